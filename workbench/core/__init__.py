@@ -1,0 +1,1 @@
+"""What every layer shares: errors, progress, caching, safe writing and shipped files."""

@@ -1,0 +1,40 @@
+"""Array types, and two operations on sorted keys."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+FloatArray = NDArray[np.floating[Any]]
+IntArray = NDArray[np.signedinteger[Any]]
+BoolArray = NDArray[np.bool_]
+
+
+def find(sorted_keys: IntArray, wanted: IntArray) -> IntArray:
+    """Return the position of each wanted key, or -1 where it is absent."""
+    if not len(sorted_keys):
+        return np.full(len(wanted), -1)
+    position = np.minimum(np.searchsorted(sorted_keys, wanted), len(sorted_keys) - 1)
+    return np.where(sorted_keys[position] == wanted, position, -1)
+
+
+def run_starts(sorted_values: NDArray[Any]) -> BoolArray:
+    """Mark the first element of each run of equal values."""
+    starts = np.ones(len(sorted_values), dtype=bool)
+    starts[1:] = sorted_values[1:] != sorted_values[:-1]
+    return starts
+
+
+def stable_order(keys: IntArray) -> IntArray:
+    """Return the stable argsort of non-negative keys.
+
+    Sorting the keys with their positions in the low bits is several times faster than argsort.
+    """
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        return np.argsort(keys, kind="stable")
+    packed = keys.astype(np.int64) << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed

@@ -1,0 +1,57 @@
+"""Weighted sums of binomial distributions, the inner loop of the line-up LR."""
+
+from functools import lru_cache
+
+import numpy as np
+import scipy
+
+from workbench.stats.arrays import FloatArray
+
+# Odds are raised to powers below this, which cannot overflow a double.
+_BLOCK = 16
+
+
+@lru_cache(maxsize=64)
+def log_factorials(largest: int) -> FloatArray:
+    return scipy.special.gammaln(np.arange(largest + 1) + 1)
+
+
+def binomial_mixture(chances: FloatArray, weights: FloatArray, trials: int) -> FloatArray:
+    """Return the sum over i of weights[i] × Binomial(k; trials, chances[i]) for each k.
+
+    A term depends on k through odds**k. With k = block + step that splits into two small tables,
+    and the sum over i becomes one matrix product. No term is dropped, so tails keep their digits.
+    """
+    mixture = np.zeros(trials + 1)
+    mixture[0] += weights[chances <= 0].sum()
+    mixture[-1] += weights[chances >= 1].sum()
+    inside = (chances > 0) & (chances < 1) & (weights > 0)
+    if not inside.any():
+        return mixture
+    log_failure = np.log1p(-chances[inside])
+    log_odds = np.log(chances[inside]) - log_failure
+    blocks = np.outer(np.arange(0, trials + 1, _BLOCK), log_odds)
+    blocks += np.log(weights[inside]) + trials * log_failure
+    largest = blocks.max(axis=1, keepdims=True)
+    sums = np.exp(blocks - largest) @ np.exp(np.outer(log_odds, np.arange(_BLOCK)))
+    with np.errstate(divide="ignore"):
+        log_sums = (np.log(sums) + largest).ravel()[: trials + 1]
+    factorial = log_factorials(trials)
+    return mixture + np.exp(log_sums + factorial[-1] - factorial - factorial[::-1])
+
+
+def uniform_binomial_mixture(
+    lows: FloatArray, highs: FloatArray, weights: FloatArray, trials: int
+) -> FloatArray:
+    """Return the same sum when each chance is uniform between a low and a high value.
+
+    The mean term is [I_high - I_low] / ((trials + 1)(high - low)), and the incomplete beta
+    function I_x(k + 1, trials - k + 1) is the chance of over k successes in trials + 1.
+    """
+    scaled = weights / ((trials + 1) * (highs - lows))
+    high, low = (binomial_mixture(ends, scaled, trials + 1) for ends in (highs, lows))
+    # Each k is summed from its nearer tail, where the two mixtures cancel least.
+    from_below = np.cumsum(low - high)[:-1]
+    from_above = np.cumsum((high - low)[::-1])[::-1][1:]
+    mass = np.cumsum(high + low)
+    return np.maximum(np.where(mass[:-1] < mass[-1] / 2, from_below, from_above), 0)

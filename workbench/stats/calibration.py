@@ -1,0 +1,122 @@
+"""Linear calibration and fusion by logistic regression. Scores come as one row per system."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.errors import Undefined
+from workbench.core.progress import Progress, silent
+from workbench.stats.arrays import BoolArray, FloatArray
+from workbench.stats.metrics import LN_10
+from workbench.stats.roc import require_both_classes
+from workbench.stats.speakers import Trials, folds
+
+_MOST_STEPS = 200
+# Newton's error is about the square of its last step, here in ln LR.
+_LAST_STEP = 1e-4
+# A step that moves no ln LR further than this always lowers the logistic loss.
+_SAFE_STEP = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel:
+    """log10 LR = offset + slopes · scores."""
+
+    offset: float
+    slopes: FloatArray
+
+    def log10_lr(self, scores: FloatArray) -> FloatArray:
+        with np.errstate(invalid="ignore"):
+            log10_lr = self.offset + self.slopes @ scores
+        # Infinite scores that contradict each other say nothing.
+        return np.where(np.isnan(log10_lr) | (np.abs(log10_lr) < 1e-12), 0.0, log10_lr)
+
+
+def fit(
+    scores: FloatArray, same: BoolArray, speakers: int | None = None, *, published: bool = False
+) -> LinearModel:
+    """Fit with each class weighted ½, and targets shrunk by the number of speakers.
+
+    Without that number, the smaller class's size stands in. `published` is plain FoCal.
+    """
+    problem = _Regression(scores, same, published)
+    return problem.model(problem.solve(problem.finite, speakers, problem.origin))
+
+
+def cross_validated_log10_lrs(
+    scores: FloatArray, trials: Trials, *, published: bool = False, progress: Progress = silent
+) -> FloatArray:
+    """Return each comparison's LR from a fit that saw neither of its speakers."""
+    problem = _Regression(scores, trials.same, published)
+    # The loss has one minimum, so starting near it saves steps and leaks nothing.
+    start = problem.solve(problem.finite, len(trials.speakers), problem.origin)
+    log10_lr = np.empty(len(trials.same))
+    for fold in folds(trials, progress):
+        kept = fold.counts > 0
+        used = kept.take(trials.questioned_speaker) & kept.take(trials.known_speaker)
+        try:
+            solution = problem.solve(used & problem.finite, fold.speakers_kept, start)
+        except Undefined as reason:
+            raise Undefined(f"{reason} This happens once speakers are left out.") from reason
+        log10_lr[fold.tested] = problem.model(solution).log10_lr(scores[:, fold.tested])
+    return log10_lr
+
+
+class _Regression:
+    """Scores standardised once, for many fits on parts of them."""
+
+    def __init__(self, scores: FloatArray, same: BoolArray, published: bool) -> None:
+        self.finite = np.isfinite(scores).all(axis=0)
+        self._same, self._published = same, published
+        require_both_classes(np.sum(self.finite & same), np.sum(self.finite & ~same))
+        usable = scores[:, self.finite]
+        self._centre = np.median(usable, axis=1)
+        self._spread = np.where(np.ptp(usable, axis=1) > 0, usable.std(axis=1), 1)
+        standard = (scores - self._centre[:, None]) / self._spread[:, None]
+        self._design = np.vstack((np.ones(len(same)), np.where(self.finite, standard, 0)))
+        self._reach = np.abs(self._design).max(axis=1)
+        self.origin = np.zeros(len(self._design))
+        # Keeps a step defined when a system is constant or repeats another. The minimum stays.
+        self._ridge = 1e-13 * np.eye(len(self._design))
+
+    def model(self, solution: FloatArray) -> LinearModel:
+        slopes = solution[1:] / self._spread / LN_10
+        return LinearModel(float(solution[0] / LN_10 - slopes @ self._centre), slopes)
+
+    def solve(self, used: BoolArray, speakers: int | None, start: FloatArray) -> FloatArray:
+        same, different = used & self._same, used & ~self._same
+        sizes = np.count_nonzero(same), np.count_nonzero(different)
+        require_both_classes(*sizes)
+        if self._published:
+            self._require_overlap(same, different)
+        margin = 0 if self._published else 1 / ((speakers or min(sizes)) + 3)
+        same_weight, different_weight = same * (0.5 / sizes[0]), different * (0.5 / sizes[1])
+        weight = same_weight + different_weight
+        wanted = self._design @ (same_weight * (1 - margin) + different_weight * margin)
+
+        def loss(solution: FloatArray) -> float:
+            return float(weight @ np.logaddexp(0, solution @ self._design) - solution @ wanted)
+
+        solution = start
+        for _ in range(_MOST_STEPS):
+            with np.errstate(over="ignore"):
+                posterior = 1 / (1 + np.exp(-solution @ self._design))
+            weighted = weight * posterior
+            gradient = self._design @ weighted - wanted
+            hessian = (self._design * (weighted * (1 - posterior))) @ self._design.T
+            step = np.linalg.solve(hessian + self._ridge, gradient)
+            length = np.abs(step) @ self._reach
+            if length < _LAST_STEP:
+                return solution - step
+            if length > _SAFE_STEP:
+                current = loss(solution)
+                while length > _SAFE_STEP and loss(solution - step) >= current:
+                    step, length = step / 2, length / 2
+            solution = solution - step
+        raise Undefined("The calibration does not converge on these scores.")
+
+    def _require_overlap(self, same: BoolArray, different: BoolArray) -> None:
+        for scores in self._design[1:]:
+            of_same, of_different = scores[same], scores[different]
+            if of_same.min() >= of_different.max() or of_same.max() <= of_different.min():
+                raise Undefined("The classes do not overlap, so the published fit is infinite.")

@@ -1,0 +1,144 @@
+"""How far two systems agree, comparison by comparison (Kelly, Coy, Alexander and Jessen 2024)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.stats.arrays import BoolArray, FloatArray, IntArray, run_starts
+
+QUADRANTS = ("bottom_left", "bottom_right", "top_left", "top_right")
+MARGIN_SHARE = 0.05
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class ClassCounts:
+    same: int
+    different: int
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """One class's comparisons, by whether both systems, neither or one got them right."""
+
+    right: int
+    wrong: int
+    incongruent: int
+
+    @property
+    def total(self) -> int:
+        return self.right + self.wrong + self.incongruent
+
+
+@dataclass(frozen=True)
+class Quadrants:
+    counts: dict[str, ClassCounts]
+
+    @property
+    def same(self) -> Agreement:
+        low, right, top, high = (self.counts[name].same for name in QUADRANTS)
+        return Agreement(high, low, right + top)
+
+    @property
+    def different(self) -> Agreement:
+        low, right, top, high = (self.counts[name].different for name in QUADRANTS)
+        return Agreement(low, high, right + top)
+
+
+@dataclass(frozen=True)
+class Correlations:
+    """None where there are under two points, or one system's scores are all equal."""
+
+    same: float | None
+    different: float | None
+    all: float | None
+
+
+@dataclass(frozen=True)
+class Position:
+    """A case point's quadrant, and the share of each class that is less typical than it."""
+
+    quadrant: str
+    same_further: float | None
+    different_further: float | None
+
+    @property
+    def congruent(self) -> bool:
+        return self.quadrant in ("bottom_left", "top_right")
+
+    @property
+    def inside_a_cloud(self) -> bool | None:
+        shares = (self.same_further, self.different_further)
+        if any(share is not None and share >= MARGIN_SHARE for share in shares):
+            return True
+        return None if None in shares else False
+
+
+def quadrant_numbers(x: FloatArray, y: FloatArray, dividers: Point) -> IntArray:
+    """Index QUADRANTS. A score supports the same speaker only strictly above its divider."""
+    return (x > dividers[0]).view(np.int8) + 2 * (y > dividers[1]).view(np.int8)
+
+
+def count_quadrants(x: FloatArray, y: FloatArray, same: BoolArray, dividers: Point) -> Quadrants:
+    counts = np.bincount(2 * quadrant_numbers(x, y, dividers) + same, minlength=8).tolist()
+    return Quadrants(
+        {name: ClassCounts(counts[2 * i + 1], counts[2 * i]) for i, name in enumerate(QUADRANTS)}
+    )
+
+
+def correlations(x: FloatArray, y: FloatArray, same: BoolArray) -> Correlations:
+    return Correlations(spearman(x[same], y[same]), spearman(x[~same], y[~same]), spearman(x, y))
+
+
+def spearman(x: FloatArray, y: FloatArray) -> float | None:
+    if len(x) < 2 or x.min() == x.max() or y.min() == y.max():
+        return None
+    return float(np.corrcoef(_average_ranks(x), _average_ranks(y))[0, 1])
+
+
+def _average_ranks(values: FloatArray) -> FloatArray:
+    # scipy.stats has this too, but takes longer to import than the window takes to open.
+    order = np.argsort(values)
+    edges = np.append(np.flatnonzero(run_starts(values[order])), len(values))
+    ranks = np.empty(len(values))
+    ranks[order] = np.repeat((edges[:-1] + edges[1:] + 1) / 2, np.diff(edges))
+    return ranks
+
+
+def trend_line(x: FloatArray, y: FloatArray) -> tuple[float, float] | None:
+    """Return the least-squares slope and intercept of the finite points."""
+    finite = np.isfinite(x) & np.isfinite(y)
+    x, y = x[finite], y[finite]
+    if len(x) < 2 or x.min() == x.max():
+        return None
+    slope = float(np.mean((x - x.mean()) * y) / x.var())
+    return slope, float(y.mean() - slope * x.mean())
+
+
+def position(
+    point: Point, x: FloatArray, y: FloatArray, same: BoolArray, dividers: Point
+) -> Position:
+    quadrant = quadrant_numbers(np.array(point[:1]), np.array(point[1:]), dividers)[0]
+    return Position(
+        QUADRANTS[quadrant],
+        share_further_out(point, x[same], y[same]),
+        share_further_out(point, x[~same], y[~same]),
+    )
+
+
+def share_further_out(point: Point, x: FloatArray, y: FloatArray) -> float | None:
+    """Return the share of a cloud that is further from its mean, by Mahalanobis distance.
+
+    None if the cloud is too small or too flat to have a shape.
+    """
+    cloud = np.vstack((x, y))[:, np.isfinite(x) & np.isfinite(y)]
+    if cloud.shape[1] < 3 or not np.ptp(cloud, axis=1).all():
+        return None
+    if abs(np.corrcoef(cloud)[0, 1]) > 1 - 1e-12:
+        return None
+    if not np.isfinite(point).all():
+        return 0.0
+    offsets = np.column_stack((cloud, point)) - cloud.mean(axis=1, keepdims=True)
+    distances = (offsets * (np.linalg.inv(np.cov(cloud)) @ offsets)).sum(axis=0)
+    return float(np.mean(distances[:-1] > distances[-1]))

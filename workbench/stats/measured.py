@@ -1,0 +1,85 @@
+"""Measured ranks: this project's own line-up method, which counts where speakers really rank.
+
+It drops the assumption that one questioned recording's different-speaker scores are independent.
+"""
+
+import numpy as np
+import scipy
+
+from workbench.core.errors import Undefined
+from workbench.stats.arrays import FloatArray, IntArray
+from workbench.stats.binomial import log_factorials
+from workbench.stats.foils import FoilScores
+from workbench.stats.lineup import monotone
+from workbench.stats.speakers import Trials
+
+
+def measured_lr_by_rank(
+    higher: IntArray, tied: IntArray, rivals: IntArray, weight: FloatArray, size: int
+) -> FloatArray:
+    """Return the LR for each rank, from how many of its rivals beat each same-speaker score."""
+    used = (rivals > 0) & (weight > 0)
+    higher, tied, rivals, weight = higher[used], tied[used], rivals[used], weight[used]
+    typical = float(np.median(rivals)) if used.any() else 0
+    if typical < (size - 1) / 2:
+        raise Undefined(
+            f"Measured ranks need at least {(size - 1) / 2:g} foils scored against a typical "
+            f"validation questioned recording, and there are {typical:g}."
+        )
+    # A tie spreads its comparison evenly over the possible numbers of higher rivals.
+    row = np.repeat(np.arange(len(tied)), tied + 1)
+    beaten_by = higher[row] + np.arange(len(row)) - (np.cumsum(tied + 1) - tied - 1)[row]
+    span = int(rivals.max()) + 1
+    outcomes, outcome = np.unique(rivals[row] * span + beaten_by, return_inverse=True)
+    counts = np.bincount(outcome, (weight / (tied + 1))[row])
+    total = counts @ _rank_distributions(outcomes % span, outcomes // span, size - 1)
+    return monotone((size * total + 1) / (weight.sum() + 1))
+
+
+def _rank_distributions(higher: IntArray, rivals: IntArray, foils: int) -> FloatArray:
+    """Return, for each outcome, the distribution of the number of higher foils among `foils`.
+
+    With enough rivals it is hypergeometric; the rest are filled in by a beta-binomial. Both have
+    the form C(a, b) C(c, d) / C(e, f), with the measured and the wanted counts in swapped roles.
+    """
+    factorial = log_factorials(max(int(rivals.max()), foils) + 1)
+
+    def log_choose(among: IntArray, chosen: IntArray) -> FloatArray:
+        possible = chosen <= among
+        return np.where(
+            possible, factorial[among] - factorial[chosen] - factorial[among - chosen], -np.inf
+        )
+
+    measured, among, wanted = higher[:, None], rivals[:, None], np.arange(foils + 1)
+    enough = among >= foils
+    larger, smaller = np.maximum(among, foils), np.minimum(among, foils)
+    in_larger, in_smaller = np.where(enough, measured, wanted), np.where(enough, wanted, measured)
+    return np.exp(
+        log_choose(in_larger, in_smaller)
+        + log_choose(larger - in_larger, smaller - in_smaller)
+        - log_choose(larger + ~enough, smaller + ~enough)
+    )
+
+
+class Rivals:
+    """Which speakers' foils beat or tie with each same-speaker comparison."""
+
+    def __init__(
+        self, scores: FloatArray, lineup: IntArray, trials: Trials, foils: FoilScores
+    ) -> None:
+        self._same = trials.take(trials.same)
+        own = scores[trials.same]
+        row, foil = foils.rivals(lineup[trials.same], self._same.known_speaker)
+        marks = (foils.score[foil] > own[row], foils.score[foil] == own[row], row >= 0)
+        self._higher_tied_all = [
+            scipy.sparse.csr_array(
+                (np.ones(marked.sum(), np.int64), (row[marked], foils.speaker[foil[marked]])),
+                shape=(len(own), trials.speaker_numbers),
+            )
+            for marked in marks
+        ]
+
+    def lr_by_rank(self, counts: IntArray, size: int) -> FloatArray:
+        higher, tied, rivals = (marks @ counts for marks in self._higher_tied_all)
+        weight = counts[self._same.known_speaker] * self._same.weight
+        return measured_lr_by_rank(higher, tied, rivals, weight, size)

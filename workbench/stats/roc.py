@@ -1,0 +1,123 @@
+"""The empirical ROC, and the measures of discrimination that follow from it."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike
+
+from workbench.core.errors import Undefined
+from workbench.stats.arrays import FloatArray, IntArray, run_starts
+
+
+@dataclass(frozen=True, eq=False)
+class Roc:
+    """The weight of each class in runs of rising score. Only tied scores mix classes in a run."""
+
+    same: FloatArray
+    different: FloatArray
+
+    @classmethod
+    def from_scores(cls, same: ArrayLike, different: ArrayLike) -> "Roc":
+        same_edges, different_edges = run_edges(np.sort(same), np.sort(different))
+        return cls.from_runs(np.diff(same_edges), np.diff(different_edges))
+
+    @classmethod
+    def from_runs(cls, same: FloatArray | IntArray, different: FloatArray | IntArray) -> "Roc":
+        require_both_classes(same.sum(), different.sum())
+        used = same + different > 0
+        return cls(same[used].astype(float), different[used].astype(float))
+
+    @cached_property
+    def hull(self) -> "Roc":
+        """Pool adjacent violators (PAV), which gives the ROC's convex hull."""
+        weight = self.same + self.different
+        starts = scipy.optimize.isotonic_regression(self.same / weight, weights=weight).blocks[:-1]
+        return Roc(np.add.reduceat(self.same, starts), np.add.reduceat(self.different, starts))
+
+    def shares(self) -> tuple[FloatArray, FloatArray]:
+        return self.same / self.same.sum(), self.different / self.different.sum()
+
+    def error_rates(self) -> tuple[FloatArray, FloatArray]:
+        """Return the miss and false-alarm rates below the first run and above every run."""
+        missed = np.concatenate(([0], np.cumsum(self.same)))
+        rejected = np.concatenate(([0], np.cumsum(self.different)))
+        return missed / missed[-1], (rejected[-1] - rejected) / rejected[-1]
+
+    def interpolated_eer(self) -> float:
+        miss, false_alarm = self.error_rates()
+        return float(np.interp(0, miss - false_alarm, miss))
+
+    def eer(self) -> float:
+        return self.hull.interpolated_eer()
+
+    def cllr_min(self) -> float:
+        """Return the Cllr of the best LRs that keep the scores' order: those of the hull."""
+        same, different = self.hull.shares()
+        mixed = (same > 0) & (different > 0)
+        same, different = same[mixed], different[mixed]
+        return (
+            float(same @ np.log2(1 + different / same) + different @ np.log2(1 + same / different))
+            / 2
+        )
+
+    def auc(self) -> float:
+        """Return the chance that a same-speaker score beats a different-speaker score."""
+        same, different = self.shares()
+        return float(same @ (np.cumsum(different) - different / 2))
+
+
+def require_both_classes(same: float, different: float) -> None:
+    if not same or not different:
+        kind = "labelled" if same == different else "different-speaker" if same else "same-speaker"
+        raise Undefined(f"There are no {kind} comparisons.")
+
+
+def run_edges(same: FloatArray, different: FloatArray) -> tuple[IntArray, IntArray]:
+    """Cut two sorted arrays into runs, and return the cuts in each.
+
+    Sorting each class alone and merging by position is far faster than one joint argsort.
+    """
+    require_both_classes(len(same), len(different))
+    below = np.searchsorted(different, same)
+    tied = different.take(below, mode="clip") == same
+    starts = np.flatnonzero(run_starts(below) | run_starts(tied))
+    same_edges = np.repeat(np.append(starts, len(same)), 2)
+    different_edges = np.empty_like(same_edges)
+    different_edges[0], different_edges[-1] = 0, len(different)
+    different_edges[1:-1:2] = below[starts]
+    different_edges[2:-1:2] = np.searchsorted(different, same[starts], side="right")
+    return same_edges, different_edges
+
+
+def eer_threshold(same: FloatArray, different: FloatArray) -> float:
+    """Return the midpoint between adjacent distinct scores with the least |miss - false alarm|.
+
+    Ties go to the least miss + false alarm, then to the lowest.
+    """
+    require_both_classes(len(same), len(different))
+    same, different = np.sort(same), np.sort(different)
+    scores = np.sort(np.concatenate((same, different)))
+    scores = scores[run_starts(scores)]
+    if len(scores) == 1:
+        return float(scores[0]) if np.isfinite(scores[0]) else 0.0
+
+    def gap_and_total(index: int) -> tuple[int, int]:
+        # Whole numbers over a common denominator keep ties exact.
+        miss = int(np.searchsorted(same, scores[index], side="right")) * len(different)
+        rejected = int(np.searchsorted(different, scores[index], side="right"))
+        false_alarm = (len(different) - rejected) * len(same)
+        return miss - false_alarm, miss + false_alarm
+
+    cuts = range(len(scores) - 1)
+    crossing = bisect_left(cuts, 0, key=lambda index: gap_and_total(index)[0])
+    best = min(
+        cuts[max(crossing - 1, 0) : crossing + 1],
+        key=lambda index: (abs(gap_and_total(index)[0]), gap_and_total(index)[1]),
+    )
+    low, high = float(scores[best]), float(scores[best + 1])
+    if np.isinf(low):
+        return 0.0 if np.isinf(high) else high - 1
+    return low + 1 if np.isinf(high) else (low + high) / 2
