@@ -1,0 +1,1 @@
+"""Files in, a ScoreTable out: bytes → table → column roles → comparisons → labels."""

@@ -1,0 +1,183 @@
+"""From a table and its column roles to rows of comparisons."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.core.errors import InputError
+from workbench.core.wording import listed, quoted
+from workbench.scores import vocabulary
+from workbench.scores.labels import read_labels
+from workbench.scores.numbers import parse_numbers
+from workbench.scores.roles import Roles, columns_with, side_columns
+from workbench.scores.rows import SAME, UNLABELLED, Rows
+from workbench.scores.source import require_count
+from workbench.scores.table import Table
+from workbench.scores.text import BLANK, Coded, end_to_end
+from workbench.scores.vocabulary import (
+    CONDITION,
+    CONFIDENCE,
+    JUDGEMENT,
+    KNOWN,
+    KNOWN_SPEAKER,
+    LABEL,
+    QUESTIONED,
+    QUESTIONED_SPEAKER,
+)
+from workbench.stats.arrays import FloatArray, IntArray
+
+
+def matrix_rows(table: Table) -> Rows:
+    """Read a matrix whose rows are the questioned recordings."""
+    height, width = len(table.lines), len(table.columns) - 1
+    require_count(table.name, height * width)
+    if table.header is None:
+        raise InputError(f"{table.name} is no matrix: it has no row of names.", "roles")
+    row_names = Coded.of_cells(table.columns[0])
+    _require_names(table, row_names.codes, "name")
+    if "" in table.header[1:]:
+        column = table.header.index("", 1) + 1
+        raise InputError(f"{table.name}: column {column} has scores but no name. Give it one.")
+    names = Coded.of([*row_names.texts(), *table.header[1:]])
+    for name in names.values:
+        if vocabulary.header_word(name) in vocabulary.TOTALS:
+            raise InputError(
+                f"{table.name}: {quoted(name)} looks like a sum of scores, not a recording. "
+                "Delete that row or column."
+            )
+    score = parse_numbers(
+        end_to_end(table.columns[1:]),
+        lambda cell: f"{table.place(cell % height)}, under {table.title(1 + cell // height)}",
+    )
+    return Rows(
+        table.name,
+        names.values,
+        np.tile(names.codes[:height], width),
+        np.repeat(names.codes[height:], height),
+        score,
+        np.full(len(score), UNLABELLED, np.int8),
+        np.tile(table.lines, width),
+        len(score),
+        left_out=_skipped(table),
+    )
+
+
+def table_rows(table: Table, roles: Roles, score_column: int | None, same_label: str) -> Rows:
+    """Read one comparison a row. Without a score column or judgements, as in a key, scores are 0."""
+    count = len(table.lines)
+    require_count(table.name, count)
+    names = Coded([], np.zeros(2 * count, np.int32))
+    if all(columns := side_columns(roles)):
+        names = Coded.of_cells(*(_joined_cells(table, side) for side in columns))
+    sides = {QUESTIONED: names.codes[:count], KNOWN: names.codes[count:]}
+    for side, codes in sides.items():
+        _require_names(table, codes, f"{side} name")
+    label = np.full(count, UNLABELLED, np.int8)
+    if LABEL in roles:
+        label = read_labels(table, roles.index(LABEL), same_label)
+    rows = Rows(
+        table.name,
+        names.values,
+        sides[QUESTIONED],
+        sides[KNOWN],
+        _scores(table, roles, score_column),
+        label,
+        table.lines,
+        count,
+        left_out=_skipped(table),
+    )
+    if QUESTIONED_SPEAKER in roles and KNOWN_SPEAKER in roles:
+        rows = _with_speakers(rows, table, roles)
+    return _with_conditions(rows, table, roles) if rows.names else rows
+
+
+def _skipped(table: Table) -> Counter[str]:
+    return +Counter({"lines above the table": table.title_lines, "empty rows": table.empty_rows})
+
+
+def _require_names(table: Table, codes: IntArray, what: str) -> None:
+    if codes.min() == BLANK:
+        row = int(np.argmin(codes))
+        raise InputError(f"{table.place(row)}: the {what} is missing. Add it, or delete the line.")
+
+
+def _joined_cells(table: Table, columns: list[int]) -> pa.ChunkedArray:
+    if len(columns) == 1:
+        return table.columns[columns[0]]
+    # The side of a call comes last and in lower case, however the file has it.
+    sides = [
+        at for at in columns if vocabulary.header_word(table.title(at)) in vocabulary.SIDE_HEADERS
+    ]
+    cells = [pc.utf8_trim_whitespace(table.columns[at]) for at in columns if at not in sides]
+    cells += [pc.utf8_lower(pc.utf8_trim_whitespace(table.columns[at])) for at in sides]
+    return pc.binary_join_element_wise(*cells, ":")
+
+
+def _scores(table: Table, roles: Roles, score_column: int | None) -> FloatArray:
+    if score_column is not None:
+        return parse_numbers(table.columns[score_column], table.place)
+    if JUDGEMENT not in roles or CONFIDENCE not in roles:
+        return np.zeros(len(table.lines))
+    confidence = parse_numbers(table.columns[roles.index(CONFIDENCE)], table.place)
+    if np.any(negative := confidence < 0):
+        raise InputError(
+            f"{table.place(int(np.argmax(negative)))}: a confidence cannot be negative. "
+            "If this column is signed already, make it the score."
+        )
+    judgement = read_labels(table, roles.index(JUDGEMENT), "")
+    return np.where(
+        judgement == UNLABELLED, np.nan, np.where(judgement == SAME, 1, -1) * confidence
+    )
+
+
+def _per_name(rows: Rows, recordings: IntArray, cells: Coded) -> tuple[dict[str, str], IntArray]:
+    """Return each recording's value, and the rows that give their recording another one."""
+    code = np.full(len(rows.names), BLANK)
+    filled = cells.codes != BLANK
+    code[recordings[filled]] = cells.codes[filled]
+    named = zip(rows.names, code.tolist(), strict=True)
+    values = {name: cells.values[value] for name, value in named if value != BLANK}
+    return values, np.flatnonzero(filled & (code[recordings] != cells.codes))
+
+
+def _with_speakers(rows: Rows, table: Table, roles: Roles) -> Rows:
+    cells = Coded.of_cells(
+        *(table.columns[roles.index(role)] for role in (QUESTIONED_SPEAKER, KNOWN_SPEAKER))
+    )
+    if not rows.names:
+        questioned, known = np.split(cells.codes, 2)
+        blank = (questioned == BLANK) | (known == BLANK)
+        return replace(rows, label=np.where(blank, rows.label, questioned == known).astype(np.int8))
+    recordings = np.concatenate((rows.questioned, rows.known))
+    speakers, conflicts = _per_name(rows, recordings, cells)
+    if len(conflicts):
+        name = rows.names[recordings[conflicts[0]]]
+        raise InputError(
+            f"{table.place(conflicts[0] % len(rows))}: {name} has the speaker "
+            f"{cells[conflicts[0]]} here and {speakers[name]} elsewhere. Correct one of them."
+        )
+    return replace(rows, speakers=speakers)
+
+
+def _with_conditions(rows: Rows, table: Table, roles: Roles) -> Rows:
+    """Keep each further column that describes a recording, on whichever side it does."""
+    conditions: dict[str, dict[str, str]] = {}
+    unusable = []
+    for at in columns_with(roles, CONDITION):
+        named_side, column = vocabulary.side_and_condition(table.title(at))
+        cells = Coded.of_cells(table.columns[at])
+        described = {}
+        for side, recordings in ((QUESTIONED, rows.questioned), (KNOWN, rows.known)):
+            values, conflicts = _per_name(rows, recordings, cells)
+            if named_side in (side, None) and not len(conflicts):
+                described |= values
+        if described:
+            conditions[column] = conditions.get(column, {}) | described
+        elif cells.values:
+            unusable.append(table.title(at))
+    if unusable:
+        rows = rows.noting(f"Not used, as they describe no one recording: {listed(unusable, 10)}.")
+    return replace(rows, conditions=conditions)

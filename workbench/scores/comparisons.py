@@ -1,0 +1,148 @@
+"""Labelled comparisons numbered by the catalogue, and the pairing of systems by name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core.errors import InputError, Undefined
+from workbench.core.wording import counted, listed
+from workbench.scores.catalogue import Catalogue
+from workbench.scores.rows import SAME, UNLABELLED
+from workbench.scores.score_table import ScoreTable
+from workbench.stats.arrays import BoolArray, FloatArray, IntArray, find, stable_order
+from workbench.stats.speakers import Trials
+
+
+@dataclass(frozen=True, eq=False)
+class Comparisons:
+    """Sorted by questioned and then known name. `values` has a row for each system.
+
+    Without names, `questioned` and `known` mean nothing. If `mirrored`, a pair may be here in both
+    directions: line-ups use both, and `once` is for everything that counts pairs.
+    """
+
+    catalogue: Catalogue
+    questioned: IntArray
+    known: IntArray
+    same: BoolArray
+    values: FloatArray
+    named: bool
+    mirrored: bool
+
+    @classmethod
+    def of(cls, table: ScoreTable, catalogue: Catalogue) -> "Comparisons":
+        rows = table.rows
+        questioned, known, in_order = rows.questioned, rows.known, True
+        if rows.names:
+            number = catalogue.numbers_of(table)
+            in_order = bool(np.all(np.diff(number) > 0))
+            if not np.array_equal(number, np.arange(len(number))):
+                questioned, known = number.take(questioned), number.take(known)
+        same, named = rows.label == SAME, bool(rows.names)
+        found = cls(catalogue, questioned, known, same, rows.score[None], named, table.mirrored)
+        found = found.where(rows.label != UNLABELLED)
+        return found if in_order else found.take(stable_order(found.pairs))
+
+    def __len__(self) -> int:
+        return len(self.same)
+
+    @property
+    def score(self) -> FloatArray:
+        return self.values[0]
+
+    def by_class(self) -> tuple[FloatArray, FloatArray]:
+        return self.score[self.same], self.score[~self.same]
+
+    def take(self, rows: IntArray | BoolArray) -> "Comparisons":
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return replace(
+            self,
+            questioned=self.questioned.take(rows),
+            known=self.known.take(rows),
+            same=self.same.take(rows),
+            values=self.values.take(rows, axis=1),
+        )
+
+    def where(self, wanted: BoolArray) -> "Comparisons":
+        return self if wanted.all() else self.take(wanted)
+
+    def between(self, questioned: BoolArray, known: BoolArray) -> "Comparisons":
+        """Keep the comparisons whose recordings are marked for their side."""
+        if not self.named or (questioned.all() and known.all()):
+            return self
+        return self.where(questioned[self.questioned] & known[self.known])
+
+    def with_values(self, values: FloatArray) -> "Comparisons":
+        return replace(self, values=np.atleast_2d(values))
+
+    @cached_property
+    def pairs(self) -> IntArray:
+        return self.catalogue.pairs(self.questioned, self.known)
+
+    @cached_property
+    def mirror(self) -> IntArray:
+        """Each row's other direction, or -1."""
+        if not self.mirrored:
+            return np.full(len(self), -1, dtype=np.int8)
+        return find(self.pairs, self.catalogue.pairs(self.known, self.questioned))
+
+    @cached_property
+    def counts_once(self) -> BoolArray:
+        return (self.mirror < 0) | (self.questioned < self.known)
+
+    def once(self) -> "Comparisons":
+        return replace(self.take(self.counts_once), mirrored=False) if self.mirrored else self
+
+    def in_both_directions(self, values_once: FloatArray) -> "Comparisons":
+        """Attach values that were computed for `once`."""
+        values = np.empty(len(self))
+        values[self.counts_once] = values_once
+        values[~self.counts_once] = values[self.mirror[~self.counts_once]]
+        return self.with_values(values)
+
+    @cached_property
+    def trials(self) -> Trials:
+        self.require_names("speakers cannot be kept apart")
+        speaker = self.catalogue.speaker
+        return Trials(
+            speaker.codes.take(self.questioned),
+            speaker.codes.take(self.known),
+            self.same,
+            np.where(self.mirror < 0, 1.0, 0.5),
+            len(speaker.values),
+        )
+
+    def require_names(self, consequence: str) -> None:
+        if not self.named:
+            raise Undefined(f"The scores have no names, so {consequence}.", "scores")
+
+    def describe(self, rows: IntArray, most: int = 5) -> str:
+        names = self.catalogue.names
+        pairs = [
+            f"{names[self.questioned[row]]} against {names[self.known[row]]}" for row in rows[:most]
+        ]
+        return listed(pairs, most, len(rows))
+
+
+def pair_up(systems: Sequence[Comparisons]) -> Comparisons:
+    """Return the comparisons that every system has, with a row of values for each."""
+    paired = systems[0]
+    for other in systems[1:]:
+        for side in (paired, other):
+            side.require_names("two systems cannot be paired")
+        if not np.array_equal(paired.pairs, other.pairs):
+            row = find(other.pairs, paired.pairs)
+            paired, other = paired.where(row >= 0), other.take(row[row >= 0])
+        if len(conflicts := np.flatnonzero(paired.same != other.same)):
+            raise InputError(
+                f"The systems label {counted(len(conflicts), 'comparison')} differently: "
+                f"{paired.describe(conflicts)}. Correct the labels."
+            )
+        paired = replace(
+            paired,
+            values=np.vstack((paired.values, other.values)),
+            mirrored=paired.mirrored and other.mirrored,
+        )
+    return paired

@@ -1,0 +1,118 @@
+"""The recordings table: who speaks in each recording, and under what conditions."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core.caching import cached
+from workbench.core.errors import InputError
+from workbench.core.wording import counted, listed, quoted
+from workbench.scores import vocabulary
+from workbench.scores.joining import Join, NameIndex
+from workbench.scores.source import RecordingsSource
+from workbench.scores.table import Table, read_table
+from workbench.scores.text import Coded, fold
+from workbench.scores.vocabulary import KNOWN, QUESTIONED, header_word
+from workbench.stats.arrays import IntArray
+
+_NOBODY = ("?", "-", "unknown")
+
+
+@dataclass(frozen=True, eq=False)
+class Recordings:
+    """`side` is 1 where the role is questioned, -1 where it is known, and 0 elsewhere."""
+
+    origin: str
+    names: list[str]
+    speakers: list[str]
+    columns: dict[str, list[str]]
+    side: IntArray
+    notes: tuple[str, ...]
+
+    @cached_property
+    def _index(self) -> NameIndex:
+        return NameIndex(self.names)
+
+    def join(self, names: list[str]) -> Join:
+        return self._index.join(names)
+
+
+def recordings_table(source: RecordingsSource) -> Table:
+    return read_table(source.file, source.sheet, True)
+
+
+def with_proposed_columns(source: RecordingsSource) -> RecordingsSource:
+    """Fill in the columns that the user has not chosen. Two bare columns are Kaldi's utt2spk."""
+    table = recordings_table(source)
+    words = [header_word(title) for title in table.header or ()]
+
+    def best(headers: tuple[str, ...], without_header: int) -> int:
+        found = next((words.index(word) for word in headers if word in words), -1)
+        return without_header if found < 0 and len(table.columns) == 2 and not words else found
+
+    recording, speaker = source.recording_column, source.speaker_column
+    return replace(
+        source,
+        recording_column=best(vocabulary.RECORDING_HEADERS, 0) if recording is None else recording,
+        speaker_column=best(vocabulary.SPEAKER_HEADERS, 1) if speaker is None else speaker,
+    )
+
+
+@cached(3)
+def read_recordings(source: RecordingsSource) -> Recordings:
+    table, source = recordings_table(source), with_proposed_columns(source)
+    titles = [table.title(at) for at in range(len(table.columns))]
+    name_at, speaker_at = source.recording_column, source.speaker_column
+    if name_at is None or name_at < 0:
+        raise InputError(
+            f"{table.name}: no column was recognised as the recording's name. The columns are "
+            f"{listed(titles, 12)}. Head that column {quoted('recording')}."
+        )
+    for at, title in enumerate(titles):
+        if header_word(title) in map(header_word, titles[:at]) and header_word(title):
+            raise InputError(f"{table.name} has two columns named {quoted(title)}. Rename one.")
+    cells = [Coded.of_cells(column).texts() for column in table.columns]
+    rows = _distinct_rows(table, cells, name_at)
+    cells = [[column[row] for row in rows] for column in cells]
+    notes = []
+    if skipped := len(table.lines) - len(rows):
+        notes.append(f"{counted(skipped, 'row')} of {table.name} had no name or were repeats.")
+    speakers = [""] * len(rows)
+    if speaker_at is not None and speaker_at >= 0:
+        speakers = ["" if text.casefold() in _NOBODY else text for text in cells[speaker_at]]
+        if speakers != cells[speaker_at]:
+            notes.append(f"The speakers {listed(list(map(quoted, _NOBODY)))} count as blank.")
+        _require_one_spelling(table, speakers, rows)
+    columns = {
+        title: cells[at] for at, title in enumerate(titles) if at not in (name_at, speaker_at)
+    }
+    roles = next((cells for title, cells in columns.items() if header_word(title) == "role"), None)
+    side = np.zeros(len(rows), dtype=np.int8)
+    if roles:
+        coded, sign = Coded.of(roles), {QUESTIONED: 1, KNOWN: -1}
+        side = coded.lookup([sign.get(vocabulary.role_of(r) or "", 0) for r in coded.values], 0)
+    return Recordings(table.name, cells[name_at], speakers, columns, side, tuple(notes))
+
+
+def _distinct_rows(table: Table, cells: list[list[str]], name_at: int) -> list[int]:
+    first: dict[str, int] = {}
+    for row, name in enumerate(cells[name_at]):
+        earlier = first.setdefault(name, row) if name else row
+        if earlier != row and any(fold(column[row]) != fold(column[earlier]) for column in cells):
+            raise InputError(
+                f"{table.place(row)}: {name} is on line {table.lines[earlier]} too, with other "
+                "values. Keep one of the lines."
+            )
+    return list(first.values())
+
+
+def _require_one_spelling(table: Table, speakers: list[str], rows: list[int]) -> None:
+    """Taking one person for two would turn same-speaker comparisons into different-speaker ones."""
+    spelling: dict[str, str] = {}
+    for speaker, row in zip(speakers, rows, strict=True):
+        if (other := spelling.setdefault(speaker.casefold(), speaker)) != speaker:
+            raise InputError(
+                f"{table.place(row)}: the speakers {quoted(speaker)} and {quoted(other)} differ "
+                "only in letter case. Spell them alike if they are one person, or rename one."
+            )

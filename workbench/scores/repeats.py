@@ -1,0 +1,80 @@
+"""Pairs that occur more than once: repeats, listeners' judgements and mirrors."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.core.errors import InputError
+from workbench.scores.rows import UNLABELLED, Rows
+from workbench.stats.arrays import IntArray, find, run_starts, stable_order
+
+
+def without_repeats(
+    rows: Rows, average: bool, hint: Callable[[Rows], str] = lambda repeats: ""
+) -> Rows:
+    """Return one row a pair, sorted by name. `hint` may name a column that tells repeats apart."""
+    pairs = rows.pairs()
+    if np.all(pairs[1:] > pairs[:-1]):
+        return rows
+    order = stable_order(pairs)
+    rows, pairs = rows.take(order), pairs[order]
+    if run_starts(pairs).all():
+        return rows
+    rows = _with_one_label_a_pair(rows.take(np.lexsort((rows.score, pairs))))
+    distinct = rows.without(~run_starts(pairs) & ~run_starts(rows.score), "identical repeats")
+    again = ~run_starts(distinct.pairs())
+    if not again.any():
+        return distinct
+    if not average:
+        repeats = distinct.take(again | np.append(again[1:], False))
+        raise InputError(
+            f"{rows.origin} has different scores for one pair: "
+            f"{repeats.describe(np.arange(len(repeats)), 2)}. {hint(repeats)}"
+            "To use each pair's mean score, average the repeats.",
+            "average_repeats",
+        )
+    return _means(distinct).counting("repeats averaged into one score", int(again.sum()))
+
+
+def panel_means(rows: Rows, listener: IntArray | None) -> Rows:
+    """Turn listeners' signed confidences into one mean score a pair."""
+    judge = np.arange(len(rows)) if listener is None else listener
+    order = np.lexsort((rows.score, judge, rows.pairs()))
+    rows = _with_one_label_a_pair(rows.take(order))
+    again = ~run_starts(rows.pairs()) & ~run_starts(judge[order])
+    rows = rows.without(again & ~run_starts(rows.score), "identical repeats")
+    means = _means(rows)
+    return means.noting(
+        f"{len(rows):,} judgements gave {len(means):,} scores, each the mean signed confidence."
+    )
+
+
+def _with_one_label_a_pair(rows: Rows) -> Rows:
+    first = run_starts(rows.pairs())
+    label = np.maximum.reduceat(rows.label, np.flatnonzero(first))[np.cumsum(first) - 1]
+    if len(conflicts := np.flatnonzero((rows.label != label) & (rows.label != UNLABELLED))):
+        raise InputError(
+            f"{rows.origin} labels a pair both ways: {rows.describe(conflicts)} says different "
+            "speakers, and another line says the same speaker. Correct the labels."
+        )
+    return replace(rows, label=label)
+
+
+def _means(rows: Rows) -> Rows:
+    starts = np.flatnonzero(run_starts(rows.pairs()))
+    with np.errstate(invalid="ignore"):
+        mean = np.add.reduceat(rows.score, starts) / np.diff(starts, append=len(rows))
+    means = replace(rows.take(starts), score=mean)
+    return means.without(np.isnan(mean), "pairs with both infinities")
+
+
+def mirror_rows(rows: Rows) -> IntArray | None:
+    """Return each row's mirror, if every row of these sorted rows has one with the same score."""
+    if not rows.names or not len(rows):
+        return None
+    pairs = rows.pairs()
+    if find(pairs, rows.take(np.arange(1)).swapped().pairs())[0] < 0:
+        return None
+    mirror = find(pairs, rows.swapped().pairs())
+    return mirror if mirror.min() >= 0 and np.all(rows.score[mirror] == rows.score) else None

@@ -1,0 +1,143 @@
+"""A system's files as one labelled table, with the summary of their import."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.caching import cached
+from workbench.core.errors import InputError
+from workbench.core.progress import Progress, part, silent, steps
+from workbench.core.wording import counted, listed, percent, quoted
+from workbench.scores.labels import labelled_also
+from workbench.scores.reading import combined, read_source
+from workbench.scores.recordings import Recordings, read_recordings
+from workbench.scores.repeats import mirror_rows
+from workbench.scores.rows import DIFFERENT, SAME, UNLABELLED, Rows
+from workbench.scores.source import Meaning, RecordingsSource, Source, require_count
+from workbench.scores.speakers import Speakers, identify
+from workbench.stats.arrays import IntArray
+from workbench.stats.roc import Roc
+
+_LOWEST_BELIEVABLE_AUC = 0.4
+_SCORES_THAT_TELL_DIRECTION = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreTable:
+    """One row a pair, sorted by name. Scores are raw or log10 LRs, and rise for the same speaker.
+
+    `table_row` is each name's row in the recordings table, or -1.
+    """
+
+    rows: Rows
+    speakers: Speakers
+    table_row: IntArray
+    mirrored: bool
+
+    def summary(self, *, labels: bool = True) -> list[str]:
+        rows, each = self.rows, 2 if self.mirrored else 1
+        unlabelled, different, same = np.bincount(rows.label - UNLABELLED, minlength=3) // each
+        kept = f"{counted(len(rows) // each, 'comparison')} kept"
+        if labels:
+            kept += f": {same:,} same-speaker, {different:,} different-speaker"
+            kept += f", {unlabelled:,} unlabelled and not used" if unlabelled else ""
+        speakers = len(set(self.speakers.names) - {""})
+        return [
+            f"{counted(rows.read, 'score')} read. {kept}.",
+            f"{counted(len(rows.names), 'recording')} of {counted(speakers, 'speaker')}."
+            if rows.names
+            else "There are no names, so these scores give metrics only.",
+            *(f"Left out: {kind} ({count:,})." for kind, count in rows.left_out.items()),
+            *rows.notes,
+        ]
+
+
+@cached(24)
+def load_scores(
+    sources: tuple[Source, ...],
+    meaning: Meaning,
+    recordings_source: RecordingsSource | None,
+    *,
+    for_case: bool = False,
+    progress: Progress = silent,
+) -> ScoreTable:
+    recordings = read_recordings(recordings_source) if recordings_source else None
+    pieces = []
+    for source, step in steps(sources, part(progress, 0, 0.8)):
+        step(0, f"Reading {source.file.name}")
+        pieces.append(read_source(source, meaning, recordings))
+    progress(0.8, "")
+    rows = combined(pieces, all(source.average_repeats for source in sources))
+    require_count(rows.origin, len(rows))
+    table_row, speakers = np.full(len(rows.names), -1), Speakers([])
+    if rows.names:
+        in_table: list[str | None] = [None] * len(rows.names)
+        if recordings:
+            rows, table_row, in_table = _joined_to(recordings, rows, required=not for_case)
+        rows, speakers = identify(rows, in_table, meaning, infer=not for_case)
+    elif for_case:
+        raise InputError(f"{rows.origin} has no names, and case scores need them.", "roles")
+    mirror = mirror_rows(rows)
+    if mirror is not None:
+        rows = labelled_also(rows, rows.label[mirror], "their mirrors")
+        rows = rows.noting("Every comparison has its mirror, so each pair counts once.")
+    if infinite := np.count_nonzero(np.isinf(rows.score)):
+        rows = rows.noting(f"Infinite, so kept but left out of linear fits: {infinite:,}.")
+    if not for_case:
+        _require_both_classes_the_right_way_up(rows, meaning)
+    progress(1, "")
+    return ScoreTable(rows, speakers, table_row, mirror is not None)
+
+
+def _joined_to(
+    recordings: Recordings, rows: Rows, *, required: bool
+) -> tuple[Rows, IntArray, list[str | None]]:
+    join = recordings.join(rows.names)
+    # Kaldi names an enrolment model after its speaker, and does not list it as a recording.
+    people = set(recordings.speakers)
+    in_table = [
+        recordings.speakers[row] if row >= 0 else name if name in people else None
+        for name, row in zip(rows.names, join.row.tolist(), strict=True)
+    ]
+    absent = [name for name, found in zip(rows.names, in_table, strict=True) if found is None]
+    if required and len(absent) == len(rows.names):
+        raise InputError(
+            f"No name in {rows.origin} ({listed(rows.names, 2)}) is in the recordings table "
+            f"{recordings.origin} ({listed(recordings.names, 2)}). "
+            "Choose the table that describes these recordings."
+        )
+    note = f"{len(rows.names) - len(absent):,} of {len(rows.names):,} names are in the recordings table"
+    if join.suffix and join.row.max() >= 0:
+        note += f", ignoring the ending {quoted(join.suffix)}"
+    note += f". Not found, or ambiguous: {listed(absent, 3)}." if absent else "."
+    return rows.noting(note, *recordings.notes), join.row, in_table
+
+
+def _require_both_classes_the_right_way_up(rows: Rows, meaning: Meaning) -> None:
+    same, different = rows.score[rows.label == SAME], rows.score[rows.label == DIFFERENT]
+    if not len(same) and not len(different):
+        raise InputError(
+            f"{rows.origin} has scores but no labels. If they are all same-speaker scores, "
+            "add the file of different-speaker scores.",
+            "different",
+        )
+    if not len(same) or not len(different):
+        only, lacking = ("same", "different") if len(same) else ("different", "same")
+        raise InputError(
+            f"{rows.origin} has only {only}-speaker comparisons, and validation needs "
+            f"{lacking}-speaker ones too. Check the labels or speakers, or add the other scores."
+        )
+    if meaning.lower_is_same is not None:
+        return
+    # A spread-out sample that is plainly the right way up saves sorting a large file.
+    sample = (
+        scores[:: len(scores) // _SCORES_THAT_TELL_DIRECTION + 1] for scores in (same, different)
+    )
+    if Roc.from_scores(*sample).auc() > 0.6:
+        return
+    if (auc := Roc.from_scores(same, different).auc()) < _LOWEST_BELIEVABLE_AUC:
+        raise InputError(
+            f"{rows.origin}: same-speaker scores are the lower ones {percent(1 - auc, 0)} of the "
+            "time. Are these distances, or are the labels reversed? Say which way the scores run.",
+            "lower_is_same",
+        )

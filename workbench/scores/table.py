@@ -1,0 +1,161 @@
+"""A file as a table of text cells that knows its line numbers."""
+
+import io
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from workbench.core.caching import cached
+from workbench.core.errors import InputError
+from workbench.core.wording import counted
+from workbench.scores.shape import SPACES, Shape, find_separator, find_shape
+from workbench.scores.source import InputFile
+from workbench.scores.text import clean
+from workbench.scores.unpacking import unpack
+from workbench.stats.arrays import IntArray
+
+_LINES_SAMPLED = 60
+_SAMPLE_ROWS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    header: tuple[str, ...] | None
+    columns: list[pa.ChunkedArray]
+    lines: IntArray
+    title_lines: int
+    empty_rows: int
+
+    def title(self, column: int) -> str:
+        return (self.header and self.header[column]) or f"column {column + 1}"
+
+    def place(self, row: int) -> str:
+        return f"{self.name}, line {self.lines[row]}"
+
+    def sample(self, column: int, rows: int = _SAMPLE_ROWS) -> list[str]:
+        return [clean(cell) for cell in self.columns[column][:rows].to_pylist()]
+
+
+@cached(3)
+def read_table(file: InputFile, sheet: str, expect_header: bool = False) -> Table:
+    unpacked = unpack(file, sheet)
+    text = unpacked.text
+    with io.TextIOWrapper(io.BytesIO(text), encoding="utf-8-sig") as stream:
+        lines = [line.rstrip("\n") for line in islice(stream, _LINES_SAMPLED)] or [""]
+    separator = unpacked.separator or find_separator(lines)
+    shape = find_shape(lines, separator, expect_header=expect_header)
+    if shape is None:
+        raise InputError(f"{file.name} is empty. Export it again.")
+    if separator == SPACES:
+        text = _without_spaces_beside(_without_spaces_beside(text, 1, b" \r\n"), -1, b"\r\n")
+    elif any(f'{separator} "' in line for line in lines):
+        text = text.replace(f'{separator} "'.encode(), f'{separator}"'.encode())
+
+    columns, line_numbers, lines_read = _parse(file.name, text, separator, shape)
+    filled = _filled_rows(columns)
+    if filled is not None:
+        columns = [column.filter(filled) for column in columns]
+        line_numbers = line_numbers[filled]
+    if not len(line_numbers):
+        raise InputError(f"{file.name} has no rows of data. Export it again.")
+    header = shape.header and [clean(cell) for cell in shape.header]
+    used = [at for at, column in enumerate(columns) if (header and header[at]) or _any_text(column)]
+    return Table(
+        file.name,
+        tuple(header[at] for at in used) if header else None,
+        [columns[at] for at in used],
+        line_numbers,
+        shape.title_lines,
+        lines_read - len(line_numbers),
+    )
+
+
+def _without_spaces_beside(text: bytes, offset: int, neighbours: bytes) -> bytes:
+    """Turn tabs into spaces, and drop each space that has one of `neighbours` at `offset`."""
+    characters = np.frombuffer(b"\n" + text.replace(b"\t", b" ") + b"\n", np.uint8)
+    beside = characters[1 + offset : len(characters) - 1 + offset]
+    stray = np.logical_or.reduce([beside == neighbour for neighbour in neighbours])
+    stray &= characters[1:-1] == ord(" ")
+    return characters[1:-1][~stray].tobytes()
+
+
+def _parse(
+    name: str, text: bytes, separator: str, shape: Shape
+) -> tuple[list[pa.ChunkedArray], IntArray, int]:
+    """Return the columns, each row's line, and the number of lines read."""
+    titles = [str(number) for number in range(shape.width)]
+    odd_rows: list[pyarrow.csv.InvalidRow] = []
+
+    def holds_text(row: pyarrow.csv.InvalidRow) -> bool:
+        return bool(row.text.replace(separator, "").strip(" \t`"))
+
+    def note(row: pyarrow.csv.InvalidRow) -> str:
+        odd_rows.append(row)
+        return "error" if holds_text(row) else "skip"
+
+    def parse(*, carefully: bool) -> pa.Table:
+        # Arrow numbers odd rows only when it reads on one thread.
+        return pyarrow.csv.read_csv(
+            pa.BufferReader(text if text.endswith((b"\n", b"\r")) else text + b"\n"),
+            pyarrow.csv.ReadOptions(
+                column_names=titles,
+                skip_rows=shape.start,
+                use_threads=not carefully,
+                block_size=max(1 << 20, shape.width << 12),
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator,
+                ignore_empty_lines=False,
+                newlines_in_values=b'"' in text,
+                invalid_row_handler=note if carefully else None,
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(titles, pa.string()), check_utf8=False
+            ),
+        )
+
+    try:
+        parsed = parse(carefully=False)
+    except pa.ArrowInvalid:
+        try:
+            parsed = parse(carefully=True)
+        except pa.ArrowInvalid as error:
+            if odd_rows and holds_text(row := odd_rows[-1]):
+                raise InputError(
+                    f"{name}, line {row.number}: this row has "
+                    f"{counted(row.actual_columns, 'cell')}, but the table has {shape.width}. "
+                    "The file may be cut short, or a cell may hold the separator or a stray quote. "
+                    "Correct the line, or export the file again."
+                ) from error
+            raise InputError(
+                f"{name} has no rows of data that can be read. Export it again."
+            ) from error
+    lines_read = parsed.num_rows + len(odd_rows)
+    first = shape.start + 1
+    lines = np.arange(first, first + lines_read, dtype=np.int32)
+    if odd_rows:
+        lines = np.delete(lines, [row.number - first for row in odd_rows])
+    return parsed.columns, lines, lines_read
+
+
+def _has_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.and_not(pc.cast(pc.binary_length(column), pa.bool_()), pc.utf8_is_space(column))
+
+
+def _any_text(column: pa.ChunkedArray) -> bool:
+    return any(pc.any(_has_text(part)).as_py() for part in (column[:_SAMPLE_ROWS], column))
+
+
+def _filled_rows(columns: list[pa.ChunkedArray]) -> np.ndarray | None:
+    """Mark the rows that hold anything, or return None if they all do."""
+    filled = None
+    for column in columns:
+        filled = _has_text(column) if filled is None else pc.or_(filled, _has_text(column))
+        if pc.all(filled, min_count=0).as_py():
+            return None
+    return np.asarray(filled, dtype=bool)

@@ -1,0 +1,101 @@
+"""A file's bytes as UTF-8 text, whether it is plain, gzipped or a spreadsheet."""
+
+import csv
+import gzip
+import io
+import zipfile
+import zlib
+from dataclasses import dataclass
+
+from workbench.core.errors import InputError
+from workbench.core.wording import listed, quoted
+from workbench.scores.source import InputFile, require_size
+
+_GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_PIECE = 1 << 24
+_PIECES_HELD = 32
+
+
+@dataclass(frozen=True)
+class Unpacked:
+    text: bytes
+    separator: str | None = None
+
+
+def unpack(file: InputFile, sheet: str) -> Unpacked:
+    data = _gunzip(file) if file.data.startswith(_GZIP) else file.data
+    if not data.startswith((_ZIP, _OLD_EXCEL)):
+        return Unpacked(_as_utf8(file.name, data))
+    sheets = _filled_sheets(file.name, data)
+    if len(sheets) > 1 and sheet not in sheets:
+        problem = f"no sheet {quoted(sheet)}" if sheet else "several sheets"
+        raise InputError(
+            f"{file.name} has {problem}. Choose one of {listed(list(map(quoted, sheets)), 12)}.",
+            "sheet",
+        )
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=";")
+    for row in sheets.get(sheet) or next(iter(sheets.values()), []):
+        writer.writerow(map(_cell_text, row))
+    return Unpacked(text.getvalue().encode(), ";")
+
+
+def sheet_names(file: InputFile) -> list[str]:
+    is_workbook = file.data.startswith((_ZIP, _OLD_EXCEL))
+    return list(_filled_sheets(file.name, file.data)) if is_workbook else []
+
+
+def _gunzip(file: InputFile) -> bytes:
+    """Unpack, but measure a very large file before holding it in memory."""
+    pieces, size = [], 0
+    try:
+        with gzip.open(io.BytesIO(file.data)) as stream:
+            while piece := stream.read(_PIECE):
+                size += len(piece)
+                require_size(file.name, size)
+                if size <= _PIECE * _PIECES_HELD:
+                    pieces.append(piece)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(
+            f"{file.name} is a damaged or incomplete gzip file. Copy or export it again."
+        ) from error
+    return b"".join(pieces) if size <= _PIECE * _PIECES_HELD else gzip.decompress(file.data)
+
+
+def _as_utf8(name: str, data: bytes) -> bytes:
+    import charset_normalizer
+
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
+    ).best()
+    text = None if match is None else match.output()
+    if text is None or b"\0" in text:
+        raise InputError(
+            f"{name} is not a text file or a spreadsheet, or it is damaged. "
+            "Export it again as CSV (UTF-8) or xlsx."
+        )
+    return text
+
+
+def _filled_sheets(name: str, data: bytes) -> dict[str, list]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if data.startswith(_ZIP):
+            entries = zipfile.ZipFile(io.BytesIO(data)).infolist()
+            require_size(name, sum(entry.file_size for entry in entries))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = {
+            title: book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+            for title in book.sheet_names
+        }
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"{name} is not a readable spreadsheet. Save it again as xlsx or CSV, with no password."
+        ) from error
+    return {title: rows for title, rows in sheets.items() if rows}
+
+
+def _cell_text(cell: object) -> str:
+    # A spreadsheet holds the name 121 as the number 121.0.
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
