@@ -1,0 +1,1 @@
+"""The Study, and the results that follow from it as pure, cached functions."""

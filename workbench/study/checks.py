@@ -1,0 +1,168 @@
+"""Does the validation support this case? Each check says in one sentence what it found."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from workbench.core.errors import Undefined
+from workbench.core.wording import counted, decimal, listed, lr_text, two_figures
+from workbench.stats.bootstrap import FEWEST_SPEAKERS
+from workbench.stats.foils import BiasCheck
+from workbench.study.case_result import CaseResult
+from workbench.study.lineup import Lineup, bias_text
+from workbench.study.model import Output
+from workbench.study.outputs import is_lineup
+from workbench.study.scope import sets_of
+from workbench.study.validation import Measured
+
+Status = Literal["passed", "attention", "unchecked"]
+STATUS_NAMES: dict[Status, str] = {
+    "passed": "Passed",
+    "attention": "Attention",
+    "unchecked": "Not checked",
+}
+Finding = tuple[bool, str]
+
+
+@dataclass(frozen=True)
+class Check:
+    title: str
+    status: Status
+    finding: str
+
+
+def run_checks(result: CaseResult) -> list[Check]:
+    checks = []
+    for title, check in _CHECKS.items():
+        try:
+            passed, finding = check(result)
+        except Undefined as reason:
+            checks.append(Check(title, "unchecked", str(reason)))
+        else:
+            checks.append(Check(title, "passed" if passed else "attention", finding))
+    return checks
+
+
+def _validation(result: CaseResult) -> Measured:
+    if isinstance(result.validation, Undefined):
+        raise Undefined(f"The method could not be validated. {result.validation}")
+    return result.validation
+
+
+def _lineup(result: CaseResult) -> Lineup:
+    if isinstance(result.lineup, Undefined):
+        raise Undefined(f"There is no line-up. {result.lineup}")
+    return result.lineup
+
+
+def _cllr(result: CaseResult) -> Finding:
+    cllr = _validation(result).metrics.cllr
+    if cllr is not None and cllr < 1:
+        return True, f"The method's Cllr is {decimal(cllr)}, under the 1 of a useless method."
+    return False, f"The method's Cllr is {decimal(cllr)}: it does no better than saying nothing."
+
+
+def _range(result: CaseResult) -> Finding:
+    log10_lr = _validation(result).values.score
+    low, high = 10 ** float(log10_lr.min()), 10 ** float(log10_lr.max())
+    slack = 1 + 1e-9
+    if is_lineup(result.setup.reported.method):
+        # A validation line-up is two foils short, which lowers its ceiling in that proportion.
+        size = _lineup(result).size
+        slack *= size / max(size - 2, 2) if size > 2 else 1
+    span = f"the validated range, {two_figures(low)} to {two_figures(high)}"
+    if low / (1 + 1e-9) <= result.lr <= high * (1 + 1e-9):
+        return True, f"The LR lies inside {span}."
+    if low / slack <= result.lr <= high * slack:
+        return True, f"The LR lies at the end of {span}, whose line-ups have two foils fewer."
+    return False, f"The LR lies outside {span}."
+
+
+def _speakers(result: CaseResult) -> Finding:
+    scope, systems = result.setup.scope, result.setup.reported.systems
+    sets = [sets_of(scope, system) for system in systems]
+    count = min(len(one.trials.speakers) for own in sets for one in (own.tested, own.training))
+    enough = count >= FEWEST_SPEAKERS
+    verdict = "" if enough else f", fewer than the {FEWEST_SPEAKERS} that it should have"
+    return enough, f"The validation set has {counted(count, 'speaker')}{verdict}."
+
+
+def _foils(result: CaseResult) -> Finding:
+    problems = result.setup.mismatches + result.setup.warnings
+    if problems and isinstance(result.lineup, Undefined):
+        return False, " ".join(problems)
+    bias = _lineup(result).bias
+    if problems or (isinstance(bias, BiasCheck) and bias.bias_found):
+        return False, " ".join((*problems, bias_text(bias)))
+    if isinstance(bias, Undefined):
+        raise Undefined(bias_text(bias))
+    if not result.setup.scope.matched:
+        raise Undefined(f"No sex, channel or language is given to match on. {bias_text(bias)}")
+    return True, bias_text(bias)
+
+
+def _single_foil(result: CaseResult) -> Finding:
+    lineup, method = _lineup(result), result.lineup_method
+    low, high = lineup.without_one_foil(method)
+    span = " to ".join(dict.fromkeys(map(two_figures, (low, high))))
+    if len({_direction(lr) for lr in (low, high, lineup.lr(method))}) == 1:
+        return True, f"With any one foil left out, the line-up LR is {span}."
+    return False, f"One foil decides the direction: with one left out, the line-up LR is {span}."
+
+
+def _require_positions(result: CaseResult) -> None:
+    if not result.positions:
+        raise Undefined("No second system has both validation scores and a score for this case.")
+
+
+def _congruent(result: CaseResult) -> Finding:
+    _require_positions(result)
+    if others := [name for name, position in result.positions.items() if not position.congruent]:
+        return False, f"{result.system} points the other way from {listed(others)} on this case."
+    return True, f"{result.system} points the same way as {listed(list(result.positions))}."
+
+
+def _clouds(result: CaseResult) -> Finding:
+    _require_positions(result)
+    inside = {name: position.inside_a_cloud for name, position in result.positions.items()}
+    if others := [name for name, verdict in inside.items() if verdict is False]:
+        return False, (
+            f"Against {listed(others)}, the case point lies outside or at the margin of both "
+            "clouds of validation points."
+        )
+    if None in inside.values():
+        raise Undefined("The validation points are too few or too flat to judge by.")
+    return True, "The case point lies inside a cloud of validation points."
+
+
+def _same_way(result: CaseResult) -> Finding:
+    lineup_lr = _lineup(result).lr(result.lineup_method)
+    reported = result.setup.reported
+    linear = result.lrs[
+        Output("linear", (result.system,)) if is_lineup(reported.method) else reported
+    ]
+    if isinstance(linear, Undefined):
+        raise Undefined(f"There is no linear LR. {linear}")
+    agree = _direction(lineup_lr) == _direction(linear)
+    return agree, (
+        f"The line-up LR, {lr_text(lineup_lr)}, and the linear LR, {lr_text(linear)}, "
+        f"{'point' if agree else 'do not point'} the same way."
+    )
+
+
+def _direction(lr: float) -> float:
+    return np.sign(round(lr - 1, 9))
+
+
+_CHECKS: dict[str, Callable[[CaseResult], Finding]] = {
+    "Cllr under 1": _cllr,
+    "LR inside the validated range": _range,
+    f"At least {FEWEST_SPEAKERS} speakers": _speakers,
+    "Foils matched, no bias detected": _foils,
+    "No single foil decides": _single_foil,
+    "Systems congruent": _congruent,
+    "Case point inside the clouds": _clouds,
+    "Line-up and linear LRs agree": _same_way,
+}

@@ -1,0 +1,97 @@
+"""The example that ships with the program: three systems and four mock cases."""
+
+import shutil
+from functools import cache
+from pathlib import Path
+
+from workbench.core.errors import UserError
+from workbench.core.progress import Progress, silent, steps
+from workbench.core.shipped import shipped
+from workbench.scores.source import InputFile, RecordingsSource, Source
+from workbench.study import file
+from workbench.study.case_result import compute_case
+from workbench.study.changes import Change
+from workbench.study.document import Document, View
+from workbench.study.model import (
+    Case,
+    CaseRecording,
+    Conditions,
+    Criterion,
+    Details,
+    Output,
+    Study,
+    System,
+)
+from workbench.study.setup import set_up
+
+SYSTEMS = ("neural", "mfcc", "formants")
+NOTICE = "Example data: for demonstration and training only"
+_FOLDER = "resources/example"
+
+
+def _source(path: str) -> Source:
+    return Source(InputFile.read(shipped(f"{_FOLDER}/{path}")))
+
+
+def _case(number: int) -> Case:
+    return Case(
+        f"Case {number}",
+        CaseRecording(f"Q{number}_call.wav"),
+        CaseRecording(f"K{number}_interview.wav"),
+        tuple((system, _source(f"case-{number}/{system}.csv")) for system in SYSTEMS),
+        system="neural",
+        details=Details(
+            reference=f"Mock case {number}",
+            population="Adult women reading English aloud, as in the speechocean762 corpus.",
+            questioned_conditions="Three read sentences, with added noise, through the GSM codec.",
+            suspect_conditions="Seven read sentences, by microphone, limited to the telephone band.",
+            representativeness=(
+                "The validation recordings come from the same corpus and were processed in the "
+                "same way. They may all be from one day, so they say nothing about casework."
+            ),
+        ),
+    )
+
+
+@cache
+def example_study() -> Study:
+    female = Criterion("sex", ("female",))
+    return Study(
+        tuple(System(name, (_source(f"validation/{name}.csv"),)) for name in SYSTEMS),
+        RecordingsSource(_source("recordings.csv").file),
+        conditions=Conditions((female,), (female, Criterion("channel", ("microphone",)))),
+        cases=tuple(map(_case, range(1, 5))),
+    )
+
+
+def example_document() -> Document:
+    view = View("Case 1", Output("score", ("neural",)), Output("score", ("formants",)))
+    return Document(example_study(), view=view).logged(Change("Open the example"))
+
+
+def uses_example(study: Study) -> bool:
+    """Go by the files' hashes, so that the answer holds however the files came in."""
+    return not {own.sha256 for own in study.files()}.isdisjoint(
+        own.sha256 for own in example_study().files()
+    )
+
+
+def write_example(folder: Path, progress: Progress = silent) -> Path:
+    """Write the score files, and the study with its cases computed. Nothing is overwritten."""
+    source, target = shipped(_FOLDER), folder / f"example{file.SUFFIX}"
+    copies = {own: folder / own.relative_to(source) for own in source.rglob("*") if own.is_file()}
+    for own, copy in {**copies, None: target}.items():
+        if copy.exists() and (own is None or own.read_bytes() != copy.read_bytes()):
+            raise UserError(f"{copy} exists already. Choose an empty folder.")
+    document = example_document()
+    for case, step in steps(document.study.cases, progress):
+        result = compute_case(set_up(document.study, case), progress=step)
+        document = document.with_computed(case, result)
+    try:
+        for own, copy in copies.items():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(own, copy)
+    except OSError as error:
+        raise UserError(f"{folder} cannot be written to: {error.strerror}.") from error
+    file.save(document, target)
+    return target

@@ -1,0 +1,152 @@
+"""A case's line-up in one system."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.caching import cached
+from workbench.core.errors import Undefined, attempt
+from workbench.core.progress import Progress
+from workbench.core.wording import counted
+from workbench.stats.arrays import FloatArray
+from workbench.stats.bootstrap import Interval, intervals
+from workbench.stats.foils import SMALLEST_CHECKABLE_LINEUP, BiasCheck, FoilScores, check_bias
+from workbench.stats.lineup import (
+    TwoOutcomes,
+    floored,
+    lr_at,
+    monotone,
+    rank_among,
+    two_outcomes,
+    unbounded_lrs,
+)
+from workbench.stats.rank_model import RankModel
+from workbench.study.lineup_validation import foil_scores
+from workbench.study.scope import sets_of
+from workbench.study.setup import Setup
+
+
+@dataclass(frozen=True, eq=False)
+class Lineup:
+    """`foils` are in the order of their speakers' names. `missing` have no score, and left."""
+
+    system: str
+    suspect_score: float
+    foils: tuple[str, ...]
+    foil_speakers: tuple[str, ...]
+    foil_scores: FloatArray
+    missing: tuple[str, ...]
+    rank: int
+    ties: int
+    bias: BiasCheck | Undefined
+    model: RankModel
+
+    @property
+    def size(self) -> int:
+        return len(self.foils) + 1
+
+    def lr_by_rank(self, method: str) -> FloatArray:
+        return self.model.lr_by_rank(method, self.size)
+
+    def lr(self, method: str) -> float:
+        return lr_at(self.lr_by_rank(method), self.rank, self.ties)
+
+    def two_outcomes(self) -> TwoOutcomes:
+        return two_outcomes(self.model.roc, self.size)
+
+    def is_limited(self) -> bool:
+        """Tell whether the size of the validation set, not the line-up, sets the default LR."""
+        free = floored(monotone(unbounded_lrs(self.model.roc, self.size)))
+        return not np.isclose(lr_at(free, self.rank, self.ties), self.lr("lineup"))
+
+    def margins(self) -> tuple[float | None, float | None]:
+        """Return the distance to the nearest foil above, and to the nearest below."""
+        scores, own = self.foil_scores, self.suspect_score
+        above, below = scores[scores > own], scores[scores < own]
+        return (
+            float(above.min() - own) if len(above) else None,
+            float(own - below.max()) if len(below) else None,
+        )
+
+    def without_one_foil(self, method: str) -> Interval:
+        """Return the least and the greatest LR when any one foil is left out."""
+        lrs, rank, ties = self.model.lr_by_rank(method, self.size - 1), self.rank, self.ties
+        outcomes = (
+            (rank > 1, rank - 1, ties),
+            (ties > 0, rank, ties - 1),
+            (rank + ties < self.size, rank, ties),
+        )
+        values = [lr_at(lrs, *placing) for possible, *placing in outcomes if possible]
+        return min(values), max(values)
+
+    def interval(self, method: str, progress: Progress) -> Interval:
+        (interval,) = intervals(
+            lambda counts: [
+                lr_at(self.model.lr_by_rank(method, self.size, counts), self.rank, self.ties)
+            ],
+            self.model.trials,
+            progress,
+        )
+        if interval is None:
+            raise Undefined("The interval's ends coincide, so it would say nothing.")
+        return interval
+
+
+@cached(24)
+def line_up(setup: Setup, system: str) -> Lineup:
+    catalogue = setup.scope.catalogue
+    suspect_score = setup.score(system)
+    training = sets_of(setup.scope, system).training
+    training.require_names("there are no foils")
+    if not setup.foils:
+        raise Undefined(
+            "There is no foil: no other speaker has a known recording that meets the conditions.",
+            "conditions",
+        )
+    cohort = np.array(setup.foils)
+    scores = setup.scores(system).of_questioned[cohort]
+    foils, scored = cohort[~np.isnan(scores)], scores[~np.isnan(scores)]
+    if not len(foils):
+        raise Undefined(
+            f"{system} has no score for {setup.case.questioned.name} against any of the "
+            f"{counted(len(cohort), 'foil')}. Run those comparisons, and add them as case scores.",
+            "to_run",
+        )
+    is_foil = np.isin(np.arange(len(catalogue.names)), foils)
+    against_foils = foil_scores(setup.scope, system, is_foil, np.zeros(len(is_foil), np.int64))
+    return Lineup(
+        system,
+        suspect_score,
+        tuple(catalogue.names[foil] for foil in foils),
+        tuple(catalogue.speaker[foil] for foil in foils),
+        scored,
+        tuple(catalogue.names[foil] for foil in cohort[np.isnan(scores)]),
+        *rank_among(suspect_score, scored),
+        attempt(_check_bias, setup, system, against_foils, len(foils) + 1),
+        RankModel(training.score, training.questioned, training.trials, against_foils),
+    )
+
+
+def _check_bias(setup: Setup, system: str, foils: FoilScores, size: int) -> BiasCheck:
+    if size < SMALLEST_CHECKABLE_LINEUP:
+        raise Undefined(f"A line-up of {size} is too small.")
+    of_suspect = setup.scores(system).of_suspect
+    others = np.unique(sets_of(setup.scope, system).training.questioned)
+    others = others[~np.isnan(of_suspect[others])]
+    speakers = setup.scope.catalogue.speaker.codes[others]
+    return check_bias(of_suspect[others], others, speakers, foils)
+
+
+def rank_text(lineup: Lineup) -> str:
+    shared = f"–{lineup.rank + lineup.ties} (tied)" if lineup.ties else ""
+    return f"Rank {lineup.rank}{shared} of {lineup.size}"
+
+
+def bias_text(bias: BiasCheck | Undefined) -> str:
+    if isinstance(bias, Undefined):
+        return f"Bias could not be checked. {bias}"
+    verdict = "Bias found" if bias.bias_found else "No bias detected"
+    return (
+        f"{verdict}: first in {round(bias.first, 1):g} of {bias.lineups:,}, "
+        f"{round(bias.expected, 1):g} expected."
+    )

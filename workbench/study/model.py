@@ -1,0 +1,208 @@
+"""A Study: the input files and every choice that the user made, as one frozen value.
+
+These fields are the study file's format. Renaming or removing one needs a migration.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from workbench.scores.source import InputFile, Meaning, RecordingsSource, Source
+
+Side = Literal["questioned", "known"]
+SIDES: tuple[Side, Side] = ("questioned", "known")
+Method = Literal[
+    "score",
+    "linear",
+    "linear_published",
+    "lineup",
+    "lineup_published",
+    "lineup_unbounded",
+    "lineup_measured",
+    "fusion",
+]
+Metric = Literal["cllr", "cllr_min", "cllr_cal", "eer", "misleading_same", "misleading_different"]
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    sources: tuple[Source, ...]
+    meaning: Meaning = field(default_factory=Meaning)
+    calibration: tuple[Source, ...] = ()
+
+
+@dataclass(frozen=True)
+class Output:
+    """A value that comparisons can have: a system's score, or an LR made from it.
+
+    Only fusion has more than one system.
+    """
+
+    method: Method
+    systems: tuple[str, ...]
+
+    @property
+    def system(self) -> str:
+        return "+".join(self.systems)
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """A set of values, or else a range that includes its ends."""
+
+    column: str
+    values: tuple[str, ...] = ()
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Conditions:
+    questioned: tuple[Criterion, ...] = ()
+    known: tuple[Criterion, ...] = ()
+
+    def on(self, side: Side) -> tuple[Criterion, ...]:
+        return self.questioned if side == "questioned" else self.known
+
+    def with_side(self, side: Side, criteria: tuple[Criterion, ...]) -> "Conditions":
+        return replace(self, **{side: criteria})
+
+
+@dataclass(frozen=True)
+class Exclusion:
+    kind: Literal["recording", "speaker"]
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """What narrows the foils, and nothing else. `picks` replace a speaker's first recording."""
+
+    criteria: tuple[Criterion, ...] = ()
+    picks: tuple[str, ...] = ()
+    exclusions: tuple[Exclusion, ...] = ()
+    draw: int | None = None
+    seed: int = 1
+
+
+@dataclass(frozen=True)
+class CaseRecording:
+    """`speaker` and `values` (column, value) are what the user typed. They outrank the files."""
+
+    name: str
+    speaker: str = ""
+    values: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Details:
+    reference: str = ""
+    examiner: str = ""
+    same_proposition: str = "The speaker in the questioned recording is the suspect."
+    different_proposition: str = (
+        "The speaker in the questioned recording is someone else from the relevant population."
+    )
+    population: str = ""
+    questioned_conditions: str = ""
+    suspect_conditions: str = ""
+    representativeness: str = ""
+
+
+@dataclass(frozen=True)
+class Case:
+    """`sources` and `typed_scores` pair a system's name with a file, or with a score as written.
+
+    `unmatched` are the matched columns that the user chose not to match on.
+    """
+
+    name: str
+    questioned: CaseRecording
+    suspect: CaseRecording
+    sources: tuple[tuple[str, Source], ...] = ()
+    typed_scores: tuple[tuple[str, float], ...] = ()
+    conditions: Conditions = Conditions()
+    unmatched: tuple[str, ...] = ()
+    cohort: Cohort = Cohort()
+    system: str = ""
+    method: Method = "lineup"
+    details: Details = Details()
+
+    def sources_of(self, system: str) -> tuple[Source, ...]:
+        return tuple(source for name, source in self.sources if name == system)
+
+
+@dataclass(frozen=True)
+class TypedPoint:
+    """Values in the units of the plot's axes."""
+
+    label: str
+    values: tuple[tuple[Output, float], ...]
+
+
+@dataclass(frozen=True)
+class Limit:
+    """An acceptance criterion. Without `output`, it holds for every row."""
+
+    metric: Metric
+    below: float
+    output: Output | None = None
+
+
+@dataclass(frozen=True)
+class VerbalScale:
+    """Each band is the LR at which it starts, and its words."""
+
+    name: str
+    bands: tuple[tuple[float, str], ...]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The part of a study that is read from files, cases apart."""
+
+    systems: tuple[System, ...]
+    recordings: RecordingsSource | None
+
+    def system(self, name: str) -> System:
+        return next(system for system in self.systems if system.name == name)
+
+
+@dataclass(frozen=True)
+class Study:
+    """`also_matched` adds to the columns on which cases are matched. `unfused` stay out of fusion."""
+
+    systems: tuple[System, ...] = ()
+    recordings: RecordingsSource | None = None
+    also_matched: tuple[str, ...] = ()
+    conditions: Conditions = Conditions()
+    exclusions: tuple[Exclusion, ...] = ()
+    unfused: tuple[str, ...] = ()
+    cases: tuple[Case, ...] = ()
+    points: tuple[TypedPoint, ...] = ()
+    limits: tuple[Limit, ...] = (Limit("cllr", 1),)
+    verbal_scale: VerbalScale | None = None
+
+    @property
+    def inputs(self) -> Inputs:
+        return Inputs(self.systems, self.recordings)
+
+    @property
+    def system_names(self) -> tuple[str, ...]:
+        return tuple(system.name for system in self.systems)
+
+    @property
+    def fusion(self) -> Output | None:
+        fused = tuple(name for name in self.system_names if name not in self.unfused)
+        return Output("fusion", fused) if len(fused) > 1 else None
+
+    def case(self, name: str | None) -> Case | None:
+        return next((case for case in self.cases if case.name == name), None)
+
+    def files(self) -> list[InputFile]:
+        sources = [
+            source for system in self.systems for source in system.sources + system.calibration
+        ]
+        sources += [source for case in self.cases for _, source in case.sources]
+        files = [file for source in sources for file in source.files]
+        return list(dict.fromkeys([*files, *([self.recordings.file] if self.recordings else [])]))

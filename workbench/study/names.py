@@ -1,0 +1,86 @@
+"""What users call the parts of a study."""
+
+from workbench.core.wording import decimal, percent, quoted
+from workbench.study.model import SIDES, Conditions, Criterion, Inputs, Method, Metric, Output
+
+METHOD_NAMES: dict[Method, str] = {
+    "score": "as given",
+    "linear": "linear",
+    "linear_published": "linear, as published",
+    "lineup": "line-up",
+    "lineup_published": "line-up, as published",
+    "lineup_unbounded": "line-up, unbounded",
+    "lineup_measured": "measured ranks",
+    "fusion": "fusion",
+}
+METHOD_MEANINGS: dict[Method, str] = {
+    "score": "The system's own values, with no calibration.",
+    "linear": "A straight line from score to log LR, within the bounds that the data support.",
+    "linear_published": "Plain logistic regression (FoCal), with no shrinkage and no bounds.",
+    "lineup": "The LR of the suspect's rank among foils. A worse rank never gets a higher LR.",
+    "lineup_published": "The line-up LR of van Leeuwen and Brümmer (2011), with their floor.",
+    "lineup_unbounded": "The published line-up LR without its floor.",
+    "lineup_measured": "This program's own method: it counts where speakers really rank.",
+    "fusion": "One linear LR from the scores of several systems together.",
+}
+METRIC_NAMES: dict[Metric, str] = {
+    "cllr": "Cllr",
+    "cllr_min": "Cllr min",
+    "cllr_cal": "Cllr cal",
+    "eer": "EER",
+    "misleading_same": "Misleading SS",
+    "misleading_different": "Misleading DS",
+}
+METRIC_MEANINGS: dict[Metric, str] = {
+    "cllr": "The cost of the LRs' errors: 0 is perfect, and 1 is no better than saying nothing.",
+    "cllr_min": "The Cllr that perfect calibration would give.",
+    "cllr_cal": "The part of Cllr that is due to calibration.",
+    "eer": "Equal error rate: the rate at which misses and false alarms are equally common.",
+    "misleading_same": "The share of same-speaker comparisons with an LR under 1.",
+    "misleading_different": "The share of different-speaker comparisons with an LR over 1.",
+}
+QUADRANT_NAMES = {
+    "top_right": "top right",
+    "top_left": "top left",
+    "bottom_left": "bottom left",
+    "bottom_right": "bottom right",
+}
+
+
+def output_name(output: Output) -> str:
+    if output.method == "score":
+        return output.system
+    return f"{' + '.join(output.systems)}, {METHOD_NAMES[output.method]}"
+
+
+def gives_lrs(inputs: Inputs, output: Output) -> bool:
+    return output.method != "score" or inputs.system(output.system).meaning.gives_lrs
+
+
+def output_unit(inputs: Inputs, output: Output) -> str:
+    return inputs.system(output.system).meaning.unit if output.method == "score" else "log10 LR"
+
+
+def is_rate(metric: Metric) -> bool:
+    return not metric.startswith("cllr")
+
+
+def metric_text(metric: Metric, value: float | None) -> str:
+    return percent(value) if is_rate(metric) else decimal(value, 3)
+
+
+def criterion_text(criterion: Criterion, *, quote: bool = False) -> str:
+    column, low, high = criterion.column, criterion.low, criterion.high
+    if criterion.values:
+        return f"{column} = {' or '.join(map(quoted if quote else str, criterion.values))}"
+    if low is not None and high is not None:
+        return f"{column} from {low:g} to {high:g}"
+    return f"{column} ≥ {low:g}" if low is not None else f"{column} ≤ {high:g}"
+
+
+def criteria_text(criteria: tuple[Criterion, ...], *, quote: bool = False) -> str:
+    return ", ".join(criterion_text(criterion, quote=quote) for criterion in criteria) or "any"
+
+
+def conditions_text(conditions: Conditions, *, quote: bool = False) -> str:
+    return "; ".join(f"{side}: {criteria_text(conditions.on(side), quote=quote)}" for side in SIDES)

@@ -1,0 +1,50 @@
+"""The one selection that every plot and table shares: a rule that yields a mask."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.scores.comparisons import Comparisons
+from workbench.stats.arrays import BoolArray
+from workbench.stats.congruence import Point
+
+# Above the first value, and up to and including the second. None is no limit.
+Stretch = tuple[float | None, float | None]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Speakers' comparisons, named pairs, and a box on the congruence plot's current axes."""
+
+    speakers: tuple[str, ...] = ()
+    pairs: tuple[tuple[str, str], ...] = ()
+    box: tuple[Stretch, Stretch] | None = None
+
+    @classmethod
+    def of_quadrant(cls, quadrant: str, dividers: Point) -> "Selection":
+        x, y = dividers
+        across: Stretch = (x, None) if quadrant.endswith("right") else (None, x)
+        return cls(box=(across, (y, None) if quadrant.startswith("top") else (None, y)))
+
+    def mask(self, points: Comparisons) -> BoolArray:
+        catalogue = points.catalogue
+        selected = np.full(len(points), self.box is not None)
+        for values, (low, high) in zip(points.values, self.box or (), strict=False):
+            selected &= (True if low is None else values > low) & (
+                True if high is None else values <= high
+            )
+        if self.speakers:
+            marked = catalogue.of_speakers(self.speakers)
+            selected |= marked[points.questioned] | marked[points.known]
+        for questioned, known in self.pairs:
+            selected |= (points.questioned == catalogue.numbers.get(questioned, -1)) & (
+                points.known == catalogue.numbers.get(known, -1)
+            )
+        return selected
+
+    def speakers_in(self, points: Comparisons) -> set[str]:
+        """Return the speakers that were selected, or else those in the selected comparisons."""
+        if self.speakers:
+            return set(self.speakers)
+        speakers = points.take(self.mask(points)).trials.speakers
+        return {points.catalogue.speaker.values[number] for number in speakers}

@@ -1,0 +1,192 @@
+"""The validation table: every method's metrics on the lab's own data."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from workbench.core.caching import cached
+from workbench.core.errors import Undefined, attempt
+from workbench.core.progress import Progress, part, silent, steps
+from workbench.core.wording import counted
+from workbench.scores.comparisons import Comparisons
+from workbench.stats.bootstrap import Interval, WeightedMetrics
+from workbench.stats.metrics import Metrics, measure
+from workbench.study.edits import with_condition
+from workbench.study.linear import calibrate
+from workbench.study.lineup_validation import validation_lineups
+from workbench.study.model import SIDES, Criterion, Limit, Method, Metric, Output, Study
+from workbench.study.names import METRIC_NAMES, gives_lrs, is_rate, metric_text, output_name
+from workbench.study.outputs import MAIN_METHODS, is_lineup, outputs, values_of
+from workbench.study.scope import Scope, column_named, on_side, sets_of
+
+MOST_GROUPS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """`values` are the comparisons that the metrics describe."""
+
+    values: Comparisons
+    metrics: Metrics
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    output: Output
+    group: str | None
+    scope: Scope
+    result: Measured | Undefined
+    intervals: dict[str, Interval] = field(default_factory=dict)
+    no_intervals: str = ""
+
+    @property
+    def name(self) -> str:
+        return output_name(self.output) + (f" ({self.group})" if self.group else "")
+
+    @property
+    def remarks(self) -> str:
+        if isinstance(self.result, Undefined):
+            return str(self.result)
+        return " ".join(filter(None, (*self.result.notes, self.no_intervals)))
+
+    def value(self, metric: str) -> float | None:
+        return None if isinstance(self.result, Undefined) else getattr(self.result.metrics, metric)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`met` is None where the row has no value to judge."""
+
+    row: Row
+    limit: Limit
+    met: bool | None
+
+
+@cached(96)
+def measured(scope: Scope, output: Output, *, progress: Progress = silent) -> Measured:
+    values = values_of(scope, output, progress)
+    notes = []
+    if is_lineup(output.method):
+        # The two directions of a mirrored pair have different line-ups, and count half each.
+        metrics = WeightedMetrics(values.score, values.trials).measure(values.trials.everyone())
+        if without := validation_lineups(scope, output.system).without_foil:
+            notes.append(f"Left out for want of a foil: {counted(without, 'comparison')}.")
+    else:
+        values = values.once()
+        metrics = measure(*values.by_class(), are_lrs=gives_lrs(scope.inputs, output))
+        if output.method != "score" and (infinite := calibrate(scope, output).infinite):
+            notes.append(f"Left out of the fit: {counted(infinite, 'infinite score')}.")
+    sets = sets_of(scope, output.systems[0])
+    if sets.separate and output.method != "score":
+        shared = f"{counted(sets.shared_speakers, 'shared speaker')} left out"
+        apart = shared if sets.tested.named and sets.training.named else "speakers not checked"
+        notes.append(f"Trained on the separate calibration set ({apart}).")
+    return Measured(values, metrics, tuple(notes))
+
+
+@cached(96)
+def _intervals(scope: Scope, output: Output, *, progress: Progress) -> dict[str, Interval]:
+    values = measured(scope, output).values
+    values.require_names("there are no intervals")
+    found = WeightedMetrics(values.score, values.trials).intervals(progress)
+    if gives_lrs(scope.inputs, output):
+        return found
+    return {name: interval for name, interval in found.items() if name in ("eer", "cllr_min")}
+
+
+def validation_table(
+    study: Study,
+    scope: Scope,
+    methods: tuple[Method, ...] = MAIN_METHODS,
+    split_by: str | None = None,
+    progress: Progress = silent,
+) -> list[Row]:
+    """Return the rows without intervals. A row that the data cannot support says why."""
+    wanted = [
+        (group, group_scope, output)
+        for group, group_scope in (_groups(scope, split_by) if split_by else [(None, scope)])
+        for output in outputs(study, ("score", *methods))
+    ]
+    rows = [
+        Row(output, group, group_scope, attempt(measured, group_scope, output, progress=step))
+        for (group, group_scope, output), step in steps(wanted, progress)
+    ]
+    calibrated = {
+        (row.group, row.output.systems)
+        for row in rows
+        if row.output.method != "score" and isinstance(row.result, Measured)
+    }
+    # Raw scores earn a row only where nothing else can be said of the system.
+    return [
+        row
+        for row in rows
+        if gives_lrs(scope.inputs, row.output) or (row.group, row.output.systems) not in calibrated
+    ]
+
+
+def with_intervals(rows: list[Row], progress: Progress = silent) -> list[Row]:
+    completed = []
+    for row, step in steps(rows, progress):
+        if isinstance(row.result, Measured):
+            step = part(step, 0, 1, f"Intervals for {row.name}")
+            found = attempt(_intervals, row.scope, row.output, progress=step)
+            if isinstance(found, Undefined):
+                row = replace(row, no_intervals=str(found))
+            else:
+                row = replace(row, intervals=found)
+        completed.append(row)
+    return completed
+
+
+def _groups(scope: Scope, split_by: str) -> list[tuple[str | None, Scope]]:
+    """A group has one value on each side where the column varies."""
+    catalogue = scope.catalogue
+    column = column_named(catalogue, split_by)
+    cells = catalogue.columns[column]
+    present = {
+        side: set(np.unique(cells.codes[scope.admits(side) & on_side(catalogue, side)])) - {-1}
+        for side in SIDES
+    }
+    sides = [side for side in SIDES if len(present[side]) > 1]
+    sides = sides or [side for side in SIDES if present[side]][-1:]
+    values = [cells.values[code] for code in sorted(set().union(*map(present.__getitem__, sides)))]
+    if not 0 < len(values) <= MOST_GROUPS:
+        raise Undefined(
+            f"{column} has {counted(len(values), 'value')} here, and a split takes 1 to "
+            f"{MOST_GROUPS}. Choose another column."
+        )
+    return [
+        (
+            value,
+            replace(
+                scope,
+                conditions=with_condition(scope.conditions, sides, Criterion(column, (value,))),
+            ),
+        )
+        for value in values
+    ]
+
+
+def verdicts(limits: tuple[Limit, ...], rows: list[Row]) -> list[Verdict]:
+    return [
+        Verdict(
+            row, limit, None if (value := row.value(limit.metric)) is None else value < limit.below
+        )
+        for row in rows
+        for limit in limits
+        if limit.output in (None, row.output)
+    ]
+
+
+def limit_text(limit: Limit) -> str:
+    bound = f"{100 * limit.below:g}%" if is_rate(limit.metric) else f"{limit.below:g}"
+    return f"{METRIC_NAMES[limit.metric]} < {bound}"
+
+
+def interval_text(row: Row, metric: Metric) -> str:
+    """Write a metric's interval, or nothing if it has none."""
+    if metric not in row.intervals:
+        return ""
+    low, high = (metric_text(metric, end) for end in row.intervals[metric])
+    return f"{low.removesuffix('%')}–{high}"
