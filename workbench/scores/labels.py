@@ -75,7 +75,8 @@ def labelled_by_key(rows: Rows, key: Rows) -> Rows:
         raise InputError(
             f"No pair of {rows.origin} is in the key {key.origin}. The scores begin with "
             f"{rows.describe(np.arange(1))}, the key with {key.describe(np.arange(1))}. "
-            "Choose the key that belongs to these scores."
+            "Choose the key that belongs to these scores.",
+            "key",
         )
     rows = labelled_also(rows, np.where(entry >= 0, key.label[entry], UNLABELLED), key.origin)
     unscored = np.count_nonzero(np.bincount(entry[entry >= 0], minlength=len(key)) == 0)

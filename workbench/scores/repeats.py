@@ -9,10 +9,14 @@ from workbench.core.errors import InputError
 from workbench.scores.rows import UNLABELLED, Rows
 from workbench.stats.arrays import IntArray, find, run_starts, stable_order
 
+Hint = Callable[[Rows], str]
 
-def without_repeats(
-    rows: Rows, average: bool, hint: Callable[[Rows], str] = lambda repeats: ""
-) -> Rows:
+
+def _no_hint(repeats: Rows) -> str:
+    return ""
+
+
+def without_repeats(rows: Rows, average: bool, hint: Hint = _no_hint) -> Rows:
     """Return one row a pair, sorted by name. `hint` may name a column that tells repeats apart."""
     pairs = rows.pairs()
     if np.all(pairs[1:] > pairs[:-1]):
@@ -21,7 +25,7 @@ def without_repeats(
     rows, pairs = rows.take(order), pairs[order]
     if run_starts(pairs).all():
         return rows
-    rows = _with_one_label_a_pair(rows.take(np.lexsort((rows.score, pairs))))
+    rows = _with_one_label_a_pair(rows.take(np.lexsort((rows.score, pairs))), hint)
     distinct = rows.without(~run_starts(pairs) & ~run_starts(rows.score), "identical repeats")
     again = ~run_starts(distinct.pairs())
     if not again.any():
@@ -50,13 +54,17 @@ def panel_means(rows: Rows, listener: IntArray | None) -> Rows:
     )
 
 
-def _with_one_label_a_pair(rows: Rows) -> Rows:
+def _with_one_label_a_pair(rows: Rows, hint: Hint = _no_hint) -> Rows:
     first = run_starts(rows.pairs())
     label = np.maximum.reduceat(rows.label, np.flatnonzero(first))[np.cumsum(first) - 1]
     if len(conflicts := np.flatnonzero((rows.label != label) & (rows.label != UNLABELLED))):
+        repeats = rows.take(np.isin(rows.pairs(), rows.pairs()[conflicts]))
+        telling = hint(repeats)
         raise InputError(
-            f"{rows.origin} labels a pair both ways: {rows.describe(conflicts)} says different "
-            "speakers, and another line says the same speaker. Correct the labels."
+            f"{rows.origin} repeats a pair with both labels: "
+            f"{repeats.describe(np.arange(len(repeats)), 2)}. {telling}"
+            f"{'Otherwise correct' if telling else 'Correct'} the labels.",
+            "roles" if telling else "",
         )
     return replace(rows, label=label)
 

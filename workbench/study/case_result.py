@@ -10,7 +10,7 @@ from workbench.stats.bootstrap import Interval
 from workbench.stats.congruence import Position
 from workbench.study.congruence import pair
 from workbench.study.linear import LinearLr, case_linear_lr
-from workbench.study.lineup import Lineup, line_up
+from workbench.study.lineup import Lineup, line_up, rank_text
 from workbench.study.model import Method, Output
 from workbench.study.names import output_name
 from workbench.study.outputs import is_lineup
@@ -83,6 +83,34 @@ class CaseResult:
         if isinstance(linear, LinearLr) and linear.lr != linear.unbounded:
             return f"{lr_text(lr)}, unbounded {two_figures(linear.unbounded)}"
         return lr_text(lr)
+
+    def cross_checks(self) -> tuple[tuple[str, ...], tuple[tuple[str, ...], ...]]:
+        """Return the titles and the rows of a table of every LR."""
+        rows = [
+            (
+                system,
+                rank_text(lineup).removeprefix("Rank ") if isinstance(lineup, Lineup) else "none",
+                *(
+                    self.lr_text(Output(method, (system,)))
+                    for method in (*_LINEUP_METHODS, "linear")
+                ),
+            )
+            for system, lineup in self.lineups.items()
+        ]
+        if fusion := self.setup.fusion:
+            rows.append(
+                (f"fusion of {', '.join(fusion.systems)}", "", "", "", "", self.lr_text(fusion))
+            )
+        titles = ("System", "Rank", "Line-up LR", "As published", "Measured ranks", "Linear LR")
+        return titles, tuple(rows)
+
+    def reasons(self) -> list[str]:
+        """Say why each missing LR is missing, giving each reason once."""
+        missing: dict[str, list[str]] = {}
+        for output, lr in self.lrs.items():
+            if isinstance(lr, Undefined) and output.method != "lineup_published":
+                missing.setdefault(str(lr), []).append(output_name(output))
+        return [f"No LR for {'; '.join(names)}. {reason}" for reason, names in missing.items()]
 
 
 @cached(16)

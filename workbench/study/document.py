@@ -24,6 +24,7 @@ class Computation:
     """One press of Compute. `cohort` says how the `foils` were chosen."""
 
     case: str
+    questioned: str
     method: str
     lr: float
     rank: str
@@ -106,6 +107,7 @@ class Document:
             how.append(f"study exclusions: {len(self.study.exclusions)}")
         computation = Computation(
             case.name,
+            case.questioned.name,
             output_name(setup.reported),
             result.lr,
             rank_text(lineup) if isinstance(lineup, Lineup) else "No line-up",

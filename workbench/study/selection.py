@@ -14,7 +14,7 @@ Stretch = tuple[float | None, float | None]
 
 @dataclass(frozen=True)
 class Selection:
-    """Speakers' comparisons, named pairs, and a box on the congruence plot's current axes."""
+    """Speakers' comparisons, or a box on the congruence plot's axes; narrowed to `pairs`, if any."""
 
     speakers: tuple[str, ...] = ()
     pairs: tuple[tuple[str, str], ...] = ()
@@ -28,6 +28,11 @@ class Selection:
 
     def mask(self, points: Comparisons) -> BoolArray:
         catalogue = points.catalogue
+        if self.pairs:
+            numbers = np.array(
+                [[catalogue.numbers.get(name, -1) for name in pair] for pair in self.pairs]
+            )
+            return np.isin(points.pairs, catalogue.pairs(*numbers[numbers.min(axis=1) >= 0].T))
         selected = np.full(len(points), self.box is not None)
         for values, (low, high) in zip(points.values, self.box or (), strict=False):
             selected &= (True if low is None else values > low) & (
@@ -36,15 +41,11 @@ class Selection:
         if self.speakers:
             marked = catalogue.of_speakers(self.speakers)
             selected |= marked[points.questioned] | marked[points.known]
-        for questioned, known in self.pairs:
-            selected |= (points.questioned == catalogue.numbers.get(questioned, -1)) & (
-                points.known == catalogue.numbers.get(known, -1)
-            )
         return selected
 
     def speakers_in(self, points: Comparisons) -> set[str]:
         """Return the speakers that were selected, or else those in the selected comparisons."""
-        if self.speakers:
+        if self.speakers and not self.pairs:
             return set(self.speakers)
         speakers = points.take(self.mask(points)).trials.speakers
         return {points.catalogue.speaker.values[number] for number in speakers}

@@ -63,6 +63,10 @@ class Group:
     def failures(self) -> list[Value]:
         return [value for value in self.values if not value.reproduced]
 
+    @property
+    def tally(self) -> str:
+        return f"{len(self.values) - len(self.failures)} of {len(self.values)}"
+
 
 def _gaussian(problem: dict) -> dict:
     lrs = gaussian_lr_by_rank(problem["eer"], problem["size"])

@@ -9,7 +9,7 @@ from workbench.core.errors import Undefined
 from workbench.study.case_scores import CaseScores, case_scores
 from workbench.study.cohort import candidates, mismatches
 from workbench.study.matching import match
-from workbench.study.model import Case, Cohort, Details, Output, Study
+from workbench.study.model import Case, Cohort, Details, Inputs, Output, Study
 from workbench.study.scope import Scope, sets_of
 
 
@@ -29,18 +29,22 @@ class Setup:
         return case_scores(self.scope.inputs, self.case, system)
 
     def score(self, system: str) -> float:
-        scores, case = self.scores(system), self.case
-        if scores.score is not None:
-            return scores.score
-        remedy = (
-            "It has one with the sides the other way round: check which recording is which."
-            if scores.reversed
-            else "Check the names, or add the case's scores."
-        )
-        raise Undefined(
-            f"{system} has no score for {case.questioned.name} against {case.suspect.name}. {remedy}",
-            "case_scores",
-        )
+        return require_score(self.scope.inputs, self.case, system)
+
+
+def require_score(inputs: Inputs, case: Case, system: str) -> float:
+    scores = case_scores(inputs, bare(case), system)
+    if scores.score is not None:
+        return scores.score
+    remedy = (
+        "It has one with the sides the other way round: check which recording is which."
+        if scores.reversed
+        else "Check the names, or add the case's scores."
+    )
+    raise Undefined(
+        f"{system} has no score for {case.questioned.name} against {case.suspect.name}. {remedy}",
+        "case_scores",
+    )
 
 
 def bare(case: Case) -> Case:

@@ -190,3 +190,15 @@ def interval_text(row: Row, metric: Metric) -> str:
         return ""
     low, high = (metric_text(metric, end) for end in row.intervals[metric])
     return f"{low.removesuffix('%')}–{high}"
+
+
+def remarks(rows: list[Row]) -> list[str]:
+    """Give each remark once, with the rows that it is about."""
+    about: dict[str, list[str]] = {}
+    for row in rows:
+        about.setdefault(row.remarks, []).append(row.name)
+    return [
+        f"{'All rows' if len(names) == len(rows) else '; '.join(names)}: {remark}"
+        for remark, names in about.items()
+        if remark
+    ]

@@ -1,0 +1,82 @@
+"""The line-up, and the LR against the rank."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.charts.chart import Axis, Chart, Layer, Line, Points, Rule
+from workbench.charts.tables import lineup_sheet
+from workbench.core.wording import lr_text, two_figures
+from workbench.stats.arrays import FloatArray
+from workbench.stats.lineup import lr_at, rank_among
+from workbench.study.lineup import Lineup
+from workbench.study.model import Inputs, Method
+from workbench.study.names import METHOD_NAMES
+
+_MOST_ON_A_LINEAR_AXIS = 150
+
+
+def rank_axis(size: int) -> Axis:
+    return Axis("Rank in the line-up", "whole" if size <= _MOST_ON_A_LINEAR_AXIS else "log")
+
+
+def scores_chart(foils: FloatArray, suspect: float, unit: str, ringed: Sequence[int] = ()) -> Chart:
+    rank, _ = rank_among(suspect, foils)
+    places = np.empty(len(foils), dtype=int)
+    places[np.argsort(-foils, kind="stable")] = np.arange(1, len(foils) + 1)
+    places += places >= rank
+    layers: list[Layer] = [Points("Foils", places, foils, "muted", ids=np.arange(len(foils)))]
+    if chosen := list(ringed):
+        layers.append(Points("Selected", places[chosen], foils[chosen], "ink", "ring", 12))
+    layers.append(
+        Points(
+            "Suspect",
+            np.array([rank]),
+            np.array([suspect]),
+            "case",
+            "star",
+            22,
+            labels=("Suspect",),
+        )
+    )
+    return Chart("The line-up", rank_axis(len(foils) + 1), Axis(unit), tuple(layers))
+
+
+def lineup_chart(lineup: Lineup, inputs: Inputs, selected: Collection[str] = ()) -> Chart:
+    unit = f"{lineup.system} ({inputs.system(lineup.system).meaning.unit})"
+    ringed = [at for at, speaker in enumerate(lineup.foil_speakers) if speaker in selected]
+    chart = scores_chart(lineup.foil_scores, lineup.suspect_score, unit, ringed)
+    return replace(chart, numbers=lineup_sheet(lineup))
+
+
+def rank_lr_chart(
+    curves: Sequence[Line], lrs: FloatArray, rank: int, ties: int, floor: float | None
+) -> Chart:
+    lr, size = lr_at(lrs, rank, ties), len(lrs)
+    star = Points(
+        "Suspect",
+        np.array([rank + ties / 2]),
+        np.array([lr]),
+        "case",
+        "star",
+        22,
+        labels=(f"LR {lr_text(lr)}",),
+    )
+    rules = [Rule("y", size, f"Ceiling {size:,}"), Rule("y", 1, "LR 1")]
+    if floor is not None and floor < 1:
+        rules.append(Rule("y", floor, f"Floor 1/{two_figures(1 / floor)}"))
+    return Chart(
+        "LR against rank",
+        rank_axis(size),
+        Axis("Likelihood ratio", "log"),
+        (*curves, star),
+        tuple(rules),
+    )
+
+
+def lr_by_rank_chart(lineup: Lineup, method: Method) -> Chart:
+    lrs = lineup.lr_by_rank(method)
+    curve = Line(METHOD_NAMES[method].capitalize(), np.arange(1, lineup.size + 1), lrs, "series0")
+    floor = None if method == "lineup_measured" else 1 / float(lrs.max())
+    return rank_lr_chart([curve], lrs, lineup.rank, lineup.ties, floor)

@@ -1,0 +1,45 @@
+"""The colours that charts name, for light and for dark backgrounds."""
+
+LIGHT = {
+    "paper": "#ffffff",
+    "ink": "#1b2430",
+    "muted": "#5f6b7a",
+    "grid": "#e6e9ee",
+    "same": "#1a56c4",
+    "different": "#d2402f",
+    "case": "#ffc226",
+    "passed": "#1c7a43",
+    "attention": "#a85400",
+    "series0": "#0b6fb0",
+    "series1": "#d2690f",
+    "series2": "#0a8a66",
+    "series3": "#a24aa8",
+    "series4": "#7a5c2e",
+    "series5": "#c62f62",
+}
+DARK = {
+    "paper": "#1b1f26",
+    "ink": "#e8ebf0",
+    "muted": "#a0aab8",
+    "grid": "#2e343e",
+    "same": "#6ea8ff",
+    "different": "#f0705f",
+    "case": "#ffc226",
+    "passed": "#62cf8f",
+    "attention": "#ffb454",
+    "series0": "#5ab4f0",
+    "series1": "#f5a04f",
+    "series2": "#42cfa4",
+    "series3": "#d78fdc",
+    "series4": "#c9ab7a",
+    "series5": "#f078a0",
+}
+
+
+def series_colour(number: int) -> str:
+    return f"series{number % 6}"
+
+
+def opacity(count: int, *, faded: bool) -> float:
+    """The more markers there are, the more each lets through."""
+    return 0.1 if faded else 0.9 if count < 1000 else 0.5

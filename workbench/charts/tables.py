@@ -1,0 +1,125 @@
+"""Results as tables."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from workbench.charts.sheet import Column, Sheet
+from workbench.core.errors import Undefined
+from workbench.core.wording import decimal, percent, score_text
+from workbench.scores.comparisons import Comparisons
+from workbench.stats.arrays import IntArray
+from workbench.study.lineup import Lineup
+from workbench.study.model import Limit, Metric
+from workbench.study.names import METHOD_NAMES, METRIC_MEANINGS, METRIC_NAMES, metric_text
+from workbench.study.setup import Setup, comparisons_to_run
+from workbench.study.speaker_profiles import Profiles
+from workbench.study.validation import Row, interval_text, verdicts
+
+TABLE_METRICS: tuple[Metric, ...] = (
+    "cllr",
+    "cllr_min",
+    "eer",
+    "misleading_same",
+    "misleading_different",
+)
+_whole = "{:,}".format
+
+
+def comparisons_sheet(points: Comparisons, titles: Sequence[str]) -> Sheet:
+    names = points.catalogue.names
+    return Sheet(
+        (
+            Column("Questioned", points.questioned, names=names),
+            Column("Known", points.known, names=names),
+            Column(
+                "Class", points.same.view(np.int8), names=("different speakers", "same speaker")
+            ),
+            *(
+                Column(title, own, score_text)
+                for title, own in zip(titles, points.values, strict=True)
+            ),
+        )
+    )
+
+
+def lineup_sheet(lineup: Lineup) -> Sheet:
+    scores = np.append(lineup.suspect_score, lineup.foil_scores)
+    order = np.argsort(-scores, kind="stable")
+    return Sheet(
+        (
+            Column("Rank", 1 + np.searchsorted(-scores[order], -scores[order]), _whole),
+            Column("Recording", order, names=("the suspect", *lineup.foils)),
+            Column("Score", scores[order], score_text),
+        )
+    )
+
+
+def validation_sheet(rows: Sequence[Row], limits: tuple[Limit, ...]) -> Sheet:
+    def accepted(row: Row) -> str:
+        met = [verdict.met for verdict in verdicts(limits, [row])]
+        return (
+            "" if not met else "not met" if False in met else "not judged" if None in met else "met"
+        )
+
+    groups = [Column("Group", [row.group or "" for row in rows])] * any(row.group for row in rows)
+    metrics = [
+        Column(
+            METRIC_NAMES[metric],
+            [row.value(metric) for row in rows],
+            partial(metric_text, metric),
+            METRIC_MEANINGS[metric],
+            asides=[interval_text(row, metric) for row in rows],
+        )
+        for metric in TABLE_METRICS
+    ]
+    lowest = [row.value("min_log10_lr") for row in rows]
+    return Sheet(
+        (
+            *groups,
+            Column(
+                "System",
+                ["all fused" if len(row.output.systems) > 3 else row.output.system for row in rows],
+            ),
+            Column("Method", [METHOD_NAMES[row.output.method] for row in rows]),
+            *metrics,
+            Column(
+                "Lowest log10 LR", lowest, decimal, "The lowest LR that any comparison was given."
+            ),
+            Column("Criteria", list(map(accepted, rows)), meaning="The lab's acceptance criteria."),
+            Column("Remarks", [row.remarks for row in rows]),
+        )
+    )
+
+
+def speakers_sheet(profiles: Profiles, incongruent: IntArray | None) -> Sheet:
+    at = f"at a score of {score_text(profiles.threshold)}"
+    columns = [
+        Column("Speaker", profiles.names),
+        Column("Misses", profiles.misses, _whole, f"Same-speaker comparisons rejected {at}."),
+        Column(
+            "False alarms",
+            profiles.false_alarms,
+            _whole,
+            f"Different-speaker comparisons accepted {at}.",
+        ),
+    ]
+    if incongruent is not None:
+        meaning = "Comparisons on which the congruence plot's two axes disagree."
+        columns.append(Column("Incongruent", incongruent, _whole, meaning))
+    if not isinstance(profiles.cllr_share, Undefined):
+        meaning = "The speaker's part of the Cllr of the system's linear LRs, or of its own LRs."
+        columns.append(Column("Share of Cllr", profiles.cllr_share, percent, meaning))
+    columns += [
+        Column("SS", profiles.same, _whole, "Same-speaker comparisons."),
+        Column("DS", profiles.different, _whole, "Different-speaker comparisons."),
+        Column("Mean SS", profiles.mean_same, score_text, "Mean same-speaker score."),
+        Column("Mean DS", profiles.mean_different, score_text, "Mean different-speaker score."),
+        Column("Zoo", profiles.animals(), meaning="The speaker's corner of the zoo plot."),
+    ]
+    return Sheet(tuple(columns))
+
+
+def to_run_sheet(setup: Setup) -> Sheet:
+    return Sheet.of_text(("system", "questioned", "known", "needed for"), comparisons_to_run(setup))

@@ -1,0 +1,65 @@
+"""Two simulated systems whose scores are correlated, for teaching."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.stats.arrays import BoolArray, FloatArray
+from workbench.stats.calibration import fit
+from workbench.stats.gaussian import d_prime, typical_scores
+from workbench.stats.metrics import LN_10, cllr
+
+
+@dataclass(frozen=True)
+class TwoSystems:
+    """`correlation` holds within each class. `offset` is added to the second system's log10 LRs."""
+
+    eer_x: float
+    eer_y: float
+    correlation: float
+    offset: float
+    same: int
+    different: int
+
+
+@dataclass(frozen=True, eq=False)
+class Simulated:
+    """`cllr_best_alone` is the better system's, calibrated in the same way as the fusion."""
+
+    log10_lr: FloatArray
+    same: BoolArray
+    cllr_x: float
+    cllr_y: float
+    cllr_fused: float
+    cllr_best_alone: float
+
+
+def simulate(systems: TwoSystems) -> Simulated:
+    # The same even sample every time, so that moving a slider moves the points and nothing else.
+    random = np.random.RandomState(0)
+    first, second = np.hstack([_uncorrelated(n, random) for n in (systems.same, systems.different)])
+    noise = first, systems.correlation * first + np.sqrt(1 - systems.correlation**2) * second
+    same = np.arange(len(first)) < systems.same
+    # Past an EER of 50% a system still believes its scores, and so is confidently wrong.
+    log10_lr = np.array(
+        [
+            abs(d_prime(eer)) * (own + d_prime(eer) * (same - 0.5)) / LN_10
+            for eer, own in zip((systems.eer_x, systems.eer_y), noise, strict=True)
+        ]
+    )
+    log10_lr[1] += systems.offset
+
+    def cost(values: FloatArray) -> float:
+        return cllr(values[same], values[~same])
+
+    def calibrated_cost(scores: FloatArray) -> float:
+        return cost(fit(scores, same).log10_lr(scores))
+
+    alone = min(calibrated_cost(log10_lr[:1]), calibrated_cost(log10_lr[1:]))
+    return Simulated(log10_lr, same, *map(cost, log10_lr), calibrated_cost(log10_lr), alone)
+
+
+def _uncorrelated(count: int, random: np.random.RandomState) -> FloatArray:
+    first, second = (random.permutation(typical_scores(count)) for _ in range(2))
+    second -= first * (first @ second) / (first @ first)
+    return np.array([first, second * first.std() / second.std()])

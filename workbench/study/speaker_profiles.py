@@ -1,0 +1,118 @@
+"""Each speaker's part in a system's errors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.caching import cached
+from workbench.core.errors import Undefined, attempt
+from workbench.core.progress import Progress, silent
+from workbench.scores.comparisons import Comparisons
+from workbench.stats.arrays import FloatArray, IntArray
+from workbench.stats.congruence import quadrant_numbers
+from workbench.stats.metrics import cost_in_bits
+from workbench.stats.roc import eer_threshold
+from workbench.study.congruence import Congruence
+from workbench.study.model import Output
+from workbench.study.outputs import values_of
+from workbench.study.scope import Scope, sets_of
+
+# By whether the mean same-speaker and different-speaker scores are in the top or bottom quarter.
+ANIMALS = {(1, -1): "dove", (1, 1): "chameleon", (-1, -1): "phantom", (-1, 1): "worm"}
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """Every array follows `names`. Errors are counted at `threshold`. Means skip infinite scores."""
+
+    system: str
+    numbers: IntArray
+    names: list[str]
+    threshold: float
+    same: IntArray
+    different: IntArray
+    mean_same: FloatArray
+    mean_different: FloatArray
+    misses: IntArray
+    false_alarms: IntArray
+    cllr_share: FloatArray | Undefined
+
+    @property
+    def in_zoo(self) -> np.ndarray:
+        return np.isfinite(self.mean_same) & np.isfinite(self.mean_different)
+
+    def quartiles(self) -> FloatArray:
+        """Return the lower and upper quartile of the same-speaker means, then of the others."""
+        if not self.in_zoo.any():
+            raise Undefined("No speaker has finite scores of both kinds.")
+        means = np.array([self.mean_same, self.mean_different])[:, self.in_zoo]
+        return np.percentile(means, [25, 75], axis=1).T
+
+    def animals(self) -> list[str]:
+        ends = [
+            (means > upper).astype(int) - (means < lower)
+            for means, (lower, upper) in zip(
+                (self.mean_same, self.mean_different), self.quartiles(), strict=True
+            )
+        ]
+        return [ANIMALS.get(corner, "") for corner in zip(*ends, strict=True)]
+
+
+def _totals(comparisons: Comparisons, amount: np.ndarray) -> FloatArray:
+    """Credit each comparison's amount to its one speaker, or to both."""
+    trials = comparisons.trials
+    return np.add(
+        np.bincount(trials.questioned_speaker, amount, trials.speaker_numbers),
+        np.bincount(trials.known_speaker, amount * ~trials.same, trials.speaker_numbers),
+    )
+
+
+@cached(6)
+def speaker_profiles(scope: Scope, system: str, *, progress: Progress = silent) -> Profiles:
+    own = sets_of(scope, system).tested.once()
+    own.require_names("there are no speakers to describe")
+    numbers, same, finite = own.trials.speakers, own.same, np.isfinite(own.score)
+    gives_lrs = scope.inputs.system(system).meaning.gives_lrs
+    threshold = 0.0 if gives_lrs else eer_threshold(*own.by_class())
+
+    def count(marked: np.ndarray) -> IntArray:
+        return _totals(own, marked)[numbers].astype(int)
+
+    def mean(marked: np.ndarray) -> FloatArray:
+        with np.errstate(invalid="ignore"):
+            return _totals(own, np.where(marked & finite, own.score, 0))[numbers] / count(
+                marked & finite
+            )
+
+    share = attempt(
+        _cllr_shares, scope, Output("score" if gives_lrs else "linear", (system,)), progress
+    )
+    return Profiles(
+        system,
+        numbers,
+        [own.catalogue.speaker.values[number] for number in numbers],
+        threshold,
+        count(same),
+        count(~same),
+        mean(same),
+        mean(~same),
+        count(same & (own.score <= threshold)),
+        count(~same & (own.score > threshold)),
+        share if isinstance(share, Undefined) else share[numbers],
+    )
+
+
+def _cllr_shares(scope: Scope, output: Output, progress: Progress) -> FloatArray:
+    """Two different speakers share the cost of their comparison equally."""
+    lrs = values_of(scope, output, progress).once()
+    cost = cost_in_bits(np.where(lrs.same, -lrs.score, lrs.score))
+    if not 0 < cost.sum() < np.inf:
+        raise Undefined("Cllr is zero or infinite, so it has no shares.")
+    totals = _totals(lrs, cost / np.where(lrs.same, lrs.same.sum(), 2 * (~lrs.same).sum()))
+    return totals / totals.sum()
+
+
+def incongruent_counts(profiles: Profiles, congruence: Congruence) -> IntArray:
+    points = congruence.pairing.points
+    quadrant = quadrant_numbers(points.values[0], points.values[1], congruence.dividers)
+    return _totals(points, (quadrant == 1) | (quadrant == 2))[profiles.numbers].astype(int)
