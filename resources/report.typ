@@ -1,0 +1,94 @@
+// Every string comes from JSON and is shown as it is.
+#let report = json(bytes(sys.inputs.report))
+#let accent = rgb("#17406d")
+#let muted = rgb("#55606e")
+#let hairline = 0.4pt + rgb("#c5ccd6")
+
+// A long file name has no spaces, and would run out of its cell.
+#show regex("[^\s]{24,}"): word => context {
+  let may-break = word.text.match(regex("^[0-9a-f]{64}$")) == none
+  if may-break and measure(word.text.clusters().map(box).join()).width > 4cm {
+    word.text.clusters().map(box).join()
+  } else { word }
+}
+
+#set document(title: report.running_title)
+#set text(font: ("Libertinus Serif", "DejaVu Sans"), size: 11pt, lang: "en", hyphenate: false, ligatures: false)
+#set par(leading: 0.6em, spacing: 0.95em)
+#set list(indent: 0.3em, spacing: 0.7em)
+#set heading(numbering: (..numbers) => if numbers.pos().len() == 1 { numbering("1", ..numbers) })
+#set page(
+  paper: "a4",
+  margin: (x: 2.245cm, top: 2.5cm, bottom: 2.3cm),
+  header: align(center, text(size: 9.5pt, weight: "bold", fill: rgb("#a85400"), report.notice)),
+  footer: context text(size: 9pt, fill: muted, grid(
+    columns: (1fr, auto),
+    column-gutter: 1em,
+    report.running_title,
+    [Page #counter(page).display() of #counter(page).final().first()],
+  )),
+)
+#show heading.where(level: 1): set text(size: 14pt, fill: accent)
+#show heading.where(level: 1): set block(above: 1.6em, below: 0.8em)
+#show figure.caption: it => align(left, text(size: 9.5pt, it))
+#show figure: set block(above: 1.2em, below: 1.2em)
+
+#let subheading(words) = block(above: 1.4em, below: 0.7em, sticky: true, text(size: 11.5pt, weight: "bold", fill: accent, words))
+
+#let facts(it) = table(
+  columns: (4.3cm, 1fr),
+  stroke: none,
+  inset: (left: 0pt, right: 8pt, y: 3pt),
+  ..it.rows.map(((label, value)) => (text(fill: muted, label), value)).flatten(),
+)
+
+#let finding(it) = block(
+  width: 100%, above: 1.4em, below: 1.2em, inset: 14pt, breakable: false,
+  fill: rgb("#eef3f9"), stroke: (left: 3pt + accent),
+  {
+    text(size: 13pt, fill: accent, it.label)
+    h(0.8em)
+    text(size: 24pt, weight: "bold", fill: accent, it.value)
+    for line in it.lines { par(line) }
+  },
+)
+
+#let data-table(it) = block(above: 1.1em, below: 1.1em, breakable: it.rows.len() > 10, {
+  set text(size: if it.small { 9pt } else { 10pt })
+  set par(leading: 0.45em)
+  table(
+    columns: it.widths.map(width => width * 1fr),
+    align: (column, row) => (if column >= it.numeric_from { right } else { left }) + (if row == 0 { bottom } else { top }),
+    stroke: (column, row) => (bottom: if row == 0 { 0.8pt + accent } else { hairline }),
+    inset: (x: 4pt, y: 4.5pt),
+    table.header(..it.titles.map(title => strong(title))),
+    ..it.rows.flatten().map(cell => table.cell(breakable: cell.len() > 600, cell)),
+  )
+})
+
+#text(size: 22pt, weight: "bold", fill: accent, report.title)
+#v(-1.1em)
+#text(fill: muted, report.subtitle)
+#v(-0.4em)
+#line(length: 100%, stroke: 0.8pt + accent)
+
+#for it in report.blocks {
+  if it.kind == "Heading" {
+    if it.new_page { pagebreak(weak: true) }
+    heading(it.text)
+  } else if it.kind == "Subheading" {
+    subheading(it.text)
+  } else if it.kind == "Paragraph" {
+    par(if it.small { text(size: 9pt, fill: muted, it.text) } else { it.text })
+  } else if it.kind == "Bullets" {
+    list(..it.items)
+  } else if it.kind == "Facts" {
+    facts(it)
+  } else if it.kind == "Finding" {
+    finding(it)
+  } else if it.kind == "Table" {
+    data-table(it)
+  } else if it.kind == "Figure" {
+    figure(image(bytes(it.svg), format: "svg", width: 100%, alt: it.title), caption: it.caption)
+  }
+}

@@ -1,0 +1,88 @@
+"""The document model that both writers take. All text is literal: none of it is markup."""
+
+from dataclasses import dataclass, field
+
+from workbench.charts.chart import Chart
+from workbench.charts.sheet import Sheet
+
+TEXT_WIDTH_INCHES = 6.5
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    new_page: bool = False
+
+
+@dataclass(frozen=True)
+class Subheading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    small: bool = False
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Labels with their values."""
+
+    rows: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The one result that a reader must not miss."""
+
+    label: str
+    value: str
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`widths` are relative. Columns from `numeric_from` on are aligned to the right."""
+
+    titles: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    widths: tuple[float, ...]
+    numeric_from: int = 99
+    small: bool = False
+
+    @classmethod
+    def of(cls, sheet: Sheet, widths: tuple[float, ...], numeric_from: int) -> "Table":
+        rows = tuple(
+            tuple(column.shown_with_aside(row) for column in sheet.columns)
+            for row in range(len(sheet))
+        )
+        return cls(
+            tuple(column.title for column in sheet.columns), rows, widths, numeric_from, True
+        )
+
+
+@dataclass(frozen=True)
+class Figure:
+    chart: Chart
+    caption: str
+    height_inches: float = 3.1
+
+
+Block = Heading | Subheading | Paragraph | Bullets | Facts | Finding | Table | Figure
+
+
+@dataclass(frozen=True)
+class Report:
+    """`running_title` and `notice` stand on every page."""
+
+    title: str
+    subtitle: str
+    running_title: str
+    notice: str
+    blocks: list[Block] = field(default_factory=list)

@@ -1,0 +1,43 @@
+"""The self-check's certificate, for a lab to file."""
+
+import hashlib
+import platform
+
+from workbench.core.shipped import shipped
+from workbench.report import sections
+from workbench.report.blocks import Block, Facts, Finding, Paragraph, Report, Table
+from workbench.study.selfcheck import Group, selfcheck_summary
+
+
+def certificate(groups: list[Group]) -> Report:
+    verdict, _, detail = selfcheck_summary(groups).partition(": ")
+    reference = hashlib.sha256(shipped("resources/reference.json").read_bytes()).hexdigest()
+    failures = tuple(
+        (value.name, f"{value.expected:.8g}", f"{value.computed:.8g}")
+        for group in groups
+        for value in group.failures
+    )
+    blocks: list[Block] = [
+        Finding("Self-check", verdict, (detail.capitalize(),)),
+        Paragraph(
+            "The program recomputed reference values on this computer. They were first computed "
+            "with other software: llreval, scikit-learn, lir and SciPy. The check shows that this "
+            "installation calculates as intended. It does not validate any speaker recognition "
+            "system, and is no accreditation."
+        ),
+        Table(
+            ("Reference values", "Tolerance", "Reproduced"),
+            tuple((own.title, own.tolerance, own.tally) for own in groups),
+            (2.6, 2.2, 1),
+            2,
+        ),
+        *[Table(("Not reproduced", "Expected", "Computed"), failures, (4, 1, 1), 1, small=True)]
+        * bool(failures),
+        Facts((("Computer", f"{platform.node()}, {platform.platform()}"),)),
+        sections.software_paragraph(),
+        Paragraph(f"SHA-256 of the reference values: {reference}", small=True),
+        Facts((("Checked by", "…" * 24), ("Date and signature", "…" * 24))),
+    ]
+    return Report(
+        "Self-check certificate", sections.subtitle(), "Self-check certificate", "", blocks
+    )

@@ -1,0 +1,141 @@
+"""Sections that the case report and the validation report share."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+
+from workbench import PRODUCT, __version__
+from workbench.charts.congruence import (
+    AGREEMENT_TITLES,
+    agreement_rows,
+    congruence_chart,
+    spearman_text,
+)
+from workbench.core.errors import Undefined, attempt
+from workbench.core.wording import counted, decimal, percent, score_text
+from workbench.report.blocks import Block, Facts, Figure, Heading, Paragraph, Subheading, Table
+from workbench.report.pseudonyms import Pseudonyms
+from workbench.scores.source import InputFile
+from workbench.study.case_points import Star
+from workbench.study.congruence import Congruence, congruence, pair, position_text
+from workbench.study.dataset import load_dataset
+from workbench.study.document import Document
+from workbench.study.example import NOTICE, uses_example
+from workbench.study.model import Exclusion, Output, Study
+from workbench.study.names import criteria_text
+from workbench.study.record import software
+from workbench.study.scope import Scope, sets_of, system_metrics
+from workbench.study.verify import NO_SIGNATURE
+
+
+def subtitle() -> str:
+    today = datetime.now().astimezone()
+    return f"Written on {today:%Y-%m-%d} with {PRODUCT} {__version__}"
+
+
+def notice(study: Study) -> str:
+    return NOTICE if uses_example(study) else ""
+
+
+def time_text(time: str) -> str:
+    return time[:19].replace("T", " ")
+
+
+def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Block]:
+    yield Facts(
+        (
+            ("Questioned side", names.text(criteria_text(scope.conditions.questioned, quote=True))),
+            ("Known side", names.text(criteria_text(scope.conditions.known, quote=True))),
+        )
+    )
+    rows, reasons = [], []
+    for system in study.systems:
+        metrics = attempt(system_metrics, scope, system.name)
+        if isinstance(metrics, Undefined):
+            reasons.append(Paragraph(names.text(f"{system.name}: {metrics}"), small=True))
+            continue
+        tested = sets_of(scope, system.name).tested
+        rows.append(
+            (
+                system.name,
+                system.meaning.unit,
+                f"{len(tested.trials.speakers):,}" if tested.named else "no names",
+                f"{metrics.same_speaker:,}",
+                f"{metrics.different_speaker:,}",
+                percent(metrics.eer),
+                decimal(metrics.cllr_min, 3),
+            )
+        )
+    titles = (
+        "System",
+        "Scale",
+        "Speakers",
+        "Same speaker",
+        "Different speakers",
+        "EER",
+        "Cllr min",
+    )
+    yield Table(titles, tuple(rows), (2, 1.4, 1.1, 1.5, 1.9, 0.8, 1.1), 2)
+    yield from reasons
+    for system, tables in load_dataset(study.inputs).tables.items():
+        for table, kind in zip(tables, ("Import", "Calibration set"), strict=False):
+            # The summary lists names that did not join, which no pseudonym can cover.
+            lines = [
+                line.partition(" Not found")[0]
+                for line in table.summary()
+                if not line.startswith("No score at")
+            ]
+            yield Paragraph(names.text(f"{kind} of {system}: {' '.join(lines)}"), small=True)
+    yield from exclusions_table(study.exclusions, "Excluded from the study", names)
+
+
+def exclusions_table(
+    exclusions: tuple[Exclusion, ...], title: str, names: Pseudonyms
+) -> Iterator[Block]:
+    if exclusions:
+        rows = tuple((names.name(one.name), names.text(one.reason)) for one in exclusions)
+        yield Table((title, "Reason"), rows, (1, 2.2))
+
+
+def raw_congruence(scope: Scope, x: str, y: str) -> Congruence:
+    return congruence(pair(scope, Output("score", (x,)), Output("score", (y,))))
+
+
+def congruence_section(found: Congruence, star: Star | None) -> Iterator[Block]:
+    x, y = (axis.system for axis in found.pairing.axes)
+    dividers = " and ".join(map(score_text, found.dividers))
+    caption = f"Congruence of {x} and {y}, divided at {dividers}. {spearman_text(found.spearman)}."
+    if unpaired := sum(map(len, found.pairing.unpaired)):
+        caption += f" Not drawn: {counted(unpaired, 'comparison')} that only one system has."
+    if star:
+        caption += f" The case: {position_text(found.pairing.position(star.point, found.dividers))}"
+    chart = congruence_chart(found, [star] if star else [])
+    yield Figure(replace(chart, numbers=None), caption, 3.4)
+    rows = tuple(map(tuple, agreement_rows(found.quadrants)))
+    yield Table(AGREEMENT_TITLES, rows, (1.4, 1, 1, 1), 1, small=True)
+
+
+def history_section(document: Document, names: Pseudonyms) -> Iterator[Block]:
+    yield Subheading("Every edit")
+    rows = tuple((time_text(entry.time), names.text(entry.text)) for entry in document.history)
+    if rows:
+        offsets = ", ".join(dict.fromkeys(entry.time[19:] for entry in document.history))
+        yield Table((f"Time (UTC{offsets})", "Edit"), rows, (1, 3.6), small=True)
+    else:
+        yield Paragraph("The history is empty.")
+
+
+def files_section(files: list[InputFile], names: Pseudonyms) -> Iterator[Block]:
+    yield Heading("Files and software")
+    yield Paragraph(
+        "The study file holds these inputs whole. With it, the command Verify recomputes the "
+        f"stored results. {NO_SIGNATURE}"
+    )
+    rows = tuple((names.text(file.name), file.sha256) for file in files)
+    yield Table(("Input file", "SHA-256"), rows, (1, 2.6), small=True)
+    yield software_paragraph()
+
+
+def software_paragraph() -> Paragraph:
+    versions = [f"{name} {version}" for name, version in software().items()]
+    return Paragraph(f"Software: {', '.join(versions)}.", small=True)

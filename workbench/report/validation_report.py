@@ -1,0 +1,163 @@
+"""The validation report: the lab's methods on the lab's data, against the lab's criteria."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from workbench.charts import validation as plots
+from workbench.charts.sheet import Sheet
+from workbench.charts.tables import validation_sheet
+from workbench.core.errors import Undefined, attempt
+from workbench.core.progress import Progress, part, silent
+from workbench.report import explanations, sections
+from workbench.report.blocks import (
+    Block,
+    Bullets,
+    Figure,
+    Finding,
+    Heading,
+    Paragraph,
+    Report,
+    Subheading,
+    Table,
+)
+from workbench.report.pseudonyms import Pseudonyms
+from workbench.study.document import Document
+from workbench.study.model import Study
+from workbench.study.names import METHOD_MEANINGS, METHOD_NAMES, metric_text
+from workbench.study.outputs import MAIN_METHODS
+from workbench.study.scope import Scope, study_scope
+from workbench.study.validation import (
+    Measured,
+    Row,
+    limit_text,
+    remarks,
+    validation_table,
+    verdicts,
+    with_intervals,
+)
+
+_OUTCOMES = {True: "Met", False: "Not met", None: "Not judged"}
+
+
+def validation_report(
+    document: Document,
+    *,
+    split_by: str | None = None,
+    real_names: bool = False,
+    progress: Progress = silent,
+) -> Report:
+    study = document.study
+    if not study.systems:
+        raise Undefined("The study has no scores to validate.")
+    scope, names = study_scope(study), Pseudonyms(document, None, real_names=real_names)
+    rows = validation_table(study, scope, progress=part(progress, 0, 0.4))
+    groups = (
+        validation_table(study, scope, MAIN_METHODS, split_by, part(progress, 0.4, 0.6))
+        if split_by
+        else []
+    )
+    table = with_intervals(rows + groups, part(progress, 0.6, 1))
+    blocks = [
+        *_criteria(study, table),
+        Heading("Data", new_page=True),
+        *sections.data_section(study, scope, names),
+        *_results(study, table, names),
+        *_plots(rows),
+        *_congruence(study, scope),
+        Heading("Limits"),
+        Bullets(explanations.LINEUP_LIMITS + explanations.GENERAL_LIMITS),
+        Heading("History"),
+        *sections.history_section(document, names),
+        *sections.files_section(replace(study, cases=()).files(), names),
+    ]
+    return Report(
+        "Validation report",
+        sections.subtitle(),
+        "Validation report",
+        sections.notice(study),
+        blocks,
+    )
+
+
+def _criteria(study: Study, rows: list[Row]) -> Iterator[Block]:
+    found = verdicts(study.limits, rows)
+    if not found:
+        yield Paragraph("The lab has set no acceptance criteria for these methods.")
+        return
+    outcomes = [verdict.met for verdict in found]
+    lines = [
+        "The criteria are the lab's own. Each is judged on each system and method that it names."
+    ]
+    if None in outcomes:
+        lines.append(f"Not judged, because the data give no value: {outcomes.count(None)}.")
+    yield Finding(
+        "Acceptance criteria met", f"{outcomes.count(True)} of {len(found)}", tuple(lines)
+    )
+    yield Table(
+        ("System and method", "Criterion", "Value", "Outcome"),
+        tuple(
+            (
+                one.row.name,
+                limit_text(one.limit),
+                metric_text(one.limit.metric, one.row.value(one.limit.metric)),
+                _OUTCOMES[one.met],
+            )
+            for one in found
+        ),
+        (3, 1.7, 1, 1),
+        2,
+    )
+    yield Paragraph(explanations.CLLR)
+
+
+def _results(study: Study, rows: list[Row], names: Pseudonyms) -> Iterator[Block]:
+    yield Heading("Results")
+    yield Paragraph(
+        f"{explanations.CROSS_VALIDATION} Under each value is its approximate 95% interval. "
+        "Misleading SS is the share of same-speaker comparisons with an LR under 1, and "
+        "misleading DS the share of different-speaker comparisons with an LR over 1."
+    )
+    for group in dict.fromkeys(row.group for row in rows):
+        own = [replace(row, group=None) for row in rows if row.group == group]
+        if group:
+            yield Subheading(f"Group: {names.text(group)}")
+        sheet = Sheet(validation_sheet(own, study.limits).columns[:-2])
+        yield Table.of(sheet, (1.5, 1.35, 1.15, 1.15, 1.1, 1.15, 1.15, 0.95), 2)
+        for remark in remarks(own):
+            yield Paragraph(names.text(remark), small=True)
+    methods = dict.fromkeys(row.output.method for row in rows)
+    yield Bullets(
+        tuple(f"{METHOD_NAMES[one].capitalize()}: {METHOD_MEANINGS[one]}" for one in methods)
+    )
+
+
+def _plots(rows: list[Row]) -> Iterator[Block]:
+    yield Heading("Plots")
+    rows = [row for row in rows if isinstance(row.result, Measured)]
+    by_systems = {
+        row.output.systems: [own for own in rows if own.output.systems == row.output.systems]
+        for row in rows
+    }
+    first_of_each = [own[0] for own in by_systems.values()]
+    figures = [attempt(plots.tippett_chart, own) for own in by_systems.values()]
+    others = (
+        plots.det_chart,
+        plots.ece_chart,
+        plots.cmc_chart,
+        plots.planning_lr_chart,
+        plots.planning_cllr_chart,
+    )
+    figures += [attempt(draw, first_of_each) for draw in others]
+    for chart in figures:
+        if not isinstance(chart, Undefined):
+            yield Figure(chart, f"{chart.title}. {chart.note}", 3.6)
+
+
+def _congruence(study: Study, scope: Scope) -> Iterator[Block]:
+    first, *others = study.system_names
+    found = [attempt(sections.raw_congruence, scope, first, other) for other in others]
+    if drawable := [one for one in found if not isinstance(one, Undefined)]:
+        yield Heading("Congruence")
+        yield Paragraph(explanations.CONGRUENCE)
+        for one in drawable:
+            yield from sections.congruence_section(one, None)

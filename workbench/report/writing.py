@@ -1,0 +1,22 @@
+"""Writing a Report in the format that its file name asks for."""
+
+from pathlib import Path
+
+from workbench.core.errors import UserError
+from workbench.core.progress import Progress, part, silent
+from workbench.core.writing import write_file
+from workbench.report.blocks import Report
+from workbench.report.pdf import pdf_bytes
+
+
+def require_report_name(path: Path) -> None:
+    if path.suffix.lower() not in (".pdf", ".docx"):
+        raise UserError(f"{path.name} must end in .pdf or .docx.")
+
+
+def write_report(report: Report, path: Path, progress: Progress = silent) -> None:
+    from workbench.report.word import word_bytes
+
+    require_report_name(path)
+    writer = pdf_bytes if path.suffix.lower() == ".pdf" else word_bytes
+    write_file(path, writer(report, part(progress, 0, 1, f"Writing {path.name}")))
