@@ -1,0 +1,134 @@
+import math
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import click
+
+from workbench.charts.congruence import (
+    AGREEMENT_TITLES,
+    agreement_rows,
+    congruence_chart,
+    count_text,
+    spearman_text,
+)
+from workbench.charts.printing import export
+from workbench.cli import loading
+from workbench.cli.options import PATH, Choosing, Reading, plot_option, score_options
+from workbench.cli.output import notice, print_json, print_table, progress_bar
+from workbench.core.errors import UserError
+from workbench.core.wording import quoted, score_text
+from workbench.scores.numbers import to_number
+from workbench.scores.reading import held_value
+from workbench.study import congruence as analysis
+from workbench.study import file
+from workbench.study.case_points import Star, stars
+from workbench.study.edits import with_conditions
+from workbench.study.matching import scope_of
+from workbench.study.model import Output, Study
+from workbench.study.names import QUADRANT_NAMES, output_name, output_unit
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=PATH, metavar="X [Y]")
+@click.option("--dividers", type=click.Choice(["zero", "eer"]), help="Zero for LRs, else eer.")
+@click.option("--highlight", default="", metavar="TERMS", help="Speakers, or parts of names.")
+@click.option("--point", multiple=True, metavar="X,Y", help="A case's scores, as in the files.")
+@plot_option
+@score_options
+def congruence(
+    files: tuple[Path, ...],
+    dividers: analysis.Dividers | None,
+    highlight: str,
+    point: tuple[str, ...],
+    plot: Path | None,
+    reading: Reading,
+    choosing: Choosing,
+    as_json: bool,
+) -> None:
+    """Show where two systems agree: two score files, one that holds both, or a study."""
+    document = loading.load(files, reading, choosing)
+    study, case, axes = document.study, document.case, document.axes
+    if choosing.system or not file.is_study(files[0]) or axes is None:
+        x, y = (Output("score", (name,)) for name in loading.chosen_systems(study, choosing, 2))
+        axes = x, y
+    loading.announce(study)
+    conditions = loading.conditions_from(study, (case or study).conditions, choosing)
+    document = replace(document, study=with_conditions(study, case, conditions))
+    with progress_bar() as progress:
+        pairing = analysis.pair(scope_of(document.study, document.case), *axes, progress=progress)
+        marked = stars(document, pairing, progress) + [_star(study, axes, text) for text in point]
+    found = analysis.congruence(pairing, dividers or "default", highlight)
+    if not found.comparisons:
+        raise UserError(f"No speaker or recording in the plot matches {quoted(highlight)}.")
+    notice(*filter(None, [pairing.unpaired_text()]))
+    if plot:
+        export(congruence_chart(found, marked), plot)
+    (_print_json if as_json else _print_tables)(found, marked)
+
+
+def _star(study: Study, axes: tuple[Output, Output], text: str) -> Star:
+    values = [to_number(piece.strip()) for piece in text.split(",")]
+    if len(values) != 2 or any(map(math.isnan, values)):
+        raise UserError(f"--point {text} is not two numbers X,Y.")
+    x, y = (
+        held_value(value, study.inputs.system(axis.system).meaning)
+        if axis.method == "score"
+        else value
+        for axis, value in zip(axes, values, strict=True)
+    )
+    return Star(text, (x, y))
+
+
+def _print_json(found: analysis.Congruence, marked: list[Star]) -> None:
+    pairing = found.pairing
+    positions = [pairing.position(star.point, found.dividers) for star in marked]
+    print_json(
+        {
+            "axes": [output_name(axis) for axis in pairing.axes],
+            "units": [output_unit(pairing.scope.inputs, axis) for axis in pairing.axes],
+            "comparisons": found.comparisons,
+            "unpaired": [len(own) for own in pairing.unpaired],
+            "dividers": found.dividers,
+            "quadrants": asdict(found.quadrants)["counts"],
+            "agreement": {
+                "same": asdict(found.quadrants.same),
+                "different": asdict(found.quadrants.different),
+            },
+            "spearman": asdict(found.spearman),
+            "trend": found.trend and {"slope": found.trend[0], "intercept": found.trend[1]},
+            "points": [
+                {
+                    "label": star.label,
+                    "point": star.point,
+                    **asdict(position),
+                    "congruent": position.congruent,
+                }
+                for star, position in zip(marked, positions, strict=True)
+            ],
+        }
+    )
+
+
+def _print_tables(found: analysis.Congruence, marked: list[Star]) -> None:
+    pairing, quadrants = found.pairing, found.quadrants
+    for letter, axis, divider in zip("xy", pairing.axes, found.dividers, strict=True):
+        unit = output_unit(pairing.scope.inputs, axis)
+        click.echo(f"{letter}: {output_name(axis)} ({unit}), divided at {score_text(divider)}")
+    click.echo()
+    print_table(
+        ("Quadrant", "Same speaker", "Different speakers"),
+        [
+            (
+                name.capitalize(),
+                count_text(quadrants.counts[key].same, quadrants.same.total),
+                count_text(quadrants.counts[key].different, quadrants.different.total),
+            )
+            for key, name in QUADRANT_NAMES.items()
+        ],
+    )
+    print_table(AGREEMENT_TITLES, agreement_rows(quadrants))
+    click.echo(spearman_text(found.spearman))
+    for star in marked:
+        click.echo(
+            f"{star.label}: {analysis.position_text(pairing.position(star.point, found.dividers))}"
+        )

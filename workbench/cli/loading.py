@@ -1,0 +1,146 @@
+"""From a command's arguments to the same Document that the window would hold."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from workbench.cli.options import Choosing, Reading
+from workbench.cli.output import notice
+from workbench.core.errors import InputError, UserError
+from workbench.core.wording import listed, quoted
+from workbench.scores import roles
+from workbench.scores.source import SCALE_NAMES, InputFile, Meaning, RecordingsSource, Source
+from workbench.scores.vocabulary import ROLE_NAMES, SPLIT
+from workbench.study import file
+from workbench.study.dataset import load_dataset
+from workbench.study.document import Document
+from workbench.study.edits import with_condition
+from workbench.study.importing import part_for, systems_in, table_of, with_roles
+from workbench.study.model import Conditions, Side, Study, System
+from workbench.study.scope import column_named, sides_described
+
+
+def source_from(path: Path, reading: Reading) -> Source:
+    source = with_roles(
+        Source(
+            InputFile.read(path),
+            reading.key and InputFile.read(reading.key),
+            reading.different and InputFile.read(reading.different),
+            reading.sheet or "",
+            swap_sides=reading.swap_sides,
+            same_label=reading.same_label or "",
+            average_repeats=bool(reading.average_repeats),
+        )
+    )
+    table, chosen = table_of(source), source.roles
+    for text in (*reading.column, *[f"{SPLIT}={reading.split}"] * bool(reading.split)):
+        role, _, names = text.partition("=")
+        role = role.strip().lower().replace("-", "_")
+        if role not in ROLE_NAMES or not names:
+            raise UserError(f"--column {text} is not ROLE=NAME. Roles: {', '.join(ROLE_NAMES)}.")
+        columns = [roles.find_column(table, name) for name in names.split("+")]
+        chosen = roles.assign(table, chosen, role, columns)
+    return replace(source, roles=chosen)
+
+
+def companion_source(path: Path, reading: Reading, system: System) -> Source:
+    """Read a case or calibration file. Choices of columns carry over only to the same layout."""
+    plain = replace(reading, key=None, different=None)
+    source = source_from(path, replace(plain, column=(), split=None, swap_sides=None))
+    first, table = system.sources[0], table_of(source)
+    model = table_of(first)
+    both_matrices = source.roles == first.roles == roles.MATRIX_ROLES
+    if both_matrices or (table.header, len(table.columns)) == (model.header, len(model.columns)):
+        source = replace(source, roles=first.roles, swap_sides=first.swap_sides)
+    return part_for(system, source)
+
+
+def load(paths: Sequence[Path], reading: Reading, choosing: Choosing) -> Document:
+    """Open a study, or make one of score files."""
+    if not any(map(file.is_study, paths)):
+        return Document(_study_of_files(paths, reading, choosing.system))
+    if len(paths) > 1 or any(value not in (None, ()) for value in vars(reading).values()):
+        raise UserError("A study has its own files and import choices. Give it alone.")
+    document = file.open_study(paths[0])
+    _require_systems(choosing.system, document.study.system_names)
+    return document
+
+
+def _study_of_files(paths: Sequence[Path], reading: Reading, wanted: tuple[str, ...]) -> Study:
+    meaning = Meaning(
+        "raw", reading.lower_is_same, reading.speaker_field, reading.speaker_pattern or ""
+    )
+    systems: list[System] = []
+    for path in paths:
+        taken = [system.name for system in systems]
+        systems += systems_in(source_from(path, reading), meaning, reading.scale, taken)
+    parts = [system.sources[0].part for system in systems]
+    _require_systems(
+        wanted, [part or system.name for part, system in zip(parts, systems, strict=True)]
+    )
+    if wanted:
+        systems = [
+            system
+            for part, system in zip(parts, systems, strict=True)
+            if not part or part in wanted
+        ]
+    for system in systems:
+        if not reading.scale and system.meaning.gives_lrs:
+            notice(
+                f"{system.name}: read as {SCALE_NAMES[system.meaning.scale]}, going by its header."
+            )
+    recordings = reading.recordings and RecordingsSource(
+        InputFile.read(reading.recordings), reading.recordings_sheet or ""
+    )
+    return Study(tuple(systems), recordings)
+
+
+def _require_systems(wanted: Sequence[str], present: Sequence[str]) -> None:
+    if not present:
+        raise UserError("The study has no scores.")
+    for name in wanted:
+        if name not in present:
+            raise UserError(
+                f"There is no system {quoted(name)}. Choose from {listed(present, 20)}."
+            )
+
+
+def chosen_systems(study: Study, choosing: Choosing, count: int) -> tuple[str, ...]:
+    names = study.system_names
+    if len(names) != count:
+        names = tuple(name for name in choosing.system if name in names) or names
+    if len(names) != count:
+        raise InputError(
+            f"This command takes {('one system', 'two systems')[count - 1]}, and was given "
+            f"{len(names)}: {listed(names, 20)}.",
+            "part" if len(names) > count else "",
+        )
+    return names
+
+
+def announce(study: Study) -> None:
+    """Read the files, and give each import's summary."""
+    for system, tables in load_dataset(study.inputs).tables.items():
+        for table in tables:
+            notice(*(f"{system}: {line}" for line in table.summary()))
+
+
+def conditions_from(study: Study, base: Conditions, choosing: Choosing) -> Conditions:
+    catalogue = load_dataset(study.inputs).catalogue
+    options: list[tuple[list[Side], tuple]] = [
+        ([], choosing.where),
+        (["known"], choosing.known_where),
+        (["questioned"], choosing.questioned_where),
+    ]
+    for sides, criteria in options:
+        columns = [column_named(catalogue, criterion.column) for criterion in criteria]
+        if len(set(columns)) < len(columns):
+            raise UserError("Give each column once, with all its values: --where sex=female,male.")
+        for criterion, column in zip(criteria, columns, strict=True):
+            on = sides or sides_described(catalogue, column) or ["questioned", "known"]
+            base = with_condition(base, on, replace(criterion, column=column))
+    return base
+
+
+def with_study_conditions(study: Study, choosing: Choosing) -> Study:
+    return replace(study, conditions=conditions_from(study, study.conditions, choosing))

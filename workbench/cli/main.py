@@ -1,0 +1,87 @@
+"""The `workbench` command: the window by default, or one of the commands."""
+
+import io
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from workbench import PRODUCT, __version__
+from workbench.core.errors import UserError
+
+# Each is imported only when it runs, so that the window opens sooner.
+_COMMANDS = {
+    "metrics": "metrics",
+    "congruence": "congruence",
+    "lineup": "lineup",
+    "validate": "validate",
+    "example": "studies",
+    "report": "studies",
+    "verify": "studies",
+    "selfcheck": "studies",
+}
+_OPTIONS_THAT_SETTLE = {
+    "sheet": "--sheet NAME, or --recordings-sheet NAME for the recordings table",
+    "roles": "--column ROLE=NAME",
+    "part": "--system NAME",
+    "same_label": "--same-label TEXT",
+    "average_repeats": "--split COLUMN, --column questioned=NAME+NAME or --average-repeats",
+    "speaker_field": "--recordings FILE, --key FILE, --speaker-field N or --speaker-pattern REGEX",
+    "lower_is_same": "--lower-is-same or --higher-is-same",
+    "scale": "--scale",
+    "different": "--different FILE",
+    "suspect_speaker": "--recordings FILE, --speaker-field N or --suspect-speaker NAME",
+    "matching": "--known-where COLUMN=VALUE, --questioned-where COLUMN=VALUE or --no-match",
+    "case_scores": "--case FILE",
+    "to_run": "--to-run FILE to list them",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        return getattr(import_module(f"workbench.cli.{_COMMANDS[cmd_name]}"), cmd_name)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name=PRODUCT)
+def commands() -> None:
+    """Congruence plots, speaker line-ups and validation for forensic voice comparison.
+
+    Without a command, `workbench [FILE…]` opens the window on a study or on score files, and
+    `workbench --example` opens it on the example.
+    """
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--example", is_flag=True, help="Open the example.")
+def window(files: tuple[Path, ...], example: bool) -> None:
+    """Open the window."""
+    from workbench.gui.start import start
+
+    for path in files:
+        if not path.is_file():
+            raise UserError(f"{path} is neither a file nor a command. See workbench --help.")
+    sys.exit(start(list(files), example=example))
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        # A Windows pipe may have no way to write a name or a symbol.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    is_command = bool(arguments) and arguments[0] in (*_COMMANDS, "-h", "--help", "--version")
+    try:
+        # Expanding wildcards on Windows would turn --highlight "S*" into file names.
+        (commands if is_command else window).main(arguments, "workbench", windows_expand_args=False)
+    except UserError as error:
+        option = _OPTIONS_THAT_SETTLE.get(error.setting)
+        click.echo(f"Error: {error}" + (f" Use {option}." if option else ""), err=True)
+        sys.exit(2)

@@ -1,0 +1,40 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from workbench.cli import loading
+from workbench.cli.options import PATH, Choosing, Reading, score_options
+from workbench.cli.output import print_json, print_table
+from workbench.core.wording import decimal, percent
+from workbench.study.scope import study_scope, system_metrics
+
+
+@click.command()
+@click.argument("scores", type=PATH)
+@score_options
+def metrics(scores: Path, reading: Reading, choosing: Choosing, as_json: bool) -> None:
+    """Give the EER, Cllr and Cllr min of one system."""
+    study = loading.load([scores], reading, choosing).study
+    (system,) = loading.chosen_systems(study, choosing, 1)
+    loading.announce(study)
+    found = system_metrics(study_scope(loading.with_study_conditions(study, choosing)), system)
+    if as_json:
+        print_json({"system": system, **asdict(found)})
+        return
+    rows = [
+        ("System", system),
+        ("Same-speaker comparisons", f"{found.same_speaker:,}"),
+        ("Different-speaker comparisons", f"{found.different_speaker:,}"),
+        ("EER (convex hull)", percent(found.eer, 3)),
+        ("EER (interpolated)", percent(found.eer_interpolated, 3)),
+        ("Cllr min", decimal(found.cllr_min, 4)),
+        ("Cllr", decimal(found.cllr, 4) + ": raw scores are not LRs" * (found.cllr is None)),
+    ]
+    if found.cllr is not None:
+        rows += [
+            ("Cllr cal", decimal(found.cllr_cal, 4)),
+            ("Same-speaker LRs under 1", percent(found.misleading_same)),
+            ("Different-speaker LRs over 1", percent(found.misleading_different)),
+        ]
+    print_table(None, rows)

@@ -1,0 +1,121 @@
+"""The options that every command on scores takes."""
+
+import functools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from workbench.scores.numbers import to_number
+from workbench.scores.source import SCALE_NAMES, Scale
+from workbench.study.model import Criterion
+
+PATH = click.Path(path_type=Path)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+plot_option = click.option("--plot", type=PATH, help="Write the plot as .png, .svg, .pdf or .csv.")
+
+
+@dataclass(frozen=True)
+class Reading:
+    key: Path | None
+    recordings: Path | None
+    speaker_field: int | None
+    speaker_pattern: str | None
+    scale: Scale | None
+    lower_is_same: bool | None
+    same_label: str | None
+    swap_sides: bool | None
+    column: tuple[str, ...]
+    sheet: str | None
+    recordings_sheet: str | None
+    split: str | None
+    different: Path | None
+    average_repeats: bool | None
+
+
+@dataclass(frozen=True)
+class Choosing:
+    system: tuple[str, ...]
+    where: tuple[Criterion, ...]
+    known_where: tuple[Criterion, ...]
+    questioned_where: tuple[Criterion, ...]
+    no_match: bool
+
+
+def _criteria(
+    _: click.Context, __: click.Parameter, texts: tuple[str, ...]
+) -> tuple[Criterion, ...]:
+    return tuple(map(_criterion, texts))
+
+
+def _criterion(text: str) -> Criterion:
+    column, _, wanted = (piece.strip() for piece in text.partition("="))
+    values = tuple(filter(None, (value.strip() for value in wanted.split(","))))
+    if not column or not values:
+        raise click.BadParameter(f"{text} is not COLUMN=VALUE.")
+    if ".." not in wanted:
+        return Criterion(column, values)
+    low, high = (to_number(end.strip()) if end.strip() else None for end in wanted.split("..", 1))
+    ends = [end for end in (low, high) if end is not None]
+    if not ends or not all(map(math.isfinite, ends)) or ends != sorted(ends):
+        raise click.BadParameter(f"{wanted} is not a range LOW..HIGH.")
+    return Criterion(column, (), low, high)
+
+
+def _where(name: str, side: str) -> Callable:
+    text = f"Keep recordings on {side} by values A,B or a range LOW..HIGH."
+    return click.option(name, multiple=True, metavar="COLUMN=VALUE", callback=_criteria, help=text)
+
+
+_OPTIONS = (
+    click.option("--key", type=PATH, help="A file that labels the pairs."),
+    click.option("--recordings", type=PATH, help="The recordings table, or Kaldi's utt2spk."),
+    click.option(
+        "--speaker-field",
+        type=click.IntRange(1),
+        metavar="N",
+        help="The field of a name that is its speaker, from 1.",
+    ),
+    click.option("--speaker-pattern", metavar="REGEX", help="Finds the speaker in a name."),
+    click.option("--scale", type=click.Choice(list(SCALE_NAMES)), help="What the scores are."),
+    click.option("--lower-is-same/--higher-is-same", default=None, help="Which way scores run."),
+    click.option("--same-label", metavar="TEXT", help="The label that means the same speaker."),
+    click.option("--swap-sides", is_flag=True, default=None, help="Swap questioned and known."),
+    click.option(
+        "--column", multiple=True, metavar="ROLE=NAME[+NAME]", help="Give a column its role."
+    ),
+    click.option("--sheet", metavar="NAME", help="The sheet of a spreadsheet."),
+    click.option("--recordings-sheet", metavar="NAME", help="The recordings table's sheet."),
+    click.option("--split", metavar="COLUMN", help="The column that splits a file into systems."),
+    click.option(
+        "--system", multiple=True, metavar="NAME", help="Pick a system from a file or study."
+    ),
+    click.option(
+        "--different", type=PATH, help="Different-speaker scores; SCORES holds the others."
+    ),
+    click.option(
+        "--average-repeats", is_flag=True, default=None, help="Use a repeated pair's mean."
+    ),
+    _where("--where", "both sides"),
+    _where("--known-where", "the known side"),
+    _where("--questioned-where", "the questioned side"),
+    click.option(
+        "--no-match", is_flag=True, help="Do not match a case on sex, channel and language."
+    ),
+    json_option,
+)
+
+
+def score_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options, and hand them to the command as `reading` and `choosing`."""
+
+    @functools.wraps(command)
+    def bundled(**given: Any) -> None:
+        reading = Reading(**{one.name: given.pop(one.name) for one in fields(Reading)})
+        choosing = Choosing(**{one.name: given.pop(one.name) for one in fields(Choosing)})
+        command(reading=reading, choosing=choosing, **given)
+
+    return functools.reduce(lambda inner, option: option(inner), reversed(_OPTIONS), bundled)

@@ -1,0 +1,63 @@
+"""Results go to standard output, as a table or as JSON. Everything else goes to standard error."""
+
+import json
+import math
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import click
+import numpy as np
+
+from workbench.core.progress import Progress, silent
+
+
+def notice(*lines: str) -> None:
+    for line in lines:
+        click.echo(line, err=True)
+
+
+def print_json(content: dict[str, object]) -> None:
+    click.echo(json.dumps(_strict(content), indent=2))
+
+
+def _strict(value: object) -> object:
+    """JSON has no infinity, so an infinite value is null like an undefined one."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {key: _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def print_table(titles: Sequence[str] | None, rows: Iterable[Sequence[str]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    columns = [Column(title, overflow="fold") for title in titles or ("", "")]
+    table = Table(
+        *columns, show_header=bool(titles), box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False
+    )
+    for row in rows:
+        table.add_row(*row)
+    width = None if sys.stdout.isatty() else 160
+    Console(markup=False, highlight=False, emoji=False, width=width).print(table)
+    click.echo()
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, TextColumn
+    from rich.progress import Progress as Bar
+
+    columns = BarColumn(), TextColumn("{task.description}", markup=False)
+    with Bar(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=1)
+        yield lambda share, text: bar.update(task, completed=share, description=text or None)

@@ -1,0 +1,117 @@
+"""The commands that write, report on and verify whole studies."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from workbench.cli.lineup import named_case
+from workbench.cli.options import PATH, json_option
+from workbench.cli.output import notice, print_json, print_table, progress_bar
+from workbench.core.errors import UserError
+from workbench.core.progress import part
+from workbench.report.case_report import case_report
+from workbench.report.certificate import certificate
+from workbench.report.validation_report import validation_report
+from workbench.report.writing import require_report_name, write_report
+from workbench.study import file
+from workbench.study import selfcheck as reference
+from workbench.study import verify as verification
+from workbench.study.example import write_example
+
+
+def _wrote(path: Path, as_json: bool) -> None:
+    if as_json:
+        print_json({"written": str(path)})
+    else:
+        click.echo(f"Wrote {path}")
+
+
+@click.command()
+@click.argument("folder", type=PATH)
+@json_option
+def example(folder: Path, as_json: bool) -> None:
+    """Write the example's score files, and its study with the cases computed."""
+    with progress_bar() as progress:
+        path = write_example(folder, progress)
+    _wrote(path, as_json)
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@click.option("--case", metavar="NAME", help="The case to report. By default, the active one.")
+@click.option("--validation", is_flag=True, help="Write the validation report.")
+@click.option("--by", metavar="COLUMN", help="Add the validation of each value of this column.")
+@click.option("--real-names", is_flag=True, help="Name foil and validation speakers.")
+@click.option("-o", "--output", required=True, type=PATH, help="A .pdf or .docx file.")
+@json_option
+def report(
+    study: Path,
+    case: str | None,
+    validation: bool,
+    by: str | None,
+    real_names: bool,
+    output: Path,
+    as_json: bool,
+) -> None:
+    """Write a case report or a validation report."""
+    require_report_name(output)
+    if (case and validation) or (by and not validation):
+        raise UserError("--case is for a case report, and --by for --validation.")
+    document = file.open_study(study)
+    with progress_bar() as progress:
+        step = part(progress, 0, 0.7)
+        if validation:
+            content = validation_report(document, split_by=by, real_names=real_names, progress=step)
+        elif own := named_case(document.study, case) if case else document.case:
+            content = case_report(document, own, real_names=real_names, progress=step)
+        else:
+            raise UserError("The study has no active case. Use --case NAME or --validation.")
+        write_report(content, output, part(progress, 0.7, 1))
+    _wrote(output, as_json)
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@json_option
+def verify(study: Path, as_json: bool) -> None:
+    """Check a study's hashes, and recompute its stored results."""
+    with progress_bar() as progress:
+        found = verification.verify(study, progress)
+    if as_json:
+        print_json({"verified": not found.differences, **asdict(found)})
+    else:
+        click.echo("\n".join([found.summary(), *found.differences]))
+    notice(verification.NO_SIGNATURE)
+    sys.exit(1 if found.differences else 0)
+
+
+@click.command()
+@click.option("-o", "--output", type=PATH, help="Write a certificate, as .pdf or .docx.")
+@json_option
+def selfcheck(output: Path | None, as_json: bool) -> None:
+    """Recompute the reference values on this machine."""
+    if output:
+        require_report_name(output)
+    with progress_bar() as progress:
+        groups = reference.selfcheck(progress)
+    failures = [value for group in groups for value in group.failures]
+    if output:
+        write_report(certificate(groups), output)
+        notice(f"Wrote {output}")
+    if as_json:
+        total = sum(len(group.values) for group in groups)
+        print_json(
+            {"passed": not failures, "values": total, "failures": list(map(asdict, failures))}
+        )
+    else:
+        print_table(
+            ("Reference values", "Reproduced"), [(group.title, group.tally) for group in groups]
+        )
+        for value in failures:
+            click.echo(
+                f"{value.name}: expected {value.expected:.8g}, computed {value.computed:.8g}"
+            )
+        click.echo(reference.selfcheck_summary(groups))
+    sys.exit(1 if failures else 0)

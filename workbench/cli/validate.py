@@ -1,0 +1,111 @@
+from dataclasses import fields, replace
+from pathlib import Path
+
+import click
+
+from workbench.charts.tables import validation_sheet
+from workbench.cli import loading
+from workbench.cli.options import PATH, Choosing, Reading, score_options
+from workbench.cli.output import print_json, print_table, progress_bar
+from workbench.core.errors import InputError, Undefined, UserError
+from workbench.core.progress import part
+from workbench.scores.reading import read_source
+from workbench.scores.source import Meaning, Source
+from workbench.stats.metrics import Metrics
+from workbench.study.edits import without_system
+from workbench.study.model import Study
+from workbench.study.outputs import EVERY_METHOD
+from workbench.study.scope import sets_of, study_scope
+from workbench.study.validation import (
+    Row,
+    limit_text,
+    remarks,
+    validation_table,
+    verdicts,
+    with_intervals,
+)
+
+
+@click.command()
+@click.argument("scores", nargs=-1, required=True, type=PATH)
+@click.option(
+    "--calibration",
+    multiple=True,
+    type=PATH,
+    help="A separate set to train on, once for each system.",
+)
+@click.option("--by", metavar="COLUMN", help="Validate each value of this column apart.")
+@score_options
+def validate(
+    scores: tuple[Path, ...],
+    calibration: tuple[Path, ...],
+    by: str | None,
+    reading: Reading,
+    choosing: Choosing,
+    as_json: bool,
+) -> None:
+    """Cross-validate linear, line-up and fused LRs on your own data."""
+    study = loading.load(scores, reading, choosing).study
+    if set(choosing.system) & set(study.system_names):
+        for system in study.systems:
+            study = study if system.name in choosing.system else without_system(study, system)
+    if calibration:
+        study = _with_calibration(study, calibration, reading)
+    loading.announce(study)
+    study = loading.with_study_conditions(study, choosing)
+    scope = study_scope(study)
+    sets_of(scope, study.system_names[0])  # conditions that leave nothing are bad input
+    with progress_bar() as progress:
+        rows = validation_table(study, scope, EVERY_METHOD, by, part(progress, 0, 0.6))
+        rows = with_intervals(rows, part(progress, 0.6, 1))
+    if as_json:
+        print_json(
+            {
+                "rows": [_row_json(study, row) for row in rows if row.output.method != "score"],
+                "as_given": [_row_json(study, row) for row in rows if row.output.method == "score"],
+            }
+        )
+        return
+    columns = validation_sheet(rows, study.limits).columns[:-1]
+    print_table(
+        [column.title for column in columns],
+        ([column.shown_with_aside(row) for column in columns] for row in range(len(rows))),
+    )
+    for remark in remarks(rows):
+        click.echo(remark)
+
+
+def _with_calibration(study: Study, paths: tuple[Path, ...], reading: Reading) -> Study:
+    one_for_all = len(paths) == 1 and all(system.sources[0].part for system in study.systems)
+    paths = paths * len(study.systems) if one_for_all else paths
+    if len(paths) != len(study.systems):
+        raise UserError("Give --calibration once for each system, in the same order.")
+    systems = []
+    for system, path in zip(study.systems, paths, strict=True):
+        source = loading.companion_source(path, reading, system)
+        systems.append(replace(system, calibration=(_keyed(source, system.sources[0]),)))
+    return replace(study, systems=tuple(systems))
+
+
+def _keyed(source: Source, validation: Source) -> Source:
+    """One key may label both sets. It is used if the calibration file's pairs are in it."""
+    keyed = replace(source, key=validation.key)
+    try:
+        read_source(keyed, Meaning(), None)
+    except InputError as error:
+        if error.setting == "key":
+            return source
+    return keyed
+
+
+def _row_json(study: Study, row: Row) -> dict[str, object]:
+    return {
+        "system": row.output.system,
+        "method": row.output.method,
+        "group": row.group,
+        **{metric.name: row.value(metric.name) for metric in fields(Metrics)},
+        "intervals": row.intervals,
+        "criteria": {limit_text(one.limit): one.met for one in verdicts(study.limits, [row])},
+        "reason": str(row.result) if isinstance(row.result, Undefined) else None,
+        "remarks": row.remarks,
+    }
