@@ -18,10 +18,9 @@ from workbench.cli.output import notice, print_json, print_table, progress_bar
 from workbench.core.errors import UserError
 from workbench.core.wording import quoted, score_text
 from workbench.scores.numbers import to_number
-from workbench.scores.reading import held_value
 from workbench.study import congruence as analysis
 from workbench.study import file
-from workbench.study.case_points import Star, stars
+from workbench.study.case_points import Star, axis_value, stars
 from workbench.study.edits import with_conditions
 from workbench.study.matching import scope_of
 from workbench.study.model import Output, Study
@@ -70,12 +69,7 @@ def _star(study: Study, axes: tuple[Output, Output], text: str) -> Star:
     values = [to_number(piece.strip()) for piece in text.split(",")]
     if len(values) != 2 or any(map(math.isnan, values)):
         raise UserError(f"--point {text} is not two numbers X,Y.")
-    x, y = (
-        held_value(value, study.inputs.system(axis.system).meaning)
-        if axis.method == "score"
-        else value
-        for axis, value in zip(axes, values, strict=True)
-    )
+    x, y = (axis_value(study.inputs, *own) for own in zip(axes, values, strict=True))
     return Star(text, (x, y))
 
 

@@ -64,7 +64,7 @@ def lineup(
     stored = _stored_case(document, case, *names) if file.is_study(scores) else None
     if stored is None and not all(names):
         raise UserError("Name the two recordings with --questioned and --suspect.")
-    own = stored or Case("Case", *map(CaseRecording, names))
+    own = stored or Case("Case", CaseRecording(names[0]), CaseRecording(names[1]))
     if choosing.system or not own.system:
         own = replace(own, system=loading.chosen_systems(study, choosing, 1)[0])
     loading.announce(study)

@@ -24,8 +24,8 @@ def source_from(path: Path, reading: Reading) -> Source:
     source = with_roles(
         Source(
             InputFile.read(path),
-            reading.key and InputFile.read(reading.key),
-            reading.different and InputFile.read(reading.different),
+            InputFile.read(reading.key) if reading.key else None,
+            InputFile.read(reading.different) if reading.different else None,
             reading.sheet or "",
             swap_sides=reading.swap_sides,
             same_label=reading.same_label or "",
@@ -89,7 +89,9 @@ def _study_of_files(paths: Sequence[Path], reading: Reading, wanted: tuple[str, 
             notice(
                 f"{system.name}: read as {SCALE_NAMES[system.meaning.scale]}, going by its header."
             )
-    recordings = reading.recordings and RecordingsSource(
+    if not reading.recordings:
+        return Study(tuple(systems))
+    recordings = RecordingsSource(
         InputFile.read(reading.recordings), reading.recordings_sheet or ""
     )
     return Study(tuple(systems), recordings)

@@ -25,6 +25,7 @@ from workbench.report.pseudonyms import Pseudonyms
 from workbench.study.case_points import Star
 from workbench.study.case_result import CaseResult
 from workbench.study.checks import STATUS_NAMES, Check, run_checks
+from workbench.study.congruence import raw_congruence
 from workbench.study.document import Computation, Document
 from workbench.study.lineup import Lineup, lineup_facts, rank_text
 from workbench.study.model import Case, Output, Study
@@ -227,9 +228,7 @@ def _congruence(result: CaseResult) -> Iterator[Block]:
     )
     for other in result.positions:
         star = Star("This case", (setup.score(system), setup.score(other)), active=True)
-        yield from sections.congruence_section(
-            sections.raw_congruence(setup.scope, system, other), star
-        )
+        yield from sections.congruence_section(raw_congruence(setup.scope, system, other), star)
 
 
 def _computations(document: Document, names: Pseudonyms) -> Iterator[Block]:

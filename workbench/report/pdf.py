@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from workbench.charts.printing import render
 from workbench.core.progress import Progress, steps
@@ -16,8 +17,9 @@ def pdf_bytes(report: Report, progress: Progress) -> bytes:
     content = vars(report) | {
         "blocks": [_plain(block) for block, _ in steps(report.blocks, progress)]
     }
+    template: Any = shipped("resources/report.typ").read_bytes()
     return typst.compile(
-        shipped("resources/report.typ").read_bytes(),
+        template,
         font_paths=[str(Path(matplotlib.get_data_path(), "fonts", "ttf"))],
         sys_inputs={"report": json.dumps(content)},
     )

@@ -17,11 +17,11 @@ from workbench.report.blocks import Block, Facts, Figure, Heading, Paragraph, Su
 from workbench.report.pseudonyms import Pseudonyms
 from workbench.scores.source import InputFile
 from workbench.study.case_points import Star
-from workbench.study.congruence import Congruence, congruence, pair, position_text
+from workbench.study.congruence import Congruence, position_text
 from workbench.study.dataset import load_dataset
 from workbench.study.document import Document
 from workbench.study.example import NOTICE, uses_example
-from workbench.study.model import Exclusion, Output, Study
+from workbench.study.model import Exclusion, Study
 from workbench.study.names import criteria_text
 from workbench.study.record import software
 from workbench.study.scope import Scope, sets_of, system_metrics
@@ -77,7 +77,7 @@ def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Bloc
     )
     yield Table(titles, tuple(rows), (2, 1.4, 1.1, 1.5, 1.9, 0.8, 1.1), 2)
     yield from reasons
-    for system, tables in load_dataset(study.inputs).tables.items():
+    for name, tables in load_dataset(study.inputs).tables.items():
         for table, kind in zip(tables, ("Import", "Calibration set"), strict=False):
             # The summary lists names that did not join, which no pseudonym can cover.
             lines = [
@@ -85,7 +85,7 @@ def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Bloc
                 for line in table.summary()
                 if not line.startswith("No score at")
             ]
-            yield Paragraph(names.text(f"{kind} of {system}: {' '.join(lines)}"), small=True)
+            yield Paragraph(names.text(f"{kind} of {name}: {' '.join(lines)}"), small=True)
     yield from exclusions_table(study.exclusions, "Excluded from the study", names)
 
 
@@ -95,10 +95,6 @@ def exclusions_table(
     if exclusions:
         rows = tuple((names.name(one.name), names.text(one.reason)) for one in exclusions)
         yield Table((title, "Reason"), rows, (1, 2.2))
-
-
-def raw_congruence(scope: Scope, x: str, y: str) -> Congruence:
-    return congruence(pair(scope, Output("score", (x,)), Output("score", (y,))))
 
 
 def congruence_section(found: Congruence, star: Star | None) -> Iterator[Block]:

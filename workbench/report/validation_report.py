@@ -21,6 +21,7 @@ from workbench.report.blocks import (
     Table,
 )
 from workbench.report.pseudonyms import Pseudonyms
+from workbench.study.congruence import raw_congruence
 from workbench.study.document import Document
 from workbench.study.model import Study
 from workbench.study.names import METHOD_MEANINGS, METHOD_NAMES, metric_text
@@ -155,7 +156,7 @@ def _plots(rows: list[Row]) -> Iterator[Block]:
 
 def _congruence(study: Study, scope: Scope) -> Iterator[Block]:
     first, *others = study.system_names
-    found = [attempt(sections.raw_congruence, scope, first, other) for other in others]
+    found = [attempt(raw_congruence, scope, first, other) for other in others]
     if drawable := [one for one in found if not isinstance(one, Undefined)]:
         yield Heading("Congruence")
         yield Paragraph(explanations.CONGRUENCE)

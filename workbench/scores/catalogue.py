@@ -33,6 +33,10 @@ class Catalogue:
     questioned: BoolArray
     recordings: Recordings | None
 
+    @property
+    def conditions(self) -> list[str]:
+        return [name for name in self.columns if name != SPEAKER]
+
     def column_name(self, name: str) -> str | None:
         """Find a column however its name is typed."""
         return next((own for own in self.columns if same_column(own, name)), None)

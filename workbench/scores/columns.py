@@ -169,7 +169,7 @@ def _with_conditions(rows: Rows, table: Table, roles: Roles) -> Rows:
     for at in columns_with(roles, CONDITION):
         named_side, column = vocabulary.side_and_condition(table.title(at))
         cells = Coded.of_cells(table.columns[at])
-        described = {}
+        described: dict[str, str] = {}
         for side, recordings in ((QUESTIONED, rows.questioned), (KNOWN, rows.known)):
             values, conflicts = _per_name(rows, recordings, cells)
             if named_side in (side, None) and not len(conflicts):

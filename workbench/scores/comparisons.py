@@ -118,11 +118,11 @@ class Comparisons:
         if not self.named:
             raise Undefined(f"The scores have no names, so {consequence}.", "scores")
 
+    def names_at(self, row: int) -> tuple[str, str]:
+        return self.catalogue.names[self.questioned[row]], self.catalogue.names[self.known[row]]
+
     def describe(self, rows: IntArray, most: int = 5) -> str:
-        names = self.catalogue.names
-        pairs = [
-            f"{names[self.questioned[row]]} against {names[self.known[row]]}" for row in rows[:most]
-        ]
+        pairs = [" against ".join(self.names_at(row)) for row in rows[:most]]
         return listed(pairs, most, len(rows))
 
 

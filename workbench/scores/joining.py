@@ -1,9 +1,9 @@
 """Finding a score file's names in the recordings table, with or without folder and extension."""
 
-import os.path
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
@@ -42,7 +42,7 @@ class NameIndex:
             return Join(row)
         stems = [_stem(name) for name in names]
         best = Join(self._completed(row, stems))
-        common = os.path.commonprefix([stem[::-1] for stem in stems])[::-1]
+        common = _common_ending(stems)
         for start in reversed([mark.start() for mark in re.finditer(r"[_\-. (]", common)]):
             if np.any(best.row >= 0):
                 break
@@ -70,3 +70,9 @@ def _stem(name: str) -> str:
 def _paths(stem: str) -> list[str]:
     pieces = stem.casefold().replace("\\", "/").split("/")
     return ["/".join(pieces[start:]) for start in range(len(pieces))]
+
+
+def _common_ending(stems: list[str]) -> str:
+    from_the_end = zip(*map(reversed, stems), strict=False)
+    length = sum(1 for _ in takewhile(lambda letters: len(set(letters)) == 1, from_the_end))
+    return stems[0][len(stems[0]) - length :]

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from workbench.core.errors import InputError
 from workbench.core.wording import quoted
+from workbench.scores.text import as_array
 from workbench.stats.arrays import FloatArray
 
 _NUMBER = r"[-+−]?((\d+[.,]?\d*|[.,]\d+)(e[-+−]?\d+)?|inf|infinity|nan)"
@@ -31,7 +32,7 @@ def parse_numbers(cells: pa.ChunkedArray, place: Callable[[int], str]) -> FloatA
         numbers = pc.cast(cells, pa.float64())
     except pa.ArrowInvalid:
         numbers = pc.cast(_plainly_written(cells, place), pa.float64())
-    return np.concatenate([np.from_dlpack(chunk) for chunk in numbers.chunks] or [[]])
+    return np.concatenate([np.zeros(0), *map(as_array, numbers.chunks)])
 
 
 def _plainly_written(cells: pa.ChunkedArray, place: Callable[[int], str]) -> pa.ChunkedArray:

@@ -133,7 +133,7 @@ def _inferred(rows: Rows, speakers: list[str]) -> tuple[Rows, Speakers]:
         "No field of the names gives the speakers, so recordings that same-speaker comparisons "
         "link count as one speaker. One person may then count as several: add a recordings table."
     ]
-    if contrary := np.count_nonzero((rows.label == DIFFERENT) & (_labels(rows, linked) == SAME)):
+    if contrary := int(np.sum((rows.label == DIFFERENT) & (_labels(rows, linked) == SAME))):
         notes.append(
             f"{counted(contrary, 'comparison')} labelled different-speaker lie within one linked "
             "speaker. Their labels stand."

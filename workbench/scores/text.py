@@ -45,8 +45,8 @@ class Coded:
             ]
         )
         recode = np.empty_like(cleaned.codes)
-        recode[np.from_dlpack(order)] = cleaned.codes
-        pieces = [recode.take(np.from_dlpack(chunk.indices)) for chunk in encoded.chunks]
+        recode[as_array(order)] = cleaned.codes
+        pieces = [recode.take(as_array(chunk.indices)) for chunk in encoded.chunks]
         return cls(cleaned.values, np.concatenate(pieces))
 
     def __getitem__(self, row: int) -> str:
@@ -59,6 +59,11 @@ class Coded:
     def lookup(self, per_value: Sequence[object], blank: object) -> np.ndarray:
         """Give each row the entry of `per_value` that belongs to its text."""
         return np.array([*per_value, blank])[self.codes]
+
+
+def as_array(numbers: pa.Array) -> np.ndarray:
+    # Arrow's own to_numpy would import pandas where that is installed.
+    return np.from_dlpack(numbers)
 
 
 def end_to_end(columns: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:

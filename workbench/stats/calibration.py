@@ -66,9 +66,9 @@ class _Regression:
     """Scores standardised once, for many fits on parts of them."""
 
     def __init__(self, scores: FloatArray, same: BoolArray, published: bool) -> None:
-        self.finite = np.isfinite(scores).all(axis=0)
+        self.finite: BoolArray = np.logical_and.reduce(np.isfinite(scores))
         self._same, self._published = same, published
-        require_both_classes(np.sum(self.finite & same), np.sum(self.finite & ~same))
+        require_both_classes(int(np.sum(self.finite & same)), int(np.sum(self.finite & ~same)))
         usable = scores[:, self.finite]
         self._centre = np.median(usable, axis=1)
         self._spread = np.where(np.ptp(usable, axis=1) > 0, usable.std(axis=1), 1)
@@ -85,7 +85,7 @@ class _Regression:
 
     def solve(self, used: BoolArray, speakers: int | None, start: FloatArray) -> FloatArray:
         same, different = used & self._same, used & ~self._same
-        sizes = np.count_nonzero(same), np.count_nonzero(different)
+        sizes = int(np.count_nonzero(same)), int(np.count_nonzero(different))
         require_both_classes(*sizes)
         if self._published:
             self._require_overlap(same, different)

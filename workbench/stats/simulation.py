@@ -56,7 +56,9 @@ def simulate(systems: TwoSystems) -> Simulated:
         return cost(fit(scores, same).log10_lr(scores))
 
     alone = min(calibrated_cost(log10_lr[:1]), calibrated_cost(log10_lr[1:]))
-    return Simulated(log10_lr, same, *map(cost, log10_lr), calibrated_cost(log10_lr), alone)
+    return Simulated(
+        log10_lr, same, cost(log10_lr[0]), cost(log10_lr[1]), calibrated_cost(log10_lr), alone
+    )
 
 
 def _uncorrelated(count: int, random: np.random.RandomState) -> FloatArray:

@@ -84,7 +84,7 @@ def folds(trials: Trials, progress: Progress) -> Iterator[Fold]:
         one, other = divmod(int(pair[tested[0]]), groups)
         kept = (group != one) & (group != other)
         still_compared = groups_met > meets[:, sorted({one, other})].sum(axis=1)
-        yield Fold(kept.astype(np.int64), tested, np.count_nonzero(kept & still_compared))
+        yield Fold(kept.astype(np.int64), tested, int(np.sum(kept & still_compared)))
 
 
 class SortedClasses:

@@ -1,17 +1,19 @@
 """The cases and typed points that belong on a congruence plot."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from workbench.core.errors import Undefined, UserError
 from workbench.core.progress import Progress, silent
+from workbench.scores.reading import held_value
 from workbench.stats.congruence import Point
 from workbench.study.congruence import Pairing
 from workbench.study.document import Document
 from workbench.study.matching import scope_of
-from workbench.study.model import SIDES, Case, Output
-from workbench.study.scope import Scope, meeting
+from workbench.study.model import SIDES, Case, Inputs, Output
+from workbench.study.scope import Scope, meeting, on_side
 from workbench.study.setup import require_score
 from workbench.study.verify import stored_result
 
@@ -36,19 +38,29 @@ def stars(document: Document, pairing: Pairing, progress: Progress = silent) -> 
     for point in document.study.points:
         values = dict(point.values)
         if all(axis in values for axis in pairing.axes):
-            found.append(Star(point.label, (values[pairing.axes[0]], values[pairing.axes[1]])))
+            with suppress(UserError):  # the system's scale has changed, and no longer takes it
+                x, y = (
+                    axis_value(document.study.inputs, axis, values[axis]) for axis in pairing.axes
+                )
+                found.append(Star(point.label, (x, y)))
     return found
+
+
+def axis_value(inputs: Inputs, axis: Output, typed: float) -> float:
+    return (
+        held_value(typed, inputs.system(axis.system).meaning) if axis.method == "score" else typed
+    )
 
 
 def _same_conditions(one: Scope, other: Scope) -> bool:
     """Criteria that are written differently may still choose the same recordings."""
     catalogue = one.catalogue
-    on_side = {"questioned": catalogue.questioned, "known": catalogue.known & catalogue.scored}
-    return all(
-        np.array_equal(
-            *(
-                meeting(catalogue, scope.conditions.on(side))[on_side[side]]
-                for scope in (one, other)
+    return not any(
+        np.any(
+            on_side(catalogue, side)
+            & (
+                meeting(catalogue, one.conditions.on(side))
+                != meeting(catalogue, other.conditions.on(side))
             )
         )
         for side in SIDES

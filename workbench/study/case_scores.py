@@ -35,7 +35,7 @@ def case_scores(inputs: Inputs, case: Case, system: str) -> CaseScores:
     # Recordings that the catalogue lacks take the numbers after its end.
     count = len(catalogue.names)
     questioned, suspect = (
-        spare if (number := describe(inputs, case, recording).number) is None else number
+        spare if (found := describe(inputs, case, recording).number) is None else found
         for spare, recording in enumerate((case.questioned, case.suspect), start=count)
     )
     names = [*catalogue.names, case.questioned.name, case.suspect.name]

@@ -102,6 +102,10 @@ def congruence(pairing: Pairing, choice: Dividers = "default", highlight: str = 
     return Congruence(pairing, dividers, highlighted, quadrants, spearman, trend)
 
 
+def raw_congruence(scope: Scope, x: str, y: str) -> Congruence:
+    return congruence(pair(scope, Output("score", (x,)), Output("score", (y,))))
+
+
 @cached(8)
 def _described(
     pairing: Pairing, highlight: str

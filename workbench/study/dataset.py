@@ -35,7 +35,7 @@ def load_dataset(inputs: Inputs, *, progress: Progress = silent) -> Dataset:
     }
     every_table = [table for own in tables.values() for table in own]
     catalogue = build_catalogue(
-        every_table, inputs.recordings and read_recordings(inputs.recordings)
+        every_table, read_recordings(inputs.recordings) if inputs.recordings else None
     )
     sets = {
         name: [Comparisons.of(table, catalogue) for table in own] for name, own in tables.items()

@@ -80,9 +80,14 @@ def write_example(folder: Path, progress: Progress = silent) -> Path:
     """Write the score files, and the study with its cases computed. Nothing is overwritten."""
     source, target = shipped(_FOLDER), folder / f"example{file.SUFFIX}"
     copies = {own: folder / own.relative_to(source) for own in source.rglob("*") if own.is_file()}
-    for own, copy in {**copies, None: target}.items():
-        if copy.exists() and (own is None or own.read_bytes() != copy.read_bytes()):
-            raise UserError(f"{copy} exists already. Choose an empty folder.")
+    changed = [
+        copy
+        for own, copy in copies.items()
+        if copy.exists() and copy.read_bytes() != own.read_bytes()
+    ]
+    for path in (target, *changed):
+        if path.exists():
+            raise UserError(f"{path} exists already. Choose an empty folder.")
     document = example_document()
     for case, step in steps(document.study.cases, progress):
         result = compute_case(set_up(document.study, case), progress=step)

@@ -134,7 +134,7 @@ class Case:
 
 @dataclass(frozen=True)
 class TypedPoint:
-    """Values in the units of the plot's axes."""
+    """A system's score as the system writes it, or a log10 LR for any other output."""
 
     label: str
     values: tuple[tuple[Output, float], ...]

@@ -9,10 +9,9 @@ from workbench.core.errors import Undefined, attempt
 from workbench.core.progress import Progress, silent
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.arrays import FloatArray, IntArray
-from workbench.stats.congruence import quadrant_numbers
+from workbench.stats.congruence import Point, quadrant_numbers
 from workbench.stats.metrics import cost_in_bits
 from workbench.stats.roc import eer_threshold
-from workbench.study.congruence import Congruence
 from workbench.study.model import Output
 from workbench.study.outputs import values_of
 from workbench.study.scope import Scope, sets_of
@@ -112,7 +111,6 @@ def _cllr_shares(scope: Scope, output: Output, progress: Progress) -> FloatArray
     return totals / totals.sum()
 
 
-def incongruent_counts(profiles: Profiles, congruence: Congruence) -> IntArray:
-    points = congruence.pairing.points
-    quadrant = quadrant_numbers(points.values[0], points.values[1], congruence.dividers)
+def incongruent_counts(profiles: Profiles, points: Comparisons, dividers: Point) -> IntArray:
+    quadrant = quadrant_numbers(points.values[0], points.values[1], dividers)
     return _totals(points, (quadrant == 1) | (quadrant == 2))[profiles.numbers].astype(int)

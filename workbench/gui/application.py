@@ -1,0 +1,61 @@
+"""Process-wide settings, and the main loop."""
+
+import gc
+import signal
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from workbench import PRODUCT, __version__
+from workbench.core.progress import Progress, steps
+from workbench.core.shipped import shipped
+from workbench.gui.window import Window
+
+_NEEDED_SOON = ("scipy.special", "scipy.sparse", "scipy.optimize")
+
+
+def prepare(application: QApplication) -> None:
+    application.setOrganizationName(PRODUCT)
+    application.setApplicationName(PRODUCT)
+    application.setApplicationVersion(__version__)
+    application.setDesktopFileName("forensic-voice-workbench")
+    application.setWindowIcon(QIcon(str(shipped("resources/icon.svg"))))
+    application.setStyle("Fusion")
+    # A repaint takes Python's lock hundreds of times, and each time waits for a busy worker.
+    sys.setswitchinterval(0.0002)
+    # Qt objects must die on this thread, so only this thread may collect garbage.
+    gc.disable()
+    gc.freeze()
+    collector = QTimer(application, interval=1000)
+    collector.timeout.connect(_collect_garbage)
+    collector.start()
+
+
+def _collect_garbage() -> None:
+    young, middle, old = gc.get_count()
+    if young > 2000:
+        gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
+
+
+def _import_ahead(progress: Progress) -> None:
+    for module, _ in steps(_NEEDED_SOON, progress):
+        import_module(module)
+
+
+def run(application: QApplication, files: list[Path], *, example: bool) -> int:
+    prepare(application)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = Window()
+    sys.excepthook = lambda _, error, __: window.session.failed.emit(error)
+    window.show()
+
+    def begin() -> None:
+        window.session.worker.submit("imports", _import_ahead)
+        window.begin(files, example=example)
+
+    QTimer.singleShot(20, begin)
+    return application.exec()

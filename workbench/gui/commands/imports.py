@@ -1,0 +1,105 @@
+"""From chosen or dropped files to the dialogs that import them, one after another."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from workbench.core.errors import UserError
+from workbench.core.progress import Progress, steps
+from workbench.gui.dialogs.case import CaseDialog
+from workbench.gui.dialogs.files import ask_for_file, ask_for_files
+from workbench.gui.dialogs.import_recordings import RecordingsDialog
+from workbench.gui.dialogs.import_scores import ImportDialog
+from workbench.gui.session import Session
+from workbench.scores.source import InputFile, RecordingsSource, Source
+from workbench.study.import_plan import Outcome, Plan, first_plan, kind_of
+
+Waiting = list[Source | RecordingsSource]
+
+
+def _sorted_out(paths: list[Path], progress: Progress) -> Waiting:
+    """Put the recordings table first, and give one key to all the score files."""
+    files = [InputFile.read(path) for path in paths]
+    kinds = {file: kind_of(file) for file, _ in steps(files, progress)}
+    keys = [file for file in files if kinds[file] == "key"]
+    scores = [file for file in files if kinds[file] == "scores"]
+    if keys and not scores:
+        raise UserError(
+            f"{keys[0].name} is a key: it has labels but no scores. Add it together with its scores."
+        )
+    tables: Waiting = [RecordingsSource(file) for file in files if kinds[file] == "recordings"]
+    return tables + [Source(file, keys[0] if len(keys) == 1 else None) for file in scores]
+
+
+class Imports:
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session = window, session
+
+    def ask_for_scores(self, *, for_case: bool = False) -> None:
+        title = "Add case scores" if for_case else "Add scores, with their key or recordings table"
+        ask_for_files(self._window, title, partial(self.add, for_case=for_case))
+
+    def ask_for_recordings(self) -> None:
+        def read(path: Path) -> None:
+            self._submit(lambda _: RecordingsSource(InputFile.read(path)), self.show)
+
+        ask_for_file(self._window, "Add the recordings table", read)
+
+    def add(self, paths: list[Path], *, for_case: bool = False) -> None:
+        self._submit(partial(_sorted_out, paths), partial(self._next, for_case))
+
+    def show(
+        self, what: Plan | RecordingsSource, then: Callable[[], object] = lambda: None
+    ) -> None:
+        """Open the dialog for one file, and call `then` once the user is done with it."""
+        window, session = self._window, self._session
+        open_dialogs: list[QDialog] = []
+
+        def watch(dialog: QDialog) -> None:
+            open_dialogs.append(dialog)
+            dialog.finished.connect(lambda: closed(dialog))
+
+        def closed(dialog: QDialog) -> None:
+            open_dialogs.remove(dialog)
+            if not open_dialogs:
+                then()
+
+        def imported(outcome: Outcome) -> None:
+            if outcome.new_case:
+                watch(CaseDialog(window, session, outcome.study, outcome.new_case))
+            else:
+                session.edit(outcome.study)
+            session.said.emit(outcome.summary[0])
+
+        if isinstance(what, Plan):
+            watch(ImportDialog(window, session, what, imported))
+        else:
+            watch(
+                RecordingsDialog(
+                    window,
+                    session,
+                    what,
+                    lambda table: session.edit(replace(session.study, recordings=table)),
+                )
+            )
+
+    def _submit(self, work: Callable[[Progress], object], done: Callable) -> None:
+        self._session.worker.submit("import", work, done, text="Reading the files", kept=True)
+
+    def _next(self, for_case: bool, waiting: Waiting) -> None:
+        if not waiting:
+            return
+        first, then = waiting[0], partial(self._next, for_case, waiting[1:])
+        if isinstance(first, RecordingsSource):
+            self.show(first, then)
+            return
+        study, case = self._session.study, self._session.document.view.case
+
+        def propose(_: Progress) -> Plan:
+            plan = first_plan(study, first, case)
+            return replace(plan, purpose="case", case=case) if for_case else plan
+
+        self._submit(propose, lambda plan: self.show(plan, then))

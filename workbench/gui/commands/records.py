@@ -1,0 +1,165 @@
+"""Reports and the other commands that write or check a record."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.charts.sheet import Sheet
+from workbench.charts.tables import to_run_sheet
+from workbench.core.progress import Progress, part
+from workbench.gui.commands.studies import STUDY_FILES
+from workbench.gui.dialogs.base import tell
+from workbench.gui.dialogs.files import ask_for_file, ask_for_folder, ask_where_to_write
+from workbench.gui.dialogs.report import FORMATS, ReportChoices, ReportDialog
+from workbench.gui.session import Session
+from workbench.gui.widgets.table import export_sheet
+from workbench.report.blocks import Report
+from workbench.report.case_report import case_report
+from workbench.report.certificate import certificate
+from workbench.report.validation_report import validation_report
+from workbench.report.writing import write_report
+from workbench.study.example import write_example
+from workbench.study.names import conditions_text
+from workbench.study.overview import loaded_scope
+from workbench.study.scope import Scope
+from workbench.study.selfcheck import Group, selfcheck, selfcheck_summary
+from workbench.study.setup import set_up
+from workbench.study.verify import NO_SIGNATURE, Verification, stored_result, verify
+
+_PSEUDONYMS = "Unless you tick the box, other people's names are replaced by numbers."
+
+
+class Records:
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session, self._submit = window, session, session.worker.submit
+
+    def case_report(self) -> None:
+        document, case = self._session.document, self._session.case
+        assert case
+
+        def build(choices: ReportChoices, progress: Progress) -> Report:
+            return case_report(document, case, real_names=choices.real_names, progress=progress)
+
+        def ask(_: object) -> None:
+            name = case.details.reference or case.name
+            blank = "" if case.details.examiner else " The case's details name no examiner yet."
+            ReportDialog(
+                self._window,
+                "Case report",
+                _PSEUDONYMS + blank,
+                [],
+                partial(self._write, name, build),
+            )
+
+        self._submit(
+            "report", partial(stored_result, document, case), ask, text="Checking the result"
+        )
+
+    def validation_report(self) -> None:
+        document = self._session.document
+
+        def build(choices: ReportChoices, progress: Progress) -> Report:
+            return validation_report(
+                document,
+                split_by=choices.split_by,
+                real_names=choices.real_names,
+                progress=progress,
+            )
+
+        def ask(scope: Scope) -> None:
+            note = f"The report uses the study's conditions ({conditions_text(scope.conditions)}), not a case's. {_PSEUDONYMS}"
+            columns = scope.catalogue.conditions
+            ReportDialog(
+                self._window,
+                "Validation report",
+                note,
+                columns,
+                partial(self._write, "Validation report", build),
+            )
+
+        self._submit(
+            "report", partial(loaded_scope, document.study, None), ask, text="Reading the files"
+        )
+
+    def _write(
+        self, name: str, build: Callable[[ReportChoices, Progress], Report], choices: ReportChoices
+    ) -> None:
+        def write(path: Path) -> None:
+            self._session.write(
+                path,
+                lambda progress: write_report(
+                    build(choices, part(progress, 0, 0.6)), path, part(progress, 0.6, 1)
+                ),
+            )
+
+        ask_where_to_write(
+            self._window, "Write the report", name, {choices.suffix: FORMATS[choices.suffix]}, write
+        )
+
+    def export_to_run(self) -> None:
+        study, case = self._session.study, self._session.case
+        assert case
+
+        def export(sheet: Sheet) -> None:
+            if len(sheet):
+                export_sheet(self._window, self._session, sheet, "Comparisons to run")
+            else:
+                tell(
+                    self._window, "The case has every score that its line-ups and bias checks need."
+                )
+
+        self._submit(
+            "report",
+            lambda _: to_run_sheet(set_up(study, case)),
+            export,
+            text="Listing comparisons",
+        )
+
+    def write_example(self) -> None:
+        ask_for_folder(
+            self._window,
+            "Choose a folder for the example",
+            lambda folder: self._session.write(folder, partial(write_example, folder)),
+        )
+
+    def verify(self) -> None:
+        def show(found: Verification) -> None:
+            text = "\n\n".join([found.summary(), *found.differences[:3], NO_SIGNATURE])
+            tell(
+                self._window,
+                text,
+                warning=bool(found.differences),
+                details="\n".join(found.differences),
+            )
+
+        def run(path: Path) -> None:
+            self._submit("verify", partial(verify, path), show, text=f"Verifying {path.name}")
+
+        ask_for_file(self._window, "Verify a study", run, STUDY_FILES)
+
+    def selfcheck(self) -> None:
+        def show(groups: list[Group]) -> None:
+            def write(path: Path) -> None:
+                self._session.write(
+                    path, lambda progress: write_report(certificate(groups), path, progress)
+                )
+
+            ask = partial(
+                ask_where_to_write,
+                self._window,
+                "Write the certificate",
+                "Self-check",
+                {"pdf": "PDF"},
+                write,
+            )
+            failed = any(group.failures for group in groups)
+            tell(
+                self._window,
+                selfcheck_summary(groups),
+                {"Write a certificate…": ask, "Close": None},
+                warning=failed,
+            )
+
+        self._submit("selfcheck", selfcheck, show, text="Running the self-check")

@@ -1,0 +1,1 @@
+"""Dialogs. None blocks: each is opened, and calls back when it is accepted."""

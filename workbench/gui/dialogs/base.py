@@ -1,0 +1,124 @@
+"""What all dialogs share, and plain messages."""
+
+import re
+import traceback
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QLineEdit, QMessageBox, QWidget
+
+from workbench import PRODUCT
+from workbench.core.errors import UserError
+from workbench.core.wording import quoted
+from workbench.gui.widgets.parts import column, label, set_text
+from workbench.scores.numbers import to_number
+
+Answers = Mapping[str, Callable[[], object] | None]
+
+
+class Dialog(QDialog):
+    """`finish` runs when the user accepts. If it raises UserError, the dialog stays and says why."""
+
+    def __init__(self, parent: QWidget, title: str, accept_text: str | None = "OK") -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.problem = label(role="attention")
+        self.problem.hide()
+        standard = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(
+            standard.Ok | standard.Cancel if accept_text else standard.Close
+        )
+        self.ok = self.buttons.button(standard.Ok if accept_text else standard.Close)
+        self.ok.setText(accept_text or "Close")
+        self.ok.setDefault(True)
+        self.buttons.accepted.connect(self._try_to_finish)
+        self.buttons.rejected.connect(self.reject)
+
+    def show_with(self, content: QLayout, width: int = 420, height: int = 0) -> None:
+        self.setLayout(
+            column(content, self.problem, self.buttons, grow=content, margin=14, spacing=10)
+        )
+        self.setMinimumWidth(min(width, 640))
+        self.resize(width, height)
+        self.open()
+        first = self.buttons.nextInFocusChain()
+        while first and first is not self.ok and not _takes_keys(first, self.buttons):
+            first = first.nextInFocusChain()
+        (first or self.ok).setFocus()
+
+    def finish(self) -> None:
+        """A dialog that only shows something has nothing to finish."""
+
+    def _try_to_finish(self) -> None:
+        try:
+            self.finish()
+        except UserError as error:
+            set_text(self.problem, str(error))
+        else:
+            self.accept()
+
+
+def _takes_keys(widget: QWidget, buttons: QWidget) -> bool:
+    by_tab = widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
+    return (
+        bool(by_tab)
+        and widget.isVisible()
+        and widget.isEnabled()
+        and not buttons.isAncestorOf(widget)
+    )
+
+
+def number_in(field: QLineEdit) -> float | None:
+    """Read a typed number, with a decimal point or comma. None if the field is empty."""
+    if not (text := field.text().strip()):
+        return None
+    if not np.isfinite(number := to_number(text)):
+        raise UserError(f"{field.accessibleName()}: {quoted(text)} is not a number.")
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
+        raise UserError(
+            f"{field.accessibleName()}: write {text} with a decimal point, or with no comma."
+        )
+    return number
+
+
+def tell(
+    parent: QWidget,
+    text: str,
+    answers: Answers | None = None,
+    *,
+    warning: bool = False,
+    details: str = "",
+) -> None:
+    """Show a message. The first answer is the default, and Escape gives the last."""
+    box = QMessageBox(parent.window())
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setWindowTitle(PRODUCT)
+    box.setIcon(QMessageBox.Icon.Warning if warning else QMessageBox.Icon.Information)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    box.setDetailedText(details)
+    actions = {
+        box.addButton(answer, QMessageBox.ButtonRole.AcceptRole): action
+        for answer, action in (answers or {"OK": None}).items()
+    }
+    box.setDefaultButton(next(iter(actions)))
+    box.setEscapeButton(next(reversed(actions)))
+
+    def answered() -> None:
+        if action := actions.get(box.clickedButton()):  # type: ignore[call-overload]
+            action()
+
+    box.finished.connect(answered)
+    box.open()
+
+
+def tell_of_fault(parent: QWidget, error: BaseException) -> None:
+    text = (
+        "There is not enough memory for this. Close other programs, or load fewer scores."
+        if isinstance(error, MemoryError)
+        else "That did not work, because of a fault in the program. Please report the details."
+    )
+    details = "".join(traceback.format_exception(error))
+    tell(parent, f"{text} Your study is unchanged.", warning=True, details=details)

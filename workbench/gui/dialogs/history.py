@@ -1,0 +1,30 @@
+"""The study's history."""
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.charts.sheet import Sheet
+from workbench.gui.dialogs.base import Dialog
+from workbench.gui.session import Session
+from workbench.gui.widgets.parts import column, label, row
+from workbench.gui.widgets.table import DataTable
+
+
+class HistoryDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, "History", None)
+        rows = [
+            (
+                entry.time.replace("T", " "),
+                f"{entry.text}. {done.rank}; {done.cohort}"
+                if (done := entry.computation)
+                else entry.text,
+            )
+            for entry in session.document.history
+        ]
+        self.table = DataTable(session, "History")
+        self.table.show_sheet(Sheet.of_text(("Time", "What happened"), rows))
+        note = label(
+            "Every edit and every Compute. Undo adds to this list, and reports print it.", "muted"
+        )
+        self.show_with(column(row(note, self.table.menu_button(), grow=note), self.table), 900, 480)
+        self.table.scrollToBottom()

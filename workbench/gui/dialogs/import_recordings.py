@@ -1,0 +1,61 @@
+"""Importing the recordings table."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.errors import UserError
+from workbench.gui.dialogs.preview import PreviewDialog
+from workbench.gui.session import Session
+from workbench.gui.widgets.parts import Choice, column, form
+from workbench.scores.source import RecordingsSource
+from workbench.study.import_preview import RecordingsPreview, preview_recordings
+
+
+class RecordingsDialog(PreviewDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        source: RecordingsSource,
+        imported: Callable[[RecordingsSource], object],
+    ) -> None:
+        super().__init__(parent, session, f"Recordings table: {source.file.name}")
+        self._source, self._imported = source, imported
+        self.sheet = Choice(
+            "Sheet",
+            lambda value: self._change(sheet=value, recording_column=None, speaker_column=None),
+        )
+        self.recording = Choice(
+            "Recording column", lambda value: self._change(recording_column=value)
+        )
+        self.speaker = Choice("Speaker column", lambda value: self._change(speaker_column=value))
+        self._fields = form(
+            {"S&heet": self.sheet, "&Recording's name": self.recording, "&Speaker": self.speaker}
+        )
+        self._fields.setRowVisible(self.sheet, False)
+        self.show_with(column(self.rows, self._fields, self.summary, grow=self.summary), 820, 480)
+        self._change()
+
+    def finish(self) -> None:
+        self._imported(self.outcome)
+
+    def _change(self, **changes: Any) -> None:
+        self._source = replace(self._source, **changes)
+        self.preview(partial(preview_recordings, self.session.study, self._source), self._show)
+
+    def _show(self, found: RecordingsPreview) -> None:
+        table, source = found.table, found.source
+        titles = {at: table.title(at) for at in range(len(table.columns))} if table else {}
+        self.sheet.offer(found.sheets, source.sheet)
+        self._fields.setRowVisible(self.sheet, len(found.sheets) > 1)
+        self.recording.offer(titles, source.recording_column)
+        self.speaker.offer({-1: "none", **titles}, source.speaker_column)
+        self.rows.show_table(table)
+        if isinstance(found.summary, UserError):
+            self.refuse(found.summary)
+        else:
+            self.offer(source, found.summary)

@@ -1,0 +1,43 @@
+"""A point typed onto the congruence plot."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.errors import UserError
+from workbench.gui.dialogs.base import Dialog, number_in
+from workbench.gui.session import Session
+from workbench.gui.widgets.parts import form, label, line_edit
+from workbench.scores.source import SCALE_NAMES
+from workbench.study.case_points import axis_value
+from workbench.study.model import Output, TypedPoint
+from workbench.study.names import output_name
+
+
+class PointDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, axes: tuple[Output, Output]) -> None:
+        super().__init__(parent, "Add a point", "Add")
+        self._session, self._axes = session, axes
+        study = session.study
+        self.name = line_edit("Label", f"Point {len(study.points) + 1}")
+        self.values = [line_edit(output_name(axis)) for axis in axes]
+        fields = form({"&Label": self.name})
+        for axis, field in zip(axes, self.values, strict=True):
+            scale = (
+                study.inputs.system(axis.system).meaning.scale
+                if axis.method == "score"
+                else "log10"
+            )
+            fields.addRow(label(f"{output_name(axis)} ({SCALE_NAMES[scale]})", wrap=False), field)
+        self.show_with(fields)
+
+    def finish(self) -> None:
+        study, (x, y) = self._session.study, map(number_in, self.values)
+        if x is None or y is None or not self.name.text().strip():
+            raise UserError("Give a label and both values.")
+        values = tuple(zip(self._axes, (x, y), strict=True))
+        for axis, value in values:
+            axis_value(study.inputs, axis, value)
+        self._session.edit(
+            replace(study, points=(*study.points, TypedPoint(self.name.text().strip(), values)))
+        )

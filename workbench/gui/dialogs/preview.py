@@ -1,0 +1,86 @@
+"""What the import dialogs share: a file's first rows as read, and a live summary."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPlainTextEdit, QTableWidget, QTableWidgetItem, QWidget
+
+from workbench.core.errors import UserError
+from workbench.core.progress import Cancelled, Progress
+from workbench.gui.dialogs.base import Dialog
+from workbench.gui.session import Session
+from workbench.gui.widgets.parts import Choice, set_text
+from workbench.scores.table import Table
+
+_ROWS_SHOWN = 5
+COLUMNS_SHOWN = 40
+
+
+class FirstRows(QTableWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("The first rows, as read")
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setTabKeyNavigation(False)
+        self.setWordWrap(False)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.setFixedHeight((self.fontMetrics().height() + 7) * (_ROWS_SHOWN + 3) + 6)
+
+    def show_table(self, table: Table | None, roles: Sequence[Choice] = ()) -> None:
+        """Show the rows, under a row of `roles` if there are any."""
+        self.setRowCount(0)
+        self.setColumnCount(min(len(table.columns), COLUMNS_SHOWN) if table else 0)
+        if table is None:
+            return
+        lines = ["Role"] * bool(roles) + [f"Line {line}" for line in table.lines[:_ROWS_SHOWN]]
+        self.setRowCount(len(lines))
+        self.setVerticalHeaderLabels(lines)
+        self.setHorizontalHeaderLabels([table.title(at) for at in range(self.columnCount())])
+        for at in range(self.columnCount()):
+            for line, text in enumerate(table.sample(at, _ROWS_SHOWN), start=bool(roles)):
+                self.setItem(line, at, QTableWidgetItem(text))
+        self.resizeColumnsToContents()
+        for at, choice in enumerate(roles):
+            self.setCellWidget(0, at, choice)
+            self.setColumnWidth(
+                at,
+                max(
+                    self.columnWidth(at),
+                    choice.fontMetrics().horizontalAdvance(choice.currentText()) + 44,
+                ),
+            )
+
+
+class PreviewDialog(Dialog):
+    """Can be accepted only once the present choices are known to work."""
+
+    def __init__(self, parent: QWidget, session: Session, title: str) -> None:
+        super().__init__(parent, title, "Import")
+        self.session = session
+        self.rows = FirstRows()
+        self.summary = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.summary.setAccessibleName("Summary")
+        self.summary.setMinimumHeight(60)
+        self.outcome: Any = None
+        self.finished.connect(lambda: session.worker.withdraw("preview"))
+
+    def preview(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
+        self.outcome = None
+        self.ok.setEnabled(False)
+        self.summary.setPlainText("Reading…")
+        self.session.worker.submit("preview", work, done, self.refuse, text="Reading the file")
+
+    def offer(self, outcome: object, summary: Sequence[str]) -> None:
+        self.outcome = outcome
+        self.ok.setEnabled(True)
+        self.problem.hide()
+        self.summary.setPlainText("\n".join(summary))
+
+    def refuse(self, error: Exception) -> None:
+        self.summary.setPlainText("Nothing can be imported yet.")
+        set_text(self.problem, "Cancelled." if isinstance(error, Cancelled) else str(error))
+        if not isinstance(error, UserError | Cancelled):
+            self.session.failed.emit(error)

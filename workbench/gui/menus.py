@@ -1,0 +1,195 @@
+"""The menu bar: every command, its shortcut, and when it is available."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from workbench import PRODUCT, __version__
+from workbench.gui.commands.studies import recent_studies
+from workbench.gui.dialogs.acceptance import AcceptanceDialog
+from workbench.gui.dialogs.base import tell
+from workbench.gui.dialogs.case import CaseDialog
+from workbench.gui.dialogs.details import DetailsDialog
+from workbench.gui.dialogs.exclusions import ExclusionsDialog
+from workbench.gui.dialogs.history import HistoryDialog
+from workbench.gui.dialogs.input_files import InputFilesDialog
+from workbench.gui.dialogs.manual import Manual
+from workbench.gui.dialogs.verbal_scale import VerbalScaleDialog
+from workbench.gui.theme import CHOICES, theme
+from workbench.gui.widgets.parts import literal
+from workbench.gui.workspace import VIEWS
+from workbench.study.edits import without
+from workbench.study.import_plan import blank_case
+from workbench.study.model import Case
+
+if TYPE_CHECKING:
+    from workbench.gui.window import Window
+
+Keys = QKeySequence.StandardKey
+_NEED_SCORES = ("new_from_this", "validation_report", "new_case", "exclusions", "acceptance")
+_NEED_A_CASE = (
+    "case_report",
+    "export_to_run",
+    "edit_case",
+    "add_case_scores",
+    "case_details",
+    "compute",
+    "remove_case",
+)
+_ABOUT = (
+    f"{PRODUCT} {__version__}\n\nThe line-up follows van Leeuwen and Brümmer (2011), and the "
+    "congruence plot Kelly, Coy, Alexander and Jessen (2024).\n\nIt uses Qt, through PySide6, "
+    "under the GNU LGPL 3. It never uses the network."
+)
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._session = window, window.session
+        self.actions: dict[str, QAction] = {}
+        for title, fill in {
+            "&File": self._file_menu,
+            "&Edit": self._edit_menu,
+            "&Case": self._case_menu,
+            "&View": self._view_menu,
+            "&Help": self._help_menu,
+        }.items():
+            fill(window.menuBar().addMenu(title))
+        self._session.requested.connect(lambda name: self.actions[name].trigger())
+        self._session.changed.connect(self._enable)
+        self._enable()
+
+    def _add(
+        self, menu: QMenu, name: str, text: str, run: Callable[[], object], keys: Keys | str = ""
+    ) -> QAction:
+        action = self.actions[name] = menu.addAction(text)
+        action.setShortcuts(
+            QKeySequence.keyBindings(keys) if isinstance(keys, Keys) else [QKeySequence(keys)]
+        )
+        action.triggered.connect(lambda: run())
+        self._window.addAction(action)  # shortcuts must work while the menu bar is hidden
+        return action
+
+    def _file_menu(self, menu: QMenu) -> None:
+        window, add = self._window, partial(self._add, menu)
+        studies, imports, records = window.studies, window.imports, window.records
+        add("new", "&New study", studies.new, Keys.New)
+        add("new_from_this", "New case from &this study", studies.new_case_from_this)
+        add("open", "&Open…", studies.ask_to_open, Keys.Open)
+        recent = menu.addMenu("Open &recent")
+        recent.aboutToShow.connect(partial(self._list_recent, recent))
+        add("example", "Open the &example", studies.open_example)
+        add("save", "&Save", studies.save, Keys.Save)
+        add("save_as", "Save &as…", studies.save_as, "Ctrl+Shift+S")
+        menu.addSeparator()
+        add("add_scores", "A&dd scores…", imports.ask_for_scores, "Ctrl+I")
+        add("add_recordings", "Add a recordings ta&ble…", imports.ask_for_recordings)
+        add(
+            "input_files",
+            "&Input files…",
+            lambda: InputFilesDialog(window, self._session, imports.show),
+        )
+        menu.addSeparator()
+        add("case_report", "Write the &case report…", records.case_report, "Ctrl+R")
+        add("validation_report", "Write the &validation report…", records.validation_report)
+        add("verify", "Veri&fy a study file…", records.verify)
+        menu.addSeparator()
+        add("quit", "&Quit", window.close, "Ctrl+Q")
+
+    def _edit_menu(self, menu: QMenu) -> None:
+        window, session, add = self._window, self._session, partial(self._add, menu)
+        stack = session.undo_stack
+        for action, available in (
+            (add("undo", "&Undo", stack.undo, Keys.Undo), stack.canUndoChanged),
+            (add("redo", "&Redo", stack.redo, Keys.Redo), stack.canRedoChanged),
+        ):
+            action.setEnabled(False)
+            available.connect(action.setEnabled)
+        menu.addSeparator()
+        add("exclusions", "E&xclusions…", partial(ExclusionsDialog, window, session))
+        add("acceptance", "&Acceptance criteria…", partial(AcceptanceDialog, window, session))
+        add("verbal_scale", "&Verbal scale…", partial(VerbalScaleDialog, window, session))
+        add("history", "&History…", partial(HistoryDialog, window, session), "Ctrl+H")
+
+    def _case_menu(self, menu: QMenu) -> None:
+        window, session, add = self._window, self._session, partial(self._add, menu)
+
+        def on_case(run: Callable[[Case], object]) -> Callable[[], object]:
+            return lambda: session.case and run(session.case)
+
+        def edit(case: Case) -> None:
+            CaseDialog(window, session, session.study, case)
+
+        def remove(case: Case) -> None:
+            session.edit(replace(session.study, cases=without(session.study.cases, case)))
+
+        add("new_case", "&New case…", lambda: edit(blank_case(session.study)), "Ctrl+Shift+N")
+        add("edit_case", "&Edit the case…", on_case(edit), "Ctrl+E")
+        add(
+            "add_case_scores",
+            "&Add case scores…",
+            partial(window.imports.ask_for_scores, for_case=True),
+        )
+        add(
+            "case_details",
+            "&Details…",
+            on_case(lambda case: DetailsDialog(window, session, case.details)),
+            "Ctrl+D",
+        )
+        add("remove_case", "&Remove the case", on_case(remove))
+        menu.addSeparator()
+        add("compute", "&Compute", session.compute, "F5")
+        add("export_to_run", "E&xport comparisons to run…", window.records.export_to_run)
+        add("cancel", "&Stop the running work", session.worker.cancel, "Ctrl+.")
+
+    def _view_menu(self, menu: QMenu) -> None:
+        window, add = self._window, partial(self._add, menu)
+        for number, title in enumerate(VIEWS, start=1):
+            add(
+                title.lower(),
+                f"&{number} {title}",
+                partial(window.show_view, title),
+                f"Ctrl+{number}",
+            )
+        menu.addSeparator()
+        panels = add("panels", "&Side panels", window.arrange, "F9")
+        panels.setCheckable(True)
+        panels.setChecked(True)
+        add("present", "&Presentation mode", window.toggle_presentation, "F11").setCheckable(True)
+        themes, group = menu.addMenu("&Theme"), QActionGroup(menu)
+        for choice in CHOICES:
+            action = group.addAction(
+                self._add(themes, choice, f"&{choice}", partial(theme().choose, choice))
+            )
+            action.setCheckable(True)
+            action.setChecked(choice == theme().choice)
+
+    def _help_menu(self, menu: QMenu) -> None:
+        window, add = self._window, partial(self._add, menu)
+        add("manual", "&Manual", partial(Manual, window, "index.md"), "F1")
+        add("tutorial", "&Tutorial", partial(Manual, window, "tutorial.md"))
+        menu.addSeparator()
+        add("write_example", "Write the &example's files…", window.records.write_example)
+        add("selfcheck", "&Self-check", window.records.selfcheck)
+        add("about", "&About", partial(tell, window, _ABOUT))
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in recent_studies():
+            menu.addAction(literal(str(path)), partial(self._window.studies.open, path))
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)
+
+    def _enable(self) -> None:
+        session = self._session
+        has_scores = bool(session.study.systems)
+        for name in _NEED_SCORES:
+            self.actions[name].setEnabled(has_scores)
+        for name in _NEED_A_CASE:
+            self.actions[name].setEnabled(has_scores and session.case is not None)
+        for name in ("save", "save_as", "input_files", "history"):
+            self.actions[name].setEnabled(session.has_content)

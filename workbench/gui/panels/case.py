@@ -1,0 +1,104 @@
+"""The active case: its recordings, what will be reported, and Compute."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.gui.panels.result import ResultPanel
+from workbench.gui.session import Session
+from workbench.gui.widgets.parts import (
+    STRETCH,
+    Choice,
+    Elided,
+    button,
+    column,
+    form,
+    holding,
+    label,
+    row,
+    tip,
+)
+from workbench.study.names import METHOD_MEANINGS, METHOD_NAMES
+from workbench.study.outputs import REPORTABLE_METHODS, is_lineup
+
+
+class CasePanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        request = session.requested.emit
+        self.cases = Choice(
+            "Active case",
+            lambda name: session.look(case=name),
+            "With a case active, the conditions and every plot are that case's.",
+        )
+        self.new = button("New…", partial(request, "new_case"))
+        self.questioned, self.suspect = Elided(), Elided()
+        self.edit = button(
+            "Edit…",
+            partial(request, "edit_case"),
+            meaning="The two recordings, their conditions, and typed scores.",
+        )
+        self.add_scores = button(
+            "Scores…",
+            partial(request, "add_case_scores"),
+            meaning="Add a file of this case's scores.",
+        )
+        self.details = button(
+            "Details…",
+            partial(request, "case_details"),
+            meaning="The reference, propositions and other words for the report.",
+        )
+        self.system = Choice(
+            "Reported system",
+            lambda name: session.edit_case(system=name),
+            "The one system whose LR is reported. Choose it before you compute.",
+        )
+        self.method = Choice("Reported method", lambda method: session.edit_case(method=method))
+        self.compute = button("", partial(request, "compute"), "primary")
+        self.result = ResultPanel(session)
+        self._active = holding(
+            column(
+                form({"Questioned": self.questioned, "Suspect": self.suspect}),
+                row(self.edit, self.add_scores, self.details, spacing=4),
+                form({"Report": row(self.system, self.method, spacing=4)}),
+                self.compute,
+                self.result,
+                grow=self.result,
+            )
+        )
+        hint = "A case compares one questioned recording with one suspect. Choose a case above, start a new one, or add a file of case scores."
+        self._none = holding(column(label(hint, "muted"), STRETCH))
+        self.setLayout(
+            column(
+                label("Case", "section"),
+                row(self.cases, self.new, grow=self.cases),
+                self._active,
+                self._none,
+            )
+        )
+        session.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        study, case = self._session.study, self._session.case
+        self.cases.offer([one.name for one in study.cases], case and case.name, "No case")
+        self.new.setEnabled(bool(study.systems))
+        self._active.setVisible(case is not None)
+        self._none.setVisible(case is None)
+        if case is None:
+            return
+        self.questioned.setText(case.questioned.name)
+        self.suspect.setText(case.suspect.name)
+        self.system.offer(study.system_names, case.system).setVisible(case.method != "fusion")
+        methods = [method for method in REPORTABLE_METHODS if method != "fusion" or study.fusion]
+        self.method.offer({method: METHOD_NAMES[method] for method in methods}, case.method)
+        self.method.setToolTip(tip(METHOD_MEANINGS[case.method]))
+        kind = (
+            "line-up"
+            if is_lineup(case.method)
+            else "fused"
+            if case.method == "fusion"
+            else "linear"
+        )
+        self.compute.setText(f"Compute {kind} LR")

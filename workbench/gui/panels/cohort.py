@@ -1,0 +1,155 @@
+"""The foil cohort. It never shows a case's scores."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from workbench.gui.dialogs.criterion import ask_for_criterion
+from workbench.gui.dialogs.exclusions import ExcludeDialog
+from workbench.gui.dialogs.foils import DrawDialog, PickDialog
+from workbench.gui.panels.criteria import CriteriaList
+from workbench.gui.session import Session
+from workbench.gui.theme import theme
+from workbench.gui.widgets.live import Live
+from workbench.gui.widgets.parts import button, column, label, row, set_text, tip
+from workbench.study.cohort import Candidate
+from workbench.study.edits import with_criterion, without
+from workbench.study.model import Cohort, Exclusion
+from workbench.study.overview import CohortCounts, cohort_counts
+
+
+class CohortPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._found: CohortCounts | None = None
+        self.criteria = CriteriaList(
+            lambda criterion: self._edit(criteria=without(self._cohort.criteria, criterion))
+        )
+        self.foils = QListWidget()
+        self.foils.setAccessibleName("Foils")
+        self.foils.setMinimumHeight(60)
+        self.foils.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.foils.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.foils.itemChanged.connect(self._ticked)
+        self.foils.currentRowChanged.connect(self._enable_picking)
+        self.summary = label(
+            role="strong",
+            meaning="A line-up LR can never exceed the number of people in the line-up.",
+        )
+        self.warning = label(role="attention")
+        self.add = button(
+            "Criterion…",
+            self._ask_for_criterion,
+            meaning="Narrow the foils, and leave the validation set as it is.",
+        )
+        self.draw = button("Draw…", self._ask_for_draw, meaning="Use a random part of the foils.")
+        self.pick = button(
+            "Pick…", self._ask_for_pick, meaning="Use another recording of the selected speaker."
+        )
+        self.live = Live(
+            session,
+            "cohort",
+            column(
+                self.summary,
+                self.warning,
+                self.criteria,
+                self.foils,
+                row(self.add, self.draw, self.pick, spacing=4),
+                grow=self.foils,
+                spacing=4,
+            ),
+            lambda document: (document.study, document.view.case),
+            lambda document: partial(cohort_counts, document.study, document.case),
+            self._present,
+        )
+        title = label(
+            "Foil cohort",
+            "section",
+            meaning="Foils are the other speakers who stand in the line-up with the suspect.",
+        )
+        self.setLayout(column(title, self.live, grow=self.live))
+
+    @property
+    def _cohort(self) -> Cohort:
+        return case.cohort if (case := self._session.case) else Cohort()
+
+    def _edit(self, **changes: Any) -> None:
+        self._session.edit_case(cohort=replace(self._cohort, **changes))
+
+    def _present(self, found: CohortCounts) -> None:
+        self._found = found
+        self.summary.setText(found.summary())
+        set_text(self.warning, found.warning)
+        self.criteria.show_criteria(self._cohort.criteria, self._cohort.criteria)
+        self.foils.blockSignals(True)
+        while self.foils.count() > len(found.pool):
+            self.foils.takeItem(self.foils.count() - 1)
+        for at, one in enumerate(found.pool):
+            item = self.foils.item(at) or QListWidgetItem(self.foils)
+            state = (
+                "excluded"
+                if one.excluded_for
+                else "not drawn"
+                if not one.drawn
+                else "no score" * (one.number in found.unscored)
+            )
+            item.setText(found.catalogue.names[one.number] + f" ({state})" * bool(state))
+            item.setToolTip(tip(f"Speaker {one.speaker}. {one.excluded_for or ''}"))
+            item.setData(Qt.ItemDataRole.ForegroundRole, theme().colour("muted") if state else None)
+            item.setCheckState(
+                Qt.CheckState.Unchecked if one.excluded_for else Qt.CheckState.Checked
+            )
+        self.foils.blockSignals(False)
+        self._enable_picking()
+
+    def _current(self) -> Candidate | None:
+        pool = self._found.pool if self._found else []
+        return pool[self.foils.currentRow()] if 0 <= self.foils.currentRow() < len(pool) else None
+
+    def _enable_picking(self) -> None:
+        current = self._current()
+        self.pick.setEnabled(current is not None and len(current.alternatives) > 1)
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        assert self._found
+        speaker, exclusions = (
+            self._found.pool[self.foils.row(item)].speaker,
+            self._cohort.exclusions,
+        )
+        if item.checkState() == Qt.CheckState.Checked:
+            self._edit(exclusions=tuple(one for one in exclusions if one.name != speaker))
+            return
+        ExcludeDialog(
+            self,
+            "Exclude from the foils",
+            [Exclusion("speaker", speaker, "")],
+            lambda one: self._edit(exclusions=(*exclusions, one)),
+        ).rejected.connect(self.live.retry)
+
+    def _ask_for_criterion(self) -> None:
+        ask_for_criterion(
+            self,
+            self._session,
+            self._found.catalogue if self._found else None,
+            lambda criterion, _: self._edit(
+                criteria=with_criterion(self._cohort.criteria, criterion)
+            ),
+            for_foils=True,
+        )
+
+    def _ask_for_draw(self) -> None:
+        assert self._found
+        pool = sum(one.excluded_for is None for one in self._found.pool)
+        DrawDialog(self, self._cohort, pool, lambda draw, seed: self._edit(draw=draw, seed=seed))
+
+    def _ask_for_pick(self) -> None:
+        current = self._current()
+        assert self._found and current
+        names = self._found.catalogue.names
+        own = [names[number] for number in current.alternatives]
+        others = [name for name in self._cohort.picks if name not in own]
+        PickDialog(self, own, names[current.number], lambda name: self._edit(picks=(*others, name)))

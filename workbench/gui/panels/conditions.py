@@ -1,0 +1,84 @@
+"""The conditions that choose the validation set, and the counts that they leave."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.wording import counted
+from workbench.gui.dialogs.base import tell
+from workbench.gui.dialogs.criterion import ask_for_criterion
+from workbench.gui.panels.criteria import CriteriaList
+from workbench.gui.session import Session
+from workbench.gui.widgets.live import Live
+from workbench.gui.widgets.parts import button, column, label, row, set_text
+from workbench.scores.catalogue import Catalogue
+from workbench.study.edits import with_condition, with_conditions, without
+from workbench.study.model import SIDES, Conditions, Criterion, Side
+from workbench.study.overview import ConditionCounts, condition_counts
+
+
+class ConditionsPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._catalogue: Catalogue | None = None
+        self.title = label(
+            "Conditions",
+            "section",
+            meaning="The conditions choose the validation comparisons that every plot and LR rests on.",
+        )
+        self.sides = {side: label() for side in SIDES}
+        self.criteria = {side: CriteriaList(partial(self._remove, side)) for side in SIDES}
+        self.summary, self.warning = label(role="muted"), label(role="attention")
+        self.add = button("Add criterion…", self._ask)
+        lists = [widget for side in SIDES for widget in (self.sides[side], self.criteria[side])]
+        self.live = Live(
+            session,
+            "conditions",
+            column(*lists, self.warning, row(self.summary, self.add, grow=self.summary), spacing=2),
+            lambda document: (document.study, document.view.case),
+            lambda document: partial(condition_counts, document.study, document.case),
+            self._present,
+        )
+        self.setLayout(column(self.title, self.live))
+
+    @property
+    def _own(self) -> Conditions:
+        return (self._session.case or self._session.study).conditions
+
+    def _present(self, found: ConditionCounts) -> None:
+        self._catalogue = found.catalogue
+        self.title.setText(
+            "Conditions of the case" if self._session.case else "Conditions of the study"
+        )
+        for at, side in enumerate(SIDES):
+            count = f": {counted(found.recordings[at], 'recording')}" if found.recordings else ""
+            self.sides[side].setText(f"{side.capitalize()} side{count}")
+            self.criteria[side].show_criteria(found.conditions.on(side), self._own.on(side))
+        self.summary.setText(found.summary)
+        set_text(self.warning, found.warning)
+
+    def _set(self, conditions: Conditions) -> None:
+        self._session.edit(with_conditions(self._session.study, self._session.case, conditions))
+
+    def _ask(self) -> None:
+        ask_for_criterion(
+            self,
+            self._session,
+            self._catalogue,
+            lambda criterion, sides: self._set(with_condition(self._own, sides, criterion)),
+        )
+
+    def _remove(self, side: Side, criterion: Criterion) -> None:
+        session, own = self._session, self._own.on(side)
+        if criterion in own:
+            self._set(self._own.with_side(side, without(own, criterion)))
+        elif case := session.case:
+            unmatch = partial(session.edit_case, unmatched=(*case.unmatched, criterion.column))
+            tell(
+                self,
+                f"Stop matching this case on {criterion.column}? Foils that are unlike the suspect "
+                "can make the LR far too high. The report will say that you chose this.",
+                {"Stop matching": unmatch, "Keep matching": None},
+                warning=True,
+            )

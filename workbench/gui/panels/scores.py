@@ -1,0 +1,55 @@
+"""The systems, each with its error rate under the present conditions."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.charts.sheet import Column, Sheet
+from workbench.core.errors import Undefined
+from workbench.core.wording import percent
+from workbench.gui.session import Session
+from workbench.gui.widgets.live import Live
+from workbench.gui.widgets.parts import button, column, label, row
+from workbench.gui.widgets.table import DataTable
+from workbench.stats.metrics import Metrics
+from workbench.study.names import METRIC_MEANINGS
+from workbench.study.overview import metrics_by_system
+
+_MOST_ROWS_SHOWN = 4
+
+
+class ScoresPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.table = DataTable(session, "Systems")
+        self.table.doubleClicked.connect(lambda: session.requested.emit("input_files"))
+        self.live = Live(
+            session,
+            "scores",
+            column(self.table),
+            lambda document: (document.study, document.view.case),
+            lambda document: partial(metrics_by_system, document.study, document.case),
+            self._present,
+        )
+        self.add = button("Add scores…", partial(session.requested.emit, "add_scores"))
+        self.files = button(
+            "Files…",
+            partial(session.requested.emit, "input_files"),
+            meaning="Change how a file is read, or remove it.",
+        )
+        self.setLayout(column(label("Scores", "section"), self.live, row(self.add, self.files)))
+
+    def _present(self, found: dict[str, Metrics | Undefined]) -> None:
+        def values(name: str) -> list[float | None]:
+            return [getattr(metrics, name, None) for metrics in found.values()]
+
+        columns = (
+            Column("System", list(found)),
+            Column("EER", values("eer"), percent, METRIC_MEANINGS["eer"]),
+            Column("SS", values("same_speaker"), "{:,}".format, "Same-speaker comparisons."),
+            Column(
+                "DS", values("different_speaker"), "{:,}".format, "Different-speaker comparisons."
+            ),
+        )
+        self.table.show_sheet(Sheet(columns))
+        self.table.fit_to(min(max(len(found), 1), _MOST_ROWS_SHOWN))

@@ -1,0 +1,220 @@
+"""The drawing area of a plot, and what the mouse and the keys do on it."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QCursor, QKeyEvent
+from PySide6.QtWidgets import QToolTip
+
+from workbench.charts.chart import Points
+from workbench.charts.density import in_x_span
+from workbench.charts.placing import Placed, Span
+from workbench.gui.plots.items import CornerLabel, Drawn, ScaledAxis, drawn, pen, rule_item
+from workbench.gui.theme import theme
+from workbench.gui.widgets.parts import tip
+
+ZOOM_STEP = 0.7
+_REACH_PIXELS = 8
+_QUICK_SECONDS = 0.03
+_PAN_KEYS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+_ZOOM_KEYS = {
+    Qt.Key.Key_Plus: ZOOM_STEP,
+    Qt.Key.Key_Equal: ZOOM_STEP,
+    Qt.Key.Key_Minus: 1 / ZOOM_STEP,
+}
+
+
+class _Box(pg.ViewBox):
+    """Where points can be selected, the left button drags a box. Any other drag pans."""
+
+    boxed = Signal(QRectF)
+    clicked = Signal(QPointF, bool)
+
+    def __init__(self, selectable: bool) -> None:
+        super().__init__(enableMenu=False, defaultPadding=0)
+        self._selectable = selectable
+        self.disableAutoRange()
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        event.accept()
+        if not self._selectable or event.button() != Qt.MouseButton.LeftButton or axis is not None:
+            self.translateBy(self.mapToView(event.lastPos()) - self.mapToView(event.pos()))
+        elif event.isFinish():
+            self.rbScaleBox.hide()
+            self.boxed.emit(
+                QRectF(
+                    self.mapToView(event.buttonDownPos()), self.mapToView(event.pos())
+                ).normalized()
+            )
+        else:
+            self.updateScaleBox(event.buttonDownPos(), event.pos())
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            event.accept()
+            self.clicked.emit(self.mapToView(event.pos()), event.double())
+
+
+class Canvas(pg.PlotWidget):
+    """Points are known outside by their layer's `ids`. A click on nothing gives None."""
+
+    point_clicked = Signal(object)
+    point_double_clicked = Signal(object)
+    corner_clicked = Signal(str)
+    rule_moved = Signal(int, float)
+    rule_dropped = Signal(int, float)
+
+    def __init__(self, selectable: bool) -> None:
+        self.box = _Box(selectable)
+        self._axes = {side: ScaledAxis(side) for side in ("bottom", "left")}
+        super().__init__(viewBox=self.box, axisItems=self._axes)
+        self.describe: Callable[[int], str] | None = None
+        self.placed: Placed | None = None
+        self.rules: list[pg.InfiniteLine] = []
+        self.corners: list[CornerLabel] = []
+        self._drawn: list[Drawn] = []
+        self._fit_seconds = 0.0
+        self.hideButtons()
+        self.showGrid(True, True, 0.15)
+        self.plotItem.layout.setContentsMargins(4, 6, 12, 4)
+        self.setMinimumHeight(120)
+        self._fitting = QTimer(self, singleShot=True)
+        self._fitting.timeout.connect(self.fit)
+        self.box.sigRangeChanged.connect(self._view_changed)
+        self.box.sigResized.connect(self._view_changed)
+        self.box.clicked.connect(self._clicked)
+        self.scene().sigMouseMoved.connect(self._hover)
+        theme().changed.connect(self._restyle)
+        self._restyle()
+
+    def spans(self) -> tuple[Span, Span]:
+        (left, right), (bottom, top) = self.box.viewRange()
+        return (left, right), (bottom, top)
+
+    @property
+    def is_zoomed(self) -> bool:
+        return self.placed is not None and not np.allclose(
+            self.spans(), (self.placed.x_span, self.placed.y_span), 1e-9, 0
+        )
+
+    def draw(self, placed: Placed) -> None:
+        """Draw a chart. The user's zoom stays while the axes do."""
+        axes = placed.chart.x, placed.chart.y
+        same_axes = self.placed is not None and (self.placed.chart.x, self.placed.chart.y) == axes
+        keep_zoom = same_axes and self.is_zoomed
+        # A rule that is being dragged must outlive the redraw that it causes.
+        dragged = {at: rule for at, rule in enumerate(self.rules) if rule.moving}
+        resting = [rule for rule in self.rules if not rule.moving]
+        for item in [*(item for layer in self._drawn for item in layer.items), *resting]:
+            self.box.removeItem(item)
+        for corner in self.corners:
+            self.scene().removeItem(corner)
+        self.placed = placed
+        self._drawn = [drawn(layer) for layer in placed.layers]
+        for depth, layer in enumerate(self._drawn):
+            for item in layer.items:
+                self.box.addItem(item, ignoreBounds=True)
+                item.setZValue(depth)
+        self.rules = [dragged.get(at) or self._add_rule(at) for at in range(len(placed.rules))]
+        self.corners = [
+            CornerLabel(corner, self.corner_clicked.emit) for corner in placed.chart.corners
+        ]
+        for corner in self.corners:
+            corner.setParentItem(self.box)
+        if not same_axes:
+            self._describe_axes()
+        if not keep_zoom:
+            self.reset()
+        self.fit()
+
+    def reset(self) -> None:
+        if self.placed:
+            self.box.setRange(xRange=self.placed.x_span, yRange=self.placed.y_span, padding=0)
+
+    def zoom(self, factor: float) -> None:
+        self.box.scaleBy((factor, factor))
+
+    def fit(self) -> None:
+        self._fitting.stop()
+        started = time.perf_counter()
+        for layer in self._drawn:
+            layer.fit(*self.spans(), max(self.box.width(), 30), max(self.box.height(), 30))
+        for corner in self.corners:
+            corner.keep_in(self.box.rect())
+        self._fit_seconds = time.perf_counter() - started
+
+    def nearest(self, point: QPointF) -> int | None:
+        width, height = self.box.viewPixelSize()
+        best, found = _REACH_PIXELS * theme().scale, None
+        for layer in self.placed.layers if self.placed else ():
+            if isinstance(layer, Points) and layer.ids is not None:
+                near = in_x_span(layer, (point.x() - best * width, point.x() + best * width))
+                distance = np.hypot(
+                    (layer.x[near] - point.x()) / width, (layer.y[near] - point.y()) / height
+                )
+                if len(distance) and distance.min() <= best:
+                    best, found = distance.min(), int(layer.ids[near][distance.argmin()])
+        return found
+
+    def _add_rule(self, at: int) -> pg.InfiniteLine:
+        assert self.placed
+        line = rule_item(self.placed.rules[at])
+        line.sigDragged.connect(lambda own: self.rule_moved.emit(at, own.value()))
+        line.sigPositionChangeFinished.connect(lambda own: self.rule_dropped.emit(at, own.value()))
+        self.box.addItem(line, ignoreBounds=True)
+        line.setZValue(len(self._drawn) - 1.5)
+        return line
+
+    def _describe_axes(self) -> None:
+        if self.placed:
+            self._axes["bottom"].describe(self.placed.chart.x)
+            self._axes["left"].describe(self.placed.chart.y)
+
+    def _restyle(self) -> None:
+        self.setBackground(theme().colour("paper"))
+        self.box.rbScaleBox.setPen(pen("accent"))
+        self.box.rbScaleBox.setBrush(theme().colour("accent", 0.15))
+        for axis in self._axes.values():
+            axis.setTickFont(self.font())
+            axis.label.setFont(self.font())
+        self._describe_axes()
+        if self.placed:
+            self.draw(self.placed)
+
+    def _view_changed(self) -> None:
+        # With millions of points the last image moves with the view until the mouse rests.
+        self._fitting.start(0 if self._fit_seconds < _QUICK_SECONDS else 150)
+
+    def _clicked(self, point: QPointF, double: bool) -> None:
+        (self.point_double_clicked if double else self.point_clicked).emit(self.nearest(point))
+
+    def _hover(self, position: QPointF) -> None:
+        found = self.nearest(self.box.mapSceneToView(position)) if self.describe else None
+        if self.describe and found is not None:
+            QToolTip.showText(QCursor.pos(), tip(self.describe(found)), self)
+        else:
+            QToolTip.hideText()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key in _PAN_KEYS:
+            steps = [
+                0.1 * sign * (high - low)
+                for sign, (low, high) in zip(_PAN_KEYS[key], self.spans(), strict=True)
+            ]
+            self.box.translateBy(steps)
+        elif key in _ZOOM_KEYS:
+            self.zoom(_ZOOM_KEYS[key])
+        elif key in (Qt.Key.Key_0, Qt.Key.Key_Home):
+            self.reset()
+        else:
+            event.ignore()

@@ -1,0 +1,92 @@
+"""A plot as the user meets it: legend, canvas, note, zoom and export."""
+
+import html
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFrame, QMenu
+
+from workbench.charts.chart import Bars, Chart, Layer, Line
+from workbench.charts.placing import Placed, value_at
+from workbench.charts.printing import export
+from workbench.gui.dialogs.files import ask_where_to_write
+from workbench.gui.plots.canvas import ZOOM_STEP, Canvas
+from workbench.gui.session import Session
+from workbench.gui.theme import theme
+from workbench.gui.widgets.parts import column, label, row, set_text, small_button
+
+_EXPORTS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF drawing", "csv": "Numbers as CSV"}
+_GLYPHS = {"circle": "●", "triangle": "▲", "star": "★", "ring": "○"}
+
+
+class Plot(QFrame):
+    def __init__(self, session: Session, name: str, *, selectable: bool = False) -> None:
+        super().__init__()
+        self._session = session
+        self.setProperty("role", "card")
+        self.canvas = Canvas(selectable)
+        self.canvas.setAccessibleName(name)
+        self.canvas.setAccessibleDescription("Arrow keys pan, plus and minus zoom, and 0 resets.")
+        self.legend, self.note = label(), label()
+        self.legend.setTextFormat(Qt.TextFormat.RichText)
+        self.stamp = label(role="attention", wrap=False)
+        self.export_menu = QMenu(self)
+        self.export_menu.addAction("&Copy", lambda: QApplication.clipboard().setPixmap(self.grab()))
+        for kind, text in _EXPORTS.items():
+            self.export_menu.addAction(f"{text}…", partial(self._export, kind))
+        tools = row(
+            small_button("+", "Zoom in", partial(self.canvas.zoom, ZOOM_STEP)),
+            small_button("−", "Zoom out", partial(self.canvas.zoom, 1 / ZOOM_STEP)),
+            small_button("Reset", "Show the whole plot", self.canvas.reset),
+            small_button("Export", "Copy or export the plot", self.export_menu),
+            spacing=0,
+        )
+        top = row(self.legend, tools, grow=self.legend)
+        bottom = row(self.note, self.stamp, grow=self.note)
+        self.setLayout(column(top, self.canvas, bottom, grow=self.canvas, margin=6, spacing=2))
+        theme().changed.connect(self._show_legend)
+
+    @property
+    def chart(self) -> Chart:
+        assert self.canvas.placed
+        return self.canvas.placed.chart
+
+    def draw(self, placed: Placed) -> None:
+        self.canvas.draw(placed)
+        self._show_legend()
+        set_text(self.note, placed.chart.note)
+        set_text(self.stamp, placed.chart.stamp)
+
+    def _show_legend(self) -> None:
+        layers = self.chart.layers if self.canvas.placed else ()
+        self.legend.setText(
+            "&nbsp;&nbsp; ".join(_legend_entry(layer) for layer in layers if layer.name)
+        )
+
+    def _export(self, kind: str) -> None:
+        chart = self.chart
+        if self.canvas.is_zoomed:
+            x, y = (
+                replace(axis, limits=(value_at(axis, low), value_at(axis, high)))
+                for axis, (low, high) in zip((chart.x, chart.y), self.canvas.spans(), strict=True)
+            )
+            chart = replace(chart, x=x, y=y)
+
+        def write(path: Path) -> None:
+            self._session.write(path, lambda _: export(chart, path))
+
+        ask_where_to_write(self, "Export the plot", chart.title, {kind: _EXPORTS[kind]}, write)
+
+
+def _legend_entry(layer: Layer) -> str:
+    colour = layer.colour
+    if isinstance(layer, Line):
+        glyph = "<b>–&#8288;&nbsp;–&#8288;</b>" if layer.dashed else "━&#8288;━"
+    elif isinstance(layer, Bars):
+        glyph = "■"
+    else:
+        glyph, colour = ("☆", "ink") if colour == "paper" else (_GLYPHS[layer.marker], colour)
+    name = html.escape(layer.name).replace(" ", "&nbsp;").replace("-", "-&#8288;")
+    return f"<span style='color: {theme().colours[colour]}'>{glyph}</span>&nbsp;{name}"

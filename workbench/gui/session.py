@@ -1,0 +1,148 @@
+"""The open Document, its undo stack and its worker. Every widget reads and edits through this."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from workbench.core.progress import Progress
+from workbench.gui.worker import Worker
+from workbench.study.case_result import CaseResult, compute_case
+from workbench.study.changes import Change, describe_change
+from workbench.study.document import Document
+from workbench.study.edits import with_case
+from workbench.study.import_plan import require_loadable
+from workbench.study.model import Case, Study
+from workbench.study.setup import set_up
+
+
+class Session(QObject):
+    changed = Signal()
+    failed = Signal(object)
+    said = Signal(str)
+    requested = Signal(str)  # the name of a command, from a button outside the menus
+    computed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.document = Document()
+        self.path: Path | None = None
+        self.opened = 0  # counts the studies that this window has held
+        self.undo_stack = QUndoStack(self)
+        self.worker = Worker(self)
+        self.worker.failed.connect(self.failed)
+        self._saved_history: tuple | None = ()
+
+    @property
+    def study(self) -> Study:
+        return self.document.study
+
+    @property
+    def case(self) -> Case | None:
+        return self.document.case
+
+    @property
+    def has_content(self) -> bool:
+        return bool(self.document.history) or self.study != Study()
+
+    @property
+    def modified(self) -> bool:
+        """The history grows with every edit and every Compute, so it tells what is unsaved."""
+        return self.document.history is not self._saved_history
+
+    def replace_document(self, document: Document) -> None:
+        self.document = document
+        self.changed.emit()
+
+    def start(self, document: Document, path: Path | None = None, *, saved: bool = True) -> None:
+        for kind in ("compute", "edit"):
+            self.worker.withdraw(kind)
+        self.undo_stack.clear()
+        self.opened += 1
+        self.path, self._saved_history = path, document.history if saved else None
+        self.replace_document(document)
+
+    def mark_saved(self, document: Document, path: Path) -> None:
+        self.path, self._saved_history = path, document.history
+        self.changed.emit()
+
+    def look(self, **changes: Any) -> None:
+        """Change what is in view. That is saved, but is no edit."""
+        view = replace(self.document.view, **changes)
+        if view != self.document.view:
+            self.replace_document(replace(self.document, view=view))
+
+    def edit(self, study: Study, case: str | None = None) -> None:
+        """Make `study` current, and with `case` make that case active."""
+        if study != self.study:
+            self.undo_stack.push(_Edit(self, study, case or self.document.view.case))
+
+    def edit_case(self, **changes: Any) -> None:
+        if case := self.case:
+            self.edit(with_case(self.study, case, replace(case, **changes)))
+
+    def edit_if_loadable(self, edit: Callable[[Study], Study]) -> None:
+        """Apply an edit to the inputs only once the files are known to read that way."""
+        before = self.study
+
+        def apply(_: None) -> None:
+            if self.study == before:
+                self.edit(edit(before))
+            else:
+                self.edit_if_loadable(edit)
+
+        work = partial(require_loadable, edit(before))
+        self.worker.submit("edit", work, apply, text="Reading the files")
+
+    def compute(self) -> None:
+        study, case = self.study, self.case
+        if case is None:
+            return
+
+        def work(progress: Progress) -> CaseResult:
+            return compute_case(set_up(study, case), progress=progress)
+
+        def record(result: CaseResult) -> None:
+            self.replace_document(self.document.with_computed(case, result))
+            self.computed.emit()
+
+        self.worker.submit("compute", work, record, text=f"Computing {case.name}")
+
+    def write(self, path: Path, work: Callable[[Progress], object]) -> None:
+        """Write an export or a report. No later request replaces it."""
+        self.worker.submit(
+            "write",
+            work,
+            lambda _: self.said.emit(f"Wrote {path}"),
+            text=f"Writing {path.name}",
+            kept=True,
+        )
+
+    def move_to(self, study: Study, case: str | None, change: Change) -> None:
+        if any(job.kind == "compute" for job in self.worker.jobs.values()):
+            self.worker.withdraw("compute")
+            self.said.emit("The study changed, so the computation was stopped.")
+        view = replace(self.document.view, case=case if study.case(case) else None)
+        self.replace_document(replace(self.document, study=study, view=view).logged(change))
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, session: Session, study: Study, case: str | None) -> None:
+        self._change = describe_change(session.study, study)
+        super().__init__(self._change.text)
+        self._session, self._prefix = session, ""
+        self._before, self._after = (session.study, session.document.view.case), (study, case)
+
+    def redo(self) -> None:
+        self._move(self._after, self._prefix)
+        self._prefix = "Redo: "
+
+    def undo(self) -> None:
+        self._move(self._before, "Undo: ")
+
+    def _move(self, state: tuple[Study, str | None], prefix: str) -> None:
+        self._session.move_to(*state, replace(self._change, text=prefix + self._change.text))

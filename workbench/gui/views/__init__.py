@@ -1,0 +1,1 @@
+"""The views, one a tab."""

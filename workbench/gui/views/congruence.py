@@ -1,0 +1,234 @@
+"""The congruence plot, its controls and its tables."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
+
+from workbench.charts.congruence_page import CongruencePage, congruence_page
+from workbench.core.wording import score_text
+from workbench.gui.dialogs.dividers import DividersDialog
+from workbench.gui.dialogs.exclusions import exclude_from_study
+from workbench.gui.dialogs.point import PointDialog
+from workbench.gui.plots.plot import Plot
+from workbench.gui.session import Session
+from workbench.gui.widgets.live import Live
+from workbench.gui.widgets.parts import (
+    Choice,
+    caption,
+    column,
+    line_edit,
+    literal,
+    row,
+    small_button,
+    split,
+    tip,
+)
+from workbench.gui.widgets.table import TableTabs
+from workbench.scores.comparisons import Comparisons
+from workbench.stats.congruence import Point
+from workbench.study.edits import without
+from workbench.study.model import Output, TypedPoint
+from workbench.study.names import QUADRANT_NAMES, gives_lrs, output_name
+from workbench.study.outputs import plottable
+from workbench.study.selection import Selection
+
+_DIVIDERS = {"eer": "at the EER threshold", "zero": "at zero", "hand": "set by hand…"}
+_MOST_PICKED = 500
+
+
+class CongruenceView(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.page: CongruencePage | None = None
+        self.x_axis = Choice("x axis", lambda output: self._set_axes(output, self.y_axis.value))
+        self.y_axis = Choice("y axis", lambda output: self._set_axes(self.x_axis.value, output))
+        self.dividers = Choice(
+            "Dividers",
+            self._choose_dividers,
+            "A score above its divider supports the same speaker. You can also drag the dividers.",
+        )
+        self.highlight = line_edit(
+            "Highlight", hint="speakers or parts of names, with commas between"
+        )
+        self.highlight.setClearButtonEnabled(True)
+        self.highlight.textChanged.connect(lambda text: session.look(highlight=text))
+        self.trend = QCheckBox("Trend line")
+        self.trend.setToolTip(tip("The least-squares line through the points."))
+        self.trend.clicked.connect(lambda on: session.look(trend=on))
+        self.points_menu, self.select_menu = QMenu(self), QMenu(self)
+        self.points_menu.aboutToShow.connect(self._list_points)
+        for quadrant, name in QUADRANT_NAMES.items():
+            self.select_menu.addAction(
+                f"The {name} quadrant", partial(self._select_quadrant, quadrant)
+            )
+        self.select_menu.addAction("Nothing", partial(session.look, selection=Selection()))
+
+        self.plot = Plot(session, "Congruence plot", selectable=True)
+        self.plot.note.setToolTip(
+            tip("Spearman's correlation is 1 when two systems rank the comparisons alike.")
+        )
+        canvas = self.plot.canvas
+        canvas.describe = self._describe
+        canvas.point_clicked.connect(self._select_point)
+        canvas.point_double_clicked.connect(self._highlight_speakers)
+        canvas.corner_clicked.connect(self._select_quadrant)
+        canvas.rule_dropped.connect(self._drop_divider)
+        canvas.box.boxed.connect(self._select_box)
+        self.tables = TableTabs(session, ("Comparisons", "Agreement", "Case points", "Unpaired"))
+        self.comparisons = self.tables.tables[0]
+        self.comparisons.picked.connect(self._select_rows)
+        self.comparisons.offer("E&xclude a speaker or recording…", self._exclude)
+
+        self.live = Live(
+            session,
+            "congruence plot",
+            column(split({self.plot: 4, self.tables: 1}, stacked=True)),
+            lambda document: (document.study, document.view, len(document.results)),
+            lambda document: partial(congruence_page, document),
+            self._present,
+        )
+        axes = row(
+            caption("&x", self.x_axis),
+            self.x_axis,
+            caption("&y", self.y_axis),
+            self.y_axis,
+            caption("&Dividers", self.dividers),
+            self.dividers,
+            None,
+        )
+        tools = row(
+            caption("H&ighlight", self.highlight),
+            self.highlight,
+            self.trend,
+            small_button("Points", "Add or remove a typed point", self.points_menu),
+            small_button("Select", "Select a quadrant", self.select_menu),
+            grow=self.highlight,
+        )
+        self.setLayout(column(axes, tools, self.live, grow=self.live, margin=8))
+        session.changed.connect(self._show_controls)
+        self._show_controls()
+
+    @property
+    def _points(self) -> Comparisons:
+        assert self.page
+        return self.page.congruence.pairing.points
+
+    def _show_controls(self) -> None:
+        document = self._session.document
+        view, axes = document.view, document.axes or (None, None)
+        options = {output: output_name(output) for output in plottable(document.study)}
+        self.x_axis.offer(options, axes[0])
+        self.y_axis.offer(options, axes[1])
+        choice = view.dividers if isinstance(view.dividers, str) else "hand"
+        if choice == "default":
+            choice = (
+                "zero"
+                if all(axis and gives_lrs(document.study.inputs, axis) for axis in axes)
+                else "eer"
+            )
+        self.dividers.offer(_DIVIDERS, choice)
+        self.trend.setChecked(view.trend)
+        if self.highlight.text() != view.highlight:
+            self.highlight.setText(view.highlight)
+
+    def _present(self, page: CongruencePage) -> None:
+        self.page = page
+        self.plot.draw(page.placed)
+        self.comparisons.show_sheet(page.table, page.picked)
+        self.tables.show_sheets((page.table, page.agreement, page.case_points, page.unpaired))
+        selection = self._session.document.view.selection
+        listing = (
+            "Selected"
+            if selection.box or selection.speakers
+            else "Comparisons"
+            if page.congruence.highlighted is None
+            else "Highlighted"
+        )
+        self.tables.setTabText(0, f"{listing} ({len(page.table):,})")
+        self.tables.setTabText(3, f"Unpaired ({len(page.unpaired):,})")
+
+    def _set_axes(self, x: Output, y: Output) -> None:
+        view = self._session.document.view
+        if (x, y) != self._session.document.axes:
+            self._session.look(
+                x=x, y=y, dividers="default", selection=replace(view.selection, box=None)
+            )
+
+    def _set_dividers(self, dividers: Point) -> None:
+        self._session.look(dividers=dividers)
+
+    def _choose_dividers(self, choice: str) -> None:
+        if choice != "hand":
+            self._session.look(dividers=choice)
+            return
+        self._show_controls()
+        if self.page:
+            DividersDialog(self, self.page.congruence.dividers, self._set_dividers)
+
+    def _drop_divider(self, at: int, value: float) -> None:
+        assert self.page
+        x, y = self.page.congruence.dividers
+        self._set_dividers((x, value) if at else (value, y))
+
+    def _list_points(self) -> None:
+        self.points_menu.clear()
+        if axes := self._session.document.axes:
+            self.points_menu.addAction(
+                "&Add a point…", partial(PointDialog, self, self._session, axes)
+            )
+        for point in self._session.study.points:
+            self.points_menu.addAction(
+                f"Remove {literal(point.label)}", partial(self._remove_point, point)
+            )
+
+    def _remove_point(self, point: TypedPoint) -> None:
+        study = self._session.study
+        self._session.edit(replace(study, points=without(study.points, point)))
+
+    def _describe(self, at: int) -> str:
+        points = self._points
+        kind = "Same speaker" if points.same[at] else "Different speakers"
+        x, y = map(score_text, points.values[:, at])
+        return f"{' against '.join(points.names_at(at))}\n{kind}: {x}, {y}"
+
+    def _select_point(self, at: int | None) -> None:
+        self._select(Selection(pairs=() if at is None else (self._points.names_at(at),)))
+
+    def _select_box(self, box: QRectF) -> None:
+        self._select(Selection(box=((box.left(), box.right()), (box.top(), box.bottom()))))
+
+    def _select_quadrant(self, quadrant: str) -> None:
+        if self.page:
+            self._select(Selection.of_quadrant(quadrant, self.page.congruence.dividers))
+
+    def _select(self, selection: Selection) -> None:
+        self.tables.setCurrentIndex(0)
+        self._session.look(selection=selection)
+
+    def _select_rows(self) -> None:
+        assert self.page
+        rows = self.comparisons.selected()
+        if len(rows) <= _MOST_PICKED:
+            pairs = tuple(map(self.page.listed.names_at, rows))
+            self._session.look(
+                selection=replace(self._session.document.view.selection, pairs=pairs)
+            )
+
+    def _highlight_speakers(self, at: int | None) -> None:
+        """A different-speaker point has two. The known side's is the one that a line-up is about."""
+        points = self._points
+        speaker = "" if at is None else points.catalogue.speaker[points.known[at]]
+        self._session.look(highlight=speaker, selection=Selection())
+
+    def _exclude(self) -> None:
+        if self.page and len(rows := self.comparisons.selected()):
+            listed = self.page.listed
+            exclude_from_study(
+                self,
+                self._session,
+                listed.catalogue,
+                (listed.questioned[rows[0]], listed.known[rows[0]]),
+            )

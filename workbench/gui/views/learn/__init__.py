@@ -1,0 +1,1 @@
+"""The Learn view. It never edits the open study."""

@@ -1,0 +1,91 @@
+"""How two systems' quality, correlation and calibration shape the congruence plot."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.charts.placing import place
+from workbench.charts.teaching import PRESETS, congruence_lesson
+from workbench.core.wording import decimal, percent
+from workbench.gui.plots.plot import Plot
+from workbench.gui.session import Session
+from workbench.gui.views.learn.slider import Slider
+from workbench.gui.widgets.parts import STRETCH, Choice, column, holding, label, row, scrolling
+from workbench.study.names import METRIC_MEANINGS
+
+
+def _eer_slider(system: str) -> Slider:
+    return Slider(
+        f"EER of system {system}",
+        (0.0001, 0.99),
+        0.0001,
+        0.005,
+        lambda eer: percent(eer, 2),
+        METRIC_MEANINGS["eer"],
+    )
+
+
+class CongruenceExplorer(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.preset = Choice("Preset", self._load).offer(PRESETS.keys(), next(iter(PRESETS)))
+        self.sliders = {
+            "eer_x": _eer_slider("x"),
+            "eer_y": _eer_slider("y"),
+            "correlation": Slider(
+                "Correlation",
+                (-0.95, 0.95),
+                0.01,
+                0.05,
+                decimal,
+                "How alike the two systems' scores are within a class.",
+            ),
+            "offset": Slider(
+                "Calibration offset of y",
+                (-3, 3),
+                0.05,
+                0.1,
+                decimal,
+                "Added to every log10 LR of system y.",
+            ),
+        }
+        for slider in self.sliders.values():
+            slider.bar.valueChanged.connect(self.redraw)
+        self.notice, self.costs = label(), label(role="strong", meaning=METRIC_MEANINGS["cllr"])
+        self.plot = Plot(session, "Simulated congruence plot")
+        controls = scrolling(
+            holding(
+                column(
+                    self.preset,
+                    self.notice,
+                    *self.sliders.values(),
+                    self.costs,
+                    STRETCH,
+                    spacing=10,
+                )
+            )
+        )
+        layout = row(controls, self.plot, margin=10, spacing=14)
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 4)
+        self.setLayout(layout)
+        self._load(self.preset.value)
+
+    def _load(self, name: str) -> None:
+        for field, slider in self.sliders.items():
+            slider.set_quietly(getattr(PRESETS[name].systems, field))
+        self.notice.setText(PRESETS[name].notice)
+        self.redraw()
+
+    def redraw(self) -> None:
+        values: dict[str, Any] = {field: slider.value for field, slider in self.sliders.items()}
+        chart, self.simulated = congruence_lesson(
+            replace(PRESETS[self.preset.value].systems, **values)
+        )
+        found = self.simulated
+        self.plot.draw(place(chart))
+        self.costs.setText(
+            f"Cllr: x {decimal(found.cllr_x)} · y {decimal(found.cllr_y)} · fused {decimal(found.cllr_fused)}\n"
+            f"Gain from fusion: {decimal(found.cllr_best_alone - found.cllr_fused, 3)}"
+        )

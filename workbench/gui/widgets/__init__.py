@@ -1,0 +1,1 @@
+"""Small widgets that many parts of the window use."""

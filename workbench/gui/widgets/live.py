@@ -1,0 +1,134 @@
+"""A widget that shows one result of the document, and never shows a stale one as current."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QLayout, QWidget
+
+from workbench.core.errors import UserError
+from workbench.core.progress import Cancelled, Progress
+from workbench.gui.session import Session
+from workbench.gui.widgets.parts import STRETCH, button, column, holding, label, row
+from workbench.study.document import Document
+
+# For the setting that would settle an error: the button's text, and the command behind it.
+REMEDIES = {
+    "scores": ("Add scores…", "add_scores"),
+    "new_case": ("New case…", "new_case"),
+    "case": ("Edit the case…", "edit_case"),
+    "matching": ("Edit the case…", "edit_case"),
+    "suspect_speaker": ("Edit the case…", "edit_case"),
+    "case_scores": ("Add case scores…", "add_case_scores"),
+    "to_run": ("Export comparisons to run…", "export_to_run"),
+    "compute": ("Compute", "compute"),
+}
+_UNNOTICED_MILLISECONDS = 80
+_NOTHING = object()
+
+
+class Live(QWidget):
+    """Computes on the worker whenever its inputs change while it is in view.
+
+    `inputs` gives all that the result depends on. `work` is called on this thread, and returns
+    the function to run on the worker, which must touch no widget.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        name: str,
+        content: QLayout,
+        inputs: Callable[[Document], object],
+        work: Callable[[Document], Callable[[Progress], Any]],
+        present: Callable[[Any], None],
+        *,
+        blank_when_stale: bool = False,
+    ) -> None:
+        super().__init__()
+        self.is_current = False
+        self._session, self._name, self._blank_when_stale = session, name, blank_when_stale
+        self._inputs, self._work, self._present = inputs, work, present
+        self._requested: object = _NOTHING
+        self._remedy: Callable[[], object] = self.retry
+
+        self.content = holding(content)
+        self.message = label()
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.remedy_button = button("", lambda: self._remedy())
+        self._problem = holding(
+            column(
+                STRETCH, self.message, row(STRETCH, self.remedy_button, STRETCH), STRETCH, margin=8
+            )
+        )
+        self.setLayout(column(self.content, self._problem))
+        self.content.hide()
+        self._problem.hide()
+        self._veil = label("Updating…", "updating", wrap=False)
+        self._veil.setParent(self)
+        self._veil.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._veil.hide()
+        self._veiling = QTimer(self, singleShot=True, interval=_UNNOTICED_MILLISECONDS)
+        self._veiling.timeout.connect(self._veil.show)
+        session.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        document = self._session.document
+        inputs = self._inputs(document)
+        if inputs == self._requested:
+            return
+        self.is_current, self._requested = False, _NOTHING
+        if self._blank_when_stale or not self.isVisible():
+            self.content.hide()
+            self._problem.hide()
+        if self.isVisible():
+            self._requested = inputs
+            if not self._veiling.isActive():
+                self._veiling.start()
+            text = f"Updating the {self._name}"
+            self._session.worker.submit(
+                self._name, self._work(document), self._show, self._explain, text=text
+            )
+
+    def retry(self) -> None:
+        self._requested = _NOTHING
+        self.refresh()
+
+    def _settle(self, *, problem: bool) -> None:
+        self.is_current = True
+        self._veiling.stop()
+        self._veil.hide()
+        self._problem.setVisible(problem)
+        self.content.setVisible(not problem)
+
+    def _show(self, result: object) -> None:
+        self._present(result)
+        self._settle(problem=False)
+
+    def _explain(self, error: Exception) -> None:
+        text, offer, self._remedy = str(error), "Try again", self.retry
+        if isinstance(error, UserError):
+            offer, command = REMEDIES.get(error.setting, ("", ""))
+            self._remedy = lambda: self._session.requested.emit(command)
+        elif isinstance(error, Cancelled):
+            text = "Cancelled."
+        else:
+            text = "This could not be computed."
+            self._session.failed.emit(error)
+        self.message.setText(text)
+        self.remedy_button.setText(offer)
+        self.remedy_button.setVisible(bool(offer))
+        self._settle(problem=True)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not self.is_current and not event.spontaneous():
+            self._session.worker.withdraw(self._name)
+            self._requested = _NOTHING
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._veil.setGeometry(self.rect())

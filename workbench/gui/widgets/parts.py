@@ -1,0 +1,218 @@
+"""Labels, buttons and layouts. Text from files is always shown as plain text."""
+
+import html
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFormLayout,
+    QFrame,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QToolButton,
+    QWidget,
+)
+
+STRETCH = None
+Part = QWidget | QLayout | None
+
+
+def tip(text: str) -> str:
+    """Qt guesses whether a tooltip is rich text, so make it so, with the text escaped."""
+    return f"<qt style='white-space: pre-wrap'>{html.escape(text)}</qt>" if text else ""
+
+
+def literal(text: str) -> str:
+    """Keep an ampersand in a name from becoming a keyboard mnemonic."""
+    return text.replace("&", "&&")
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = True, meaning: str = "") -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    made.setToolTip(tip(meaning))
+    if wrap:
+        made.setMinimumWidth(1)  # a long name must not widen its panel
+        made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made
+
+
+def set_text(target: QLabel, text: str, role: str | None = None) -> None:
+    """Set a label's text, hiding the label while it has none."""
+    target.setText(text)
+    target.setVisible(bool(text))
+    if role is not None and role != target.property("role"):
+        target.setProperty("role", role)
+        target.style().polish(target)
+
+
+def caption(text: str, field: QWidget) -> QLabel:
+    made = QLabel(text)
+    made.setBuddy(field)
+    return made
+
+
+class Elided(QLabel):
+    """One line that loses its middle when it does not fit."""
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(tip(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideMiddle, self.width()
+        )
+        QPainter(self).drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def button(
+    text: str, action: Callable[[], object], role: str = "", meaning: str = ""
+) -> QPushButton:
+    made = QPushButton(text, autoDefault=False)
+    made.setProperty("role", role)
+    made.setToolTip(tip(meaning))
+    made.clicked.connect(lambda: action())
+    return made
+
+
+def small_button(text: str, name: str, action: Callable[[], object] | QMenu) -> QToolButton:
+    made = QToolButton(autoRaise=True)
+    made.setText(text)
+    made.setAccessibleName(name)
+    made.setToolTip(tip(name))
+    if isinstance(action, QMenu):
+        made.setText(f"{text} ")
+        made.setMenu(action)
+        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    else:
+        made.clicked.connect(lambda: action())
+    return made
+
+
+def line_edit(name: str, text: str = "", hint: str = "") -> QLineEdit:
+    made = QLineEdit(text, placeholderText=hint)
+    made.setAccessibleName(name)
+    return made
+
+
+class Choice(QComboBox):
+    """A list of Python values. `chosen` is called for the user's choices only."""
+
+    def __init__(
+        self, name: str, chosen: Callable[[Any], object] | None = None, meaning: str = ""
+    ) -> None:
+        super().__init__()
+        self._options: dict[Any, str] = {}
+        self.setAccessibleName(name)
+        self.setToolTip(tip(meaning))
+        self.setMaxVisibleItems(20)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        if chosen:
+            self.activated.connect(lambda _: chosen(self.value))
+
+    def minimumSizeHint(self) -> QSize:
+        hint = super().minimumSizeHint()
+        return QSize(min(hint.width(), 90), hint.height())
+
+    @property
+    def value(self) -> Any:
+        return list(self._options)[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def offer(
+        self, options: Mapping[Any, str] | Iterable[str], current: Any, none: str = ""
+    ) -> "Choice":
+        """`none` is the text of a first option, None. A `current` not on offer leaves it blank."""
+        options = (
+            dict(options) if isinstance(options, Mapping) else {text: text for text in options}
+        )
+        if none:
+            options = {None: none} | options
+        if list(options.items()) != list(self._options.items()):
+            self._options = options
+            self.clear()
+            self.addItems(list(options.values()))
+        self.setCurrentIndex(list(options).index(current) if current in options else -1)
+        return self
+
+
+def _box(
+    direction: QBoxLayout.Direction, parts: Iterable[Part], grow: Part, margin: int, spacing: int
+) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, QWidget):
+            box.addWidget(part, int(part is grow))
+        else:
+            box.addLayout(part, int(part is grow))
+    return box
+
+
+def row(*parts: Part, grow: Part = None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, grow, margin, spacing)
+
+
+def column(*parts: Part, grow: Part = None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, grow, margin, spacing)
+
+
+def form(rows: Mapping[str, QWidget | QLayout]) -> QFormLayout:
+    made = QFormLayout()
+    made.setContentsMargins(0, 0, 0, 0)
+    made.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for title, field in rows.items():
+        made.addRow(title, field)
+    return made
+
+
+def holding(layout: QLayout, role: str = "") -> QFrame:
+    made = QFrame()
+    made.setProperty("role", role)
+    made.setLayout(layout)
+    return made
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    made = QScrollArea(widgetResizable=True)
+    made.setFrameShape(QFrame.Shape.NoFrame)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made.setWidget(content)
+    return made
+
+
+def split(shares: Mapping[QWidget, int], *, stacked: bool = False) -> QSplitter:
+    made = QSplitter(Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal)
+    made.setChildrenCollapsible(False)
+    made.setHandleWidth(6)
+    for widget in shares:
+        made.addWidget(widget)
+    made.setSizes([1000 * share for share in shares.values()])
+    return made
+
+
+def refill(box: QBoxLayout, widgets: Iterable[QWidget]) -> None:
+    while item := box.takeAt(0):
+        if old := item.widget():
+            old.hide()
+            old.deleteLater()
+    for widget in widgets:
+        box.addWidget(widget)

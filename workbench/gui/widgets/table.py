@@ -1,0 +1,258 @@
+"""A Sheet on screen. It sorts, copies and exports, and reads only the cells in view."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu, QTableView, QTabWidget, QToolButton, QWidget
+
+from workbench.charts.sheet import Sheet
+from workbench.core.writing import write_file
+from workbench.gui.dialogs.files import ask_where_to_write
+from workbench.gui.session import Session
+from workbench.gui.theme import theme
+from workbench.gui.widgets.parts import literal, small_button, tip
+from workbench.stats.arrays import IntArray
+
+Index = QModelIndex | QPersistentModelIndex
+_NO_PARENT = QModelIndex()
+_DISPLAY, _TOOL_TIP, _ALIGNMENT = (
+    Qt.ItemDataRole.DisplayRole.value,
+    Qt.ItemDataRole.ToolTipRole.value,
+    Qt.ItemDataRole.TextAlignmentRole.value,
+)
+_LEFT, _RIGHT = (
+    side | Qt.AlignmentFlag.AlignVCenter
+    for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
+_ROWS_MEASURED = 30
+_WIDEST_COLUMN = 420
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sheet = Sheet()
+        self.order: IntArray = np.arange(0)
+
+    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+        return len(self.order)
+
+    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+        return len(self.sheet.columns)
+
+    def text(self, row: int, column: int) -> str:
+        own, at = self.sheet.columns[column], self.order[row]
+        return own.shown(at) + (f"  ({own.asides[at]})" if own.asides and own.asides[at] else "")
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY:
+            return self.text(index.row(), index.column())
+        if role == _TOOL_TIP:
+            return tip(self.text(index.row(), index.column()))
+        if role == _ALIGNMENT:
+            return _RIGHT if self.sheet.columns[index.column()].text else _LEFT
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.sheet.columns):
+            return None
+        column = self.sheet.columns[section]
+        if role == _ALIGNMENT:
+            return _RIGHT if column.text else _LEFT
+        return (
+            column.title if role == _DISPLAY else tip(column.meaning) if role == _TOOL_TIP else None
+        )
+
+
+class DataTable(QTableView):
+    """Row numbers that go in and out are the Sheet's, whatever the order on screen."""
+
+    picked = Signal()
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__()
+        self._session, self._model, self._selecting = session, _Model(), False
+        self.setModel(self._model)
+        self.setAccessibleName(name)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.sortIndicatorChanged.connect(self._sort)
+        self.selectionModel().selectionChanged.connect(self._announce)
+
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.menu = QMenu(self)
+        self.offer("&Copy", self.copy).setShortcut(QKeySequence.StandardKey.Copy)
+        self.offer("&Export as CSV…", self.export)
+        self._sorting = self.menu.addMenu("&Sort by")
+        self._sorting.aboutToShow.connect(self._list_columns)
+        self.addAction(self._sorting.menuAction())
+        theme().changed.connect(self._fit)
+
+    @property
+    def sheet(self) -> Sheet:
+        return self._model.sheet
+
+    def offer(self, text: str, action: Callable[[], object]) -> QAction:
+        """Add a command to the table's menu."""
+        made = self.menu.addAction(text, action)
+        made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.addAction(made)
+        return made
+
+    def menu_button(self) -> QToolButton:
+        return small_button("Table", f"Copy, export or sort: {self.accessibleName()}", self.menu)
+
+    def show_sheet(self, sheet: Sheet, selected: Sequence[int] | IntArray = ()) -> None:
+        if sheet is not self.sheet:
+            self._reset(sheet)
+            self._fit()
+        self.select(selected)
+
+    def fit_to(self, rows: int) -> None:
+        """Be this many rows high, and let the first column give way to the others."""
+        header = self.horizontalHeader()
+        header.setSectionResizeMode(0, header.ResizeMode.Stretch)
+        height = header.sizeHint().height() + rows * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(height + 2 * self.frameWidth())
+
+    def selected(self) -> IntArray:
+        selection = self.selectionModel().selection()
+        ranges = sorted(
+            (one.top(), one.bottom() + 1) for one in map(selection.at, range(selection.count()))
+        )
+        return np.concatenate([self._model.order[:0], *(self._model.order[a:b] for a, b in ranges)])
+
+    def select(self, rows: Sequence[int] | IntArray) -> None:
+        if np.array_equal(np.sort(rows), np.sort(self.selected())):
+            return
+        shown = np.flatnonzero(np.isin(self._model.order, rows))
+        selection, last = QItemSelection(), self._model.columnCount() - 1
+        for run in np.split(shown, np.flatnonzero(np.diff(shown) > 1) + 1) if len(shown) else ():
+            selection.select(
+                self._model.index(int(run[0]), 0), self._model.index(int(run[-1]), last)
+            )
+        self._selecting = True
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        if len(shown):
+            first = self._model.index(int(shown[0]), 0)
+            self.selectionModel().setCurrentIndex(first, QItemSelectionModel.SelectionFlag.NoUpdate)
+        self._selecting = False
+
+    def copy(self) -> None:
+        sheet, rows = self.sheet, self.selected() if len(self.selected()) else self._model.order
+        self._session.worker.submit(
+            "copy",
+            lambda _: sheet.delimited(rows, "\t"),
+            QApplication.clipboard().setText,
+            text="Copying",
+        )
+
+    def export(self) -> None:
+        export_sheet(self, self._session, self.sheet, self.accessibleName(), self._model.order)
+
+    def _announce(self) -> None:
+        if not self._selecting:
+            self.picked.emit()
+
+    def _reset(self, sheet: Sheet) -> None:
+        header = self.horizontalHeader()
+        order = np.arange(len(sheet))
+        if 0 <= header.sortIndicatorSection() < len(sheet.columns):
+            order = sheet.columns[header.sortIndicatorSection()].order()
+            order = (
+                order[::-1]
+                if header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+                else order
+            )
+        self._model.beginResetModel()
+        self._model.sheet, self._model.order = sheet, order
+        self._model.endResetModel()
+
+    def _sort(self) -> None:
+        selected = self.selected()
+        self._reset(self.sheet)
+        self.select(selected)
+
+    def _list_columns(self) -> None:
+        header = self.horizontalHeader()
+        self._sorting.clear()
+        for at, column in enumerate(self.sheet.columns):
+            rising = (
+                header.sortIndicatorSection() == at
+                and header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
+            )
+            order = Qt.SortOrder.DescendingOrder if rising else Qt.SortOrder.AscendingOrder
+            self._sorting.addAction(
+                literal(column.title), partial(header.setSortIndicator, at, order)
+            )
+
+    def _fit(self) -> None:
+        metrics = self.fontMetrics()
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(metrics.height() + 6)
+        rows = range(0, len(self.sheet), len(self.sheet) // _ROWS_MEASURED + 1)
+        for at, column in enumerate(self.sheet.columns):
+            widest = max(
+                map(
+                    metrics.horizontalAdvance,
+                    [f"{column.title}  ", *(self._model.text(row, at) for row in rows)],
+                )
+            )
+            last = at == len(self.sheet.columns) - 1
+            self.setColumnWidth(at, widest + 12 if last else min(widest + 12, _WIDEST_COLUMN))
+
+
+def export_sheet(
+    parent: QWidget, session: Session, sheet: Sheet, name: str, rows: IntArray | None = None
+) -> None:
+    def write(path: Path) -> None:
+        session.write(path, lambda _: write_file(path, sheet.csv(rows)))
+
+    ask_where_to_write(parent, f"Export: {name}", name, {"csv": "CSV table"}, write)
+
+
+class TableTabs(QTabWidget):
+    """Tables behind tabs, with one menu button. A table without rows has no tab, except the first."""
+
+    def __init__(self, session: Session, titles: Sequence[str]) -> None:
+        super().__init__(documentMode=True)
+        self.tables = [DataTable(session, title) for title in titles]
+        for table in self.tables:
+            self.addTab(table, table.accessibleName())
+        self._menu_button = self.tables[0].menu_button()
+        self.setCornerWidget(self._menu_button)
+        self.currentChanged.connect(self._follow)
+
+    def show_sheets(self, sheets: Sequence[Sheet]) -> None:
+        for table, sheet in zip(self.tables, sheets, strict=True):
+            if sheet is not table.sheet:
+                table.show_sheet(sheet)
+            self.setTabVisible(self.indexOf(table), len(sheet) > 0 or table is self.tables[0])
+
+    def _follow(self) -> None:
+        table = self.currentWidget()
+        self._menu_button.setEnabled(isinstance(table, DataTable))
+        if isinstance(table, DataTable):
+            self._menu_button.setMenu(table.menu)

@@ -1,0 +1,161 @@
+"""The main window: the frame around the welcome page and the workspace."""
+
+from functools import cached_property, partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from workbench import PRODUCT
+from workbench.core.errors import UserError
+from workbench.core.progress import Cancelled
+from workbench.gui.commands.imports import Imports
+from workbench.gui.commands.records import Records
+from workbench.gui.commands.recovery import Recovery
+from workbench.gui.commands.studies import Studies, recent_studies
+from workbench.gui.dialogs.base import tell, tell_of_fault
+from workbench.gui.menus import Menus
+from workbench.gui.session import Session
+from workbench.gui.status import StatusBar
+from workbench.gui.theme import theme
+from workbench.gui.views.welcome import Welcome
+from workbench.gui.widgets.live import REMEDIES
+from workbench.gui.workspace import VIEWS, Workspace
+from workbench.study.example import NOTICE, uses_example
+from workbench.study.file import is_study
+
+_PRESENTATION_SCALE = 1.6
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        theme()
+        self.session = Session(self)
+        self.studies = Studies(self, self.session)
+        self.imports = Imports(self, self.session)
+        self.records = Records(self, self.session)
+        self.recovery = Recovery(self, self.session, self.studies)
+        self.status = StatusBar(self.session)
+        self.setStatusBar(self.status)
+        self.welcome = Welcome(self.session, self.studies.open)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self.setCentralWidget(self._pages)
+        self.menus = Menus(self)
+        self._may_close = self._browsing = False
+        self._state_before_presenting = Qt.WindowState.WindowNoState
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1600, 950)))
+        if isinstance(geometry := QSettings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self.session.changed.connect(self._refresh)
+        self.session.failed.connect(self._report)
+        self._refresh()
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        workspace = Workspace(self.session)
+        self._pages.addWidget(workspace)
+        return workspace
+
+    @property
+    def is_presenting(self) -> bool:
+        return self.menus.actions["present"].isChecked()
+
+    def begin(self, files: list[Path], *, example: bool) -> None:
+        if example:
+            self.studies.open_example()
+        elif files:
+            self.take_files(files)
+        self.recovery.offer()
+
+    def take_files(self, paths: list[Path]) -> None:
+        if not any(map(is_study, paths)):
+            self.imports.add(paths)
+        elif len(paths) == 1:
+            self.studies.open(paths[0])
+        else:
+            tell(self, "A study opens by itself. Open it first, and then add the other files.")
+
+    def show_view(self, title: str) -> None:
+        self._browsing = True
+        self.workspace.views.setCurrentIndex(list(VIEWS).index(title))
+        self._refresh()
+
+    def arrange(self) -> None:
+        self.workspace.show_panels(
+            self.menus.actions["panels"].isChecked() and not self.is_presenting
+        )
+
+    def toggle_presentation(self) -> None:
+        presenting = self.is_presenting
+        if presenting:
+            self._state_before_presenting = self.windowState()
+            if self._pages.currentWidget() is self.welcome:
+                self.show_view("Learn")
+        self.menuBar().setVisible(not presenting)
+        self.arrange()
+        theme().enlarge(_PRESENTATION_SCALE if presenting else 1)
+        self.setWindowState(
+            Qt.WindowState.WindowFullScreen if presenting else self._state_before_presenting
+        )
+        self.session.said.emit("F11 leaves presentation mode." if presenting else "")
+
+    def _refresh(self) -> None:
+        session = self.session
+        is_example = bool(session.study.systems) and uses_example(session.study)
+        name = session.path.name if session.path else "Example" if is_example else "Untitled"
+        self.setWindowTitle(f"{name}[*] – {PRODUCT}" if session.has_content else f"{PRODUCT}[*]")
+        self.setWindowModified(session.modified)
+        self.status.notice.setText(NOTICE if is_example else "")
+        self._browsing &= not session.has_content
+        if session.has_content or self._browsing:
+            self._pages.setCurrentWidget(self.workspace)
+        else:
+            self.welcome.show_recent(recent_studies())
+            self._pages.setCurrentWidget(self.welcome)
+
+    def _report(self, error: BaseException) -> None:
+        if isinstance(error, Cancelled):
+            self.session.said.emit("Cancelled.")
+        elif not isinstance(error, UserError):
+            tell_of_fault(self, error)
+        elif error.setting in REMEDIES:
+            text, command = REMEDIES[error.setting]
+            tell(
+                self,
+                str(error),
+                {text: partial(self.session.requested.emit, command), "Close": None},
+                warning=True,
+            )
+        else:
+            tell(self, str(error), warning=True)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.is_presenting:
+            self.menus.actions["present"].trigger()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.take_files(
+            [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.session.modified and not self._may_close:
+            event.ignore()
+            self.studies.when_safe(self.close_without_asking)
+            return
+        if not self.is_presenting:
+            QSettings().setValue("geometry", self.saveGeometry())
+        self.session.worker.close()
+        self.recovery.close()
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
