@@ -38,7 +38,7 @@
 #let facts(it) = table(
   columns: (4.3cm, 1fr),
   stroke: none,
-  inset: (left: 0pt, right: 8pt, y: 3pt),
+  inset: (left: 0pt, right: 8pt, y: 4pt),
   ..it.rows.map(((label, value)) => (text(fill: muted, label), value)).flatten(),
 )
 
@@ -72,14 +72,16 @@
 #v(-0.4em)
 #line(length: 100%, stroke: 0.8pt + accent)
 
-#for it in report.blocks {
+#for (at, it) in report.blocks.enumerate() {
   if it.kind == "Heading" {
     if it.new_page { pagebreak(weak: true) }
     heading(it.text)
   } else if it.kind == "Subheading" {
     subheading(it.text)
   } else if it.kind == "Paragraph" {
-    par(if it.small { text(size: 9pt, fill: muted, it.text) } else { it.text })
+    // A section's opening words stay on the page of the table or figure that they introduce.
+    let introduces = at > 0 and report.blocks.at(at - 1).kind.ends-with("eading")
+    block(sticky: introduces, par(if it.small { text(size: 9pt, fill: muted, it.text) } else { it.text }))
   } else if it.kind == "Bullets" {
     list(..it.items)
   } else if it.kind == "Facts" {

@@ -86,6 +86,12 @@ class Chart:
     note: str = ""
     stamp: str = ""
     numbers: Sheet | None = None
+    keys: tuple[Line, ...] = ()
+
+    @property
+    def legend(self) -> list[Layer]:
+        """Where there are `keys`, they stand for the layers and make a shorter legend."""
+        return [layer for layer in self.keys or self.layers if layer.name]
 
     def sheet(self) -> Sheet:
         if self.numbers is not None:

@@ -63,11 +63,19 @@ def clouds(
         among = True if shown is None else shown != faded
         different, alike = np.flatnonzero(~same & among), np.flatnonzero(same & among)
         names = ("", "") if faded else ("Different speakers", "Same speaker")
+        colours = ("faded", "faded") if faded else ("different", "same")
         layers += [
             Points(
-                names[0], x[different], y[different], "different", "circle", 6, faded, ids=different
+                names[0],
+                x[different],
+                y[different],
+                colours[0],
+                "circle",
+                5.5,
+                faded,
+                ids=different,
             ),
-            Points(names[1], x[alike], y[alike], "same", "triangle", 9, faded, ids=alike),
+            Points(names[1], x[alike], y[alike], colours[1], "triangle", 9, faded, ids=alike),
         ]
     return layers
 

@@ -53,5 +53,5 @@ def visible(layer: Points, x_span: Span, y_span: Span, columns: int, rows: int) 
     dense = (counts * ~isolated)[:, 1:-1].T
     shades = 0.4 + 0.55 * np.log1p(np.arange(dense.max() + 1)) / np.log1p(max(dense.max(), 1))
     shades[0] = 0
-    opacity = (shades * (50 if layer.faded else 255)).astype(np.uint8).take(dense)
+    opacity = (255 * shades).astype(np.uint8).take(dense)
     return Visible(stretch.start + np.flatnonzero(isolated.take(cell)), opacity)

@@ -5,6 +5,7 @@ LIGHT = {
     "ink": "#1b2430",
     "muted": "#5f6b7a",
     "grid": "#e6e9ee",
+    "faded": "#c3cad4",
     "same": "#1a56c4",
     "different": "#d2402f",
     "case": "#ffc226",
@@ -22,6 +23,7 @@ DARK = {
     "ink": "#e8ebf0",
     "muted": "#a0aab8",
     "grid": "#2e343e",
+    "faded": "#4a5361",
     "same": "#6ea8ff",
     "different": "#f0705f",
     "case": "#ffc226",
@@ -42,4 +44,4 @@ def series_colour(number: int) -> str:
 
 def opacity(count: int, *, faded: bool) -> float:
     """The more markers there are, the more each lets through."""
-    return 0.1 if faded else 0.9 if count < 1000 else 0.5
+    return 0.9 if count < 1000 and not faded else 0.4

@@ -11,7 +11,7 @@ from workbench.stats.arrays import FloatArray, IntArray, run_starts
 
 Span = tuple[float, float]
 _PADDING = 0.05
-_PADDING_FOR_CORNERS = 0.13
+_PADDING_FOR_CORNERS = 0.17
 _FINEST_LINE = 20_000
 _PROBIT_TICKS = (1e-5, 1e-4, 0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.95, 0.99)
 
@@ -52,8 +52,13 @@ def place(chart: Chart) -> Placed:
     x_rules, y_rules = (np.array([r.value for r in rules if r.axis == axis]) for axis in "xy")
     floor = [np.zeros(1)] * any(isinstance(layer, Bars) for layer in chart.layers)
     x_span = _span(chart.x, [*xs, x_rules], _PADDING)
+    labelled = any(rule.label and rule.axis == "y" for rule in rules) or any(
+        isinstance(layer, Points) and layer.labels for layer in chart.layers
+    )
     y_span = _span(
-        chart.y, [*ys, y_rules, *floor], _PADDING_FOR_CORNERS if chart.corners else _PADDING
+        chart.y,
+        [*ys, y_rules, *floor],
+        _PADDING_FOR_CORNERS if chart.corners else _PADDING * (1 + labelled),
     )
     layers = []
     for layer, x, y in zip(chart.layers, xs, ys, strict=True):

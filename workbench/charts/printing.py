@@ -59,6 +59,8 @@ def render(
         figure = Figure(inches, layout="constrained")
         axes = figure.subplots()
         drawn = [(_draw(axes, layer, placed), layer.name) for layer in placed.layers]
+        if chart.keys:
+            drawn = [(_draw(axes, key, placed), key.name) for key in chart.keys]
         for rule in placed.rules:
             _draw_rule(axes, rule)
         for corner in chart.corners:

@@ -1,6 +1,6 @@
 """Results as tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -9,7 +9,7 @@ from workbench.charts.sheet import Column, Sheet
 from workbench.core.errors import Undefined
 from workbench.core.wording import decimal, percent, score_text
 from workbench.scores.comparisons import Comparisons
-from workbench.stats.arrays import IntArray
+from workbench.stats.arrays import FloatArray, IntArray
 from workbench.study.lineup import Lineup
 from workbench.study.model import Limit, Metric
 from workbench.study.names import METHOD_NAMES, METRIC_MEANINGS, METRIC_NAMES, metric_text
@@ -27,6 +27,12 @@ TABLE_METRICS: tuple[Metric, ...] = (
 _whole = "{:,}".format
 
 
+def _lined_up(scores: FloatArray) -> Callable[[float], str]:
+    """Write a column's scores with one number of decimals: five figures of the largest."""
+    largest = np.abs(scores[np.isfinite(scores)]).max(initial=0) or 1
+    return partial(decimal, decimals=int(np.clip(4 - np.floor(np.log10(largest)), 0, 12)))
+
+
 def comparisons_sheet(points: Comparisons, titles: Sequence[str]) -> Sheet:
     names = points.catalogue.names
     return Sheet(
@@ -37,7 +43,7 @@ def comparisons_sheet(points: Comparisons, titles: Sequence[str]) -> Sheet:
                 "Class", points.same.view(np.int8), names=("different speakers", "same speaker")
             ),
             *(
-                Column(title, own, score_text)
+                Column(title, own, _lined_up(own))
                 for title, own in zip(titles, points.values, strict=True)
             ),
         )
@@ -51,12 +57,14 @@ def lineup_sheet(lineup: Lineup) -> Sheet:
         (
             Column("Rank", 1 + np.searchsorted(-scores[order], -scores[order]), _whole),
             Column("Recording", order, names=("the suspect", *lineup.foils)),
-            Column("Score", scores[order], score_text),
+            Column("Score", scores[order], _lined_up(scores)),
         )
     )
 
 
-def validation_sheet(rows: Sequence[Row], limits: tuple[Limit, ...]) -> Sheet:
+def validation_sheet(
+    rows: Sequence[Row], limits: tuple[Limit, ...], *, with_remarks: bool = True
+) -> Sheet:
     def accepted(row: Row) -> str:
         met = [verdict.met for verdict in verdicts(limits, [row])]
         return (
@@ -80,7 +88,7 @@ def validation_sheet(rows: Sequence[Row], limits: tuple[Limit, ...]) -> Sheet:
             *groups,
             Column(
                 "System",
-                ["all fused" if len(row.output.systems) > 3 else row.output.system for row in rows],
+                [" + ".join(row.output.systems) for row in rows],
             ),
             Column("Method", [METHOD_NAMES[row.output.method] for row in rows]),
             *metrics,
@@ -88,7 +96,8 @@ def validation_sheet(rows: Sequence[Row], limits: tuple[Limit, ...]) -> Sheet:
                 "Lowest log10 LR", lowest, decimal, "The lowest LR that any comparison was given."
             ),
             Column("Criteria", list(map(accepted, rows)), meaning="The lab's acceptance criteria."),
-            Column("Remarks", [row.remarks for row in rows]),
+            *[Column("Remarks", [row.remarks for row in rows])]
+            * (with_remarks and any(row.remarks for row in rows)),
         )
     )
 
@@ -114,8 +123,15 @@ def speakers_sheet(profiles: Profiles, incongruent: IntArray | None) -> Sheet:
     columns += [
         Column("SS", profiles.same, _whole, "Same-speaker comparisons."),
         Column("DS", profiles.different, _whole, "Different-speaker comparisons."),
-        Column("Mean SS", profiles.mean_same, score_text, "Mean same-speaker score."),
-        Column("Mean DS", profiles.mean_different, score_text, "Mean different-speaker score."),
+        Column(
+            "Mean SS", profiles.mean_same, _lined_up(profiles.mean_same), "Mean same-speaker score."
+        ),
+        Column(
+            "Mean DS",
+            profiles.mean_different,
+            _lined_up(profiles.mean_different),
+            "Mean different-speaker score.",
+        ),
         Column("Zoo", profiles.animals(), meaning="The speaker's corner of the zoo plot."),
     ]
     return Sheet(tuple(columns))

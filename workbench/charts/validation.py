@@ -71,6 +71,14 @@ def _class_colour(same: bool, number: int, count: int) -> str:
     return series_colour(number) if count > 1 else "same" if same else "different"
 
 
+def _keys(names: Sequence[str], solid: str, dashed: str) -> tuple[Line, ...]:
+    """Explain colours and line styles apart, once there are several series."""
+    nothing = np.zeros(0)
+    colours = [Line(name, nothing, nothing, series_colour(at)) for at, name in enumerate(names)]
+    styles = [Line(solid, nothing, nothing, "ink"), Line(dashed, nothing, nothing, "ink", True)]
+    return (*colours, *styles) if len(names) > 1 else ()
+
+
 def tippett_chart(rows: Sequence[Row], case_lr: float | None = None) -> Chart:
     series = _measured(rows, lrs=True)
     layers = [
@@ -87,12 +95,13 @@ def tippett_chart(rows: Sequence[Row], case_lr: float | None = None) -> Chart:
     ]
     rules = [Rule("x", 0)]
     if case_lr:
-        rules.append(
-            Rule("x", float(np.log10(case_lr)), f"Case LR {lr_text(case_lr)}", "attention")
-        )
-    note = "Rising: same-speaker LRs at or below each value. Falling: different-speaker LRs at or above it."
+        rules.append(Rule("x", float(np.log10(case_lr)), f"Case LR {lr_text(case_lr)}", "ink"))
+    note = "Same-speaker LRs at or below each value, and different-speaker LRs at or above it."
     y = Axis("Share of comparisons", "percent")
-    return Chart("Tippett plot", Axis("log10 LR"), y, tuple(layers), tuple(rules), note=note)
+    keys = _keys([name for name, _ in series], "same speaker", "different speakers")
+    return Chart(
+        "Tippett plot", Axis("log10 LR"), y, tuple(layers), tuple(rules), note=note, keys=keys
+    )
 
 
 def det_chart(rows: Sequence[Row]) -> Chart:
@@ -107,8 +116,8 @@ def det_chart(rows: Sequence[Row]) -> Chart:
 
 
 def ece_chart(rows: Sequence[Row]) -> Chart:
-    layers = []
-    for number, (name, values) in enumerate(_measured(rows, lrs=True)):
+    series, layers = _measured(rows, lrs=True), []
+    for number, (name, values) in enumerate(series):
         same, different = _roc(values).hull.shares()
         with np.errstate(divide="ignore"):
             best = np.tile(np.log10(same / different), 2)
@@ -132,7 +141,8 @@ def ece_chart(rows: Sequence[Row]) -> Chart:
         "The LRs help wherever their curve is under that of LR = 1. The gap to PAV is calibration."
     )
     x, y = Axis("log10 prior odds"), Axis("Cross-entropy (bits)")
-    return Chart("ECE plot", x, y, tuple(layers), note=note)
+    keys = _keys([name for name, _ in series], "as they are", "after PAV")
+    return Chart("ECE plot", x, y, tuple(layers), note=note, keys=keys and (*keys, layers[-1]))
 
 
 def distributions_chart(rows: Sequence[Row]) -> Chart:
@@ -150,12 +160,15 @@ def distributions_chart(rows: Sequence[Row]) -> Chart:
             )
     units = dict.fromkeys(own.scope.inputs.system(own.system).meaning.unit for own in subjects)
     x = Axis(f"Score before calibration ({' or '.join(units)})")
-    return Chart("Score distributions", x, Axis("Share of the class", "percent"), tuple(layers))
+    keys = _keys([subject.name for subject in subjects], "same speaker", "different speakers")
+    return Chart(
+        "Score distributions", x, Axis("Share of the class", "percent"), tuple(layers), keys=keys
+    )
 
 
 def cmc_chart(rows: Sequence[Row]) -> Chart:
-    layers = []
-    for number, subject in enumerate(_subjects(rows)):
+    subjects, layers = _subjects(rows), []
+    for number, subject in enumerate(subjects):
         shares = rank_shares(subject.scope, subject.system)
         ranks, colour = np.arange(1, len(shares.same) + 1), series_colour(number)
         layers += [
@@ -165,14 +178,10 @@ def cmc_chart(rows: Sequence[Row]) -> Chart:
             ),
         ]
     x = rank_axis(max(len(layer.x) for layer in layers))
-    note = "Where the observed curve is above the predicted one, the line-up LR understates the top ranks."
-    return Chart(
-        "CMC plot",
-        x,
-        Axis("Same speaker at this rank or better", "percent"),
-        tuple(layers),
-        note=note,
-    )
+    note = "Where observed is above predicted, the line-up LR understates the top ranks."
+    keys = _keys([subject.name for subject in subjects], "observed", "predicted")
+    y = Axis("Share at this rank or better", "percent")
+    return Chart("CMC plot", x, y, tuple(layers), note=note, keys=keys)
 
 
 def different_ranks_chart(rows: Sequence[Row]) -> Chart:

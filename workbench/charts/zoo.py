@@ -33,8 +33,8 @@ def zoo_chart(profiles: Profiles, unit: str, selected: Collection[str] = ()) -> 
     )
     return Chart(
         f"Zoo plot of {profiles.system}",
-        Axis(f"Mean same-speaker score ({unit})"),
-        Axis(f"Mean different-speaker score ({unit})"),
+        Axis(f"Same-speaker mean ({unit})"),
+        Axis(f"Different-speaker mean ({unit})"),
         tuple(layers),
         (*(Rule("x", at) for at in across), *(Rule("y", at) for at in up)),
         corners,

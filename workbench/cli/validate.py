@@ -66,7 +66,7 @@ def validate(
             }
         )
         return
-    columns = validation_sheet(rows, study.limits).columns[:-1]
+    columns = validation_sheet(rows, study.limits, with_remarks=False).columns
     print_table(
         [column.title for column in columns],
         ([column.shown_with_aside(row) for column in columns] for row in range(len(rows))),

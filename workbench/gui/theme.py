@@ -41,7 +41,10 @@ _STYLE = """
 QLabel[role="muted"] {{ color: {muted}; }}
 QLabel[role="attention"] {{ color: {attention}; }}
 QLabel[role="strong"] {{ font-weight: 600; }}
-QLabel[role="section"] {{ font-weight: 700; border-bottom: 1px solid {line}; padding-bottom: 3px; }}
+QLabel[role="section"] {{
+    font-weight: 700; padding-bottom: 2px; qproperty-indent: 0;
+    border: 0 solid {line}; border-bottom-width: 1px;
+}}
 QLabel[role="large"] {{ font-size: {large}pt; font-weight: 700; }}
 QLabel[role="updating"] {{ color: {muted}; background: {veil}; }}
 QFrame[role="card"] {{ background: {paper}; border: 1px solid {line}; border-radius: 5px; }}
@@ -51,6 +54,11 @@ QPushButton[role="primary"] {{
 }}
 QPushButton[role="primary"]:focus, QPushButton[role="primary"]:hover {{ border-color: {ink}; }}
 QPushButton[role="primary"]:disabled {{ background: {line}; border-color: {line}; color: {muted}; }}
+QHeaderView {{ background: {paper}; }}
+QHeaderView::section {{
+    background: {paper}; color: {muted}; padding: 2px 4px;
+    border: 0 solid {line}; border-bottom-width: 1px;
+}}
 QTableView, QListView {{ selection-background-color: {tint}; selection-color: {ink}; }}
 """
 

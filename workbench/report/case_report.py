@@ -44,7 +44,7 @@ def case_report(
     result = stored_result(document, case, progress)
     study, names = document.study, Pseudonyms(document, case, real_names=real_names)
     checks = run_checks(result)
-    own_files = replace(study, cases=(case,)).files()
+
     blocks = [
         *_summary(document, case, result, checks, names),
         *_data(study, case, result, names),
@@ -56,8 +56,8 @@ def case_report(
         Bullets(explanations.LINEUP_LIMITS + explanations.GENERAL_LIMITS),
         Heading("History"),
         *_computations(document, names),
-        *sections.history_section(document, names),
-        *sections.files_section(own_files, names),
+        *_edits(document, names),
+        *sections.files_section(replace(study, cases=(case,)), names),
     ]
     running = f"Case report: {case.details.reference or case.name}"
     return Report(
@@ -162,7 +162,7 @@ def _cohort(case: Case, result: CaseResult, names: Pseudonyms) -> Iterator[Block
         f"the known side's conditions. Its LR therefore cannot exceed {lineup.size:,}."
     )
     facts = {
-        "Further criteria": names.text(criteria_text(cohort.criteria, quote=True))
+        "Further criteria": names.text(criteria_text(cohort.criteria))
         if cohort.criteria
         else "None.",
         "Random draw": f"{cohort.draw} foils, with seed {cohort.seed}." if cohort.draw else "None.",
@@ -235,7 +235,7 @@ def _computations(document: Document, names: Pseudonyms) -> Iterator[Block]:
     yield Subheading("Every LR computed in this study")
     rows = tuple(
         (
-            sections.time_text(entry.time),
+            _time_text(entry.time),
             names.text(one.case),
             one.method,
             names.text(one.cohort),
@@ -247,3 +247,17 @@ def _computations(document: Document, names: Pseudonyms) -> Iterator[Block]:
     )
     titles = ("Time", "Case", "Method", "Cohort", "Line-up", "LR")
     yield Table(titles, rows, (1, 0.8, 1.2, 3, 1.15, 1.05), 5, small=True)
+
+
+def _edits(document: Document, names: Pseudonyms) -> Iterator[Block]:
+    yield Subheading("Every edit")
+    rows = tuple((_time_text(entry.time), names.text(entry.text)) for entry in document.history)
+    if rows:
+        offsets = ", ".join(dict.fromkeys(entry.time[19:] for entry in document.history))
+        yield Table((f"Time (UTC{offsets})", "Edit"), rows, (1, 3.6), small=True)
+    else:
+        yield Paragraph("The history is empty.")
+
+
+def _time_text(time: str) -> str:
+    return time[:19].replace("T", " ")

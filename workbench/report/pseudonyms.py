@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterable
 
+from workbench.core.wording import quoted
+from workbench.scores.joining import stem_of
 from workbench.study.dataset import load_dataset
 from workbench.study.document import Document
 from workbench.study.matching import describe
-from workbench.study.model import Case
+from workbench.study.model import Case, Study
 
 _WORD = re.compile(r"[^\W_]+")
-_QUOTED = re.compile("“([^“”]*)”")
+# A shorter number is a name only in quotation marks: it may as well be a rank or a year.
+_LONGEST_PLAIN_NUMBER = 4
 _FOLDERS = re.compile(r"^(?:[A-Za-z]:[\\/]|[\\/~]|\.\.?[\\/])(?:.*[\\/])?")
 
 
@@ -21,61 +24,71 @@ class Pseudonyms:
 
     def __init__(self, document: Document, case: Case | None, *, real_names: bool) -> None:
         self.real_names = real_names
-        study = document.study
-        catalogue = load_dataset(study.inputs).catalogue
-        self._kinds = {name: "Name" for entry in document.history for name in entry.names}
-        for entry in document.history:
-            foils = entry.computation.foils if entry.computation else ()
-            self._kinds |= dict.fromkeys(foils, "Recording")
-        self._kinds |= dict.fromkeys(catalogue.numbers, "Recording")
-        self._kinds |= dict.fromkeys(catalogue.speaker.values, "Speaker")
-        self._own: set[str] = set()
-        for other in study.cases:
-            for recording in (other.questioned, other.suspect):
-                speakers = describe(study.inputs, other, recording).speakers
-                self._kinds |= {recording.name: "Recording", **dict.fromkeys(speakers, "Speaker")}
-                self._own |= {recording.name, *speakers} if other == case else set()
+        self._kinds = _kinds_of_names(document)
+        self._own = _names_in(document.study, case) if case else {}
+        self._own |= {stem_of(name): kind for name, kind in self._own.items()}
         self._given: dict[str, dict[str, int]] = {}
         # Looking names up by their first word keeps the search quick among very many of them.
         self._by_first_word: dict[str, list[str]] = {}
         for name in self._kinds:
             if word := _WORD.search(name):
-                self._by_first_word.setdefault(word[0].casefold(), []).append(name)
+                self._by_first_word.setdefault(word[0].lower(), []).append(name)
 
     def name(self, name: str) -> str:
         if self.real_names or name in self._own:
             return _FOLDERS.sub("", name)
         kind = self._kinds.get(name, "Name")
         given = self._given.setdefault(kind, {})
-        return f"{kind} {given.setdefault(name, len(given) + 1)}"
+        return f"{kind} {given.setdefault(stem_of(name), len(given) + 1)}"
 
     def names(self, names: Iterable[str]) -> list[str]:
         return [self.name(name) for name in names]
 
-    def text(self, text: str, *, numbers_too: bool = False) -> str:
-        """Replace every name in a text. A bare number counts as a name only inside quotation marks."""
-        pieces = _QUOTED.split(text)
-        return "".join(
-            f"“{self._replaced(piece, piece in self._kinds or numbers_too)}”"
-            if at % 2
-            else self._replaced(piece, numbers_too)
-            for at, piece in enumerate(pieces)
-        )
-
-    def _replaced(self, text: str, numbers_too: bool) -> str:
+    def text(self, text: str) -> str:
+        """Replace every name in a text."""
         pieces, done = [], 0
         for word in _WORD.finditer(text):
-            for name in sorted(
-                self._by_first_word.get(word[0].casefold(), ()), key=len, reverse=True
-            ):
-                start = word.start() - name.casefold().index(word[0].casefold())
-                end = start + len(name)
-                found = text[start:end]
-                # A short name such as AN or K would otherwise take the place of ordinary words.
-                alike = found == name or (len(name) > 3 and found.casefold() == name.casefold())
-                is_name = numbers_too or not (name.isdigit() and len(name) < 5)
-                if start >= done and alike and is_name and not text[end : end + 1].isalnum():
-                    pieces += [text[done:start], self.name(name)]
-                    done = end
+            candidates = self._by_first_word.get(word[0].lower(), ())
+            for name in sorted(candidates, key=len, reverse=True):
+                start = word.start() - name.lower().index(word[0].lower())
+                if start >= done and _stands_at(text, start, name):
+                    found, shown = text[start : start + len(name)], self.name(name)
+                    pieces += [text[done:start], found if shown == name else shown]
+                    done = start + len(name)
                     break
         return "".join(pieces) + text[done:]
+
+
+def _stands_at(text: str, start: int, name: str) -> bool:
+    end = start + len(name)
+    if text[end : end + 1].isalnum():
+        return False
+    if name.isdigit() and len(name) <= _LONGEST_PLAIN_NUMBER:
+        return text[start - 1 : end + 1] == quoted(name)
+    # A name that is all letters may be an ordinary word when it is spelt otherwise.
+    return text[start:end] == name or (
+        not name.isalpha() and text[start:end].lower() == name.lower()
+    )
+
+
+def _names_in(study: Study, case: Case) -> dict[str, str]:
+    kinds = {}
+    for recording in (case.questioned, case.suspect):
+        speakers = describe(study.inputs, case, recording).speakers
+        kinds |= {recording.name: "Recording", **dict.fromkeys(speakers, "Speaker")}
+    return kinds
+
+
+def _kinds_of_names(document: Document) -> dict[str, str]:
+    """Gather every name, those of scores and cases that have since been removed too."""
+    catalogue = load_dataset(document.study.inputs).catalogue
+    foils = [
+        name for entry in document.history if entry.computation for name in entry.computation.foils
+    ]
+    recordings = [*foils, *catalogue.numbers]
+    kinds = {name: "Name" for entry in document.history for name in entry.names}
+    kinds |= dict.fromkeys([*recordings, *map(stem_of, recordings)], "Recording")
+    kinds |= dict.fromkeys(catalogue.speaker.values, "Speaker")
+    for case in document.study.cases:
+        kinds |= _names_in(document.study, case)
+    return kinds

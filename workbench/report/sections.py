@@ -13,14 +13,13 @@ from workbench.charts.congruence import (
 )
 from workbench.core.errors import Undefined, attempt
 from workbench.core.wording import counted, decimal, percent, score_text
-from workbench.report.blocks import Block, Facts, Figure, Heading, Paragraph, Subheading, Table
+from workbench.report.blocks import Block, Facts, Figure, Heading, Paragraph, Table
 from workbench.report.pseudonyms import Pseudonyms
-from workbench.scores.source import InputFile
 from workbench.study.case_points import Star
 from workbench.study.congruence import Congruence, position_text
 from workbench.study.dataset import load_dataset
-from workbench.study.document import Document
 from workbench.study.example import NOTICE, uses_example
+from workbench.study.import_plan import imports_of
 from workbench.study.model import Exclusion, Study
 from workbench.study.names import criteria_text
 from workbench.study.record import software
@@ -37,15 +36,11 @@ def notice(study: Study) -> str:
     return NOTICE if uses_example(study) else ""
 
 
-def time_text(time: str) -> str:
-    return time[:19].replace("T", " ")
-
-
 def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Block]:
     yield Facts(
         (
-            ("Questioned side", names.text(criteria_text(scope.conditions.questioned, quote=True))),
-            ("Known side", names.text(criteria_text(scope.conditions.known, quote=True))),
+            ("Questioned side", names.text(criteria_text(scope.conditions.questioned))),
+            ("Known side", names.text(criteria_text(scope.conditions.known))),
         )
     )
     rows, reasons = [], []
@@ -111,24 +106,20 @@ def congruence_section(found: Congruence, star: Star | None) -> Iterator[Block]:
     yield Table(AGREEMENT_TITLES, rows, (1.4, 1, 1, 1), 1, small=True)
 
 
-def history_section(document: Document, names: Pseudonyms) -> Iterator[Block]:
-    yield Subheading("Every edit")
-    rows = tuple((time_text(entry.time), names.text(entry.text)) for entry in document.history)
-    if rows:
-        offsets = ", ".join(dict.fromkeys(entry.time[19:] for entry in document.history))
-        yield Table((f"Time (UTC{offsets})", "Edit"), rows, (1, 3.6), small=True)
-    else:
-        yield Paragraph("The history is empty.")
-
-
-def files_section(files: list[InputFile], names: Pseudonyms) -> Iterator[Block]:
+def files_section(study: Study, names: Pseudonyms) -> Iterator[Block]:
     yield Heading("Files and software")
     yield Paragraph(
         "The study file holds these inputs whole. With it, the command Verify recomputes the "
         f"stored results. {NO_SIGNATURE}"
     )
-    rows = tuple((names.text(file.name), file.sha256) for file in files)
-    yield Table(("Input file", "SHA-256"), rows, (1, 2.6), small=True)
+    uses = [
+        (file, f"{plan.system}, {plan.purpose}")
+        for plan in imports_of(study)
+        for file in plan.source.files
+    ]
+    uses += [(study.recordings.file, "recordings table")] if study.recordings else []
+    rows = tuple((names.text(file.name), use, file.sha256) for file, use in uses)
+    yield Table(("Input file", "Used for", "SHA-256"), rows, (1, 1.1, 3.8), small=True)
     yield software_paragraph()
 
 

@@ -60,16 +60,14 @@ def validation_report(
     table = with_intervals(rows + groups, part(progress, 0.6, 1))
     blocks = [
         *_criteria(study, table),
-        Heading("Data", new_page=True),
+        Heading("Data"),
         *sections.data_section(study, scope, names),
         *_results(study, table, names),
         *_plots(rows),
         *_congruence(study, scope),
         Heading("Limits"),
         Bullets(explanations.LINEUP_LIMITS + explanations.GENERAL_LIMITS),
-        Heading("History"),
-        *sections.history_section(document, names),
-        *sections.files_section(replace(study, cases=()).files(), names),
+        *sections.files_section(replace(study, cases=()), names),
     ]
     return Report(
         "Validation report",
@@ -122,7 +120,7 @@ def _results(study: Study, rows: list[Row], names: Pseudonyms) -> Iterator[Block
         own = [replace(row, group=None) for row in rows if row.group == group]
         if group:
             yield Subheading(f"Group: {names.text(group)}")
-        sheet = Sheet(validation_sheet(own, study.limits).columns[:-2])
+        sheet = Sheet(validation_sheet(own, study.limits, with_remarks=False).columns[:-1])
         yield Table.of(sheet, (1.5, 1.35, 1.15, 1.15, 1.1, 1.15, 1.15, 0.95), 2)
         for remark in remarks(own):
             yield Paragraph(names.text(remark), small=True)
@@ -151,7 +149,7 @@ def _plots(rows: list[Row]) -> Iterator[Block]:
     figures += [attempt(draw, first_of_each) for draw in others]
     for chart in figures:
         if not isinstance(chart, Undefined):
-            yield Figure(chart, f"{chart.title}. {chart.note}", 3.6)
+            yield Figure(chart, f"{chart.title}. {chart.note}", 3.5)
 
 
 def _congruence(study: Study, scope: Scope) -> Iterator[Block]:

@@ -31,7 +31,7 @@ class NameIndex:
         whole: dict[str, int] = {}
         shortened: dict[str, int] = {}
         for name, row in self._exact.items():
-            for cut, path in enumerate(_paths(_stem(name))):
+            for cut, path in enumerate(_paths(stem_of(name))):
                 index = shortened if cut else whole
                 index[path] = _AMBIGUOUS if path in index else row
         return whole, shortened
@@ -40,7 +40,7 @@ class NameIndex:
         row = np.array([self._exact.get(name, _ABSENT) for name in names], dtype=np.int64)
         if np.all(row >= 0):
             return Join(row)
-        stems = [_stem(name) for name in names]
+        stems = [stem_of(name) for name in names]
         best = Join(self._completed(row, stems))
         common = _common_ending(stems)
         for start in reversed([mark.start() for mark in re.finditer(r"[_\-. (]", common)]):
@@ -63,7 +63,7 @@ class NameIndex:
         return np.where(shared, exact, row)
 
 
-def _stem(name: str) -> str:
+def stem_of(name: str) -> str:
     return _AUDIO_EXTENSION.sub("", name)
 
 

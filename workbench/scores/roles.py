@@ -175,9 +175,16 @@ def require_complete(table: Table, roles: Roles, *, key: bool = False) -> None:
     if roles == MATRIX_ROLES:
         return
     questioned, known = side_columns(roles)
+    # Unknown columns may hold names, and taking the file for nameless would hide its repeats.
+    unknown = [
+        at
+        for at in columns_with(roles, CONDITION)
+        if not vocabulary.is_known_header(table.title(at))
+    ]
+    nameless = not (questioned or known or key or len(unknown) > 1)
     needed = {
-        "questioned recording": questioned or not (known or key),
-        "known recording": known or not (questioned or key),
+        "questioned recording": questioned or nameless,
+        "known recording": known or nameless,
         "label": LABEL in roles or not key,
         "score": key or SCORE in roles or (JUDGEMENT in roles and CONFIDENCE in roles),
     }

@@ -53,31 +53,74 @@ def split(line: str, separator: str) -> Row:
 
 
 def find_shape(lines: list[str], separator: str, *, expect_header: bool) -> Shape | None:
-    """Return None if no line holds anything."""
+    """Return None if no line holds anything. A line is passed over only if it cannot be data."""
     split_lines = enumerate(split(line, separator) for line in lines)
     numbered = [(number, row) for number, row in split_lines if any(row)]
     if not numbered:
         return None
     rows = [row for _, row in numbered]
-    widths = Counter(map(len, rows[len(rows) // 2 :]))
-    width = max(widths, key=lambda cells: (widths[cells], cells))
-    body = [row for row in rows[len(rows) // 2 :] if len(row) == width]
-    header = _named_header(rows, width)
-    first = _first_data_row(rows, body) if header is None else header + 1
+    body = _Body(rows[len(rows) // 2 :])
+    header = _named_header(rows, body.width)
     if header is None:
-        used = sum(map(any, zip(*body, strict=True)))
-        full = [i for i in range(first) if sum(map(bool, rows[i])) >= max(used - 1, min(used, 2))]
-        # A title's words may equal the cells of a narrow file in number, but not of a wide one.
-        header = next((i for i in reversed(full) if abs(len(rows[i]) - width) <= 1), None)
-        if first and used == 2 and rows[first - 1][0] == "":
-            header = first - 1
-        if header is None and expect_header and width > 2:
+        first = _first_data_row(rows, body)
+        header = next((at for at in reversed(range(first)) if body.could_head(rows[at])), None)
+        if header is None and expect_header and len(body.used) > 2:
             header = min(first, len(rows) - 1)
-    if header is None:
-        start = numbered[first][0] if first < len(rows) else len(lines)
-        return Shape(width, None, start, first)
-    names = _fitted(rows[header], body[-1], separator)
+        if header is None:
+            start = numbered[first][0] if first < len(rows) else len(lines)
+            return Shape(body.width, None, start, first)
+    names = _fitted(rows[header], body.rows[-1], separator)
     return Shape(len(names), names, numbered[header][0] + 1, header)
+
+
+class _Body:
+    """The later rows of the sample, which are taken to be data."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        widths = Counter(map(len, rows))
+        self.width = max(widths, key=lambda cells: (widths[cells], cells))
+        self.rows = [row for row in rows if len(row) == self.width]
+        columns = [list(filter(None, cells)) for cells in zip(*self.rows, strict=True)]
+        self.used = [at for at, cells in enumerate(columns) if cells]
+        self.numeric = [
+            at for at in self.used if 2 * sum(map(is_number, columns[at])) > len(columns[at])
+        ]
+        self.fractional = [at for at in self.numeric if any(map(_is_fraction, columns[at]))]
+        self.labels = [at for at in self.used if None not in map(says_same, columns[at])]
+
+    def could_be_data(self, row: Row) -> bool:
+        if len(row) != self.width or not row[self.used[0]]:
+            return False
+        if sum(map(bool, row)) < min(2, len(self.used)):
+            return False
+        if not self.numeric:
+            # Three columns of words are a key. Two are utt2spk, whose speakers may be any words.
+            return len(self.used) < 3 or all(says_same(row[at]) is not None for at in self.labels)
+        if len(self.fractional) > 1 and self._names_columns(row):
+            return False
+        cells = [row[at] for at in self.numeric if row[at] not in ("", "NA")]
+        return not cells or any(map(is_number, cells))
+
+    def _names_columns(self, row: Row) -> bool:
+        """Spot a matrix's header, in which some or all recordings may be numbers."""
+        cells = [row[at] for at in self.fractional]
+        return (
+            all(cells)
+            and len(set(cells)) == len(cells)
+            and not any(_is_fraction(cell) or cell.startswith("-") or cell == "0" for cell in cells)
+        )
+
+    def could_head(self, row: Row) -> bool:
+        """A header has a cell over every column, except perhaps the first."""
+        if len(row) == self.width:
+            return all(row[at] for at in self.used[1:] or self.used) or (
+                sum(map(bool, row)) >= max(2, len(self.used) - 1)
+            )
+        return abs(len(row) - self.width) == 1 and sum(map(bool, row)) >= max(2, len(self.used) - 1)
+
+
+def _is_fraction(cell: str) -> bool:
+    return is_number(cell) and not cell.lstrip("-").isdigit()
 
 
 def _named_header(rows: list[Row], width: int) -> int | None:
@@ -90,48 +133,17 @@ def _named_header(rows: list[Row], width: int) -> int | None:
     return best if known_words(rows[best]) >= min(2, width) else None
 
 
-def _first_data_row(rows: list[Row], body: list[Row]) -> int:
-    """Find the first row that looks like the later ones."""
-    columns = list(zip(*body, strict=True))
-    numeric = [2 * sum(map(is_number, cells)) > sum(map(bool, cells)) for cells in columns]
-    labels = [all(says_same(cell) is not None for cell in cells) for cells in columns]
-
-    def fits(row: Row) -> bool:
-        if len(row) != len(columns) or (all(columns[0]) and not row[0]):
-            return False
-        if sum(map(bool, row)) < min(2, sum(map(any, columns))):
-            return False
-        return all(
-            (not is_numeric or not cell or cell == "NA" or is_number(cell))
-            and (not is_label or not cell or says_same(cell) is not None)
-            for cell, is_numeric, is_label in zip(row, numeric, labels, strict=True)
+def _first_data_row(rows: list[Row], body: _Body) -> int:
+    def shares_a_name(index: int) -> bool:
+        """Such a row is damaged data, not a title. It must be read, or refused."""
+        later = [row for row in rows[index + 1 :] if len(row) == body.width]
+        return any(
+            cell and at not in body.fractional and any(row[at] == cell for row in later)
+            for at, cell in enumerate(rows[index][: body.width])
         )
 
-    def numbers_name_columns(index: int) -> bool:
-        """Spot the header of a matrix whose known recordings are numbered."""
-        names, later = rows[index][1:], rows[index + 1 :]
-        return (
-            len(set(names)) == len(names) > 1
-            and all(name.isdigit() for name in names)
-            and all(any(row[at] for row in later if len(row) > at) for at in (1, 2))
-            and all(
-                any(is_number(cell) and not cell.lstrip("-").isdigit() for cell in cells)
-                for cells in columns[1:3]
-            )
-        )
-
-    def damaged_data(index: int) -> bool:
-        """A row that shares a name with later rows is no title: it must be read, or refused."""
-        later = [row for row in rows[index + 1 :] if len(row) == len(columns)]
-        return not all(numeric[1:]) and any(
-            cell and not is_number(cell) and any(row[at] == cell for row in later)
-            for at, cell in enumerate(rows[index][: len(columns)])
-        )
-
-    first = next((index for index, row in enumerate(rows) if fits(row)), len(rows))
-    if first < len(rows) and numbers_name_columns(first):
-        return first + 1
-    while first and damaged_data(first - 1):
+    first = next((index for index, row in enumerate(rows) if body.could_be_data(row)), len(rows))
+    while first and len(body.fractional) < 2 and shares_a_name(first - 1):
         first -= 1
     return first
 

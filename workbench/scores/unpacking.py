@@ -86,7 +86,9 @@ def _filled_sheets(name: str, data: bytes) -> dict[str, list]:
             require_size(name, sum(entry.file_size for entry in entries))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {
-            title: book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for title in book.sheet_names
         }
     except (CalamineError, zipfile.BadZipFile) as error:

@@ -9,6 +9,9 @@ from workbench.stats.calibration import fit
 from workbench.stats.gaussian import d_prime, typical_scores
 from workbench.stats.metrics import LN_10, cllr
 
+# Stands for the number of speakers. The lesson is about fusion, not about small samples.
+_HARDLY_SHRUNK = 10_000
+
 
 @dataclass(frozen=True)
 class TwoSystems:
@@ -53,7 +56,7 @@ def simulate(systems: TwoSystems) -> Simulated:
         return cllr(values[same], values[~same])
 
     def calibrated_cost(scores: FloatArray) -> float:
-        return cost(fit(scores, same).log10_lr(scores))
+        return cost(fit(scores, same, _HARDLY_SHRUNK).log10_lr(scores))
 
     alone = min(calibrated_cost(log10_lr[:1]), calibrated_cost(log10_lr[1:]))
     return Simulated(

@@ -34,7 +34,7 @@ def _study_changes(old: Study, new: Study) -> Iterator[Change]:
     if old.also_matched != new.also_matched:
         yield Change(f"Match cases also on: {listed(new.also_matched, 20) or 'nothing more'}")
     if old.conditions != new.conditions:
-        text = f"Set the study's conditions to {conditions_text(new.conditions, quote=True)}"
+        text = f"Set the study's conditions to {conditions_text(new.conditions)}"
         yield Change(text, _speakers_in(new.conditions.questioned + new.conditions.known))
     yield from _exclusion_changes(old.exclusions, new.exclusions, "the study")
     if old.unfused != new.unfused:
@@ -129,7 +129,7 @@ def _case_changes(old: Case | None, new: Case | None) -> Iterator[Change]:
         scores = listed([f"{system} {score:g}" for system, score in new.typed_scores], 20)
         yield Change(f"Set the typed scores of {new.name} to {scores or 'none'}")
     if old.conditions != new.conditions:
-        text = f"Set the criteria of {new.name} to {conditions_text(new.conditions, quote=True)}"
+        text = f"Set the criteria of {new.name} to {conditions_text(new.conditions)}"
         yield Change(text, _speakers_in(new.conditions.questioned + new.conditions.known))
     if old.unmatched != new.unmatched:
         columns = (
@@ -152,11 +152,14 @@ def _case_changes(old: Case | None, new: Case | None) -> Iterator[Change]:
 
 def _cohort_changes(old: Cohort, new: Cohort, foils: str) -> Iterator[Change]:
     if old.criteria != new.criteria:
-        text = f"Set the criteria for {foils} to {criteria_text(new.criteria, quote=True)}"
+        text = f"Set the criteria for {foils} to {criteria_text(new.criteria)}"
         yield Change(text, _speakers_in(new.criteria))
     for name in new.picks:
         if name not in old.picks:
             yield Change(f"Pick {quoted(name)} for {foils}", (name,))
+    for name in old.picks:
+        if name not in new.picks:
+            yield Change(f"No longer pick {quoted(name)} for {foils}", (name,))
     yield from _exclusion_changes(old.exclusions, new.exclusions, foils)
     if replace(old, draw=new.draw, seed=new.seed) != old:
         yield Change(

@@ -120,8 +120,10 @@ def _require_positions(result: CaseResult) -> None:
 def _congruent(result: CaseResult) -> Finding:
     _require_positions(result)
     if others := [name for name, position in result.positions.items() if not position.congruent]:
-        return False, f"{result.system} points the other way from {listed(others)} on this case."
-    return True, f"{result.system} points the same way as {listed(list(result.positions))}."
+        return False, (
+            f"The systems disagree about this case: {result.system} points one way, and {listed(others)} the other."
+        )
+    return True, f"The systems agree: {listed([result.system, *result.positions])}."
 
 
 def _clouds(result: CaseResult) -> Finding:
@@ -129,8 +131,8 @@ def _clouds(result: CaseResult) -> Finding:
     inside = {name: position.inside_a_cloud for name, position in result.positions.items()}
     if others := [name for name, verdict in inside.items() if verdict is False]:
         return False, (
-            f"Against {listed(others)}, the case point lies outside or at the margin of both "
-            "clouds of validation points."
+            f"The case's scores in {result.system} and {listed(others)} are unlike nearly all "
+            "validation comparisons: they lie outside or at the margin of both clouds."
         )
     if None in inside.values():
         raise Undefined("The validation points are too few or too flat to judge by.")
@@ -147,8 +149,8 @@ def _same_way(result: CaseResult) -> Finding:
         raise Undefined(f"There is no linear LR. {linear}")
     agree = _direction(lineup_lr) == _direction(linear)
     return agree, (
-        f"The line-up LR, {lr_text(lineup_lr)}, and the linear LR, {lr_text(linear)}, "
-        f"{'point' if agree else 'do not point'} the same way."
+        f"Two methods {'point' if agree else 'do not point'} the same way: the line-up LR is "
+        f"{lr_text(lineup_lr)}, and the linear LR is {lr_text(linear)}."
     )
 
 

@@ -96,9 +96,9 @@ class Document:
 
     def with_computed(self, case: Case, result: CaseResult) -> "Document":
         setup, lineup, cohort = result.setup, result.lineup, case.cohort
-        how = [conditions_text(setup.scope.conditions, quote=True)]
+        how = [conditions_text(setup.scope.conditions)]
         if cohort.criteria:
-            how.append(f"foils: {criteria_text(cohort.criteria, quote=True)}")
+            how.append(f"foils: {criteria_text(cohort.criteria)}")
         if cohort.draw:
             how.append(f"{cohort.draw} drawn with seed {cohort.seed}")
         how += [f"without {quoted(exclusion.name)}" for exclusion in cohort.exclusions]

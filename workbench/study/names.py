@@ -1,6 +1,7 @@
 """What users call the parts of a study."""
 
 from workbench.core.wording import decimal, percent, quoted
+from workbench.scores.catalogue import SPEAKER
 from workbench.study.model import SIDES, Conditions, Criterion, Inputs, Method, Metric, Output
 
 METHOD_NAMES: dict[Method, str] = {
@@ -69,18 +70,21 @@ def metric_text(metric: Metric, value: float | None) -> str:
     return percent(value) if is_rate(metric) else decimal(value, 3)
 
 
-def criterion_text(criterion: Criterion, *, quote: bool = False) -> str:
+def criterion_text(criterion: Criterion) -> str:
     column, low, high = criterion.column, criterion.low, criterion.high
     if criterion.values:
-        return f"{column} = {' or '.join(map(quoted if quote else str, criterion.values))}"
+        # Quotation marks let a report tell a speaker's name from a number.
+        return (
+            f"{column} = {' or '.join(map(quoted if column == SPEAKER else str, criterion.values))}"
+        )
     if low is not None and high is not None:
         return f"{column} from {low:g} to {high:g}"
     return f"{column} ≥ {low:g}" if low is not None else f"{column} ≤ {high:g}"
 
 
-def criteria_text(criteria: tuple[Criterion, ...], *, quote: bool = False) -> str:
-    return ", ".join(criterion_text(criterion, quote=quote) for criterion in criteria) or "any"
+def criteria_text(criteria: tuple[Criterion, ...]) -> str:
+    return ", ".join(map(criterion_text, criteria)) or "any"
 
 
-def conditions_text(conditions: Conditions, *, quote: bool = False) -> str:
-    return "; ".join(f"{side}: {criteria_text(conditions.on(side), quote=quote)}" for side in SIDES)
+def conditions_text(conditions: Conditions) -> str:
+    return "; ".join(f"{side}: {criteria_text(conditions.on(side))}" for side in SIDES)

@@ -103,6 +103,8 @@ def from_json(name: str, text: bytes, load_input: Callable[[str, str], InputFile
             raise damaged(name, "two systems or two cases have one name")
     if not all(system.sources for system in study.systems):
         raise damaged(name, "a system has no score file")
+    if any(case.cohort.draw is not None and case.cohort.draw < 1 for case in study.cases):
+        raise damaged(name, "a draw is of fewer than one foil")
     return record
 
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen
+from PySide6.QtWidgets import QApplication
 
 from workbench.charts.chart import Axis, Bars, Corner, Line, Points, Rule
 from workbench.charts.density import MOST_MARKERS, visible
@@ -40,7 +41,7 @@ class ScaledAxis(pg.AxisItem):
         self.setLabel(html.escape(axis.title), color=theme().colours["ink"])
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        room = (75 if self.orientation == "bottom" else 34) * theme().scale
+        room = (58 if self.orientation == "bottom" else 34) * theme().scale
         self._labels = dict(ticks(self._axis, (low, high), max(3, int(size / room))))
         return [(1, list(self._labels))]
 
@@ -84,6 +85,35 @@ class _Raster(pg.GraphicsObject):
         painter.drawImage(self._area, self._image)
 
 
+class _Label(pg.GraphicsObject):
+    """Text with a halo, which hides fewer points than a box would."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.setFlag(self.GraphicsItemFlag.ItemIgnoresTransformations)
+        font = QApplication.font()
+        font.setBold(True)
+        self._origin, self._outline = QPointF(), QPainterPath()
+        self._outline.addText(0, 0, font, text)
+
+    def put(self, x: float, y: float, gap: float, *, leftward: bool) -> None:
+        self.prepareGeometryChange()
+        area = self._outline.boundingRect()
+        self._origin = QPointF(-gap - area.width() if leftward else gap, -area.center().y())
+        self.setPos(x, y)
+
+    def boundingRect(self) -> QRectF:
+        return self._outline.boundingRect().translated(self._origin).adjusted(-4, -4, 4, 4)
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        halo = pen("paper", 4)
+        halo.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.translate(self._origin)
+        painter.strokePath(self._outline, halo)
+        painter.fillPath(self._outline, theme().colour("ink"))
+
+
 class DrawnPoints(Drawn):
     def __init__(self, layer: Points) -> None:
         self.layer = layer
@@ -101,21 +131,17 @@ class DrawnPoints(Drawn):
         self._markers.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         self._markers.mouseClickEvent = lambda event: event.ignore()
         self._raster = _Raster(layer.colour) if len(layer.x) > MOST_MARKERS else None
-        self._labels = [
-            pg.TextItem(text, theme().colour("ink"), fill=theme().colour("paper", 0.75))
-            for text in layer.labels
-        ]
+        self._labels = [_Label(text) for text in layer.labels]
         super().__init__(*filter(None, [self._raster]), self._markers, *self._labels)
         if self._raster is None:
             self._markers.setData(layer.x, layer.y)
 
     def fit(self, x_span: Span, y_span: Span, width: float, height: float) -> None:
         layer = self.layer
-        gap = layer.size * theme().scale / 2 * (x_span[1] - x_span[0]) / width
+
         for label, x, y in zip(self._labels, layer.x, layer.y, strict=False):
             leftward = x > x_span[0] + 0.85 * (x_span[1] - x_span[0])
-            label.setAnchor((int(leftward), 0.5))
-            label.setPos(x - gap if leftward else x + gap, y)
+            label.put(x, y, layer.size * theme().scale / 2 + 2, leftward=leftward)
         if self._raster:
             shown = visible(
                 layer, x_span, y_span, int(width / _CELL_PIXELS), int(height / _CELL_PIXELS)

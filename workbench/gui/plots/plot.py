@@ -60,10 +60,8 @@ class Plot(QFrame):
         set_text(self.stamp, placed.chart.stamp)
 
     def _show_legend(self) -> None:
-        layers = self.chart.layers if self.canvas.placed else ()
-        self.legend.setText(
-            "&nbsp;&nbsp; ".join(_legend_entry(layer) for layer in layers if layer.name)
-        )
+        layers = self.chart.legend if self.canvas.placed else ()
+        self.legend.setText("&nbsp;&nbsp; ".join(map(_legend_entry, layers)))
 
     def _export(self, kind: str) -> None:
         chart = self.chart

@@ -38,7 +38,7 @@ _LEFT, _RIGHT = (
     for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
 _ROWS_MEASURED = 30
-_WIDEST_COLUMN = 420
+_WIDEST_COLUMN = 360
 
 
 class _Model(QAbstractTableModel):
@@ -57,6 +57,12 @@ class _Model(QAbstractTableModel):
         own, at = self.sheet.columns[column], self.order[row]
         return own.shown(at) + (f"  ({own.asides[at]})" if own.asides and own.asides[at] else "")
 
+    def title(self, column: int) -> str:
+        """Break a long title over numbers in two, so that a wide table still fits."""
+        own = self.sheet.columns[column]
+        folds = own.text and len(own.title) > 12 and len(self.sheet.columns) > 6
+        return own.title.replace(" ", "\n", 1) if folds else own.title
+
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
             return self.text(index.row(), index.column())
@@ -72,9 +78,9 @@ class _Model(QAbstractTableModel):
         column = self.sheet.columns[section]
         if role == _ALIGNMENT:
             return _RIGHT if column.text else _LEFT
-        return (
-            column.title if role == _DISPLAY else tip(column.meaning) if role == _TOOL_TIP else None
-        )
+        if role == _TOOL_TIP:
+            return tip(column.meaning)
+        return self.title(section) if role == _DISPLAY else None
 
 
 class DataTable(QTableView):
@@ -211,13 +217,16 @@ class DataTable(QTableView):
     def _fit(self) -> None:
         metrics = self.fontMetrics()
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(metrics.height() + 6)
+        self.verticalHeader().setDefaultSectionSize(metrics.height() + 4)
         rows = range(0, len(self.sheet), len(self.sheet) // _ROWS_MEASURED + 1)
-        for at, column in enumerate(self.sheet.columns):
+        for at in range(len(self.sheet.columns)):
             widest = max(
                 map(
                     metrics.horizontalAdvance,
-                    [f"{column.title}  ", *(self._model.text(row, at) for row in rows)],
+                    [
+                        *(f"{line}  " for line in self._model.title(at).splitlines()),
+                        *(self._model.text(row, at) for row in rows),
+                    ],
                 )
             )
             last = at == len(self.sheet.columns) - 1

@@ -14,12 +14,15 @@ class _LazyPage(QWidget):
         super().__init__()
         self._build = build
         self._built: QWidget | None = None
+        self._box = column()
+        self.setLayout(self._box)
 
     def content(self) -> QWidget:
         if self._built is None:
             self._built = self._build()
-            self.setLayout(column(self._built))
+            self._box.addWidget(self._built)
             self._built.show()
+            self._box.activate()
         return self._built
 
     def showEvent(self, event: QShowEvent) -> None:

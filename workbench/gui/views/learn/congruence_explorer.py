@@ -87,5 +87,5 @@ class CongruenceExplorer(QWidget):
         self.plot.draw(place(chart))
         self.costs.setText(
             f"Cllr: x {decimal(found.cllr_x)} · y {decimal(found.cllr_y)} · fused {decimal(found.cllr_fused)}\n"
-            f"Gain from fusion: {decimal(found.cllr_best_alone - found.cllr_fused, 3)}"
+            f"Gain over the better system, recalibrated: {decimal(found.cllr_best_alone - found.cllr_fused, 3)}"
         )

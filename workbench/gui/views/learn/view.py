@@ -22,4 +22,5 @@ class LearnView(QWidget):
                 "Blind mock case": partial(MockCaseView, session),
             }
         )
+        self.pages.setDocumentMode(True)
         self.setLayout(column(self.pages, margin=6))

@@ -1,0 +1,68 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.lab import Lab
+from workbench.cli.main import main
+from workbench.core.errors import UserError
+from workbench.gui.start import require_qt
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+try:
+    require_qt()
+except UserError as error:
+    raise SystemExit(str(error)) from error
+
+settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def public():
+    """Other people's score files, which are not part of this project."""
+    if not (folder := os.environ.get("WORKBENCH_PUBLIC_SCORES")):
+        pytest.skip("WORKBENCH_PUBLIC_SCORES is not set")
+    return Path(folder)
+
+
+@pytest.fixture
+def lab(tmp_path):
+    return Lab(tmp_path)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write_file
+
+
+class Command:
+    def __init__(self, capsys):
+        self._capsys = capsys
+
+    def run(self, *arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        self.out, self.err = self._capsys.readouterr()
+        return stop.value.code
+
+    def json(self, *arguments):
+        assert self.run(*arguments, "--json") == 0, self.err
+        return json.loads(self.out)
+
+    def refusal(self, *arguments):
+        assert self.run(*arguments) == 2, self.out
+        assert not self.out
+        return self.err.splitlines()[-1]
+
+
+@pytest.fixture
+def command(capsys):
+    return Command(capsys)

@@ -1,0 +1,253 @@
+import csv
+from dataclasses import replace
+
+import pypdf
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit
+
+from tests.gui.user import cells
+from workbench.core.wording import lr_text
+from workbench.study import file
+from workbench.study.lineup import line_up
+from workbench.study.model import Cohort, Criterion, Exclusion
+
+
+def test_the_whole_job_by_clicks(users, lab, tmp_path):
+    paths, user = lab.write(), users()
+    user.click("Add scores…")
+    user.give_files(paths["alpha.csv"], paths["beta.csv"], paths["recordings.csv"])
+    for _ in range(3):
+        user.click("Import")
+    assert [row[0::2] for row in cells(user.panels.scores.table)] == [
+        ["alpha", "48"],
+        ["beta", "48"],
+    ]
+
+    user.add_scores(paths["case/alpha.csv"], paths["case/beta.csv"])
+    user.click("Import")
+    assert user.find("Suspect recording").currentText() == "suspect.wav"
+    user.click("OK")
+    user.click("Import")
+    assert "21 foils · LR ≤ 22" in user.text()
+
+    user.click("Criterion…")
+    user.choose("Column", "age")
+    user.type("From", "26")
+    user.click("Add")
+    user.tick(user.panels.cohort.foils, 0)
+    user.type("Reason", "A colleague")
+    user.click("Exclude")
+    user.click("Draw…")
+    user.front.size_field.selectAll()
+    user.qtbot.keyClicks(user.front.size_field, "12")
+    user.click("OK")
+    assert "12 foils · LR ≤ 13" in user.text()
+
+    view = user.view("Congruence")
+    user.type("Highlight", "p08x")
+    assert view.page.congruence.comparisons == 2 * 21 + 2 * 20
+    user.menu(view.points_menu, "Add a point")
+    user.type("alpha", "2,5")
+    user.type("beta", "-1")
+    user.click("Add")
+    assert [row[:3] for row in cells(view.tables.tables[2])] == [
+        ["Case 1", "3", "3"],
+        ["Point 1", "2.5", "−1"],
+    ]
+
+    assert "times as probable" not in user.text()
+    user.click("Compute line-up LR")
+    cohort = Cohort(
+        (Criterion("age", low=26),),
+        exclusions=(Exclusion("speaker", "P06x", "A colleague"),),
+        draw=12,
+    )
+    shown = f"LR {lr_text(line_up(lab.setup(cohort=cohort), 'alpha').lr('lineup'))}"
+    assert user.panels.case.result.lr.text() == shown
+    assert f"Rank 1 of 13 · {shown} · reported" in user.text(user.view("Line-up"))
+
+    user.press("Ctrl+S")
+    user.give_files(tmp_path / "case.fvw")
+    assert not user.window.isWindowModified()
+    for path in paths.values():
+        path.unlink()
+    reviewer = users()
+    reviewer.click("case.fvw")
+    assert reviewer.session.document == user.session.document
+    assert shown in reviewer.text()
+    assert reviewer.find("Highlight").text() == "p08x"
+
+
+def test_the_example_opens_ready_to_compute(user):
+    user.click("Open the example")
+    view = user.view("Congruence")
+    assert "Spearman: same speaker 0.16 · different speakers 0.17 · all 0.20" in user.text()
+    assert sorted(row[0] for row in cells(view.tables.tables[2])) == [f"Case {n}" for n in "1234"]
+    assert "56 foils · LR ≤ 57" in user.text()
+    assert user.find("Compute line-up LR").isEnabled()
+
+
+def test_undo_and_redo_restore_the_result_and_add_to_the_history(casework):
+    casework.press("F5")
+    study = casework.session.study
+    casework.choose("Reported method", "linear")
+    assert "times as probable" not in casework.text()
+    casework.press("Ctrl+Z")
+    assert (casework.session.study, "times as probable" in casework.text()) == (study, True)
+    casework.menu("Edit", "Redo")
+    casework.menu("Edit", "History")
+    history = [row[1] for row in cells(casework.front.table)]
+    assert history[1].startswith("Compute Case 1: alpha, line-up, LR")
+    assert history[2:] == [
+        f"{prefix}Report Case 1 with alpha, linear" for prefix in ("", "Undo: ", "Redo: ")
+    ]
+
+
+def test_a_single_typed_score_gives_a_linear_lr_and_the_pairs_to_run(user, lab, tmp_path):
+    user.session.start(replace(lab.document(), study=replace(lab.study(), cases=())))
+    user.wait()
+    user.click("New…")
+    user.type("Questioned recording", "=1+1")
+    user.type("Suspect recording", "<b>x</b>")
+    user.type("Score of alpha", "2.5")
+    user.click("OK")
+    assert "Name the suspect's speaker" in user.text()
+    user.type("Suspect speaker", "X")
+    user.click("OK")
+    assert "The validation recordings differ in" in user.text()
+    user.click("Edit the case…")
+    for name, value in {
+        "Suspect sex": "female",
+        "Suspect channel": "room",
+        "Questioned channel": "phone",
+    }.items():
+        user.type(name, value)
+    user.click("OK")
+    assert user.panels.case.suspect.text() == "<b>x</b>"
+    assert all(
+        one.textFormat() == Qt.TextFormat.PlainText
+        for one in user.window.findChildren(QLabel)
+        if "<b>x" in one.text()
+    )
+
+    user.click("Compute line-up LR")
+    user.click("Export comparisons to run…")
+    user.give_files(tmp_path / "run.csv")
+    with (tmp_path / "run.csv").open(encoding="utf-8-sig") as stream:
+        rows = list(csv.reader(stream))
+    assert rows[1] == ["alpha", "'=1+1", "P03x_interview.wav", "line-up"]
+    user.choose("Reported method", "linear")
+    user.click("Compute linear LR")
+    assert "This score is about" in user.text()
+
+
+def test_dropping_a_match_asks_first(casework):
+    casework.click("Do not match on sex")
+    casework.click("Keep matching")
+    assert "21 foils" in casework.text()
+    casework.click("Do not match on sex")
+    casework.click("Stop matching")
+    assert "unlike that of 3 foils" in casework.text()
+
+
+def test_a_cancelled_exclusion_leaves_the_foil_ticked(casework):
+    casework.tick(casework.panels.cohort.foils, 0)
+    casework.click("Cancel")
+    assert casework.panels.cohort.foils.item(0).checkState() == Qt.CheckState.Checked
+
+
+def test_study_conditions(casework):
+    casework.choose("Active case", "No case")
+    casework.click("Add criterion…")
+    casework.tick(casework.front.values, 1)
+    casework.click("Add")
+    assert "3 validation speakers" in casework.text()
+    casework.click("Remove sex = male")
+    assert "Questioned side: 48 recordings" in casework.text()
+
+
+def test_details_and_a_verbal_scale_reach_the_report(casework, tmp_path):
+    casework.press("F5")
+    casework.click("Details…")
+    casework.type("Reference", "12/2031")
+    casework.click("OK")
+    casework.menu("Edit", "Verbal scale")
+    casework.click("Put the LR into words in case reports")
+    casework.type("Name of the scale", "Our scale")
+    casework.click("OK")
+    casework.click("Write the case report…")
+    casework.click("Write…")
+    casework.give_files(tmp_path / "report.pdf")
+    text = pypdf.PdfReader(tmp_path / "report.pdf").pages[0].extract_text()
+    assert "12/2031" in text
+    assert "Our scale" in text
+
+
+def test_verify_from_the_menu(casework, tmp_path):
+    casework.press("F5")
+    file.save(casework.session.document, tmp_path / "s.fvw")
+    casework.menu("File", "Verify")
+    casework.give_files(tmp_path / "s.fvw")
+    assert "Stored results recomputed: 1" in casework.text()
+    assert "no signature" in casework.text()
+
+
+def test_a_new_case_from_this_study_drops_cases_and_history(casework):
+    inputs = casework.session.study.inputs
+    casework.menu("File", "New case from this study")
+    document = casework.session.document
+    assert (document.study.inputs, document.study.cases, len(document.history)) == (inputs, (), 1)
+    assert casework.session.path is None
+
+
+def test_a_dropped_file_that_is_damaged_changes_nothing(casework, write):
+    before = casework.session.document
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(write("broken.fvw", "not a zip")))])
+    casework.window.dropEvent(
+        QDropEvent(
+            QPointF(),
+            Qt.DropAction.CopyAction,
+            data,
+            Qt.MouseButton.NoButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+    )
+    casework.wait()
+    assert "broken.fvw is damaged" in casework.text()
+    assert casework.session.document is before
+
+
+def test_commands_are_enabled_when_they_can_work(user, lab):
+    def enabled():
+        return [
+            user.window.menus.actions[name].isEnabled()
+            for name in ("save", "new_case", "compute", "undo")
+        ]
+
+    assert enabled() == [False, False, False, False]
+    user.session.start(lab.document())
+    assert enabled() == [True, True, True, False]
+    user.menu("Case", "Remove the case")
+    assert enabled() == [True, True, False, True]
+
+
+def test_a_view_that_lacks_something_offers_it(casework):
+    casework.view("Line-up")
+    assert "has not been computed" in casework.text()
+    casework.click("Compute")
+    assert "No bias detected" in casework.text(casework.view("Line-up"))
+
+
+def test_every_control_has_a_name(casework):
+    for title in ("Congruence", "Line-up", "Validation", "Speakers", "Learn"):
+        casework.view(title)
+    for kind in (QComboBox, QLineEdit, QAbstractButton):
+        for widget in casework.panels.findChildren(kind):
+            if (
+                widget.isVisibleTo(widget.parentWidget())
+                and widget.focusPolicy() != Qt.FocusPolicy.NoFocus
+            ):
+                name = widget.accessibleName() or widget.parentWidget().accessibleName()
+                assert name or widget.text(), widget

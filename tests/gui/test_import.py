@@ -1,0 +1,107 @@
+import pytest
+
+from tests.gui.user import cells
+from tests.scores.test_layouts import LAYOUTS, SAVED_AS, trials
+
+SCORES = (
+    "questioned,known,score\n1_a_x,2_a_y,3.5\n1_a_x,3_b_y,1.5\n4_b_x,3_b_y,4.5\n4_b_x,2_a_y,0.5\n"
+)
+
+
+def systems(user):
+    return [[row[0], row[2], row[3]] for row in cells(user.panels.scores.table)]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_through_the_dialog(user, write, layout):
+    rows = trials(0)
+    paths = {
+        name: write(f"{name}.csv", SAVED_AS["csv"](grid))
+        for name, grid in LAYOUTS[layout](rows).items()
+        if name != "part"
+    }
+    different = paths.pop("different", None)
+    user.add_scores(*paths.values())
+    if "recordings" in paths:
+        user.click("Import")
+    if different:
+        user.click("Choose: Different-speaker scores")
+        user.give_files(different)
+    user.choose("Direction", "Higher")  # the scores are noise
+    user.click("Import")
+    same = sum(row.label(1, 0) for row in rows)
+    assert systems(user)[-1][1:] == [str(same), str(len(rows) - same)]
+
+
+def test_the_speaker_is_chosen_by_clicking_a_piece_of_a_name(user, write):
+    user.add_scores(write("s.csv", SCORES))
+    assert not user.find("Import").isEnabled()
+    assert "has no labels" in user.text()
+    user.click("Field 2 of the names gives 2 speakers")
+    assert "2 same-speaker, 2 different-speaker" in user.front.summary.toPlainText()
+    user.click("Import")
+    assert systems(user) == [["s", "2", "2"]]
+
+
+def test_roles_and_labels_can_be_given_by_hand(user, write):
+    user.add_scores(write("s.csv", "one,two,score,hyp\na,b,3.5,H0\na,c,1.5,H1\nd,c,0.5,H1\n"))
+    for column, role in ((1, "Questioned"), (2, "Known"), (4, "Label")):
+        user.choose(f"Role of column {column}", role)
+    assert "Say which means the same speaker" in user.text()
+    user.type("Same-speaker label", "H0")
+    user.click("Import")
+    assert systems(user) == [["s", "1", "2"]]
+
+
+def test_import_choices_can_be_changed_afterwards(casework):
+    casework.click("Files…")
+    casework.click("Change import choices…")
+    casework.choose("Scale", "log10 LR")
+    casework.type("System name", "gamma")
+    casework.click("Apply")
+    assert casework.view("Congruence").plot.chart.x.title == "gamma (log10 LR)"
+    assert casework.session.case.system == "gamma"
+
+
+def test_a_damaged_file_leaves_the_study_unchanged(casework, write):
+    before = casework.session.document
+    casework.add_scores(write("bad.csv", SCORES + "5_c_x,2_"))
+    assert "bad.csv, line 6" in casework.text()
+    assert not casework.find("Import").isEnabled()
+    casework.click("Cancel")
+    assert casework.session.document is before
+
+
+def test_a_table_that_the_scores_need_cannot_be_removed(casework):
+    before = casework.session.study
+    casework.click("Files…")
+    casework.click_row(casework.front.table, 4)
+    casework.click("Remove")
+    assert "has no labels" in casework.text()
+    assert casework.session.study == before
+
+
+def test_a_system_can_be_removed_down_to_the_last(casework):
+    casework.click("Files…")
+    for _ in range(2):
+        casework.click("Remove")
+    casework.click("Close")
+    for title in ("Line-up", "Validation", "Speakers", "Congruence"):
+        assert "Add the validation scores" in casework.text(casework.view(title))
+
+
+def test_a_file_split_into_systems(user, public):
+    user.add_scores(public / "evalita2009/ru.2009.table.gz")
+    assert "“mcond” tells them apart" in user.text()
+    user.choose("Role of column 4", "Splits into systems")
+    user.click("Import")
+    assert systems(user)[0] == ["TC1", "2,542", "1,600"]
+    assert len(systems(user)) == 6
+
+
+def test_distances_are_asked_about(user, public):
+    user.add_scores(public / "bob/scores-nonorm-dev")
+    assert "Are these distances" in user.text()
+    user.choose("Direction", "Lower")
+    user.click("Import")
+    assert cells(user.panels.scores.table)[0][1] == "15.4%"

@@ -1,0 +1,104 @@
+"""A small simulated lab: two systems' scores, a recordings table and one case."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.scores.source import InputFile, RecordingsSource, Source
+from workbench.study.case_result import compute_case
+from workbench.study.changes import Change
+from workbench.study.document import Document, View
+from workbench.study.model import Case, CaseRecording, Study, System
+from workbench.study.setup import set_up
+
+SYSTEMS = ("alpha", "beta")
+
+
+def source(name, text, **choices):
+    return Source(InputFile.of(name, text.encode()), **choices)
+
+
+def table_text(scores):
+    return "questioned,known,score\n" + "".join(f"{q},{k},{s!r}\n" for (q, k), s in scores.items())
+
+
+class Lab:
+    """Each speaker has two calls and an interview. The first `men` speakers are male."""
+
+    def __init__(self, folder=None, speakers=24, men=3, separation=2.5, seed=0):
+        self.folder = folder
+        self.speakers = [f"P{number:02}x" for number in range(speakers)]
+        self.questioned = [f"{one}_call{n}.wav" for one in self.speakers for n in (1, 2)]
+        self.known = [f"{one}_interview.wav" for one in self.speakers]
+        self.men = self.speakers[:men]
+        random = np.random.default_rng(seed)
+
+        def score(questioned, known):
+            same = questioned.split("_")[0] == known.split("_")[0]
+            return round(float(random.normal(separation * same)), 5)
+
+        pairs = [(q, k) for q in self.questioned for k in self.known]
+        self.scores = {system: {pair: score(*pair) for pair in pairs} for system in SYSTEMS}
+        case_pairs = [("trace.wav", k) for k in self.known]
+        case_pairs += [(q, "suspect.wav") for q in self.questioned]
+        self.case_scores = {
+            system: {("trace.wav", "suspect.wav"): 3.0}
+            | {pair: score(*pair) for pair in case_pairs}
+            for system in SYSTEMS
+        }
+
+    def recordings_text(self):
+        rows = ["recording,speaker,sex,channel,age"]
+        for name in self.questioned + self.known:
+            speaker = name.split("_")[0]
+            sex = "male" if speaker in self.men else "female"
+            channel = "phone" if "call" in name else "room"
+            rows.append(f"{name},{speaker},{sex},{channel},{20 + self.speakers.index(speaker)}")
+        return "\n".join(
+            [*rows, "trace.wav,,female,phone,", "suspect.wav,Suspect,female,room,30\n"]
+        )
+
+    def case(self):
+        sources = tuple(
+            (name, source(f"{name}.csv", table_text(self.case_scores[name]))) for name in SYSTEMS
+        )
+        return Case(
+            "Case 1",
+            CaseRecording("trace.wav"),
+            CaseRecording("suspect.wav"),
+            sources,
+            system="alpha",
+        )
+
+    def study(self, **case_changes):
+        return Study(
+            tuple(
+                System(name, (source(f"{name}.csv", table_text(self.scores[name])),))
+                for name in SYSTEMS
+            ),
+            RecordingsSource(InputFile.of("recordings.csv", self.recordings_text().encode())),
+            cases=(replace(self.case(), **case_changes),),
+        )
+
+    def setup(self, **case_changes):
+        study = self.study(**case_changes)
+        return set_up(study, study.cases[0])
+
+    def document(self, **case_changes):
+        return Document(self.study(**case_changes), view=View("Case 1")).logged(Change("Start"))
+
+    def write(self):
+        """Write the files, and return their paths by name."""
+        texts = {"recordings.csv": self.recordings_text()}
+        for system in SYSTEMS:
+            texts[f"{system}.csv"] = table_text(self.scores[system])
+            texts[f"case/{system}.csv"] = table_text(self.case_scores[system])
+        (self.folder / "case").mkdir(exist_ok=True)
+        for name, text in texts.items():
+            (self.folder / name).write_text(text, encoding="utf-8")
+        return {name: self.folder / name for name in texts}
+
+
+def computed(document):
+    case = document.case
+    return document.with_computed(case, compute_case(set_up(document.study, case)))

@@ -1,0 +1,150 @@
+import re
+import zipfile
+from dataclasses import replace
+
+import docx
+import pypdf
+import pytest
+
+from tests.lab import Lab, computed, source, table_text
+from workbench.report.case_report import case_report
+from workbench.report.pseudonyms import Pseudonyms
+from workbench.report.validation_report import validation_report
+from workbench.report.writing import write_report
+from workbench.scores.source import Meaning
+from workbench.study.changes import describe_change
+from workbench.study.document import Document
+from workbench.study.edits import with_case
+from workbench.study.model import (
+    Case,
+    CaseRecording,
+    Cohort,
+    Criterion,
+    Details,
+    Exclusion,
+    Limit,
+    Study,
+    System,
+)
+from workbench.study.verbal import sample_scale
+
+AWKWARD = r"Müller Дело #1 *x* $y$ <b>z</b> \n _w_ @v //u"
+FORMATS = pytest.mark.parametrize("suffix", ["pdf", "docx"])
+
+
+def pages(report, path):
+    write_report(report, path)
+    if path.suffix == ".pdf":
+        return [" ".join(page.extract_text().split()) for page in pypdf.PdfReader(path).pages]
+    return [" ".join(node.text for node in docx.Document(path).element.xpath("//w:t"))]
+
+
+def edited(document, **changes):
+    study = with_case(document.study, document.case, replace(document.case, **changes))
+    return replace(document, study=study).logged(describe_change(document.study, study))
+
+
+@pytest.fixture(scope="module")
+def document():
+    """A case computed twice, with foils named in its choices, its reasons and its notes."""
+    lab = Lab()
+    del lab.case_scores["alpha"]["trace.wav", "P09x_interview.wav"]
+    lab.case_scores["beta"]["trace.wav", "suspect.wav"] = -1.0
+    details = Details(
+        AWKWARD,
+        "Examiner A",
+        population=AWKWARD,
+        representativeness="Unlike p11X and P12x_call1.wav.",
+    )
+    first = computed(edited(lab.document(details=details), cohort=Cohort(draw=5)))
+    cohort = Cohort(
+        (Criterion("speaker", tuple(lab.speakers[:20])),),
+        ("P08x_interview.wav",),
+        (Exclusion("speaker", "P05x", f"Sister of P06x. {AWKWARD}"),),
+    )
+    second = computed(edited(first, cohort=cohort))
+    return replace(second, study=replace(second.study, verbal_scale=sample_scale()))
+
+
+def test_page_one_has_the_propositions_the_lr_and_what_needs_attention(document, tmp_path):
+    found = pages(case_report(document, document.case), tmp_path / "r.pdf")
+    for words in (
+        "The speaker in the questioned recording is the suspect.",
+        "rank 1 of 16",
+        "times as probable if the speakers are the same",
+        "for the same-speaker proposition",
+        "The systems disagree about this case",
+        "An LR was computed 2 times",
+    ):
+        assert words in found[0]
+    assert "Validation set" not in found[0]
+    assert all(
+        f"Page {number} of {len(found)}" in page for number, page in enumerate(found, start=1)
+    )
+    assert "demonstration" not in found[0]
+
+
+@FORMATS
+def test_a_default_report_is_literal_complete_and_names_no_foil(document, tmp_path, suffix):
+    text = " ".join(pages(case_report(document, document.case), tmp_path / f"r.{suffix}"))
+    assert text.count(AWKWARD) >= 3
+    assert not re.search(r"P\d\dx", text, re.IGNORECASE)
+    assert "Sister of Speaker" in text
+    for words in (
+        "suspect.wav",
+        "5 drawn with seed 1",
+        "10,000 or more",
+        "no signature",
+        document.study.files()[0].sha256,
+    ):
+        assert words in text
+
+
+def test_no_name_or_path_hides_inside_the_word_file(document, tmp_path):
+    write_report(case_report(document, document.case), tmp_path / "r.docx")
+    with zipfile.ZipFile(tmp_path / "r.docx") as archive:
+        xml = b"".join(
+            archive.read(name) for name in archive.namelist() if not name.endswith(("png", "jpeg"))
+        )
+    assert not re.search(rb"P\d\dx", xml)
+    assert tmp_path.name.encode() not in xml
+    assert b"NUMPAGES" in xml
+
+
+def test_real_names_are_an_option(document):
+    assert "P08x_interview.wav" in str(
+        case_report(document, document.case, real_names=True).blocks[:30]
+    )
+
+
+@FORMATS
+def test_the_validation_report_judges_the_labs_criteria(document, tmp_path, suffix):
+    exclusions = (Exclusion("speaker", "P05x", "Too short"),)
+    study = replace(
+        document.study, limits=(Limit("cllr", 1), Limit("eer", 0.001)), exclusions=exclusions
+    )
+    text = " ".join(
+        pages(validation_report(replace(document, study=study)), tmp_path / f"r.{suffix}")
+    )
+    assert re.search(r"Acceptance criteria met +7 of 14", text)
+    assert (text.count("Not met"), text.count("Too short")) == (7, 1)
+    assert not re.search(r"P\d\dx|suspect\.wav", text)
+
+
+def test_numbered_speakers_are_replaced_but_numbers_are_not():
+    scores = {("3_a", "3_b"): 1.0, ("3_a", "57_b"): 0.0}
+    suspect = CaseRecording(r"C:\Cases\2031\interview.wav", "K")
+    case = Case("Case", CaseRecording("/home/lab/call.wav"), suspect)
+    study = Study(
+        (System("s", (source("s.csv", table_text(scores)),), Meaning(speaker_field=1)),),
+        cases=(case,),
+    )
+    names = Pseudonyms(Document(study), case, real_names=False)
+    assert (
+        names.text("Rank 3 of 57, without “57” or 3_b")
+        == "Rank 3 of 57, without “Speaker 1” or Recording 1"
+    )
+    assert (
+        names.text(f"“{case.questioned.name}” against “{suspect.name}”")
+        == "“call.wav” against “interview.wav”"
+    )

@@ -1,0 +1,253 @@
+import errno
+import json
+import os
+import stat
+import subprocess
+import sys
+import zipfile
+from dataclasses import fields, replace
+from pathlib import Path
+
+import pytest
+
+from tests.lab import computed
+from workbench.core.caching import forget_everything
+from workbench.core.errors import InputError, UserError
+from workbench.scores import source
+from workbench.study import file, recovery
+from workbench.study.changes import Change, describe_change
+from workbench.study.edits import for_a_new_case, with_case, with_system, without_system
+from workbench.study.model import Case, Cohort, Details, Study
+from workbench.study.record import Record, to_json
+from workbench.study.verify import stored_result, verify
+
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1.fvw"
+
+
+@pytest.fixture
+def saved(lab, tmp_path):
+    path = tmp_path / "Straße № 1.fvw"
+    file.save(computed(lab.document()), path)
+    return path
+
+
+def rewrite(path, change):
+    """Pass each member's name and bytes through `change`. None drops the member."""
+    with zipfile.ZipFile(path) as archive:
+        members = {name: change(name, archive.read(name)) for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in members.items():
+            if data is not None:
+                archive.writestr(name, data)
+
+
+def edit_record(path, change):
+    def edited(name, data):
+        if name != "study.json":
+            return data
+        record = json.loads(data)
+        change(record)
+        return json.dumps(record)
+
+    rewrite(path, edited)
+
+
+def test_a_study_reopens_whole_with_the_same_numbers(lab, tmp_path):
+    document = computed(
+        lab.document(cohort=Cohort(draw=9), details=Details(reference="Дело #1 <é>"))
+    )
+    before = stored_result(document, document.case).lrs
+    file.save(document, tmp_path / "s.fvw")
+    forget_everything()
+    reopened = file.open_study(tmp_path / "s.fvw")
+    assert reopened == document
+    assert stored_result(reopened, reopened.case).lrs == before
+
+
+def test_a_file_of_format_1_opens_whole_and_verifies():
+    document = file.open_study(FIXTURE)
+    with zipfile.ZipFile(FIXTURE) as archive:
+        stored = json.loads(archive.read("study.json"))
+    assert json.loads(to_json(Record.of(document))) | {"software": stored["software"]} == stored
+    assert stored_result(document, document.case).lineup.size == 13
+    found = verify(FIXTURE)
+    assert (found.results, found.differences) == (2, ())
+
+
+def test_the_file_holds_the_original_inputs_and_no_code(lab, saved):
+    with zipfile.ZipFile(saved) as archive:
+        table = next(name for name in archive.namelist() if name.endswith("recordings.csv"))
+        assert archive.read(table).decode() == lab.recordings_text()
+        assert b"workbench." not in archive.read("study.json")
+
+
+def test_verify_gives_the_difference_for_an_altered_result(command, saved):
+    assert command.run("verify", saved) == 0
+    assert "no signature" in command.err
+    edit_record(saved, lambda record: record["results"][0]["numbers"].update(lr=500))
+    assert command.run("verify", saved) == 1
+    assert "Case 1: lr is stored as 500 and recomputes as" in command.out
+    assert "does not recompute" in command.refusal("report", saved, "-o", saved.with_suffix(".pdf"))
+
+
+def test_verify_gives_the_difference_for_an_altered_score(command, saved):
+    rewrite(saved, lambda _, data: data.replace(b"suspect.wav,3.0\n", b"suspect.wav,0.1\n"))
+    assert command.run("verify", saved) == 1
+    assert "alpha.csv has the SHA-256" in command.out
+    assert "alpha/score is stored as 3 and recomputes as 0.1" in command.out
+    with pytest.raises(InputError, match="damaged"):
+        file.open_study(saved)
+
+
+def test_verify_notices_an_altered_choice(saved):
+    edit_record(saved, lambda record: record["study"]["cases"][0]["cohort"].update(draw=5))
+    assert "Case 1: alpha/size is stored as 22 and recomputes as 6" in verify(saved).differences
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda path: path.write_bytes(path.read_bytes()[:3000]), "cut short"),
+        (lambda path: path.write_bytes(b""), "cut short"),
+        (
+            lambda path: rewrite(path, lambda name, data: None if "beta" in name else data),
+            "missing",
+        ),
+        (
+            lambda path: rewrite(path, lambda name, data: data[:99] if "json" in name else data),
+            "cannot be read",
+        ),
+        (lambda path: edit_record(path, lambda record: record.update(version=2)), "newer release"),
+        (
+            lambda path: edit_record(path, lambda record: record.update(format="other")),
+            "not a study",
+        ),
+        (
+            lambda path: edit_record(path, lambda record: record["study"].update(cases=7)),
+            "study/cases",
+        ),
+        (
+            lambda path: edit_record(
+                path, lambda record: record["study"]["cases"][0].update(chort=1)
+            ),
+            "chort",
+        ),
+        (
+            lambda path: edit_record(
+                path, lambda record: record["study"]["cases"][0]["cohort"].update(draw=-2)
+            ),
+            "draw",
+        ),
+    ],
+)
+def test_a_damaged_or_newer_file_is_refused(saved, damage, words):
+    damage(saved)
+    with pytest.raises(InputError, match=words):
+        file.open_study(saved)
+
+
+def test_the_size_limit_holds_inside_a_study(saved, monkeypatch):
+    monkeypatch.setattr(source, "MOST_BYTES", 1000)
+    with pytest.raises(InputError, match="over the limit"):
+        file.open_study(saved)
+
+
+def test_a_process_killed_during_a_save_leaves_the_old_file_whole(saved):
+    before = saved.read_bytes()
+    script = (
+        "import os, pathlib, sys; from workbench.study import file; path = pathlib.Path(sys.argv[1]);"
+        "file.save(file.open_study(path), path, lambda share, _: share > 0.5 and os._exit(9))"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", script, saved], cwd=FIXTURE.parents[2]).returncode
+        == 9
+    )
+    assert saved.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("target", "code"),
+    [
+        ("os.fsync", errno.ENOSPC),
+        ("pathlib.Path.open", errno.EROFS),
+        ("pathlib.Path.replace", errno.EACCES),
+    ],
+)
+def test_a_full_disk_a_read_only_folder_or_an_open_file_loses_nothing(lab, saved, target, code):
+    def refuse(*_):
+        raise OSError(code, os.strerror(code))
+
+    before = saved.read_bytes()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(target, refuse)
+        with pytest.raises(UserError, match=f"{os.strerror(code)}. Nothing was changed"):
+            file.save(lab.document(), saved)
+    assert saved.read_bytes() == before
+    assert list(saved.parent.iterdir()) == [saved]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="POSIX permissions")
+def test_saving_again_keeps_a_study_private(lab, saved):
+    saved.chmod(0o600)
+    file.save(lab.document(), saved)
+    assert stat.S_IMODE(saved.stat().st_mode) == 0o600
+
+
+def test_recovery_writes_each_input_once(lab, tmp_path):
+    document, folder = computed(lab.document()), tmp_path / "recovery"
+    recovery.keep(document, folder)
+    written = {path: path.stat().st_ino for path in folder.iterdir() if path.name != "study.json"}
+    document = document.logged(Change("Another edit"))
+    recovery.keep(document, folder)
+    assert {path: path.stat().st_ino for path in written} == written
+    assert recovery.recover(folder) == document
+
+
+def test_a_result_goes_with_an_edit_but_not_with_a_note(lab):
+    document = computed(lab.document())
+
+    def is_current(**changes):
+        study = with_case(document.study, document.case, replace(document.case, **changes))
+        return bool(replace(document, study=study).current_results())
+
+    assert is_current(details=Details(examiner="A"), name="Renamed")
+    assert not is_current(cohort=Cohort(draw=9))
+    assert not is_current(method="linear")
+
+
+def test_every_field_of_a_study_has_words_in_the_history():
+    study = file.open_study(FIXTURE).study
+    (case,) = study.cases
+    bare = Case("Other", case.suspect, case.questioned)
+    edits = [replace(study, **{one.name: getattr(Study(), one.name)}) for one in fields(Study)]
+    edits += [
+        with_case(study, case, replace(case, **{one.name: getattr(bare, one.name)}))
+        for one in fields(Case)
+    ]
+    edits += [
+        with_case(
+            study, case, replace(case, cohort=replace(case.cohort, **{one.name: one.default}))
+        )
+        for one in fields(Cohort)
+    ]
+    for edited in edits:
+        assert edited != study
+        assert "Edit the study" not in (
+            describe_change(study, edited).text,
+            describe_change(edited, study).text,
+        )
+
+
+def test_a_systems_name_is_followed_everywhere(lab):
+    study = lab.study()
+    alpha = study.systems[0]
+    (case,) = with_system(study, alpha, replace(alpha, name="gamma")).cases
+    assert (case.system, len(case.sources_of("gamma"))) == ("gamma", 1)
+    (case,) = without_system(study, alpha).cases
+    assert (case.system, [name for name, _ in case.sources]) == ("", ["beta"])
+
+
+def test_a_new_case_keeps_the_validation_data_only(lab):
+    study = lab.study()
+    fresh = for_a_new_case(study)
+    assert (fresh.inputs, fresh.cases, len(fresh.files())) == (study.inputs, (), 3)
