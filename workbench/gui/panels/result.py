@@ -78,7 +78,7 @@ class ResultPanel(Live):
             )
         )
         self.to_run = button(
-            "",
+            "Export comparisons to run…",
             partial(session.requested.emit, "export_to_run"),
             meaning="List the pairs that the line-up and its bias check still need.",
         )
@@ -93,7 +93,7 @@ class ResultPanel(Live):
             lambda document: (document.study, document.view.case, len(document.history)),
             lambda document: partial(_state, document),
             self._show_state,
-            blank_when_stale=True,
+            shows_lrs=True,
         )
         theme().changed.connect(lambda: self._show_state(self._state))
 

@@ -100,7 +100,7 @@ class LineupView(QWidget):
             lambda document: (document.study, document.view, len(document.history), self._chosen),
             lambda document: partial(_page, document, self._chosen),
             self._present,
-            blank_when_stale=True,
+            shows_lrs=True,
         )
         self.setLayout(
             column(

@@ -32,7 +32,8 @@ class Live(QWidget):
     """Computes on the worker whenever its inputs change while it is in view.
 
     `inputs` gives all that the result depends on. `work` is called on this thread, and returns
-    the function to run on the worker, which must touch no widget.
+    the function to run on the worker, which must touch no widget. Stale content is veiled; with
+    `shows_lrs` it goes at once when the study or the case changes.
     """
 
     def __init__(
@@ -44,19 +45,20 @@ class Live(QWidget):
         work: Callable[[Document], Callable[[Progress], Any]],
         present: Callable[[Any], None],
         *,
-        blank_when_stale: bool = False,
+        shows_lrs: bool = False,
     ) -> None:
         super().__init__()
         self.is_current = False
-        self._session, self._name, self._blank_when_stale = session, name, blank_when_stale
+        self._session, self._name, self._shows_lrs = session, name, shows_lrs
         self._inputs, self._work, self._present = inputs, work, present
         self._requested: object = _NOTHING
+        self._subject: object = _NOTHING
         self._remedy: Callable[[], object] = self.retry
 
         self.content = holding(content)
         self.message = label()
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.remedy_button = button("", lambda: self._remedy())
+        self.remedy_button = button("Try again", lambda: self._remedy())
         self._problem = holding(
             column(
                 STRETCH, self.message, row(STRETCH, self.remedy_button, STRETCH), STRETCH, margin=8
@@ -80,7 +82,8 @@ class Live(QWidget):
         if inputs == self._requested:
             return
         self.is_current, self._requested = False, _NOTHING
-        if self._blank_when_stale or not self.isVisible():
+        subject, self._subject = self._subject, (document.study, document.view.case)
+        if (self._shows_lrs and subject != self._subject) or not self.isVisible():
             self.content.hide()
             self._problem.hide()
         if self.isVisible():

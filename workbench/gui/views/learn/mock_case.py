@@ -153,7 +153,12 @@ class MockCaseView(QWidget):
         # A case that comes up again is no longer blind, so only its first answer counts.
         self._revealed.setdefault(
             mock.setup,
-            Counter(cases=1, right=right, guesses=guess is not None, guessed=guess == mock.same),
+            Counter(
+                cases=1,
+                right=int(right),
+                guesses=int(guess is not None),
+                guessed=int(guess == mock.same),
+            ),
         )
         total = sum(self._revealed.values(), Counter[str]())
         yours = f" · you {total['guessed']} of {total['guesses']}" if total["guesses"] else ""

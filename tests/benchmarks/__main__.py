@@ -1,0 +1,27 @@
+"""Measure the workbench beside its peers: python -m tests.benchmarks [NAME…]"""
+
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import arithmetic, processes, window
+
+BENCHMARKS = {
+    "metrics": arithmetic.metrics_in_memory,
+    "command": processes.metrics_command,
+    "calibration": arithmetic.calibration,
+    "lineup": arithmetic.lineup,
+    "redraw": window.redraw,
+    "stalls": window.stalls,
+    "sliders": window.sliders,
+    "start": window.start,
+    "scaling": processes.scaling,
+}
+
+print(f"{platform.platform()}, Python {platform.python_version()}\n")
+print("| Work | Workbench | Peer | Result | Goal |\n| --- | --- | --- | --- | --- |")
+with tempfile.TemporaryDirectory() as folder:
+    for name in sys.argv[1:] or BENCHMARKS:
+        for row in BENCHMARKS[name](Path(folder)):
+            print(f"| {' | '.join(row)} |", flush=True)
