@@ -1,9 +1,14 @@
 """Measure the workbench beside its peers: python -m tests.benchmarks [NAME…]"""
 
+import compileall
+import os
 import platform
 import sys
 import tempfile
 from pathlib import Path
+
+# As in the program. It also speeds up the scikit-learn loop many times over.
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 from tests.benchmarks import arithmetic, processes, window
 
@@ -19,6 +24,7 @@ BENCHMARKS = {
     "scaling": processes.scaling,
 }
 
+compileall.compile_dir("workbench", quiet=1)  # as pip does for an installed copy
 print(f"{platform.platform()}, Python {platform.python_version()}\n")
 print("| Work | Workbench | Peer | Result | Goal |\n| --- | --- | --- | --- | --- |")
 with tempfile.TemporaryDirectory() as folder:

@@ -24,7 +24,7 @@ print(json.dumps([time.perf_counter() - start, peak / 1e6, json.loads(done.stdou
 """
 
 
-def run(*arguments, repeats=3):
+def run(*arguments, repeats=5):
     """Return the median seconds, megabytes and Cllr min."""
     runs = [
         json.loads(subprocess.check_output([sys.executable, "-c", METER, *arguments]))

@@ -1,6 +1,7 @@
 """The `workbench` command: the window by default, or one of the commands."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -73,6 +74,8 @@ def window(files: tuple[Path, ...], example: bool) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    # The matrices here are small, and idle BLAS threads spin on cores that the window needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         # A Windows pipe may have no way to write a name or a symbol.
         if isinstance(stream, io.TextIOWrapper):

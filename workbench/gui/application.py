@@ -3,7 +3,6 @@
 import gc
 import signal
 import sys
-from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -11,11 +10,8 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from workbench import PRODUCT, __version__
-from workbench.core.progress import Progress, steps
 from workbench.core.shipped import shipped
 from workbench.gui.window import Window
-
-_NEEDED_SOON = ("scipy.special", "scipy.sparse", "scipy.optimize")
 
 
 def prepare(application: QApplication) -> None:
@@ -41,11 +37,6 @@ def _collect_garbage() -> None:
         gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
 
 
-def _import_ahead(progress: Progress) -> None:
-    for module, _ in steps(_NEEDED_SOON, progress):
-        import_module(module)
-
-
 def run(application: QApplication, files: list[Path], *, example: bool) -> int:
     prepare(application)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -53,9 +44,5 @@ def run(application: QApplication, files: list[Path], *, example: bool) -> int:
     sys.excepthook = lambda _, error, __: window.session.failed.emit(error)
     window.show()
 
-    def begin() -> None:
-        window.session.worker.submit("imports", _import_ahead)
-        window.begin(files, example=example)
-
-    QTimer.singleShot(20, begin)
+    QTimer.singleShot(50, lambda: window.begin(files, example=example))
     return application.exec()

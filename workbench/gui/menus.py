@@ -20,8 +20,8 @@ from workbench.gui.dialogs.input_files import InputFilesDialog
 from workbench.gui.dialogs.manual import Manual
 from workbench.gui.dialogs.verbal_scale import VerbalScaleDialog
 from workbench.gui.theme import CHOICES, theme
+from workbench.gui.views import TITLES
 from workbench.gui.widgets.parts import literal
-from workbench.gui.workspace import VIEWS
 from workbench.study.edits import without
 from workbench.study.import_plan import blank_case
 from workbench.study.model import Case
@@ -148,7 +148,7 @@ class Menus:
 
     def _view_menu(self, menu: QMenu) -> None:
         window, add = self._window, partial(self._add, menu)
-        for number, title in enumerate(VIEWS, start=1):
+        for number, title in enumerate(TITLES, start=1):
             add(
                 title.lower(),
                 f"&{number} {title}",

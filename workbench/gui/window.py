@@ -1,9 +1,11 @@
 """The main window: the frame around the welcome page and the workspace."""
 
 from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -19,11 +21,14 @@ from workbench.gui.menus import Menus
 from workbench.gui.session import Session
 from workbench.gui.status import StatusBar
 from workbench.gui.theme import theme
+from workbench.gui.views import TITLES
 from workbench.gui.views.welcome import Welcome
 from workbench.gui.widgets.live import REMEDIES
-from workbench.gui.workspace import VIEWS, Workspace
 from workbench.study.example import NOTICE, uses_example
 from workbench.study.file import is_study
+
+if TYPE_CHECKING:
+    from workbench.gui.workspace import Workspace
 
 _PRESENTATION_SCALE = 1.6
 
@@ -55,7 +60,10 @@ class Window(QMainWindow):
         self._refresh()
 
     @cached_property
-    def workspace(self) -> Workspace:
+    def workspace(self) -> "Workspace":
+        # With pyqtgraph, this takes as long as all the rest of starting.
+        from workbench.gui.workspace import Workspace
+
         workspace = Workspace(self.session)
         self._pages.addWidget(workspace)
         return workspace
@@ -65,6 +73,10 @@ class Window(QMainWindow):
         return self.menus.actions["present"].isChecked()
 
     def begin(self, files: list[Path], *, example: bool) -> None:
+        """Get ready while the user reads the welcome page, and open what was asked for."""
+        for turn, title in enumerate(TITLES[:-1]):
+            QTimer.singleShot(150 * turn, self, partial(self.workspace.views.build, title))
+        self.session.worker.submit("imports", lambda _: import_module("scipy.optimize"))
         if example:
             self.studies.open_example()
         elif files:
@@ -81,7 +93,7 @@ class Window(QMainWindow):
 
     def show_view(self, title: str) -> None:
         self._browsing = True
-        self.workspace.views.setCurrentIndex(list(VIEWS).index(title))
+        self.workspace.views.open(title)
         self._refresh()
 
     def arrange(self) -> None:

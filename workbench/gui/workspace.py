@@ -10,6 +10,7 @@ from workbench.gui.panels.cohort import CohortPanel
 from workbench.gui.panels.conditions import ConditionsPanel
 from workbench.gui.panels.scores import ScoresPanel
 from workbench.gui.session import Session
+from workbench.gui.views import TITLES
 from workbench.gui.views.congruence import CongruenceView
 from workbench.gui.views.learn.view import LearnView
 from workbench.gui.views.lineup import LineupView
@@ -18,13 +19,7 @@ from workbench.gui.views.validation import ValidationView
 from workbench.gui.widgets.parts import column, holding, scrolling
 from workbench.gui.widgets.tabs import LazyTabs
 
-VIEWS = {
-    "Congruence": CongruenceView,
-    "Line-up": LineupView,
-    "Validation": ValidationView,
-    "Speakers": SpeakersView,
-    "Learn": LearnView,
-}
+_VIEWS = (CongruenceView, LineupView, ValidationView, SpeakersView, LearnView)
 
 
 class Workspace(QSplitter):
@@ -36,7 +31,9 @@ class Workspace(QSplitter):
             ConditionsPanel(session),
             CohortPanel(session),
         )
-        self.views = LazyTabs({title: partial(view, session) for title, view in VIEWS.items()})
+        self.views = LazyTabs(
+            {title: partial(view, session) for title, view in zip(TITLES, _VIEWS, strict=True)}
+        )
         self.views.setDocumentMode(True)
         self.case = CasePanel(session)
         left = column(

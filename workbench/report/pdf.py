@@ -1,6 +1,7 @@
 """A Report as PDF, through Typst. Text travels as JSON, so it can never be taken for markup."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,8 @@ from workbench.charts.printing import render
 from workbench.core.progress import Progress, steps
 from workbench.core.shipped import shipped
 from workbench.report.blocks import TEXT_WIDTH_INCHES, Block, Figure, Report
+
+_OTHER_SCRIPTS = re.compile("[^\\0-\\u045f\\u2000-\\u22ff]")
 
 
 def pdf_bytes(report: Report, progress: Progress) -> bytes:
@@ -17,11 +20,14 @@ def pdf_bytes(report: Report, progress: Progress) -> bytes:
     content = vars(report) | {
         "blocks": [_plain(block) for block, _ in steps(report.blocks, progress)]
     }
+    text = json.dumps(content, ensure_ascii=False)
     template: Any = shipped("resources/report.typ").read_bytes()
     return typst.compile(
         template,
         font_paths=[str(Path(matplotlib.get_data_path(), "fonts", "ttf"))],
-        sys_inputs={"report": json.dumps(content)},
+        # Searching the computer's fonts is slow, and only other scripts need them.
+        ignore_system_fonts=not _OTHER_SCRIPTS.search(text),
+        sys_inputs={"report": text},
     )
 
 

@@ -72,7 +72,7 @@ def _stands_at(text: str, start: int, name: str) -> bool:
 
 
 def _names_in(study: Study, case: Case) -> dict[str, str]:
-    kinds = {}
+    kinds: dict[str, str] = {}
     for recording in (case.questioned, case.suspect):
         speakers = describe(study.inputs, case, recording).speakers
         kinds |= {recording.name: "Recording", **dict.fromkeys(speakers, "Speaker")}

@@ -16,7 +16,7 @@ from workbench.scores.roles import Roles, columns_with, side_columns
 from workbench.scores.rows import SAME, UNLABELLED, Rows
 from workbench.scores.source import require_count
 from workbench.scores.table import Table
-from workbench.scores.text import BLANK, Coded, end_to_end
+from workbench.scores.text import BLANK, Coded, as_text
 from workbench.scores.vocabulary import (
     CONDITION,
     CONFIDENCE,
@@ -49,7 +49,7 @@ def matrix_rows(table: Table) -> Rows:
                 "Delete that row or column."
             )
     score = parse_numbers(
-        end_to_end(table.columns[1:]),
+        as_text(*table.columns[1:]),
         lambda cell: f"{table.place(cell % height)}, under {table.title(1 + cell // height)}",
     )
     return Rows(
@@ -111,17 +111,19 @@ def _joined_cells(table: Table, columns: list[int]) -> pa.ChunkedArray:
     sides = [
         at for at in columns if vocabulary.header_word(table.title(at)) in vocabulary.SIDE_HEADERS
     ]
-    cells = [pc.utf8_trim_whitespace(table.columns[at]) for at in columns if at not in sides]
-    cells += [pc.utf8_lower(pc.utf8_trim_whitespace(table.columns[at])) for at in sides]
+    cells = [
+        pc.utf8_trim_whitespace(as_text(table.columns[at])) for at in columns if at not in sides
+    ]
+    cells += [pc.utf8_lower(pc.utf8_trim_whitespace(as_text(table.columns[at]))) for at in sides]
     return pc.binary_join_element_wise(*cells, ":")
 
 
 def _scores(table: Table, roles: Roles, score_column: int | None) -> FloatArray:
     if score_column is not None:
-        return parse_numbers(table.columns[score_column], table.place)
+        return parse_numbers(as_text(table.columns[score_column]), table.place)
     if JUDGEMENT not in roles or CONFIDENCE not in roles:
         return np.zeros(len(table.lines))
-    confidence = parse_numbers(table.columns[roles.index(CONFIDENCE)], table.place)
+    confidence = parse_numbers(as_text(table.columns[roles.index(CONFIDENCE)]), table.place)
     if np.any(negative := confidence < 0):
         raise InputError(
             f"{table.place(int(np.argmax(negative)))}: a confidence cannot be negative. "

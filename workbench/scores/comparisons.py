@@ -17,7 +17,7 @@ from workbench.stats.speakers import Trials
 
 @dataclass(frozen=True, eq=False)
 class Comparisons:
-    """Sorted by questioned and then known name. `values` has a row for each system.
+    """`values` has a row for each system. Pairing needs them `in_order`, and `sets_of` gives that.
 
     Without names, `questioned` and `known` mean nothing. If `mirrored`, a pair may be here in both
     directions: line-ups use both, and `once` is for everything that counts pairs.
@@ -34,16 +34,16 @@ class Comparisons:
     @classmethod
     def of(cls, table: ScoreTable, catalogue: Catalogue) -> "Comparisons":
         rows = table.rows
-        questioned, known, in_order = rows.questioned, rows.known, True
+        questioned, known = rows.questioned, rows.known
         if rows.names:
             number = catalogue.numbers_of(table)
-            in_order = bool(np.all(np.diff(number) > 0))
+
             if not np.array_equal(number, np.arange(len(number))):
                 questioned, known = number.take(questioned), number.take(known)
         same, named = rows.label == SAME, bool(rows.names)
         found = cls(catalogue, questioned, known, same, rows.score[None], named, table.mirrored)
         found = found.where(rows.label != UNLABELLED)
-        return found if in_order else found.take(stable_order(found.pairs))
+        return found.in_order() if found.mirrored else found
 
     def __len__(self) -> int:
         return len(self.same)
@@ -64,6 +64,12 @@ class Comparisons:
             same=self.same.take(rows),
             values=self.values.take(rows, axis=1),
         )
+
+    def in_order(self) -> "Comparisons":
+        """Sort by questioned and then known name, or without names by score."""
+        if not self.named:
+            return self.take(np.lexsort((self.same, self.score)))
+        return self if np.all(np.diff(self.pairs) > 0) else self.take(stable_order(self.pairs))
 
     def where(self, wanted: BoolArray) -> "Comparisons":
         return self if wanted.all() else self.take(wanted)

@@ -75,7 +75,7 @@ def read_recordings(source: RecordingsSource) -> Recordings:
     cells = [Coded.of_cells(column).texts() for column in table.columns]
     rows = _distinct_rows(table, cells, name_at)
     cells = [[column[row] for row in rows] for column in cells]
-    notes = []
+    notes = [] if table.header else [f"{table.name} has no header, so it is read as utt2spk."]
     if skipped := len(table.lines) - len(rows):
         notes.append(f"{counted(skipped, 'row')} of {table.name} had no name or were repeats.")
     speakers = [""] * len(rows)

@@ -17,15 +17,12 @@ def _no_hint(repeats: Rows) -> str:
 
 
 def without_repeats(rows: Rows, average: bool, hint: Hint = _no_hint) -> Rows:
-    """Return one row a pair, sorted by name. `hint` may name a column that tells repeats apart."""
+    """Return one row a pair. `hint` may name a column that tells repeats apart."""
     pairs = rows.pairs()
-    if np.all(pairs[1:] > pairs[:-1]):
-        return rows
-    order = stable_order(pairs)
-    rows, pairs = rows.take(order), pairs[order]
+    pairs.sort()
     if run_starts(pairs).all():
         return rows
-    rows = _with_one_label_a_pair(rows.take(np.lexsort((rows.score, pairs))), hint)
+    rows = _with_one_label_a_pair(rows.take(np.lexsort((rows.score, rows.pairs()))), hint)
     distinct = rows.without(~run_starts(pairs) & ~run_starts(rows.score), "identical repeats")
     again = ~run_starts(distinct.pairs())
     if not again.any():
@@ -78,11 +75,13 @@ def _means(rows: Rows) -> Rows:
 
 
 def mirror_rows(rows: Rows) -> IntArray | None:
-    """Return each row's mirror, if every row of these sorted rows has one with the same score."""
-    if not rows.names or not len(rows):
+    """Return each row's mirror, if every row has one with the same score."""
+    if not np.any((rows.questioned == rows.known[0]) & (rows.known == rows.questioned[0])):
         return None
-    pairs = rows.pairs()
-    if find(pairs, rows.take(np.arange(1)).swapped().pairs())[0] < 0:
-        return None
-    mirror = find(pairs, rows.swapped().pairs())
-    return mirror if mirror.min() >= 0 and np.all(rows.score[mirror] == rows.score) else None
+    order = stable_order(rows.pairs())
+    found = find(rows.pairs()[order], rows.swapped().pairs())
+    return (
+        order[found]
+        if found.min() >= 0 and np.all(rows.score[order[found]] == rows.score)
+        else None
+    )

@@ -38,7 +38,12 @@ class Rows:
 
     def pairs(self) -> IntArray:
         """Number each pair of names, in the order of the questioned and then the known name."""
-        return self.questioned.astype(np.int64) * len(self.names) + self.known
+        narrow = len(self.names) ** 2 < 2**31
+        pairs: IntArray = np.multiply(
+            self.questioned, len(self.names), dtype=np.int32 if narrow else np.int64
+        )
+        pairs += self.known
+        return pairs
 
     def take(self, rows: IntArray | BoolArray) -> "Rows":
         return replace(

@@ -24,7 +24,7 @@ _SCORES_THAT_TELL_DIRECTION = 100_000
 
 @dataclass(frozen=True, eq=False)
 class ScoreTable:
-    """One row a pair, sorted by name. Scores are raw or log10 LRs, and rise for the same speaker.
+    """One row a pair. Scores are raw or log10 LRs, and rise for the same speaker.
 
     `table_row` is each name's row in the recordings table, or -1.
     """
@@ -77,7 +77,7 @@ def load_scores(
         rows, speakers = identify(rows, in_table, meaning, infer=not for_case)
     elif for_case:
         raise InputError(f"{rows.origin} has no names, and case scores need them.", "roles")
-    mirror = mirror_rows(rows)
+    mirror = mirror_rows(rows) if rows.names else None
     if mirror is not None:
         rows = labelled_also(rows, rows.label[mirror], "their mirrors")
         rows = rows.noting("Every comparison has its mirror, so each pair counts once.")

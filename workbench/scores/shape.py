@@ -23,6 +23,7 @@ class Shape:
     header: Row | None
     start: int
     title_lines: int
+    fractional: list[int]
 
 
 def find_separator(lines: list[str]) -> str:
@@ -61,6 +62,11 @@ def find_shape(lines: list[str], separator: str, *, expect_header: bool) -> Shap
     rows = [row for _, row in numbered]
     body = _Body(rows[len(rows) // 2 :])
     header = _named_header(rows, body.width)
+    if header is None and expect_header and len(body.used) == 2:
+        # Kaldi's utt2spk has no header, and its speakers may be any mix of words and numbers.
+        header = next((at for at, row in enumerate(rows) if body.is_full(row)), 0)
+        if not any(map(is_known_header, rows[header])):
+            return Shape(body.width, None, numbered[header][0], header, [])
     if header is None:
         first = _first_data_row(rows, body)
         header = next((at for at in reversed(range(first)) if body.could_head(rows[at])), None)
@@ -68,9 +74,9 @@ def find_shape(lines: list[str], separator: str, *, expect_header: bool) -> Shap
             header = min(first, len(rows) - 1)
         if header is None:
             start = numbered[first][0] if first < len(rows) else len(lines)
-            return Shape(body.width, None, start, first)
+            return Shape(body.width, None, start, first, body.fractional)
     names = _fitted(rows[header], body.rows[-1], separator)
-    return Shape(len(names), names, numbered[header][0] + 1, header)
+    return Shape(len(names), names, numbered[header][0] + 1, header, body.fractional)
 
 
 class _Body:
@@ -88,14 +94,16 @@ class _Body:
         self.fractional = [at for at in self.numeric if any(map(_is_fraction, columns[at]))]
         self.labels = [at for at in self.used if None not in map(says_same, columns[at])]
 
+    def is_full(self, row: Row) -> bool:
+        return len(row) == self.width and all(row[at] for at in self.used)
+
     def could_be_data(self, row: Row) -> bool:
         if len(row) != self.width or not row[self.used[0]]:
             return False
         if sum(map(bool, row)) < min(2, len(self.used)):
             return False
         if not self.numeric:
-            # Three columns of words are a key. Two are utt2spk, whose speakers may be any words.
-            return len(self.used) < 3 or all(says_same(row[at]) is not None for at in self.labels)
+            return all(says_same(row[at]) is not None for at in self.labels)
         if len(self.fractional) > 1 and self._names_columns(row):
             return False
         cells = [row[at] for at in self.numeric if row[at] not in ("", "NA")]

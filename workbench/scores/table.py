@@ -89,6 +89,9 @@ def _parse(
 ) -> tuple[list[pa.ChunkedArray], IntArray, int]:
     """Return the columns, each row's line, and the number of lines read."""
     titles = [str(number) for number in range(shape.width)]
+    # Names and labels repeat, and take a fraction of the memory when each is stored once.
+    kinds = dict.fromkeys(titles, pa.dictionary(pa.int32(), pa.string()))
+    kinds |= {str(number): pa.string() for number in shape.fractional}
     odd_rows: list[pyarrow.csv.InvalidRow] = []
 
     def holds_text(row: pyarrow.csv.InvalidRow) -> bool:
@@ -106,7 +109,7 @@ def _parse(
                 column_names=titles,
                 skip_rows=shape.start,
                 use_threads=not carefully,
-                block_size=max(1 << 20, shape.width << 12),
+                block_size=max(1 << 22, shape.width << 12),
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
@@ -114,9 +117,7 @@ def _parse(
                 newlines_in_values=b'"' in text,
                 invalid_row_handler=note if carefully else None,
             ),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(titles, pa.string()), check_utf8=False
-            ),
+            pyarrow.csv.ConvertOptions(column_types=kinds, check_utf8=False),
         )
 
     try:
@@ -144,7 +145,12 @@ def _parse(
 
 
 def _has_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.and_not(pc.cast(pc.binary_length(column), pa.bool_()), pc.utf8_is_space(column))
+    def of_text(cells: pa.Array) -> pa.Array:
+        if pa.types.is_dictionary(cells.type):
+            return of_text(cells.dictionary).take(cells.indices)
+        return pc.and_not(pc.cast(pc.binary_length(cells), pa.bool_()), pc.utf8_is_space(cells))
+
+    return pa.chunked_array(map(of_text, column.chunks), pa.bool_())
 
 
 def _any_text(column: pa.ChunkedArray) -> bool:
@@ -153,6 +159,12 @@ def _any_text(column: pa.ChunkedArray) -> bool:
 
 def _filled_rows(columns: list[pa.ChunkedArray]) -> np.ndarray | None:
     """Mark the rows that hold anything, or return None if they all do."""
+    first = [
+        chunk.dictionary if pa.types.is_dictionary(chunk.type) else chunk
+        for chunk in columns[0].chunks
+    ]
+    if pc.all(_has_text(pa.chunked_array(first, pa.string())), min_count=0).as_py():
+        return None
     filled = None
     for column in columns:
         filled = _has_text(column) if filled is None else pc.or_(filled, _has_text(column))

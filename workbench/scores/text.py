@@ -31,10 +31,14 @@ class Coded:
     @classmethod
     def of_cells(cls, *columns: pa.ChunkedArray) -> "Coded":
         """Code the columns end to end, ignoring stray spaces and how accents are stored."""
-        encoded = pc.dictionary_encode(end_to_end(columns))
-        if not encoded.num_chunks:
+        chunks = [
+            pc.dictionary_encode(chunk) for own in columns for chunk in own.chunks if len(chunk)
+        ]
+        if not chunks:
             return cls.of([])
-        spellings = encoded.chunk(0).dictionary
+        # Each chunk has a dictionary of its own. Coding those together joins the chunks.
+        entries = pc.dictionary_encode(pa.chunked_array([chunk.dictionary for chunk in chunks]))
+        spellings = entries.chunk(0).dictionary
         order = pc.sort_indices(spellings)
         spellings = spellings.take(order)
         cleaned = cls.of(
@@ -46,7 +50,10 @@ class Coded:
         )
         recode = np.empty_like(cleaned.codes)
         recode[as_array(order)] = cleaned.codes
-        pieces = [recode.take(as_array(chunk.indices)) for chunk in encoded.chunks]
+        pieces = [
+            recode.take(as_array(own.indices)).take(as_array(chunk.indices))
+            for own, chunk in zip(entries.chunks, chunks, strict=True)
+        ]
         return cls(cleaned.values, np.concatenate(pieces))
 
     def __getitem__(self, row: int) -> str:
@@ -66,8 +73,11 @@ def as_array(numbers: pa.Array) -> np.ndarray:
     return np.from_dlpack(numbers)
 
 
-def end_to_end(columns: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
-    chunks = [chunk for column in columns for chunk in column.chunks if len(chunk)]
+def as_text(*columns: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Put columns end to end as plain strings."""
+    chunks = [
+        chunk.cast(pa.string()) for column in columns for chunk in column.chunks if len(chunk)
+    ]
     return pa.chunked_array(chunks, pa.string())
 
 

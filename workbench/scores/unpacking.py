@@ -68,7 +68,7 @@ def _as_utf8(name: str, data: bytes) -> bytes:
     match = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
     ).best()
-    text = None if match is None else match.output()
+    text = None if match is None else data if match.encoding == "utf_8" else match.output()
     if text is None or b"\0" in text:
         raise InputError(
             f"{name} is not a text file or a spreadsheet, or it is damaged. "

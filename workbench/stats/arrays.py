@@ -33,8 +33,8 @@ def stable_order(keys: IntArray) -> IntArray:
     bits = len(keys).bit_length()
     if int(keys.max(initial=0)).bit_length() + bits > 63:
         return np.argsort(keys, kind="stable")
-    packed = keys.astype(np.int64) << bits
-    packed |= np.arange(len(keys))
+    packed = np.left_shift(keys, bits, dtype=np.int64)
+    packed |= np.arange(len(keys), dtype=np.min_scalar_type(-len(keys)))
     packed.sort()
     packed &= (1 << bits) - 1
     return packed

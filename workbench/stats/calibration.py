@@ -7,7 +7,7 @@ import numpy as np
 from workbench.core.errors import Undefined
 from workbench.core.progress import Progress, silent
 from workbench.stats.arrays import BoolArray, FloatArray
-from workbench.stats.metrics import LN_10
+from workbench.stats.metrics import LN_10, cost_in_bits
 from workbench.stats.roc import require_both_classes
 from workbench.stats.speakers import Trials, folds
 
@@ -95,7 +95,10 @@ class _Regression:
         wanted = self._design @ (same_weight * (1 - margin) + different_weight * margin)
 
         def loss(solution: FloatArray) -> float:
-            return float(weight @ np.logaddexp(0, solution @ self._design) - solution @ wanted)
+            return float(
+                weight @ cost_in_bits(solution @ self._design / LN_10) * np.log(2)
+                - solution @ wanted
+            )
 
         solution = start
         for _ in range(_MOST_STEPS):

@@ -1,5 +1,7 @@
 """The Gaussian model, for teaching: different speakers score N(0, 1), the same speaker N(d′, 1)."""
 
+from functools import lru_cache
+
 import numpy as np
 import scipy
 
@@ -16,6 +18,7 @@ def d_prime(eer: float) -> float:
     return -2 * float(scipy.special.ndtri(eer))
 
 
+@lru_cache(maxsize=32)
 def rank_probabilities(advantage: float, size: int) -> FloatArray:
     """Return the chance of each rank for one who scores `advantage` deviations above the foils."""
     return binomial_mixture(scipy.special.ndtr(-(_GRID + advantage)), _DENSITY, size - 1)

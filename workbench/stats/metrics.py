@@ -1,14 +1,16 @@
 """Cllr and the other figures that sum up a system."""
 
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from workbench.stats.arrays import FloatArray
-from workbench.stats.roc import Roc
+from workbench.stats.roc import Roc, require_both_classes
 
 LN_10 = float(np.log(10))
 _CACHE_SIZED = 1 << 15
+_FACTORS = 512  # each is at most 2, so their product cannot overflow
 
 
 @dataclass(frozen=True)
@@ -35,27 +37,45 @@ def cost_in_bits(log10_lr: FloatArray) -> FloatArray:
 
 def cllr(same_log10_lr: FloatArray, different_log10_lr: FloatArray) -> float:
     """Return the log-likelihood-ratio cost (Brümmer and du Preez 2006)."""
+    return (_mean_cost(same_log10_lr, -1) + _mean_cost(different_log10_lr, 1)) / 2
 
-    def mean_cost(log10_lr: FloatArray, sign: int) -> float:
-        pieces = np.split(log10_lr, range(_CACHE_SIZED, len(log10_lr), _CACHE_SIZED))
-        return float(sum(cost_in_bits(sign * piece).sum() for piece in pieces)) / len(log10_lr)
 
-    return (mean_cost(same_log10_lr, -1) + mean_cost(different_log10_lr, 1)) / 2
+def _mean_cost(log10_lr: FloatArray, sign: int) -> float:
+    """Average `cost_in_bits`, taking one logarithm for each product of many factors."""
+    total = 0.0
+    for start in range(0, len(log10_lr), _CACHE_SIZED):
+        ln_lr = log10_lr[start : start + _CACHE_SIZED] * (sign * LN_10)
+        factors = 1 + np.exp(-np.abs(ln_lr))
+        products = np.multiply.reduceat(factors, np.arange(0, len(factors), _FACTORS))
+        total += np.maximum(ln_lr, 0).sum() + np.log(products).sum()
+    return float(total / np.log(2) / len(log10_lr))
 
 
 def measure(same: FloatArray, different: FloatArray, *, are_lrs: bool) -> Metrics:
     """Sum up scores, or log10 LRs."""
-    roc = Roc.from_scores(same, different)
-    cllr_min = roc.cllr_min()
-    of_scores = (len(same), len(different), roc.eer(), roc.interpolated_eer(), cllr_min)
-    if not are_lrs:
-        return Metrics(*of_scores)
-    cost = cllr(same, different)
-    return Metrics(
-        *of_scores,
+    require_both_classes(len(same), len(different))
+    with ThreadPoolExecutor(1) as pool:
+        of_lrs = pool.submit(_of_lrs, same, different) if are_lrs else None
+        roc = Roc.from_scores(same, different)
+        cllr_min = roc.cllr_min()
+        found = Metrics(len(same), len(different), roc.eer(), roc.interpolated_eer(), cllr_min)
+    if of_lrs is None:
+        return found
+    cost, misleading_same, misleading_different, lowest = of_lrs.result()
+    return replace(
+        found,
         cllr=cost,
         cllr_cal=cost - cllr_min,
-        misleading_same=np.count_nonzero(same < 0) / len(same),
-        misleading_different=np.count_nonzero(different > 0) / len(different),
-        min_log10_lr=float(min(same.min(), different.min())),
+        misleading_same=misleading_same,
+        misleading_different=misleading_different,
+        min_log10_lr=lowest,
+    )
+
+
+def _of_lrs(same: FloatArray, different: FloatArray) -> tuple[float, float, float, float]:
+    return (
+        cllr(same, different),
+        int(np.count_nonzero(same < 0)) / len(same),
+        int(np.count_nonzero(different > 0)) / len(different),
+        float(min(same.min(), different.min())),
     )

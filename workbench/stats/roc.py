@@ -1,15 +1,17 @@
 """The empirical ROC, and the measures of discrimination that follow from it."""
 
 from bisect import bisect_left
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import scipy
 from numpy.typing import ArrayLike
 
 from workbench.core.errors import Undefined
 from workbench.stats.arrays import FloatArray, IntArray, run_starts
+
+_PIECE = 1 << 13
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +23,10 @@ class Roc:
 
     @classmethod
     def from_scores(cls, same: ArrayLike, different: ArrayLike) -> "Roc":
-        same_edges, different_edges = run_edges(np.sort(same), np.sort(different))
+        with ThreadPoolExecutor(1) as pool:
+            sorting = pool.submit(np.sort, same)
+            different = np.sort(different)
+        same_edges, different_edges = run_edges(sorting.result(), different)
         return cls.from_runs(np.diff(same_edges), np.diff(different_edges))
 
     @classmethod
@@ -32,10 +37,15 @@ class Roc:
 
     @cached_property
     def hull(self) -> "Roc":
-        """Pool adjacent violators (PAV), which gives the ROC's convex hull."""
-        weight = self.same + self.different
-        starts = scipy.optimize.isotonic_regression(self.same / weight, weights=weight).blocks[:-1]
-        return Roc(np.add.reduceat(self.same, starts), np.add.reduceat(self.different, starts))
+        """Pool adjacent violators (PAV), which gives the ROC's convex hull.
+
+        SciPy has this too, but importing it takes as long as reading a million scores.
+        """
+        same, different = self.same, self.different
+        while not (rises := same[1:] * different[:-1] > same[:-1] * different[1:]).all():
+            starts = np.flatnonzero(np.append(True, rises))
+            same, different = np.add.reduceat(same, starts), np.add.reduceat(different, starts)
+        return Roc(same, different)
 
     def shares(self) -> tuple[FloatArray, FloatArray]:
         return self.same / self.same.sum(), self.different / self.different.sum()
@@ -81,15 +91,30 @@ def run_edges(same: FloatArray, different: FloatArray) -> tuple[IntArray, IntArr
     Sorting each class alone and merging by position is far faster than one joint argsort.
     """
     require_both_classes(len(same), len(different))
-    below = np.searchsorted(different, same)
-    tied = different.take(below, mode="clip") == same
-    starts = np.flatnonzero(run_starts(below) | run_starts(tied))
+    pieces = [_runs_in(same[at : at + _PIECE], different, at) for at in range(0, len(same), _PIECE)]
+    starts, below, up_to = map(np.concatenate, zip(*pieces, strict=True))
+    # A run that spans two pieces was found twice.
+    distinct = run_starts(below) | run_starts(up_to)
+    starts = starts[distinct]
     same_edges = np.repeat(np.append(starts, len(same)), 2)
     different_edges = np.empty_like(same_edges)
     different_edges[0], different_edges[-1] = 0, len(different)
-    different_edges[1:-1:2] = below[starts]
-    different_edges[2:-1:2] = np.searchsorted(different, same[starts], side="right")
+    different_edges[1:-1:2] = below[distinct]
+    different_edges[2:-1:2] = up_to[distinct]
     return same_edges, different_edges
+
+
+def _runs_in(same: FloatArray, different: FloatArray, offset: int) -> tuple[IntArray, ...]:
+    """Return where each run starts, and the different-speaker scores below it and up to it."""
+    # Searching only the stretch that this piece spans keeps the search in the processor's cache.
+    first = np.searchsorted(different, same[0])
+    near = different[first : np.searchsorted(different, same[-1], side="right") + 1]
+    below = np.searchsorted(near, same)
+    tied = near.take(below, mode="clip") == same if len(near) else np.zeros(len(same), bool)
+    starts = np.flatnonzero(run_starts(below) | run_starts(tied))
+    below, up_to, tied = below[starts], below[starts], tied[starts]
+    up_to[tied] = np.searchsorted(near, same[starts[tied]], side="right")
+    return offset + starts, first + below, first + up_to
 
 
 def eer_threshold(same: FloatArray, different: FloatArray) -> float:

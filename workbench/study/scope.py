@@ -1,7 +1,7 @@
 """Which comparisons a result rests on: the conditions, less what is excluded or held out."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -123,6 +123,15 @@ def sides_described(catalogue: Catalogue, column: str) -> list[Side]:
 
 @cached(24)
 def sets_of(scope: Scope, system: str) -> Sets:
+    """Return the comparisons in the order of their names, so that the files' order cannot matter."""
+    sets = _chosen(scope, system)
+    tested = sets.tested.in_order()
+    return replace(
+        sets, tested=tested, training=sets.training.in_order() if sets.separate else tested
+    )
+
+
+def _chosen(scope: Scope, system: str) -> Sets:
     loaded = load_dataset(scope.inputs).sets[system]
     if scope.conditions != Conditions():
         for comparisons in loaded:
@@ -171,5 +180,5 @@ def _require_both_classes(scope: Scope, comparisons: Comparisons, what: str) -> 
 
 @cached(24)
 def system_metrics(scope: Scope, system: str) -> Metrics:
-    same, different = sets_of(scope, system).tested.once().by_class()
+    same, different = _chosen(scope, system).tested.once().by_class()
     return measure(same, different, are_lrs=scope.inputs.system(system).meaning.gives_lrs)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,19 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QKeyEvent
 from PySide6.QtWidgets import QToolTip
 
-from workbench.charts.chart import Points
+from workbench.charts.chart import Layer, Line, Points, Rule
 from workbench.charts.density import in_x_span
 from workbench.charts.placing import Placed, Span
-from workbench.gui.plots.items import CornerLabel, Drawn, ScaledAxis, drawn, pen, rule_item
+from workbench.gui.plots.items import (
+    CornerLabel,
+    Drawn,
+    DrawnLine,
+    RuleLine,
+    ScaledAxis,
+    drawn_bars,
+    pen,
+)
+from workbench.gui.plots.points import DrawnPoints
 from workbench.gui.theme import theme
 from workbench.gui.widgets.parts import tip
 
@@ -31,6 +41,16 @@ _ZOOM_KEYS = {
     Qt.Key.Key_Equal: ZOOM_STEP,
     Qt.Key.Key_Minus: 1 / ZOOM_STEP,
 }
+
+
+def _drawn(layer: Layer) -> Drawn:
+    if isinstance(layer, Points):
+        return DrawnPoints(layer)
+    return DrawnLine(layer) if isinstance(layer, Line) else drawn_bars(layer)
+
+
+def _scales(placed: Placed) -> list[tuple[str, str]]:
+    return [(axis.title, axis.scale) for axis in (placed.chart.x, placed.chart.y)]
 
 
 class _Box(pg.ViewBox):
@@ -79,7 +99,8 @@ class Canvas(pg.PlotWidget):
         super().__init__(viewBox=self.box, axisItems=self._axes)
         self.describe: Callable[[int], str] | None = None
         self.placed: Placed | None = None
-        self.rules: list[pg.InfiniteLine] = []
+        self.rules: list[RuleLine] = []
+        self._furniture: object = None
         self.corners: list[CornerLabel] = []
         self._drawn: list[Drawn] = []
         self._fit_seconds = 0.0
@@ -108,28 +129,18 @@ class Canvas(pg.PlotWidget):
 
     def draw(self, placed: Placed) -> None:
         """Draw a chart. The user's zoom stays while the axes do."""
-        axes = placed.chart.x, placed.chart.y
-        same_axes = self.placed is not None and (self.placed.chart.x, self.placed.chart.y) == axes
+        same_axes = self.placed is not None and _scales(self.placed) == _scales(placed)
         keep_zoom = same_axes and self.is_zoomed
-        # A rule that is being dragged must outlive the redraw that it causes.
-        dragged = {at: rule for at, rule in enumerate(self.rules) if rule.moving}
-        resting = [rule for rule in self.rules if not rule.moving]
-        for item in [*(item for layer in self._drawn for item in layer.items), *resting]:
-            self.box.removeItem(item)
-        for corner in self.corners:
-            self.scene().removeItem(corner)
+        for layer in self._drawn:
+            for item in layer.items:
+                self.box.removeItem(item)
         self.placed = placed
-        self._drawn = [drawn(layer) for layer in placed.layers]
+        self._drawn = [_drawn(layer) for layer in placed.layers]
         for depth, layer in enumerate(self._drawn):
             for item in layer.items:
                 self.box.addItem(item, ignoreBounds=True)
                 item.setZValue(depth)
-        self.rules = [dragged.get(at) or self._add_rule(at) for at in range(len(placed.rules))]
-        self.corners = [
-            CornerLabel(corner, self.corner_clicked.emit) for corner in placed.chart.corners
-        ]
-        for corner in self.corners:
-            corner.setParentItem(self.box)
+        self._draw_furniture(placed)
         if not same_axes:
             self._describe_axes()
         if not keep_zoom:
@@ -165,13 +176,33 @@ class Canvas(pg.PlotWidget):
                     best, found = distance.min(), int(layer.ids[near][distance.argmin()])
         return found
 
-    def _add_rule(self, at: int) -> pg.InfiniteLine:
-        assert self.placed
-        line = rule_item(self.placed.rules[at])
+    def _draw_furniture(self, placed: Placed) -> None:
+        """Keep the rules and corners while their kinds stay: one of them may be under the mouse."""
+        corners = placed.chart.corners
+        kinds = (
+            [replace(rule, value=0, label=rule.label[:1]) for rule in placed.rules],
+            [one.where for one in corners],
+        )
+        if kinds != self._furniture:
+            self._furniture = kinds
+            for line in self.rules:
+                self.box.removeItem(line)
+            for label in self.corners:
+                self.scene().removeItem(label)
+            self.rules = [self._add_rule(at, rule) for at, rule in enumerate(placed.rules)]
+            self.corners = [CornerLabel(one.where, self.corner_clicked.emit) for one in corners]
+        for line, rule in zip(self.rules, placed.rules, strict=True):
+            line.follow(rule)
+            line.setZValue(len(self._drawn) - 1.5)
+        for label, corner in zip(self.corners, corners, strict=True):
+            label.setParentItem(self.box)
+            label.follow(corner)
+
+    def _add_rule(self, at: int, rule: Rule) -> RuleLine:
+        line = RuleLine(rule)
         line.sigDragged.connect(lambda own: self.rule_moved.emit(at, own.value()))
         line.sigPositionChangeFinished.connect(lambda own: self.rule_dropped.emit(at, own.value()))
         self.box.addItem(line, ignoreBounds=True)
-        line.setZValue(len(self._drawn) - 1.5)
         return line
 
     def _describe_axes(self) -> None:
@@ -187,6 +218,7 @@ class Canvas(pg.PlotWidget):
             axis.setTickFont(self.font())
             axis.label.setFont(self.font())
         self._describe_axes()
+        self._furniture = None
         if self.placed:
             self.draw(self.placed)
 

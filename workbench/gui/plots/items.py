@@ -1,23 +1,16 @@
-"""The pyqtgraph items that a Chart's parts become."""
+"""The pyqtgraph items for a Chart's axes, lines, bars, rules and corners."""
 
 import html
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPen
 
-from workbench.charts.chart import Axis, Bars, Corner, Line, Points, Rule
-from workbench.charts.density import MOST_MARKERS, visible
-from workbench.charts.palette import opacity
+from workbench.charts.chart import Axis, Bars, Corner, Line, Rule
 from workbench.charts.placing import Span, thinned, ticks
 from workbench.gui.theme import theme
-
-_SYMBOLS = {"circle": "o", "triangle": "t1", "star": "star", "ring": "o"}
-_CELL_PIXELS = 3
 
 
 def pen(colour: str, width: float = 1, *, dashed: bool = False) -> QPen:
@@ -59,97 +52,6 @@ class Drawn:
         """Most layers are the same at every zoom."""
 
 
-class _Raster(pg.GraphicsObject):
-    def __init__(self, colour: str) -> None:
-        super().__init__()
-        rgb = theme().colour(colour).rgb() & 0xFFFFFF
-        self._colours = [alpha << 24 | rgb for alpha in range(256)]
-        self._area, self._image = QRectF(), QImage()
-
-    def cover(self, opacities: np.ndarray | None, x_span: Span, y_span: Span) -> None:
-        self.prepareGeometryChange()
-        self._area, self._image = QRectF(), QImage()
-        if opacities is not None:
-            rows, columns = opacities.shape
-            pixels = opacities.tobytes()
-            image = QImage(pixels, columns, rows, columns, QImage.Format.Format_Indexed8)
-            image.setColorTable(self._colours)
-            self._image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
-            self._area = QRectF(x_span[0], y_span[0], x_span[1] - x_span[0], y_span[1] - y_span[0])
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        return self._area
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        painter.drawImage(self._area, self._image)
-
-
-class _Label(pg.GraphicsObject):
-    """Text with a halo, which hides fewer points than a box would."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__()
-        self.setFlag(self.GraphicsItemFlag.ItemIgnoresTransformations)
-        font = QApplication.font()
-        font.setBold(True)
-        self._origin, self._outline = QPointF(), QPainterPath()
-        self._outline.addText(0, 0, font, text)
-
-    def put(self, x: float, y: float, gap: float, *, leftward: bool) -> None:
-        self.prepareGeometryChange()
-        area = self._outline.boundingRect()
-        self._origin = QPointF(-gap - area.width() if leftward else gap, -area.center().y())
-        self.setPos(x, y)
-
-    def boundingRect(self) -> QRectF:
-        return self._outline.boundingRect().translated(self._origin).adjusted(-4, -4, 4, 4)
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        halo = pen("paper", 4)
-        halo.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        painter.translate(self._origin)
-        painter.strokePath(self._outline, halo)
-        painter.fillPath(self._outline, theme().colour("ink"))
-
-
-class DrawnPoints(Drawn):
-    def __init__(self, layer: Points) -> None:
-        self.layer = layer
-        outlined = layer.marker in ("star", "ring")
-        shade = theme().colour(
-            layer.colour, 1 if outlined else opacity(len(layer.x), faded=layer.faded)
-        )
-        self._markers = pg.ScatterPlotItem(
-            symbol=_SYMBOLS[layer.marker],
-            size=layer.size * theme().scale,
-            pen=pen("ink", 1.2) if outlined else pg.mkPen(None),
-            brush=pg.mkBrush(None if layer.marker == "ring" else shade),
-            antialias=True,
-        )
-        self._markers.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        self._markers.mouseClickEvent = lambda event: event.ignore()
-        self._raster = _Raster(layer.colour) if len(layer.x) > MOST_MARKERS else None
-        self._labels = [_Label(text) for text in layer.labels]
-        super().__init__(*filter(None, [self._raster]), self._markers, *self._labels)
-        if self._raster is None:
-            self._markers.setData(layer.x, layer.y)
-
-    def fit(self, x_span: Span, y_span: Span, width: float, height: float) -> None:
-        layer = self.layer
-
-        for label, x, y in zip(self._labels, layer.x, layer.y, strict=False):
-            leftward = x > x_span[0] + 0.85 * (x_span[1] - x_span[0])
-            label.put(x, y, layer.size * theme().scale / 2 + 2, leftward=leftward)
-        if self._raster:
-            shown = visible(
-                layer, x_span, y_span, int(width / _CELL_PIXELS), int(height / _CELL_PIXELS)
-            )
-            self._raster.cover(shown.opacity, x_span, y_span)
-            self._markers.setData(layer.x[shown.markers], layer.y[shown.markers])
-
-
 class DrawnLine(Drawn):
     def __init__(self, layer: Line) -> None:
         self._layer = layer
@@ -164,54 +66,62 @@ class DrawnLine(Drawn):
         )
 
 
-def drawn(layer: Points | Line | Bars) -> Drawn:
-    if isinstance(layer, Bars):
-        brush = theme().colour(layer.colour, 0.8)
-        return Drawn(
-            pg.BarGraphItem(
-                x=layer.x, height=layer.y, width=layer.width, brush=brush, pen=pg.mkPen(None)
-            )
+def drawn_bars(layer: Bars) -> Drawn:
+    brush = theme().colour(layer.colour, 0.8)
+    return Drawn(
+        pg.BarGraphItem(
+            x=layer.x, height=layer.y, width=layer.width, brush=brush, pen=pg.mkPen(None)
         )
-    return DrawnPoints(layer) if isinstance(layer, Points) else DrawnLine(layer)
-
-
-def rule_item(rule: Rule) -> pg.InfiniteLine:
-    upright = rule.axis == "x"
-    line = pg.InfiniteLine(
-        rule.value,
-        90 * upright,
-        pen(rule.colour, 1.2, dashed=True),
-        movable=rule.draggable,
-        hoverPen=pen("accent", 3),
     )
-    if rule.label:
-        # The label is a format string to pyqtgraph.
-        text = rule.label.replace("{", "{{").replace("}", "}}")
+
+
+class RuleLine(pg.InfiniteLine):
+    """Made for one kind of rule, and then moved and relabelled."""
+
+    def __init__(self, rule: Rule) -> None:
+        upright = rule.axis == "x"
+        super().__init__(
+            0,
+            90 * upright,
+            pen(rule.colour, 1.2, dashed=True),
+            rule.draggable,
+            hoverPen=pen("accent", 3),
+        )
         placing = (
             {"position": 0.5, "rotateAxis": (1, 0)}
             if upright
             else {"position": 0.99, "anchors": [(1, 1)] * 2}
         )
-        line.label = pg.InfLineLabel(line, text, color=theme().colour(rule.colour), **placing)
-    if rule.draggable:
-        line.setCursor(Qt.CursorShape.SplitHCursor if upright else Qt.CursorShape.SplitVCursor)
-    return line
+        self._label = (
+            pg.InfLineLabel(self, color=theme().colour(rule.colour), **placing)
+            if rule.label
+            else None
+        )
+        if rule.draggable:
+            self.setCursor(Qt.CursorShape.SplitHCursor if upright else Qt.CursorShape.SplitVCursor)
+
+    def follow(self, rule: Rule) -> None:
+        if not self.moving:
+            self.setValue(rule.value)
+        if self._label:
+            self._label.setFormat(rule.label.replace("{", "{{").replace("}", "}}"))
 
 
 class CornerLabel(pg.TextItem):
-    def __init__(self, corner: Corner, clicked: Callable[[str], None]) -> None:
-        self.where, self._clicked = corner.where, clicked
-        self._right, self._bottom = (
-            corner.where.endswith("right"),
-            corner.where.startswith("bottom"),
+    def __init__(self, where: str, clicked: Callable[[str], None]) -> None:
+        self.where, self._clicked = where, clicked
+        self._right, self._bottom = where.endswith("right"), where.startswith("bottom")
+        super().__init__(
+            anchor=(int(self._right), int(self._bottom)), fill=theme().colour("paper", 0.75)
         )
+        self.setZValue(1000)
+
+    def follow(self, corner: Corner) -> None:
         lines = "<br>".join(
             f"<span style='color: {theme().colours[colour]}'>{html.escape(text)}</span>"
             for colour, text in corner.lines
         )
-        anchor = (int(self._right), int(self._bottom))
-        super().__init__(html=f"<b>{lines}</b>", anchor=anchor, fill=theme().colour("paper", 0.75))
-        self.setZValue(1000)
+        self.setHtml(f"<b>{lines}</b>")
 
     def keep_in(self, area: QRectF) -> None:
         self.setPos(

@@ -1,1 +1,3 @@
 """The views, one a tab."""
+
+TITLES = ("Congruence", "Line-up", "Validation", "Speakers", "Learn")

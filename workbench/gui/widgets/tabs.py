@@ -40,6 +40,9 @@ class LazyTabs(QTabWidget):
     def current(self) -> str:
         return self.tabText(self.currentIndex())
 
+    def build(self, title: str) -> None:
+        self._pages[title].content()
+
     def open(self, title: str) -> Any:
         """Show a page, and return it."""
         self.setCurrentWidget(self._pages[title])
