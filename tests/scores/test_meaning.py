@@ -176,6 +176,17 @@ def test_a_triangular_matrix_keeps_its_empty_first_row(command, write):
     assert counts(command.json("metrics", path, "--speaker-field", 1)) == (1, 2)
 
 
+def test_a_matrix_may_have_a_column_of_notes(command, write):
+    path = write("m.csv", ",a_2,b_2,Notes\na_1,3,1,checked\nb_1,0,4,\n")
+    assert counts(command.json("metrics", path, "--speaker-field", 1)) == (2, 2)
+    assert "the columns Notes" in command.err
+
+
+def test_good_utf8_is_never_taken_for_another_encoding(command, write):
+    lines = [f"{n % 2};{'' if n % 2 else '−'}{n},5\n" for n in range(40)]
+    assert command.json("metrics", write("s.csv", "".join(lines)))["eer"] == 0
+
+
 def test_llr_does_not_tell_its_base(command, write):
     assert command.json("metrics", write("s.csv", GOOD.replace("score", "LLR")))["cllr"] is None
     assert "does not tell the base" in command.err
@@ -189,7 +200,7 @@ def test_a_negative_lr_is_refused(command, write):
 
 def test_a_workbook_with_several_sheets_asks_which(command, write):
     book, stream = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(["notes"])
+    book.active.append(["label", "score"])
     sheet = book.create_sheet("Run 2")
     for row in (["label", "score"], [True, 2], [False, 0.5]):
         sheet.append(row)

@@ -12,7 +12,7 @@ from workbench.core.wording import listed, quoted
 from workbench.scores import vocabulary
 from workbench.scores.labels import read_labels
 from workbench.scores.numbers import parse_numbers
-from workbench.scores.roles import Roles, columns_with, side_columns
+from workbench.scores.roles import Roles, columns_with, matrix_columns, side_columns
 from workbench.scores.rows import SAME, UNLABELLED, Rows
 from workbench.scores.source import require_count
 from workbench.scores.table import Table
@@ -32,16 +32,18 @@ from workbench.stats.arrays import FloatArray, IntArray
 
 def matrix_rows(table: Table) -> Rows:
     """Read a matrix whose rows are the questioned recordings."""
-    height, width = len(table.lines), len(table.columns) - 1
-    require_count(table.name, height * width)
     if table.header is None:
         raise InputError(f"{table.name} is no matrix: it has no row of names.", "roles")
-    row_names = Coded.of_cells(table.columns[0])
+    corner, columns = matrix_columns(table, table.header)
+    height, width = len(table.lines), len(columns)
+    require_count(table.name, height * width)
+    row_names = Coded.of_cells(table.columns[corner])
     _require_names(table, row_names.codes, "name")
-    if "" in table.header[1:]:
-        column = table.header.index("", 1) + 1
-        raise InputError(f"{table.name}: column {column} has scores but no name. Give it one.")
-    names = Coded.of([*row_names.texts(), *table.header[1:]])
+    for at in columns:
+        if not table.header[at]:
+            raise InputError(f"{table.name}: column {at + 1} has scores but no name. Give it one.")
+    names = Coded.of([*row_names.texts(), *map(table.title, columns)])
+    words = [table.title(at) for at in sorted({*range(len(table.columns))} - {corner, *columns})]
     for name in names.values:
         if vocabulary.header_word(name) in vocabulary.TOTALS:
             raise InputError(
@@ -49,8 +51,8 @@ def matrix_rows(table: Table) -> Rows:
                 "Delete that row or column."
             )
     score = parse_numbers(
-        as_text(*table.columns[1:]),
-        lambda cell: f"{table.place(cell % height)}, under {table.title(1 + cell // height)}",
+        as_text(*(table.columns[at] for at in columns)),
+        lambda cell: f"{table.place(cell % height)}, under {table.title(columns[cell // height])}",
     )
     return Rows(
         table.name,
@@ -62,6 +64,7 @@ def matrix_rows(table: Table) -> Rows:
         np.tile(table.lines, width),
         len(score),
         left_out=_skipped(table),
+        notes=(f"Left out, as they hold no number: the columns {listed(words)}.",) * bool(words),
     )
 
 

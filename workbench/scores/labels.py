@@ -17,7 +17,9 @@ def read_labels(table: Table, column: int, same_label: str) -> IntArray:
     cells = Coded.of_cells(table.columns[column])
     words = [label_word(value) for value in cells.values]
     meanings = [says_same(value) for value in cells.values]
-    found = listed([quoted(value) for value in cells.values], 8)
+    found = listed(
+        [quoted(value.replace("\n", " ")) for value in cells.values[:9]], 8, len(cells.values)
+    )
     # With 1, 0 and -1 together, one of them may well mean "unknown".
     unclear = None in meanings or {"0", "-1"} <= set(words)
     if (unclear or same_label) and len(set(words)) > 2:

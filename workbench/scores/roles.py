@@ -89,12 +89,30 @@ def rows_are_known(table: Table) -> bool:
     return table.header is not None and vocabulary.role_of(table.header[0]) == KNOWN
 
 
+def matrix_columns(table: Table, header: Sequence[str]) -> tuple[int, list[int]]:
+    """Return the column of names, and those of scores. Beside a blank corner there may be notes."""
+    if "" not in header:
+        return 0, list(range(1, len(header)))
+    corner = header.index("")
+    others = [at for at in range(len(header)) if at != corner]
+    return corner, [at for at in others if not _holds_only_words(table, at)]
+
+
 def _is_matrix(table: Table, header: Sequence[str]) -> bool:
-    if len(header) < 2 or vocabulary.role_of(header[0]) in (LABEL, SCORE):
+    corner, scores = matrix_columns(table, header)
+    if not scores or vocabulary.role_of(header[corner]) in (LABEL, SCORE):
         return False
-    named = [title for title in header[1:] if vocabulary.is_known_header(title)]
-    sampled = range(1, min(len(header), 20))
-    return not named and all(_holds_numbers(table, at, or_nothing=True) for at in sampled)
+    named = any(
+        vocabulary.is_known_header(title) for at, title in enumerate(header) if at != corner
+    )
+    return not named and all(_holds_numbers(table, at, or_nothing=True) for at in scores[:20])
+
+
+def _holds_only_words(table: Table, at: int) -> bool:
+    if any(map(is_number, table.sample(at, 3))):
+        return False
+    values = set(_values(table, at)) - {"NA"}
+    return bool(values) and not any(map(is_number, values))
 
 
 def _by_position(table: Table, layouts: Sequence[Roles]) -> Roles:

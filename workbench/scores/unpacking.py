@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from dataclasses import dataclass
 
+from workbench.core.caching import cached
 from workbench.core.errors import InputError
 from workbench.core.wording import listed, quoted
 from workbench.scores.source import InputFile, require_size
@@ -27,7 +28,7 @@ def unpack(file: InputFile, sheet: str) -> Unpacked:
     if not data.startswith((_ZIP, _OLD_EXCEL)):
         return Unpacked(_as_utf8(file.name, data))
     sheets = _filled_sheets(file.name, data)
-    if len(sheets) > 1 and sheet not in sheets:
+    if (len(sheets) > 1 or sheet) and sheet not in sheets:
         problem = f"no sheet {quoted(sheet)}" if sheet else "several sheets"
         raise InputError(
             f"{file.name} has {problem}. Choose one of {listed(list(map(quoted, sheets)), 12)}.",
@@ -65,8 +66,15 @@ def _gunzip(file: InputFile) -> bytes:
 def _as_utf8(name: str, data: bytes) -> bytes:
     import charset_normalizer
 
+    # Judging one character, leniently, leaves the choice to which encoding decodes. By their
+    # looks, tables of numbers in good UTF-8 lose to cp1252.
     match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=99,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        preemptive_behaviour=False,
     ).best()
     text = None if match is None else data if match.encoding == "utf_8" else match.output()
     if text is None or b"\0" in text:
@@ -77,6 +85,7 @@ def _as_utf8(name: str, data: bytes) -> bytes:
     return text
 
 
+@cached(1)
 def _filled_sheets(name: str, data: bytes) -> dict[str, list]:
     from python_calamine import CalamineError, CalamineWorkbook
 
@@ -95,7 +104,14 @@ def _filled_sheets(name: str, data: bytes) -> dict[str, list]:
         raise InputError(
             f"{name} is not a readable spreadsheet. Save it again as xlsx or CSV, with no password."
         ) from error
-    return {title: rows for title, rows in sheets.items() if rows}
+    filled = {title: rows for title, rows in sheets.items() if rows}
+    return {title: rows for title, rows in filled.items() if any(map(_is_tabular, rows))} or filled
+
+
+def _is_tabular(row: list) -> bool:
+    """A sheet of notes has neither numbers nor cells side by side."""
+    cells = [cell for cell in row if cell != ""]
+    return len(cells) > 1 or any(isinstance(cell, int | float) for cell in cells)
 
 
 def _cell_text(cell: object) -> str:

@@ -1,0 +1,86 @@
+"""What a bundle holds besides the program: its icons, and other people's licences."""
+
+import re
+import shutil
+import subprocess
+import sysconfig
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImageReader
+
+_QT_NOTICE = (
+    "Qt and PySide6 are used under the GNU Lesser General Public License, version 3. They are "
+    "separate libraries in the folder _internal, which you may replace. Their source code is at "
+    "https://code.qt.io."
+)
+
+
+def draw_icons(drawing: Path, folder: Path) -> dict[str, Path]:
+    icons = {suffix: folder / f"icon{suffix}" for suffix in (".png", ".ico")}
+    reader = QImageReader(str(drawing))
+    reader.setScaledSize(QSize(256, 256))
+    reader.read().save(str(icons[".png"]))
+    Image.open(icons[".png"]).save(icons[".ico"])
+    return icons
+
+
+def licences(requirements: Path, libraries: list[Path]) -> str:
+    here, standard = Path(__file__).parent, Path(sysconfig.get_path("stdlib"))
+    python = next(
+        path for folder in (standard, standard.parent) if (path := folder / "LICENSE.txt").exists()
+    )
+    sections = [
+        ("Qt", _QT_NOTICE),
+        *((path.stem, _text(path)) for path in sorted((here / "licences").iterdir())),
+        ("Python", _text(python)),
+        *_of_packages(
+            [*re.findall(r"^([\w.-]+)==", _text(requirements), re.MULTILINE), "pyinstaller"]
+        ),
+        *_of_debian_packages(libraries),
+    ]
+    return "\n\n".join(f"{'=' * 80}\n{title}\n{'=' * 80}\n{text}" for title, text in sections)
+
+
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8", errors="replace")
+
+
+def _of_packages(names: list[str]) -> Iterator[tuple[str, str]]:
+    for name in dict.fromkeys(names):
+        with suppress(metadata.PackageNotFoundError):  # pinned for another platform
+            package = metadata.distribution(name)
+            declared = (
+                package.metadata.get_all("License-Expression")
+                or package.metadata.get_all("License")
+                or []
+            )
+            files = [
+                file
+                for file in package.files or ()
+                if re.match("LICEN[CS]E|COPYING|NOTICE", file.name, re.I)
+                and file.suffix not in (".py", ".pyc")
+            ]
+            yield (
+                f"{name} {package.version}",
+                "\n\n".join([*declared, *(_text(Path(str(file.locate()))) for file in files)]),
+            )
+
+
+def _of_debian_packages(libraries: list[Path]) -> Iterator[tuple[str, str]]:
+    system = [
+        f"*/{path.name}"
+        for path in libraries
+        if path.parts[1:2] == ("lib",) or path.parts[1:3] == ("usr", "lib")
+    ]
+    if system and shutil.which("dpkg"):
+        owners = subprocess.run(
+            ["dpkg", "--search", *system], capture_output=True, text=True
+        ).stdout
+        for name in sorted(set(re.findall(r"^([\w.+-]+):", owners, re.MULTILINE))):
+            if (notice := Path("/usr/share/doc", name, "copyright")).exists():
+                yield name, _text(notice)
