@@ -71,7 +71,8 @@ def main(labs):
         for (name, value), own in zip(truth.items(), zip(*found, strict=True), strict=True):
             covered = [low <= value <= high for low, high in filter(None, own)]
             print(
-                f"  {name} = {value:.3g}: covered by {np.mean(covered):.0%} of {len(covered)} intervals"
+                f"  {name} = {value:.3g}: covered by {np.mean(covered):.0%} of {len(covered)} "
+                "intervals"
             )
 
 

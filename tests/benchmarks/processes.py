@@ -19,7 +19,8 @@ METER = """
 import json, resource, subprocess, sys, time
 start = time.perf_counter()
 done = subprocess.run([sys.executable, *sys.argv[1:]], capture_output=True, check=True)
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+unit = 1 if sys.platform == "darwin" else 1024
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit
 print(json.dumps([time.perf_counter() - start, peak / 1e6, json.loads(done.stdout)["cllr_min"]]))
 """
 

@@ -23,7 +23,10 @@ class Watcher(QObject):
 watcher, show = Watcher(), QWidget.show
 QWidget.show = lambda self: (self.isWindow() and self.installEventFilter(watcher), show(self))
 """
-BARE = "import pyqtgraph; app = QApplication([]); plot = pyqtgraph.PlotWidget(); plot.show(); plot.viewport().installEventFilter(watcher); app.exec()"
+BARE = (
+    "import pyqtgraph; app = QApplication([]); plot = pyqtgraph.PlotWidget(); plot.show(); "
+    "plot.viewport().installEventFilter(watcher); app.exec()"
+)
 OURS = "from workbench.cli.main import main; main([])"
 
 

@@ -153,7 +153,7 @@ SAVED_AS = {
     "Excel's UTF-8": lambda grid: text(grid, ",", end="\r\n").encode("utf-8-sig"),
     "Excel's Unicode text": lambda grid: text(grid, "\t", end="\r\n").encode("utf-16"),
     "title and empty rows": lambda grid: (
-        f"Exported for the quarterly check\n\n{text(grid[:4], ',')}\n  \n{text(grid[4:], ',')}\n\n".encode()
+        f"Quarterly check\n\n{text(grid[:4], ',')}\n  \n{text(grid[4:], ',')}\n\n".encode()
     ),
     "xlsx": workbook,
 }

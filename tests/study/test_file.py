@@ -155,7 +155,8 @@ def test_the_size_limit_holds_inside_a_study(saved, monkeypatch):
 def test_a_process_killed_during_a_save_leaves_the_old_file_whole(saved):
     before = saved.read_bytes()
     script = (
-        "import os, pathlib, sys; from workbench.study import file; path = pathlib.Path(sys.argv[1]);"
+        "import os, pathlib, sys; from workbench.study import file; path = "
+        "pathlib.Path(sys.argv[1]);"
         "file.save(file.open_study(path), path, lambda share, _: share > 0.5 and os._exit(9))"
     )
     assert (

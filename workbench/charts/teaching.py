@@ -31,7 +31,7 @@ class LineupLesson:
 def lineup_lesson(
     eer: float, size: int, suspect: float, mismatch: float, *, figure_1: bool
 ) -> LineupLesson:
-    """`figure_1` adds other EERs and shows the first ranks, as the line-up paper's Figure 1 does."""
+    """`figure_1` adds other EERs and shows the first ranks, as in the line-up paper."""
     foils = typical_scores(size - 1)
     rank, ties = rank_among(suspect, foils)
     lrs, ranks = gaussian_lr_by_rank(eer, size), np.arange(1, size + 1)
@@ -72,11 +72,12 @@ class Preset:
     notice: str
 
 
-# EERs and speaker counts are those of Kelly et al. (2024). The correlations are chosen to look alike.
+# EERs and speaker counts are those of Kelly et al. (2024). The correlations are our choice.
 PRESETS = {
     "Spectral and phonetic (23 speakers)": Preset(
         TwoSystems(0.0349, 0.1753, 0.45, 0, 23, 23 * 22),
-        "The phonetic system (y) makes far more errors, yet most same-speaker points are congruent. "
+        "The phonetic system (y) makes far more errors, yet most same-speaker points are "
+        "congruent. "
         "Fusion gains little, but a case in the top right has support that can be explained.",
     ),
     "Automatic and listeners (30 + 30 pairs)": Preset(

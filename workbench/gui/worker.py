@@ -57,7 +57,7 @@ class Worker(QObject):
         text: str = "",
         kept: bool = False,
     ) -> None:
-        """Run `work`, and call back on this thread. It replaces older jobs of its kind unless `kept`."""
+        """Run `work`, and call back on this thread. Unless `kept`, the next of its kind ends it."""
         if self._closed:
             return
         self.withdraw(kind)

@@ -51,7 +51,8 @@ TIPPETT = (
     "A log10 LR of 0 is an LR of 1, and of 1 an LR of 10."
 )
 CONGRUENCE = (
-    "Each point is one validation comparison, scored by two systems (Kelly et al. 2024). At the top "
+    "Each point is one validation comparison, scored by two systems (Kelly et al. 2024). At "
+    "the top "
     "right both support the same speaker, and at the bottom left both support different speakers. "
     "Elsewhere they disagree. The plot is a check, and gives no LR."
 )
@@ -74,5 +75,6 @@ GENERAL_LIMITS = (
     "happened to be in the validation set.",
     "The bounds on linear and fused LRs come from the same cross-validated LRs that they limit, "
     "which makes their Cllr slightly optimistic.",
-    "LRs from different systems or methods rest on the same recordings. They must not be multiplied.",
+    "LRs from different systems or methods rest on the same recordings. They must not be "
+    "multiplied.",
 )

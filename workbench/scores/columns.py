@@ -69,7 +69,7 @@ def matrix_rows(table: Table) -> Rows:
 
 
 def table_rows(table: Table, roles: Roles, score_column: int | None, same_label: str) -> Rows:
-    """Read one comparison a row. Without a score column or judgements, as in a key, scores are 0."""
+    """Read one comparison a row. A key has no scores, and gets zeros."""
     count = len(table.lines)
     require_count(table.name, count)
     names = Coded([], np.zeros(2 * count, np.int32))

@@ -106,7 +106,10 @@ def _joined_to(
             f"{recordings.origin} ({listed(recordings.names, 2)}). "
             "Choose the table that describes these recordings."
         )
-    note = f"{len(rows.names) - len(absent):,} of {len(rows.names):,} names are in the recordings table"
+    note = (
+        f"{len(rows.names) - len(absent):,} of {len(rows.names):,} names are in the "
+        "recordings table"
+    )
     if join.suffix and join.row.max() >= 0:
         note += f", ignoring the ending {quoted(join.suffix)}"
     note += f". Not found, or ambiguous: {listed(absent, 3)}." if absent else "."

@@ -70,7 +70,7 @@ class Source:
 
 @dataclass(frozen=True)
 class RecordingsSource:
-    """A recordings table. The columns count from 0; None means "as proposed", -1 "there is none"."""
+    """A recordings table. Columns count from 0; None means as proposed, and -1 none."""
 
     file: InputFile
     sheet: str = ""

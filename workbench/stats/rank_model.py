@@ -43,7 +43,7 @@ class RankModel:
     def log10_lrs(
         self, methods: tuple[str, ...], placings: Placings, folds: Iterable[Fold]
     ) -> FloatArray:
-        """Return a row for each method: each placing's LR, from the speakers that its fold keeps."""
+        """Return a row for each method: each placing's LR, from its fold's speakers."""
         lrs = np.empty((len(methods), len(placings.rank)))
         for fold in folds:
             sizes = placings.size[fold.tested]

@@ -121,7 +121,8 @@ def _congruent(result: CaseResult) -> Finding:
     _require_positions(result)
     if others := [name for name, position in result.positions.items() if not position.congruent]:
         return False, (
-            f"The systems disagree about this case: {result.system} points one way, and {listed(others)} the other."
+            f"The systems disagree about this case: {result.system} points one way, and "
+            f"{listed(others)} the other."
         )
     return True, f"The systems agree: {listed([result.system, *result.positions])}."
 

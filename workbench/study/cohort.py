@@ -95,7 +95,8 @@ def mismatches(matching: Matching, foils: tuple[int, ...]) -> tuple[str, ...]:
         values = [fold(cells[foil]) for foil in foils]
         if own and (differing := sum(value != fold(own) for value in values)):
             found.append(
-                f"The suspect's {column} is {quoted(own)}, unlike that of {counted(differing, 'foil')}."
+                f"The suspect's {column} is {quoted(own)}, unlike that of "
+                f"{counted(differing, 'foil')}."
             )
         elif not own and len(set(values)) > 1:
             found.append(f"The foils differ in {column}, and the suspect's is not given.")

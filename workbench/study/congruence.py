@@ -80,7 +80,8 @@ def pair(scope: Scope, x: Output, y: Output, *, progress: Progress = silent) -> 
     points = both.once()
     if not points.same.any() or points.same.all():
         raise Undefined(
-            f"{output_name(x)} and {output_name(y)} share {counted(len(points), 'comparison')}, and "
+            f"{output_name(x)} and {output_name(y)} share "
+            f"{counted(len(points), 'comparison')}, and "
             "the plot needs some of each kind. Check that both name the recordings alike, with "
             "the same side questioned."
         )

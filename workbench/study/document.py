@@ -121,7 +121,7 @@ class Document:
         return replace(document, results={**self.results, setup: case_numbers(result)})
 
     def current_results(self) -> dict[str | None, Numbers]:
-        """Return the results that hold for the study as it stands: by case, and None's validation."""
+        """Return the results that still hold, by case. The validation's are under None."""
         keys = result_keys(self.study) if self.results else {}
         return {name: self.results[key] for name, key in keys.items() if key in self.results}
 

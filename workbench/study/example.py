@@ -44,7 +44,9 @@ def _case(number: int) -> Case:
             reference=f"Mock case {number}",
             population="Adult women reading English aloud, as in the speechocean762 corpus.",
             questioned_conditions="Three read sentences, with added noise, through the GSM codec.",
-            suspect_conditions="Seven read sentences, by microphone, limited to the telephone band.",
+            suspect_conditions=(
+                "Seven read sentences, by microphone, limited to the telephone band."
+            ),
             representativeness=(
                 "The validation recordings come from the same corpus and were processed in the "
                 "same way. They may all be from one day, so they say nothing about casework."

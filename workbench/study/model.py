@@ -170,7 +170,7 @@ class Inputs:
 
 @dataclass(frozen=True)
 class Study:
-    """`also_matched` adds to the columns on which cases are matched. `unfused` stay out of fusion."""
+    """`also_matched` adds to the matched columns. `unfused` are systems that stay out of fusion."""
 
     systems: tuple[System, ...] = ()
     recordings: RecordingsSource | None = None

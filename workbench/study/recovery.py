@@ -1,4 +1,4 @@
-"""A copy of unsaved work that outlives a crash. Each input file is written once, not at each edit."""
+"""A copy of unsaved work that outlives a crash. Each input file is written only once."""
 
 from pathlib import Path
 

@@ -60,7 +60,8 @@ def differences(stored: Numbers, recomputed: Numbers) -> list[str]:
         return "nothing" if value is None else f"{value:.9g}"
 
     return [
-        f"{name} is stored as {text(stored.get(name))} and recomputes as {text(recomputed.get(name))}"
+        f"{name} is stored as {text(stored.get(name))} and recomputes as "
+        f"{text(recomputed.get(name))}"
         for name in {**stored, **recomputed}
         if not math.isclose(
             stored.get(name, math.nan),

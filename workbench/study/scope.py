@@ -22,7 +22,7 @@ from workbench.study.names import conditions_text, criterion_text
 
 @dataclass(frozen=True)
 class Scope:
-    """`left_out` numbers recordings in the catalogue. `matched` are the columns that foils share."""
+    """`left_out` numbers recordings in the catalogue. Foils share the `matched` columns."""
 
     inputs: Inputs
     conditions: Conditions
@@ -123,7 +123,7 @@ def sides_described(catalogue: Catalogue, column: str) -> list[Side]:
 
 @cached(24)
 def sets_of(scope: Scope, system: str) -> Sets:
-    """Return the comparisons in the order of their names, so that the files' order cannot matter."""
+    """Return the comparisons sorted by name, so that the files' order cannot matter."""
     sets = _chosen(scope, system)
     tested = sets.tested.in_order()
     return replace(

@@ -14,7 +14,7 @@ Stretch = tuple[float | None, float | None]
 
 @dataclass(frozen=True)
 class Selection:
-    """Speakers' comparisons, or a box on the congruence plot's axes; narrowed to `pairs`, if any."""
+    """Speakers' comparisons, or a box on the congruence plot; narrowed to `pairs`, if any."""
 
     speakers: tuple[str, ...] = ()
     pairs: tuple[tuple[str, str], ...] = ()

@@ -15,7 +15,7 @@ from workbench.study.scope import Scope, sets_of
 
 @dataclass(frozen=True)
 class Setup:
-    """A stored result is current while its Setup is. Names, notes and reasons are not part of it."""
+    """A stored result is current while its Setup is. Notes and reasons are no part of it."""
 
     scope: Scope
     case: Case

@@ -22,7 +22,7 @@ ANIMALS = {(1, -1): "dove", (1, 1): "chameleon", (-1, -1): "phantom", (-1, 1): "
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    """Every array follows `names`. Errors are counted at `threshold`. Means skip infinite scores."""
+    """Arrays follow `names`. Errors are counted at `threshold`. Means skip infinite scores."""
 
     system: str
     numbers: IntArray

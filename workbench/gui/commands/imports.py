@@ -28,7 +28,8 @@ def _sorted_out(paths: list[Path], progress: Progress) -> Waiting:
     scores = [file for file in files if kinds[file] == "scores"]
     if keys and not scores:
         raise UserError(
-            f"{keys[0].name} is a key: it has labels but no scores. Add it together with its scores."
+            f"{keys[0].name} is a key: it has labels but no scores. Add it together with its "
+            "scores."
         )
     tables: Waiting = [RecordingsSource(file) for file in files if kinds[file] == "recordings"]
     return tables + [Source(file, keys[0] if len(keys) == 1 else None) for file in scores]

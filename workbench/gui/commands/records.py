@@ -69,7 +69,10 @@ class Records:
             )
 
         def ask(scope: Scope) -> None:
-            note = f"The report uses the study's conditions ({conditions_text(scope.conditions)}), not a case's. {_PSEUDONYMS}"
+            note = (
+                f"The report uses the study's conditions ({conditions_text(scope.conditions)}), "
+                f"not a case's. {_PSEUDONYMS}"
+            )
             columns = scope.catalogue.conditions
             ReportDialog(
                 self._window,

@@ -18,7 +18,7 @@ Answers = Mapping[str, Callable[[], object] | None]
 
 
 class Dialog(QDialog):
-    """`finish` runs when the user accepts. If it raises UserError, the dialog stays and says why."""
+    """`finish` runs when the user accepts. On a UserError, the dialog stays and says why."""
 
     def __init__(self, parent: QWidget, title: str, accept_text: str | None = "OK") -> None:
         super().__init__(parent.window())

@@ -46,7 +46,7 @@ def _hint(field: QComboBox | QLineEdit, text: str) -> None:
 
 
 class CaseDialog(Dialog):
-    """Edits `case` in `study`, which may be ahead of the session's by an import that waits on it."""
+    """Edits `case` in `study`, which may hold an import that the session does not have yet."""
 
     def __init__(self, parent: QWidget, session: Session, study: Study, case: Case) -> None:
         self._old = study.case(case.name)
@@ -108,7 +108,8 @@ class CaseDialog(Dialog):
             grid,
             row(self.more, STRETCH),
             label(
-                "Grey values come from the files. The validation set and the foils are matched to these values, and the speakers named here are kept out of both.",
+                "Grey values come from the files. The validation set and the foils are "
+                "matched to these values, and the speakers named here are kept out of both.",
                 "muted",
             ),
             label("The case's own score, if no file holds it", "section"),

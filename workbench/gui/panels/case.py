@@ -67,7 +67,10 @@ class CasePanel(QWidget):
                 grow=self.result,
             )
         )
-        hint = "A case compares one questioned recording with one suspect. Choose a case above, start a new one, or add a file of case scores."
+        hint = (
+            "A case compares one questioned recording with one suspect. Choose a case above, "
+            "start a new one, or add a file of case scores."
+        )
         self._none = holding(column(label(hint, "muted"), STRETCH))
         self.setLayout(
             column(

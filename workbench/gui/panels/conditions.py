@@ -25,7 +25,9 @@ class ConditionsPanel(QWidget):
         self.title = label(
             "Conditions",
             "section",
-            meaning="The conditions choose the validation comparisons that every plot and LR rests on.",
+            meaning=(
+                "The conditions choose the validation comparisons that every plot and LR rests on."
+            ),
         )
         self.sides = {side: label() for side in SIDES}
         self.criteria = {side: CriteriaList(partial(self._remove, side)) for side in SIDES}

@@ -146,4 +146,7 @@ def _cross_checks_html(result: CaseResult) -> str:
         f"<tr>{''.join(f'<td>{html.escape(cell)}</td>' for cell in row)}</tr>" for row in rows
     )
     reasons = "".join(f"<p>{html.escape(reason)}</p>" for reason in result.reasons())
-    return f"<div style='color: {theme().colours['muted']}'><table width=100%>{cells}</table>{reasons}</div>"
+    return (
+        f"<div style='color: {theme().colours['muted']}'><table "
+        f"width=100%>{cells}</table>{reasons}</div>"
+    )

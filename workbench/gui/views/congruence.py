@@ -218,7 +218,7 @@ class CongruenceView(QWidget):
             )
 
     def _highlight_speakers(self, at: int | None) -> None:
-        """A different-speaker point has two. The known side's is the one that a line-up is about."""
+        """A different-speaker point has two speakers. Take the known side's."""
         points = self._points
         speaker = "" if at is None else points.catalogue.speaker[points.known[at]]
         self._session.look(highlight=speaker, selection=Selection())

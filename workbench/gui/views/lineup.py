@@ -66,7 +66,10 @@ def _page(document: Document, system: str | None, progress: Progress) -> _Page:
             for other, own in result.positions.items()
         }
     reported = result.setup.reported == Output(method, (lineup.system,))
-    heading = f"{rank_text(lineup)} · LR {lr_text(lineup.lr(method))} · {'reported' if reported else 'a cross-check'}"
+    heading = (
+        f"{rank_text(lineup)} · LR {lr_text(lineup.lr(method))} · "
+        f"{'reported' if reported else 'a cross-check'}"
+    )
     scores = lineup_chart(lineup, document.study.inputs, selected_speakers(document, progress))
     sheets = lineup_sheet(lineup), Sheet.of_text(*result.cross_checks())
     return _Page(

@@ -243,7 +243,7 @@ def export_sheet(
 
 
 class TableTabs(QTabWidget):
-    """Tables behind tabs, with one menu button. A table without rows has no tab, except the first."""
+    """Tables behind tabs, with one menu button. An empty table has no tab, except the first."""
 
     def __init__(self, session: Session, titles: Sequence[str]) -> None:
         super().__init__(documentMode=True)

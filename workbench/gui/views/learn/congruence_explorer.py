@@ -84,8 +84,10 @@ class CongruenceExplorer(QWidget):
             replace(PRESETS[self.preset.value].systems, **values)
         )
         found = self.simulated
+        x, y, fused = map(decimal, (found.cllr_x, found.cllr_y, found.cllr_fused))
+        gain = decimal(found.cllr_best_alone - found.cllr_fused, 3)
         self.plot.draw(place(chart))
         self.costs.setText(
-            f"Cllr: x {decimal(found.cllr_x)} · y {decimal(found.cllr_y)} · fused {decimal(found.cllr_fused)}\n"
-            f"Gain over the better system, recalibrated: {decimal(found.cllr_best_alone - found.cllr_fused, 3)}"
+            f"Cllr: x {x} · y {y} · fused {fused}\n"
+            f"Gain over the better system, recalibrated: {gain}"
         )
