@@ -29,7 +29,7 @@ UNUSED_FILES = re.compile(
     | PySide6/(Qt/)?(translations|plugins/(tls|networkinformation|egldeviceintegrations|generic))/
     | platforms/libq(eglfs|linuxfb|minimal|vkkhrdisplay|vnc) | platformthemes/libqgtk3
     | imageformats/(lib)?q(pdf|tiff|webp|tga|wbmp|jpeg|gif) | opengl32sw
-    | arrow_(python_)?(flight|parquet) | pyarrow/(include|includes|src|tests)/ | pyarrow/.*\.(pyx|pxd|pxi|lib)$
+    | arrow_(python_)?(flight|parquet|azure|gcs|s3) | pyarrow/(include|includes|src|tests)/ | pyarrow/.*\.(pyx|pxd|pxi|lib)$
     | mpl-data/(sample_data|images)/
     """,
     re.VERBOSE,
@@ -49,6 +49,8 @@ analysis = Analysis(
         *("scipy.special", "scipy.optimize", "scipy.sparse", "scipy.sparse.csgraph"),
     ],
     hooksconfig={"matplotlib": {"backends": ["Agg", "svg", "pdf"]}},
+    # python-docx finds its templates by paths that lead through its own source folders.
+    module_collection_mode={"docx": "pyz+py"},
     excludes=UNUSED_MODULES,
 )
 analysis.exclude_system_libraries(["libxcb-*", "libxkbcommon*", "libffi*", "libbz2*", "liblzma*", "libssl*", "libcrypto*", "libpython*"])

@@ -10,7 +10,7 @@ from tests.gui.user import cells
 from workbench.core.wording import lr_text
 from workbench.study import file
 from workbench.study.lineup import line_up
-from workbench.study.model import Cohort, Criterion, Exclusion
+from workbench.study.model import CaseRecording, Cohort, Criterion, Exclusion
 
 
 def test_the_whole_job_by_clicks(users, lab, tmp_path):
@@ -140,6 +140,22 @@ def test_a_single_typed_score_gives_a_linear_lr_and_the_pairs_to_run(user, lab, 
     user.choose("Reported method", "linear")
     user.click("Compute linear LR")
     assert "This score is about" in user.text()
+
+
+def test_what_was_typed_does_not_pass_to_another_recording(user, lab):
+    user.session.start(
+        lab.document(
+            sources=(), typed_scores=(("alpha", 3.0),), suspect=CaseRecording("suspect.wav", "X")
+        )
+    )
+    user.wait()
+    user.click("Edit…")
+    user.type("Suspect recording", "P05x_interview.wav")
+    user.click("OK")
+    assert (user.session.case.suspect, user.session.case.typed_scores) == (
+        CaseRecording("P05x_interview.wav"),
+        (),
+    )
 
 
 def test_dropping_a_match_asks_first(casework):

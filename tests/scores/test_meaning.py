@@ -154,10 +154,11 @@ def test_conditions_ignore_spelling_and_a_blank_fails(command, write):
 
 
 def test_roles_turn_a_matrix_round(command, write):
-    table = "recording,speaker,role,room\na_1,A,known,x\nb_1,B,known,y\na_2,A,questioned,z\nb_2,B,questioned,z\n"
+    table = "recording,speaker,role,room\na_1,A,known,x\nb_1,B,known,y\n"
+    table += "a_2,A,questioned,z\nb_2,B,questioned,z\n"
     options = "--recordings", write("t.csv", table), "--known-where", "room=x"
     assert counts(command.json("metrics", write("m.csv", MATRIX), *options)) == (1, 1)
-    assert "rows are the known recordings" in command.err
+    assert "sides are swapped" in command.err
 
 
 @pytest.mark.parametrize("corner", ["", "id"])

@@ -99,6 +99,14 @@ def test_verify_gives_the_difference_for_an_altered_score(command, saved):
         file.open_study(saved)
 
 
+def test_verify_fails_on_a_flipped_byte(command, saved):
+    data = bytearray(saved.read_bytes())
+    data[len(data) // 2] ^= 1
+    saved.write_bytes(data)
+    assert command.run("verify", saved) == 1
+    assert ".csv cannot be unpacked" in command.out
+
+
 def test_verify_notices_an_altered_choice(saved):
     edit_record(saved, lambda record: record["study"]["cases"][0]["cohort"].update(draw=5))
     assert "Case 1: alpha/size is stored as 22 and recomputes as 6" in verify(saved).differences

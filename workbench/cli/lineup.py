@@ -21,7 +21,7 @@ from workbench.study.document import Document
 from workbench.study.edits import with_case
 from workbench.study.linear import LinearLr
 from workbench.study.lineup import Lineup, lineup_facts, rank_text
-from workbench.study.matching import case_table
+from workbench.study.matching import case_summary, match
 from workbench.study.model import Case, CaseRecording, Method, Output, Study
 from workbench.study.names import conditions_text, output_name
 from workbench.study.outputs import is_lineup
@@ -71,12 +71,14 @@ def lineup(
     if case and not file.is_study(scores):
         source = loading.companion_source(Path(case), reading, study.inputs.system(own.system))
         own = replace(own, sources=((own.system, source),))
-    if table := case_table(study.inputs, own, own.system):
-        notice(*(f"case: {line}" for line in table.summary(labels=False)))
+    notice(*(f"case: {line}" for line in case_summary(study.inputs, own, own.system)))
+    recordings = _named(own.questioned, names[0]), _named(own.suspect, names[1], suspect_speaker)
+    same_pair = [one.name for one in recordings] == [own.questioned.name, own.suspect.name]
     own = replace(
         own,
-        questioned=_named(own.questioned, names[0]),
-        suspect=_named(own.suspect, names[1], suspect_speaker),
+        questioned=recordings[0],
+        suspect=recordings[1],
+        typed_scores=own.typed_scores if same_pair else (),
         conditions=loading.conditions_from(study, own.conditions, choosing),
         unmatched=study_scope(study).matched if choosing.no_match else own.unmatched,
         method=_METHODS[method] if method else own.method if is_lineup(own.method) else "lineup",
@@ -119,6 +121,10 @@ def _computed(study: Study, case: Case, to_run: Path | None) -> CaseResult:
         # A mistyped name has no speaker and no conditions either, but that is not the cause.
         require_score(study.inputs, case, case.system)
         raise
+    notice(
+        f"Conditions: {conditions_text(setup.scope.conditions)}.",
+        match(study, case).held_out_text(),
+    )
     if to_run:
         sheet = to_run_sheet(setup)
         write_file(to_run, sheet.csv())

@@ -15,7 +15,13 @@ from workbench.study import file
 from workbench.study.dataset import load_dataset
 from workbench.study.document import Document
 from workbench.study.edits import with_condition
-from workbench.study.importing import part_for, systems_in, table_of, with_roles
+from workbench.study.importing import (
+    part_for,
+    require_same_system,
+    systems_in,
+    table_of,
+    with_roles,
+)
 from workbench.study.model import Conditions, Side, Study, System
 from workbench.study.scope import column_named, sides_described
 
@@ -52,7 +58,9 @@ def companion_source(path: Path, reading: Reading, system: System) -> Source:
     both_matrices = source.roles == first.roles == roles.MATRIX_ROLES
     if both_matrices or (table.header, len(table.columns)) == (model.header, len(model.columns)):
         source = replace(source, roles=first.roles, swap_sides=first.swap_sides)
-    return part_for(system, source)
+    source = part_for(system, source)
+    require_same_system(system, source)
+    return source
 
 
 def load(paths: Sequence[Path], reading: Reading, choosing: Choosing) -> Document:
@@ -122,9 +130,19 @@ def chosen_systems(study: Study, choosing: Choosing, count: int) -> tuple[str, .
 
 def announce(study: Study) -> None:
     """Read the files, and give each import's summary."""
-    for system, tables in load_dataset(study.inputs).tables.items():
+    loaded = load_dataset(study.inputs).tables
+    for system, tables in loaded.items():
         for table in tables:
             notice(*(f"{system}: {line}" for line in table.summary()))
+    backwards = [system for system, tables in loaded.items() if tables[0].backwards]
+    if (
+        0 < len(backwards) < len(loaded)
+        and len({own.meaning.lower_is_same for own in study.systems}) == 1
+    ):
+        raise UserError(
+            f"The scores of {listed(backwards)} run the other way from the rest, and an option "
+            "holds for every file. Give each system its direction in the window, and use the study."
+        )
 
 
 def conditions_from(study: Study, base: Conditions, choosing: Choosing) -> Conditions:

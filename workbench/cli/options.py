@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from workbench.core.errors import UserError
 from workbench.scores.numbers import to_number
 from workbench.scores.source import SCALE_NAMES, Scale
 from workbench.study.model import Criterion
@@ -109,11 +110,25 @@ _OPTIONS = (
 )
 
 
+def _require_inputs_to_survive(given: dict[str, Any]) -> None:
+    inputs = ("scores", "files", "case", "calibration", "key", "recordings", "different")
+    values = [given[name] for name in inputs if given.get(name)]
+    paths = {
+        Path(one).resolve()
+        for value in values
+        for one in (value if isinstance(value, tuple) else [value])
+    }
+    for output in filter(None, map(given.get, ("plot", "to_run"))):
+        if output.resolve() in paths:
+            raise UserError(f"{output} is an input, and would be overwritten. Choose another name.")
+
+
 def score_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options, and hand them to the command as `reading` and `choosing`."""
 
     @functools.wraps(command)
     def bundled(**given: Any) -> None:
+        _require_inputs_to_survive(given)
         reading = Reading(**{one.name: given.pop(one.name) for one in fields(Reading)})
         choosing = Choosing(**{one.name: given.pop(one.name) for one in fields(Choosing)})
         command(reading=reading, choosing=choosing, **given)

@@ -1,5 +1,6 @@
 """Starting Qt, or saying what is missing. Qt itself would abort."""
 
+import builtins
 import os
 import sys
 from importlib import import_module
@@ -20,11 +21,15 @@ _NO_LIBRARIES = (
 
 
 def require_qt() -> None:
+    plain_import = builtins.__import__
     try:
         import_module("PySide6.QtWidgets")
     except ImportError as error:
         remedy = _NO_LIBRARIES if sys.platform == "linux" else "Install the program again."
         raise UserError(f"Qt cannot be loaded ({error}). {remedy}") from error
+    # PySide hooks every import, for a feature that is not used here. The hook inspects modules
+    # that are still half imported, which now and then breaks pydantic on a worker thread.
+    builtins.__import__ = plain_import
 
 
 def start(files: list[Path], *, example: bool) -> int:

@@ -71,8 +71,8 @@ LINEUP_LIMITS = (
 GENERAL_LIMITS = (
     "Results hold only for speakers and recordings like those of the validation set. Whether they "
     "are alike is the examiner's judgement.",
-    "Intervals are approximate, and tend to be too narrow. They reflect only which speakers "
-    "happened to be in the validation set.",
+    "Intervals are approximate, and tend to be too narrow, most of all for Cllr min. They "
+    "reflect only which speakers happened to be in the validation set.",
     "The bounds on linear and fused LRs come from the same cross-validated LRs that they limit, "
     "which makes their Cllr slightly optimistic.",
     "LRs from different systems or methods rest on the same recordings. They must not be "

@@ -13,7 +13,7 @@ from workbench.study.model import Case, Study
 _WORD = re.compile(r"[^\W_]+")
 # A shorter number is a name only in quotation marks: it may as well be a rank or a year.
 _LONGEST_PLAIN_NUMBER = 4
-_FOLDERS = re.compile(r"^(?:[A-Za-z]:[\\/]|[\\/~]|\.\.?[\\/])(?:.*[\\/])?")
+_FOLDERS = re.compile(r".*[\\/]")
 
 
 class Pseudonyms:
@@ -26,6 +26,7 @@ class Pseudonyms:
         self.real_names = real_names
         self._kinds = _kinds_of_names(document)
         self._own = _names_in(document.study, case) if case else {}
+        self._own |= {_FOLDERS.sub("", name): kind for name, kind in self._own.items()}
         self._own |= {stem_of(name): kind for name, kind in self._own.items()}
         self._given: dict[str, dict[str, int]] = {}
         # Looking names up by their first word keeps the search quick among very many of them.
@@ -36,7 +37,7 @@ class Pseudonyms:
 
     def name(self, name: str) -> str:
         if self.real_names or name in self._own:
-            return _FOLDERS.sub("", name)
+            return name if self._kinds.get(name) == "Speaker" else _FOLDERS.sub("", name)
         kind = self._kinds.get(name, "Name")
         given = self._given.setdefault(kind, {})
         return f"{kind} {given.setdefault(stem_of(name), len(given) + 1)}"
@@ -86,6 +87,7 @@ def _kinds_of_names(document: Document) -> dict[str, str]:
         name for entry in document.history if entry.computation for name in entry.computation.foils
     ]
     recordings = [*foils, *catalogue.numbers]
+    recordings += [_FOLDERS.sub("", name) for name in recordings]
     kinds = {name: "Name" for entry in document.history for name in entry.names}
     kinds |= dict.fromkeys([*recordings, *map(stem_of, recordings)], "Recording")
     kinds |= dict.fromkeys(catalogue.speaker.values, "Speaker")

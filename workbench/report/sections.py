@@ -74,12 +74,7 @@ def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Bloc
     yield from reasons
     for name, tables in load_dataset(study.inputs).tables.items():
         for table, kind in zip(tables, ("Import", "Calibration set"), strict=False):
-            # The summary lists names that did not join, which no pseudonym can cover.
-            lines = [
-                line.partition(" Not found")[0]
-                for line in table.summary()
-                if not line.startswith("No score at")
-            ]
+            lines = table.summary(listings=False)
             yield Paragraph(names.text(f"{kind} of {name}: {' '.join(lines)}"), small=True)
     yield from exclusions_table(study.exclusions, "Excluded from the study", names)
 

@@ -10,7 +10,7 @@ from workbench.core.errors import InputError
 from workbench.scores.recordings import Recordings
 from workbench.scores.score_table import ScoreTable
 from workbench.scores.text import BLANK, Coded, fold
-from workbench.scores.vocabulary import SEX_HEADERS, header_word
+from workbench.scores.vocabulary import SEX_HEADERS, header_word, is_missing
 from workbench.stats.arrays import BoolArray, IntArray
 
 SPEAKER = "speaker"
@@ -20,8 +20,8 @@ SPEAKER = "speaker"
 class Catalogue:
     """Recordings in the order of their names, which are spelt as the first score file has them.
 
-    `scored` marks those in a validation or calibration set. `known` marks those that can stand in
-    a line-up. `numbers` finds a recording under any of its spellings.
+    `scored` marks those in a validation or calibration set. `known` and `questioned` mark their
+    sides. `numbers` finds a recording under any of its spellings.
     """
 
     names: list[str]
@@ -31,6 +31,7 @@ class Catalogue:
     scored: BoolArray
     known: BoolArray
     questioned: BoolArray
+    can_be_foil: BoolArray
     recordings: Recordings | None
 
     @property
@@ -79,13 +80,13 @@ def build_catalogue(tables: Sequence[ScoreTable], recordings: Recordings | None)
     names, numbers = _numbered(tables, recordings)
     speakers = [""] * len(names)
     columns: dict[str, list[str]] = {}
-    scored, known, questioned, known_by_role = np.zeros((4, len(names)), dtype=bool)
+    scored, known, questioned, questioned_by_role = np.zeros((4, len(names)), dtype=bool)
     if recordings:
         listed = [numbers[name] for name in recordings.names]
         _fill(speakers, listed, recordings.speakers)
         for column, values in recordings.columns.items():
             _fill(columns.setdefault(column, [""] * len(names)), listed, values)
-        known_by_role[listed] = recordings.side <= 0
+        questioned_by_role[listed] = recordings.side > 0
     # Speakers that a file names outrank speakers that were only linked.
     for table in sorted(tables, key=lambda table: table.speakers.linked):
         own = [numbers[name] for name in table.rows.names]
@@ -106,8 +107,11 @@ def build_catalogue(tables: Sequence[ScoreTable], recordings: Recordings | None)
             coded[column] = _with_models(coded[column], names, speaker)
     if speaker.values:
         coded.setdefault(SPEAKER, speaker)
-    known |= known_by_role & ~scored
-    return Catalogue(names, numbers, speaker, coded, scored, known, questioned, recordings)
+    # An all-against-all matrix has every recording on both sides, whatever its role.
+    can_be_foil = np.where(scored, known & ~(questioned & questioned_by_role), ~questioned_by_role)
+    return Catalogue(
+        names, numbers, speaker, coded, scored, known, questioned, can_be_foil, recordings
+    )
 
 
 def _numbered(
@@ -141,7 +145,9 @@ def _one_spelling_each(values: list[str]) -> Coded:
     usual: dict[str, str] = {}
     for value in sorted(counts, key=lambda value: (-counts[value], value)):
         usual.setdefault(fold(value), value)
-    spelling = {value: value and usual[fold(value)] for value in counts}
+    spelling = {
+        value: "" if not value or is_missing(value) else usual[fold(value)] for value in counts
+    }
     return Coded.of([spelling[value] for value in values])
 
 

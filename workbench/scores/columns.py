@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from workbench.core.errors import InputError
 from workbench.core.wording import listed, quoted
 from workbench.scores import vocabulary
-from workbench.scores.labels import read_labels
+from workbench.scores.labels import labelled_also, read_labels
 from workbench.scores.numbers import parse_numbers
 from workbench.scores.roles import Roles, columns_with, matrix_columns, side_columns
 from workbench.scores.rows import SAME, UNLABELLED, Rows
@@ -64,7 +64,7 @@ def matrix_rows(table: Table) -> Rows:
         np.tile(table.lines, width),
         len(score),
         left_out=_skipped(table),
-        notes=(f"Left out, as they hold no number: the columns {listed(words)}.",) * bool(words),
+        listings=(f"Left out, as they hold no number: the columns {listed(words)}.",) * bool(words),
     )
 
 
@@ -92,7 +92,7 @@ def table_rows(table: Table, roles: Roles, score_column: int | None, same_label:
         count,
         left_out=_skipped(table),
     )
-    if QUESTIONED_SPEAKER in roles and KNOWN_SPEAKER in roles:
+    if QUESTIONED_SPEAKER in roles or KNOWN_SPEAKER in roles:
         rows = _with_speakers(rows, table, roles)
     return _with_conditions(rows, table, roles) if rows.names else rows
 
@@ -132,7 +132,7 @@ def _scores(table: Table, roles: Roles, score_column: int | None) -> FloatArray:
             f"{table.place(int(np.argmax(negative)))}: a confidence cannot be negative. "
             "If this column is signed already, make it the score."
         )
-    judgement = read_labels(table, roles.index(JUDGEMENT), "")
+    judgement = read_labels(table, roles.index(JUDGEMENT))
     return np.where(
         judgement == UNLABELLED, np.nan, np.where(judgement == SAME, 1, -1) * confidence
     )
@@ -149,14 +149,18 @@ def _per_name(rows: Rows, recordings: IntArray, cells: Coded) -> tuple[dict[str,
 
 
 def _with_speakers(rows: Rows, table: Table, roles: Roles) -> Rows:
-    cells = Coded.of_cells(
-        *(table.columns[roles.index(role)] for role in (QUESTIONED_SPEAKER, KNOWN_SPEAKER))
-    )
+    sides = {QUESTIONED_SPEAKER: rows.questioned, KNOWN_SPEAKER: rows.known}
+    given = [role for role in sides if role in roles]
+    cells = Coded.of_cells(*(table.columns[roles.index(role)] for role in given))
     if not rows.names:
+        if len(given) < 2:
+            return rows
         questioned, known = np.split(cells.codes, 2)
         blank = (questioned == BLANK) | (known == BLANK)
-        return replace(rows, label=np.where(blank, rows.label, questioned == known).astype(np.int8))
-    recordings = np.concatenate((rows.questioned, rows.known))
+        return labelled_also(
+            rows, np.where(blank, UNLABELLED, questioned == known), "the speaker columns"
+        )
+    recordings = np.concatenate([sides[role] for role in given])
     speakers, conflicts = _per_name(rows, recordings, cells)
     if len(conflicts):
         name = rows.names[recordings[conflicts[0]]]

@@ -13,7 +13,7 @@ from workbench.scores.vocabulary import label_word, says_same
 from workbench.stats.arrays import IntArray, find, run_starts, stable_order
 
 
-def read_labels(table: Table, column: int, same_label: str) -> IntArray:
+def read_labels(table: Table, column: int, same_label: str = "") -> IntArray:
     cells = Coded.of_cells(table.columns[column])
     words = [label_word(value) for value in cells.values]
     meanings = [says_same(value) for value in cells.values]

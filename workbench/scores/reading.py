@@ -10,7 +10,7 @@ from workbench.scores import roles as column
 from workbench.scores.columns import matrix_rows, table_rows
 from workbench.scores.labels import labelled_also, labelled_by_key
 from workbench.scores.recordings import Recordings
-from workbench.scores.repeats import panel_means, without_repeats
+from workbench.scores.repeats import panel_means, with_other_half, without_repeats
 from workbench.scores.roles import MATRIX_ROLES, Roles
 from workbench.scores.rows import DIFFERENT, SAME, Rows, joined
 from workbench.scores.source import InputFile, Meaning, Source
@@ -74,8 +74,7 @@ def _read_file(
     score_column = None
     if roles == MATRIX_ROLES:
         rows = matrix_rows(table)
-        if swap is None and (swap := _rows_are_known(rows, table, recordings)):
-            rows = rows.noting("The matrix's rows are the known recordings, going by their roles.")
+
     else:
         table, score_column, elsewhere = _part(table, roles, source.part)
         rows = table_rows(table, roles, score_column, source.same_label)
@@ -83,6 +82,10 @@ def _read_file(
             "rows of other systems", elsewhere
         )
         rows = rows.noting(*_scale_notes(table, score_column, meaning))
+    # Only a header over each side says for certain which side is which.
+    if swap is None and (roles == MATRIX_ROLES or table.header is None) and rows.names:
+        swap = _sides_are_swapped(rows, table, recordings)
+        rows = rows.noting(*["The sides are swapped, going by the recordings' roles."] * swap)
     if source.key:
         rows = labelled_by_key(rows, _read_key(source.key, source.same_label))
     rows = _with_usable_scores(rows.swapped() if swap else rows, meaning)
@@ -95,9 +98,10 @@ def _read_file(
     if roles != MATRIX_ROLES and score_column is None:
         listener = _codes(table, roles.index(LISTENER), rows) if LISTENER in roles else None
         return panel_means(rows, listener)
-    return without_repeats(
+    rows = without_repeats(
         rows, source.average_repeats, lambda repeats: _telling_column(table, roles, repeats)
     )
+    return with_other_half(rows) if roles == MATRIX_ROLES else rows
 
 
 def _read_key(file: InputFile, same_label: str) -> Rows:
@@ -125,7 +129,7 @@ def _part(table: Table, roles: Roles, part: str) -> tuple[Table, int | None, int
     return replace(table, columns=columns, lines=table.lines[wanted]), score_column, others
 
 
-def _rows_are_known(rows: Rows, table: Table, recordings: Recordings | None) -> bool:
+def _sides_are_swapped(rows: Rows, table: Table, recordings: Recordings | None) -> bool:
     if recordings is None or not recordings.side.any():
         return column.rows_are_known(table)
     row = recordings.join(rows.names).row
@@ -150,7 +154,7 @@ def _with_usable_scores(rows: Rows, meaning: Meaning) -> Rows:
     empty = np.isnan(rows.score)
     if empty.any():
         where = rows.describe(np.flatnonzero(empty), 10)
-        rows = rows.without(empty, "empty or NaN scores").noting(f"No score at {where}.")
+        rows = rows.without(empty, "empty or NaN scores").listing(f"No score at {where}.")
     return replace(rows, score=held_values(rows.score, meaning))
 
 

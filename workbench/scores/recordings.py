@@ -83,7 +83,8 @@ def read_recordings(source: RecordingsSource) -> Recordings:
         speakers = ["" if text.casefold() in _NOBODY else text for text in cells[speaker_at]]
         if speakers != cells[speaker_at]:
             notes.append(f"The speakers {listed(list(map(quoted, _NOBODY)))} count as blank.")
-        _require_one_spelling(table, speakers, rows)
+        if "NA" in speakers:
+            notes.append(f"{quoted('NA')} is read as one speaker's name, not as a blank.")
     columns = {
         title: cells[at] for at, title in enumerate(titles) if at not in (name_at, speaker_at)
     }
@@ -105,14 +106,3 @@ def _distinct_rows(table: Table, cells: list[list[str]], name_at: int) -> list[i
                 "values. Keep one of the lines."
             )
     return list(first.values())
-
-
-def _require_one_spelling(table: Table, speakers: list[str], rows: list[int]) -> None:
-    """Taking one person for two would turn same-speaker comparisons into different-speaker ones."""
-    spelling: dict[str, str] = {}
-    for speaker, row in zip(speakers, rows, strict=True):
-        if (other := spelling.setdefault(speaker.casefold(), speaker)) != speaker:
-            raise InputError(
-                f"{table.place(row)}: the speakers {quoted(speaker)} and {quoted(other)} differ "
-                "only in letter case. Spell them alike if they are one person, or rename one."
-            )

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.errors import InputError
-from workbench.scores.rows import UNLABELLED, Rows
+from workbench.scores.rows import UNLABELLED, Rows, joined
 from workbench.stats.arrays import IntArray, find, run_starts, stable_order
 
 Hint = Callable[[Rows], str]
@@ -72,6 +72,19 @@ def _means(rows: Rows) -> Rows:
         mean = np.add.reduceat(rows.score, starts) / np.diff(starts, append=len(rows))
     means = replace(rows.take(starts), score=mean)
     return means.without(np.isnan(mean), "pairs with both infinities")
+
+
+def with_other_half(rows: Rows) -> Rows:
+    """Complete a triangular matrix, which has every pair of its recordings one way round."""
+    count = len(rows.names)
+    if count < 3 or len(rows) != count * (count - 1) // 2:
+        return rows
+    both = replace(
+        joined([rows, rows.swapped()]), read=rows.read, left_out=rows.left_out, listings=()
+    )
+    if not run_starts(np.sort(both.pairs())).all():
+        return rows
+    return both.noting("One half of the matrix is empty, and is taken to mirror the other.")
 
 
 def mirror_rows(rows: Rows) -> IntArray | None:

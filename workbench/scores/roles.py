@@ -20,6 +20,7 @@ from workbench.scores.vocabulary import (
     MATRIX,
     QUESTIONED,
     QUESTIONED_SPEAKER,
+    ROLE_NAMES,
     SCORE,
     SPLIT,
     header_word,
@@ -75,7 +76,12 @@ def column_roles(table: Table, *, key: bool = False) -> Roles:
         elif roles[at] == SCORE and (key or not _holds_numbers(table, at, or_nothing=True)):
             named = vocabulary.is_known_header(title) and not key
             roles[at] = SCORE if named else IGNORE
-    if not key and SCORE not in roles and CONFIDENCE not in roles:
+    # A header that merely contains "score" does not outrank other columns of numbers.
+    plain = any(
+        role == SCORE and vocabulary.is_known_header(title)
+        for role, title in zip(roles, header, strict=True)
+    )
+    if not key and not plain and CONFIDENCE not in roles:
         for at, title in enumerate(header):
             unlikely = vocabulary.NOT_SCORES.search(header_word(title))
             unlikely_or_known = unlikely or vocabulary.is_known_header(title)
@@ -102,14 +108,22 @@ def _is_matrix(table: Table, header: Sequence[str]) -> bool:
     corner, scores = matrix_columns(table, header)
     if not scores or vocabulary.role_of(header[corner]) in (LABEL, SCORE):
         return False
+    titles = [title for at, title in enumerate(header) if at != corner]
+    # Under a blank corner, a recording may well be called "suspect".
+    telling = {SCORE, LABEL, CONFIDENCE} if not header[corner] else {*ROLE_NAMES, None}
     named = any(
-        vocabulary.is_known_header(title) for at, title in enumerate(header) if at != corner
+        vocabulary.is_known_header(title) and vocabulary.role_of(title) in telling
+        for title in titles
+    )
+    named |= any(
+        vocabulary.role_of(header[at]) == KNOWN for at in {*range(len(header))} - {corner, *scores}
     )
     return not named and all(_holds_numbers(table, at, or_nothing=True) for at in scores[:20])
 
 
 def _holds_only_words(table: Table, at: int) -> bool:
-    if any(map(is_number, table.sample(at, 3))):
+    # Under a title that could be a recording's name, words are failed scores.
+    if not table.title(at).replace(" ", "").isalpha() or any(map(is_number, table.sample(at, 3))):
         return False
     values = set(_values(table, at)) - {"NA"}
     return bool(values) and not any(map(is_number, values))

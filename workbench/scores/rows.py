@@ -32,6 +32,7 @@ class Rows:
     conditions: dict[str, dict[str, str]] = field(default_factory=dict)
     left_out: Counter[str] = field(default_factory=Counter)
     notes: tuple[str, ...] = ()
+    listings: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.score)
@@ -64,6 +65,10 @@ class Rows:
 
     def noting(self, *notes: str) -> "Rows":
         return replace(self, notes=self.notes + notes)
+
+    def listing(self, line: str) -> "Rows":
+        """Add a note that names recordings, which a report must leave out."""
+        return replace(self, listings=(*self.listings, line))
 
     def swapped(self) -> "Rows":
         return replace(self, questioned=self.known, known=self.questioned)
@@ -110,4 +115,5 @@ def joined(pieces: Sequence[Rows]) -> Rows:
         conditions,
         sum((piece.left_out for piece in pieces), Counter()),
         tuple(dict.fromkeys(note for piece in pieces for note in piece.notes)),
+        tuple(line for piece in pieces for line in piece.listings),
     )

@@ -33,8 +33,10 @@ class ScoreTable:
     speakers: Speakers
     table_row: IntArray
     mirrored: bool
+    backwards: bool
 
-    def summary(self, *, labels: bool = True) -> list[str]:
+    def summary(self, *, labels: bool = True, listings: bool = True) -> list[str]:
+        """Without `listings`, the summary names no recording."""
         rows, each = self.rows, 2 if self.mirrored else 1
         unlabelled, different, same = np.bincount(rows.label - UNLABELLED, minlength=3) // each
         kept = f"{counted(len(rows) // each, 'comparison')} kept"
@@ -49,6 +51,7 @@ class ScoreTable:
             else "There are no names, so these scores give metrics only.",
             *(f"Left out: {kind} ({count:,})." for kind, count in rows.left_out.items()),
             *rows.notes,
+            *rows.listings * listings,
         ]
 
 
@@ -83,10 +86,13 @@ def load_scores(
         rows = rows.noting("Every comparison has its mirror, so each pair counts once.")
     if infinite := np.count_nonzero(np.isinf(rows.score)):
         rows = rows.noting(f"Infinite, so kept but left out of linear fits: {infinite:,}.")
-    if not for_case:
-        _require_both_classes_the_right_way_up(rows, meaning)
+    backwards = not for_case and _runs_backwards(rows, meaning)
+    if backwards:
+        rows = rows.noting(
+            "Warning: in the declared direction, these scores are worse than chance."
+        )
     progress(1, "")
-    return ScoreTable(rows, speakers, table_row, mirror is not None)
+    return ScoreTable(rows, speakers, table_row, mirror is not None, backwards)
 
 
 def _joined_to(
@@ -112,11 +118,13 @@ def _joined_to(
     )
     if join.suffix and join.row.max() >= 0:
         note += f", ignoring the ending {quoted(join.suffix)}"
-    note += f". Not found, or ambiguous: {listed(absent, 3)}." if absent else "."
-    return rows.noting(note, *recordings.notes), join.row, in_table
+    if absent:
+        rows = rows.listing(f"Not in the recordings table, or ambiguous: {listed(absent, 3)}.")
+    return rows.noting(f"{note}.", *recordings.notes), join.row, in_table
 
 
-def _require_both_classes_the_right_way_up(rows: Rows, meaning: Meaning) -> None:
+def _runs_backwards(rows: Rows, meaning: Meaning) -> bool:
+    """Require both classes, and ask about the direction unless the user has declared it."""
     same, different = rows.score[rows.label == SAME], rows.score[rows.label == DIFFERENT]
     if not len(same) and not len(different):
         raise InputError(
@@ -130,17 +138,15 @@ def _require_both_classes_the_right_way_up(rows: Rows, meaning: Meaning) -> None
             f"{rows.origin} has only {only}-speaker comparisons, and validation needs "
             f"{lacking}-speaker ones too. Check the labels or speakers, or add the other scores."
         )
-    if meaning.lower_is_same is not None:
-        return
     # A spread-out sample that is plainly the right way up saves sorting a large file.
-    sample = (
-        scores[:: len(scores) // _SCORES_THAT_TELL_DIRECTION + 1] for scores in (same, different)
-    )
+    sample = (own[:: len(own) // _SCORES_THAT_TELL_DIRECTION + 1] for own in (same, different))
     if Roc.from_scores(*sample).auc() > 0.6:
-        return
-    if (auc := Roc.from_scores(same, different).auc()) < _LOWEST_BELIEVABLE_AUC:
+        return False
+    auc = Roc.from_scores(same, different).auc()
+    if auc < _LOWEST_BELIEVABLE_AUC and meaning.lower_is_same is None:
         raise InputError(
             f"{rows.origin}: same-speaker scores are the lower ones {percent(1 - auc, 0)} of the "
             "time. Are these distances, or are the labels reversed? Say which way the scores run.",
             "lower_is_same",
         )
+    return auc < _LOWEST_BELIEVABLE_AUC

@@ -61,7 +61,7 @@ def find_shape(lines: list[str], separator: str, *, expect_header: bool) -> Shap
         return None
     rows = [row for _, row in numbered]
     body = _Body(rows[len(rows) // 2 :])
-    header = _named_header(rows, body.width)
+    header = _named_header(rows, body)
     if header is None and expect_header and len(body.used) == 2:
         # Kaldi's utt2spk has no header, and its speakers may be any mix of words and numbers.
         header = next((at for at, row in enumerate(rows) if body.is_full(row)), 0)
@@ -131,13 +131,21 @@ def _is_fraction(cell: str) -> bool:
     return is_number(cell) and not cell.lstrip("-").isdigit()
 
 
-def _named_header(rows: list[Row], width: int) -> int | None:
+def _named_header(rows: list[Row], body: _Body) -> int | None:
+    width = body.width
+
     def known_words(row: Row) -> int:
         if abs(len(row) - width) > 1 or any(map(is_number, row)):
             return 0
         return len({cell for cell in row if is_known_header(cell)})
 
-    best = max(range(len(rows)), key=lambda index: known_words(rows[index]))
+    # Data may hold such words too, but a header has at most a row of group names above it.
+    full = [
+        index for index, row in enumerate(rows) if body.is_full(row) and body.could_be_data(row)
+    ]
+    best = max(
+        range(full[1] if full[1:] else len(rows)), key=lambda index: known_words(rows[index])
+    )
     return best if known_words(rows[best]) >= min(2, width) else None
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from workbench.core.errors import InputError
-from workbench.core.wording import counted, listed
+from workbench.core.wording import counted, listed, quoted
 from workbench.scores.labels import labelled_also
 from workbench.scores.rows import DIFFERENT, SAME, UNLABELLED, Rows
 from workbench.scores.source import Meaning
@@ -76,6 +76,7 @@ def identify(
     }
     for source, named in sources.items():
         if any(named):
+            _require_one_spelling(named, f"{rows.origin}, with {source}")
             rows = labelled_also(rows, _labels(rows, named), source)
             speakers = _filled(speakers, named, in_table)
     if sum(map(any, sources.values())) > 1:
@@ -89,6 +90,17 @@ def identify(
     if not np.any(labelled & (unnamed[rows.questioned] | unnamed[rows.known])):
         return rows, Speakers(speakers, meaning.speaker_field)
     return _inferred(rows, speakers)
+
+
+def _require_one_spelling(speakers: list[str], where: str) -> None:
+    """Taking one person for two would turn same-speaker comparisons into different-speaker ones."""
+    spelling: dict[str, str] = {}
+    for speaker in dict.fromkeys(speakers):
+        if (other := spelling.setdefault(speaker.casefold(), speaker)) != speaker:
+            raise InputError(
+                f"{where}: the speakers {quoted(speaker)} and {quoted(other)} differ only in "
+                "letter case. Spell them alike if they are one person, or rename one."
+            )
 
 
 def _labels(rows: Rows, speakers: list[str]) -> IntArray:

@@ -75,6 +75,7 @@ MATCHED_HEADERS = SEX_HEADERS + _words(
     "channel channeltype condition recordingcondition kanal language lang languageid sprache "
     "taal langue"
 )
+_MATCHED_WORD = re.compile("(?<![a-z])(sex|gender|lang)(?![a-z])|channel|language", re.IGNORECASE)
 NOT_SCORES = re.compile(r"duration|length|seconds|speech|snr|^age|age$|time|date|^id$|^row|^$")
 TOTALS = _words("total totals sum mean average")
 
@@ -85,9 +86,9 @@ _SCALE_OF: dict[str, Scale] = {
     "log10lr": "log10",
     "log10likelihoodratio": "log10",
 }
-SAME_LABELS = _words("target tgt same ss samespeaker genuine true 1")
+SAME_LABELS = _words("target tgt same ss samespeaker genuine true yes 1")
 DIFFERENT_LABELS = _words(
-    "nontarget imp different ds differentspeaker differentspeakers impostor imposter false 0 -1"
+    "nontarget imp different ds differentspeaker differentspeakers impostor imposter false no 0 -1"
 )
 
 
@@ -98,7 +99,7 @@ def header_word(header: str) -> str:
 
 def role_of(header: str) -> str | None:
     word = header_word(header)
-    return _ROLE_OF.get(word) or (SCORE if "score" in word else None)
+    return _ROLE_OF.get(word) or (SCORE if re.search("score|llr$", word) else None)
 
 
 def is_known_header(header: str) -> bool:
@@ -112,9 +113,22 @@ def scale_of(header: str) -> Scale | None:
 
 def side_and_condition(header: str) -> tuple[str | None, str]:
     """Split a header such as `known_channel` into its side and its condition."""
-    first, *rest = re.split(r"[_\s]+", header, maxsplit=1)
-    side = next((side for side, words in _SIDES.items() if header_word(first) in words), None)
-    return (side, rest[0]) if side and rest else (None, header)
+    for pattern in (r"(?P<side>[^_\s]+)[_\s]+(?P<rest>.+)", r"(?P<rest>.+)[_\s]+(?P<side>[^_\s]+)"):
+        if found := re.fullmatch(pattern, header):
+            for side, words in _SIDES.items():
+                if header_word(found["side"]) in words:
+                    return side, found["rest"]
+    return None, header
+
+
+def is_matched_header(header: str) -> bool:
+    """Err towards matching: a column that is wrongly passed over can make an LR far too high."""
+    return header_word(header) in MATCHED_HEADERS or bool(_MATCHED_WORD.search(header))
+
+
+def is_missing(value: str) -> bool:
+    """Tell whether a condition's value only says that there is none."""
+    return value.casefold() in _words("na n/a #n/a nan null ? - unknown")
 
 
 def label_word(label: str) -> str:

@@ -16,6 +16,8 @@ _MOST_STEPS = 200
 _LAST_STEP = 1e-4
 # A step that moves no ln LR further than this always lowers the logistic loss.
 _SAFE_STEP = 1.5
+# No step goes in a direction this flat: there a system is constant, or repeats another.
+_FLAT = 1e-10
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +78,6 @@ class _Regression:
         self._design = np.vstack((np.ones(len(same)), np.where(self.finite, standard, 0)))
         self._reach = np.abs(self._design).max(axis=1)
         self.origin = np.zeros(len(self._design))
-        # Keeps a step defined when a system is constant or repeats another. The minimum stays.
-        self._ridge = 1e-13 * np.eye(len(self._design))
 
     def model(self, solution: FloatArray) -> LinearModel:
         slopes = solution[1:] / self._spread / LN_10
@@ -107,7 +107,7 @@ class _Regression:
             weighted = weight * posterior
             gradient = self._design @ weighted - wanted
             hessian = (self._design * (weighted * (1 - posterior))) @ self._design.T
-            step = np.linalg.solve(hessian + self._ridge, gradient)
+            step = np.linalg.lstsq(hessian, gradient, rcond=_FLAT)[0]
             length = np.abs(step) @ self._reach
             if length < _LAST_STEP:
                 return solution - step
@@ -116,7 +116,9 @@ class _Regression:
                 while length > _SAFE_STEP and loss(solution - step) >= current:
                     step, length = step / 2, length / 2
             solution = solution - step
-        raise Undefined("The calibration does not converge on these scores.")
+        raise Undefined(
+            "The calibration does not converge. Look for a few extreme scores, such as error codes."
+        )
 
     def _require_overlap(self, same: BoolArray, different: BoolArray) -> None:
         for scores in self._design[1:]:

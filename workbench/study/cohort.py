@@ -33,7 +33,7 @@ def candidates(study: Study, case: Case, matching: Matching) -> list[Candidate]:
     """Return the pool's speakers in the order of their names."""
     catalogue, cohort = matching.scope.catalogue, case.cohort
     pool = (
-        catalogue.known
+        catalogue.can_be_foil
         & (catalogue.speaker.codes >= 0)
         & meeting(catalogue, matching.scope.conditions.known + cohort.criteria)
         & ~matching.held_out

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from workbench import __version__
-from workbench.core.errors import Undefined, attempt
+from workbench.core.errors import attempt
 from workbench.core.wording import lr_text, quoted
 from workbench.study.case_result import CaseResult
 from workbench.study.changes import Change
@@ -86,39 +86,15 @@ class Document:
         entry = Entry(time, change.text, change.names, computation)
         return replace(self, history=(*self.history, entry))
 
-    def computed_setup(self, case: Case) -> Setup | None:
-        """Return the case's Setup if it has been computed as it now stands."""
-        setup = attempt(set_up, self.study, case)
-        return None if isinstance(setup, Undefined) or setup not in self.results else setup
-
     def with_validation(self, key: Hashable, numbers: Numbers) -> "Document":
         return replace(self, results={key: numbers, **self.results})
 
     def with_computed(self, case: Case, result: CaseResult) -> "Document":
-        setup, lineup, cohort = result.setup, result.lineup, case.cohort
-        how = [conditions_text(setup.scope.conditions)]
-        if cohort.criteria:
-            how.append(f"foils: {criteria_text(cohort.criteria)}")
-        if cohort.draw:
-            how.append(f"{cohort.draw} drawn with seed {cohort.seed}")
-        how += [f"without {quoted(exclusion.name)}" for exclusion in cohort.exclusions]
-        how += [f"with {quoted(name)}" for name in cohort.picks]
-        if self.study.exclusions:
-            how.append(f"study exclusions: {len(self.study.exclusions)}")
-        computation = Computation(
-            case.name,
-            case.questioned.name,
-            output_name(setup.reported),
-            result.lr,
-            rank_text(lineup) if isinstance(lineup, Lineup) else "No line-up",
-            "; ".join(how),
-            lineup.foils if isinstance(lineup, Lineup) else (),
-            __version__,
-        )
-        text = f"Compute {case.name}: {computation.method}, LR {lr_text(result.lr)}"
+        cohort, logged = case.cohort, computation(self.study, case, result)
+        text = f"Compute {case.name}: {logged.method}, LR {lr_text(result.lr)}"
         names = (*cohort.picks, *(exclusion.name for exclusion in cohort.exclusions))
-        document = self.logged(Change(text, names), computation)
-        return replace(document, results={**self.results, setup: case_numbers(result)})
+        document = self.logged(Change(text, names), logged)
+        return replace(document, results={**self.results, result.setup: case_numbers(result)})
 
     def current_results(self) -> dict[str | None, Numbers]:
         """Return the results that still hold, by case. The validation's are under None."""
@@ -133,3 +109,26 @@ def result_keys(study: Study) -> dict[str | None, Hashable]:
         if isinstance(setup := attempt(set_up, study, case), Setup)
     }
     return keys | {None: validation_key(study)}
+
+
+def computation(study: Study, case: Case, result: CaseResult) -> Computation:
+    setup, lineup, cohort = result.setup, result.lineup, case.cohort
+    how = [conditions_text(setup.scope.conditions)]
+    if cohort.criteria:
+        how.append(f"foils: {criteria_text(cohort.criteria)}")
+    if cohort.draw:
+        how.append(f"{cohort.draw} drawn with seed {cohort.seed}")
+    how += [f"without {quoted(exclusion.name)}" for exclusion in cohort.exclusions]
+    how += [f"with {quoted(name)}" for name in cohort.picks]
+    if study.exclusions:
+        how.append(f"study exclusions: {len(study.exclusions)}")
+    return Computation(
+        case.name,
+        case.questioned.name,
+        output_name(setup.reported),
+        result.lr,
+        rank_text(lineup) if isinstance(lineup, Lineup) else "No line-up",
+        "; ".join(how),
+        lineup.foils if isinstance(lineup, Lineup) else (),
+        __version__,
+    )

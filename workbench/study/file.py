@@ -12,7 +12,7 @@ from workbench.core.writing import replacing
 from workbench.scores.source import InputFile, require_size
 from workbench.study.dataset import load_dataset
 from workbench.study.document import Document
-from workbench.study.record import Record, damaged, from_json, to_json
+from workbench.study.record import Damaged, Record, from_json, to_json
 
 SUFFIX = ".fvw"
 _RECORD = "study.json"
@@ -64,14 +64,14 @@ def read(path: Path) -> Contents:
 
             member = archive.getinfo(_RECORD)
             if member.file_size > _MOST_RECORD_BYTES:
-                raise damaged(
+                raise Damaged(
                     path.name, f"its description is over {_MOST_RECORD_BYTES // 10**6} MB"
                 )
             record = from_json(path.name, _bytes_of(archive, member), load_input)
     except KeyError as error:
-        raise damaged(path.name, "a part of it is missing") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise damaged(path.name, "it is cut short, or is not a study file") from error
+        raise Damaged(path.name, "a part of it is missing") from error
+    except (zipfile.BadZipFile, RuntimeError) as error:
+        raise Damaged(path.name, "it is cut short, or is not a study file") from error
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from error
     return Contents(record, tuple(altered))
@@ -79,13 +79,17 @@ def read(path: Path) -> Contents:
 
 def _bytes_of(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     # Asking for the declared size keeps a member that lies about it from filling the memory.
-    with archive.open(member) as stream:
-        return stream.read(member.file_size + 1)
+    try:
+        with archive.open(member) as stream:
+            return stream.read(member.file_size + 1)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        name = member.filename.rpartition("/")[2]
+        raise Damaged(Path(archive.filename or "").name, f"{name} cannot be unpacked") from error
 
 
 def open_study(path: Path, progress: Progress = silent) -> Document:
     contents = read(path)
     if contents.altered:
-        raise damaged(path.name, contents.altered[0])
+        raise Damaged(path.name, contents.altered[0])
     load_dataset(contents.record.study.inputs, progress=progress)
     return contents.record.document()

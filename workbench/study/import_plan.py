@@ -22,8 +22,15 @@ from workbench.study.edits import (
     without,
     without_system,
 )
-from workbench.study.importing import part_for, part_names, proposed_scale, systems_in, with_roles
-from workbench.study.matching import case_table
+from workbench.study.importing import (
+    part_for,
+    part_names,
+    proposed_scale,
+    require_same_system,
+    systems_in,
+    with_roles,
+)
+from workbench.study.matching import case_summary, case_table
 from workbench.study.model import Case, CaseRecording, Conditions, Study
 from workbench.study.scope import study_scope
 
@@ -147,6 +154,8 @@ def carry_out(study: Study, plan: Plan, progress: Progress = silent) -> Outcome:
         raise InputError("Choose the system that gave these scores.", "system")
     system = study.inputs.system(plan.system)
     source = part_for(system, with_roles(plan.source))
+    if not plan.replacing:
+        require_same_system(system, source, without(study.system_names, system.name))
     if plan.purpose == "case":
         return _with_case_scores(study, plan, source, progress)
     if plan.purpose == "calibration":
@@ -187,7 +196,7 @@ def _with_case_scores(study: Study, plan: Plan, source: Source, progress: Progre
     require_loadable(with_case(study, old, case), progress)
     table = case_table(study.inputs, case, plan.system)
     assert table
-    summary = tuple(table.summary(labels=False))
+    summary = tuple(case_summary(study.inputs, case, plan.system))
     if old:
         if old.questioned.name not in table.rows.names and old.suspect.name not in table.rows.names:
             raise InputError(

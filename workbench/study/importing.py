@@ -3,9 +3,12 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from workbench.core.errors import InputError
+from workbench.core.wording import quoted
 from workbench.scores import roles
-from workbench.scores.source import Meaning, Scale, Source
+from workbench.scores.source import SCALE_NAMES, Meaning, Scale, Source
 from workbench.scores.table import Table, read_table
+from workbench.scores.vocabulary import SCORE, SPLIT, is_known_header, role_of
 from workbench.study.edits import unused_name
 from workbench.study.model import System
 
@@ -47,3 +50,35 @@ def part_for(system: System, source: Source) -> Source:
     parts = part_names(source)
     named = next((own for own in (system.sources[0].part, system.name) if own in parts), "")
     return replace(with_roles(source), part=source.part or named)
+
+
+def require_same_system(system: System, source: Source, others: Collection[str] = ()) -> None:
+    """Refuse a further file that says it is of another system, or on another scale."""
+    first = system.sources[0]
+    own = {system.name, first.part, *_names_given(first)}
+    for name in _names_given(source) + [source.file.stem] * (source.file.stem in others):
+        if name not in own and not source.part and (first.part or name in others):
+            raise InputError(
+                f"{source.file.name} seems to hold scores of {quoted(name)}, not of "
+                f"{quoted(system.name)}. Choose the right file or system, or correct the name."
+            )
+    stated = proposed_scale(source)
+    if stated not in ("raw", system.meaning.scale, proposed_scale(first)):
+        raise InputError(
+            f"The header of {source.file.name} says {SCALE_NAMES[stated]}, and {system.name} is "
+            f"read as {SCALE_NAMES[system.meaning.scale]}. Export both on one scale."
+        )
+
+
+def _names_given(source: Source) -> list[str]:
+    """Return what a file of one system calls it, in a column of its own or over its scores."""
+    table, chosen = table_of(source), with_roles(source).roles
+    if table.header is None or chosen == roles.MATRIX_ROLES or len(part_names(source)) > 1:
+        return []
+    names = []
+    for at, (title, role) in enumerate(zip(table.header, chosen, strict=True)):
+        if SPLIT in (role, role_of(title)):
+            names += table.sample(at, 1)
+        elif role == SCORE and not is_known_header(title):
+            names.append(title)
+    return names

@@ -58,7 +58,9 @@ def validation_lineups(scope: Scope, system: str) -> ValidationLineups:
     for column in scope.matched:
         cells = catalogue.columns[column]
         stratum = np.unique(stratum * (len(cells.values) + 1) + cells.codes, return_inverse=True)[1]
-    known = np.flatnonzero(np.bincount(training.known))
+    known = np.flatnonzero(
+        np.bincount(training.known, minlength=len(stratum)) * catalogue.can_be_foil
+    )
     one_each = stratum[known] * len(catalogue.speaker.values) + catalogue.speaker.codes[known]
     is_foil = np.zeros(len(stratum), dtype=bool)
     is_foil[known[np.unique(one_each, return_index=True)[1]]] = True

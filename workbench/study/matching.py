@@ -1,16 +1,17 @@
 """What a case's recordings are, the conditions that match them, and who is held out."""
 
 from dataclasses import dataclass, replace
+from pathlib import PureWindowsPath
 
 import numpy as np
 
 from workbench.core.errors import Undefined
-from workbench.core.wording import quoted
+from workbench.core.wording import counted, listed, quoted
 from workbench.scores.catalogue import same_column
 from workbench.scores.score_table import ScoreTable, load_scores
 from workbench.scores.speakers import from_rule
 from workbench.scores.text import fold
-from workbench.scores.vocabulary import SEX_HEADERS, header_word
+from workbench.scores.vocabulary import SEX_HEADERS, header_word, is_missing
 from workbench.stats.arrays import BoolArray
 from workbench.study.dataset import load_dataset
 from workbench.study.edits import with_condition
@@ -49,6 +50,14 @@ class Matching:
     lacking: tuple[tuple[Side, str], ...]
     warnings: tuple[str, ...]
 
+    def held_out_text(self) -> str:
+        count = int(np.sum(self.held_out & self.scope.catalogue.scored))
+        speakers = dict.fromkeys(self.suspect.speakers + self.questioned.speakers)
+        return (
+            f"Held out as {listed(list(speakers)) or 'the case'}: "
+            f"{counted(count, 'validation recording')}."
+        )
+
     def require_complete(self) -> None:
         if not self.suspect.speakers:
             raise Undefined(
@@ -70,6 +79,20 @@ def case_table(inputs: Inputs, case: Case, system: str) -> ScoreTable | None:
     return load_scores(sources, meaning, inputs.recordings, for_case=True) if sources else None
 
 
+def case_summary(inputs: Inputs, case: Case, system: str) -> list[str]:
+    table = case_table(inputs, case, system)
+    if table is None:
+        return []
+    unknown = load_dataset(inputs).catalogue.numbers_of(table) < 0
+    strangers = [table.rows.names[at] for at in np.unique(table.rows.known) if unknown[at]]
+    lines = table.summary(labels=False)
+    if strangers := [name for name in strangers if name != case.suspect.name]:
+        lines.append(
+            f"In no validation file or recordings table, so never foils: {listed(strangers, 3)}."
+        )
+    return lines
+
+
 def describe(inputs: Inputs, case: Case, recording: CaseRecording) -> Described:
     """Gather what is known of a recording: typed, in the catalogue, or in the case's files."""
     dataset = load_dataset(inputs)
@@ -87,13 +110,22 @@ def describe(inputs: Inputs, case: Case, recording: CaseRecording) -> Described:
     if number is None:
         for system in inputs.systems:
             field = dataset.tables[system.name][0].speakers.field
-            speakers += from_rule([name], replace(system.meaning, speaker_field=field))
+            # A folder in front of the name shifts its fields, so both readings are held out.
+            bare_name = PureWindowsPath(name).name
+            speakers += from_rule([name, bare_name], replace(system.meaning, speaker_field=field))
     else:
         speakers.insert(1, catalogue.speaker[number])
         listed = [(column, cells[number]) for column, cells in catalogue.columns.items()]
         found[len(recording.values) : len(recording.values)] = listed
     values = {
-        column: next((value for own, value in found if value and same_column(own, column)), "")
+        column: next(
+            (
+                value
+                for own, value in found
+                if value and not is_missing(value) and same_column(own, column)
+            ),
+            "",
+        )
         for column in catalogue.columns
     }
     return Described(number, tuple(dict.fromkeys(filter(None, speakers))), values)
@@ -122,7 +154,7 @@ def match(study: Study, case: Case) -> Matching:
         differ = len(np.unique(catalogue.columns[column].codes[catalogue.scored & ~held_out])) > 1
         for side in SIDES:
             source: Side = "known" if is_sex else side
-            if column in case.unmatched or is_set_by_user(case.conditions, side, column):
+            if column in case.unmatched or _set_by_user(case.conditions, side, column):
                 continue
             if not values[side] and side not in sides_described(catalogue, column):
                 continue
@@ -130,6 +162,8 @@ def match(study: Study, case: Case) -> Matching:
                 conditions = with_condition(
                     conditions, [side], Criterion(column, (values[source],))
                 )
+            elif is_sex and (own := _set_by_user(case.conditions, "known", column)):
+                conditions = with_condition(conditions, [side], own)
             elif differ:
                 lacking.append((source, column))
     left_out = base.left_out | frozenset(np.flatnonzero(held_out & catalogue.scored).tolist())
@@ -139,8 +173,8 @@ def match(study: Study, case: Case) -> Matching:
     )
 
 
-def is_set_by_user(conditions: Conditions, side: Side, column: str) -> bool:
-    return any(same_column(criterion.column, column) for criterion in conditions.on(side))
+def _set_by_user(conditions: Conditions, side: Side, column: str) -> Criterion | None:
+    return next((one for one in conditions.on(side) if same_column(one.column, column)), None)
 
 
 def scope_of(study: Study, case: Case | None) -> Scope:

@@ -64,7 +64,8 @@ def metrics_by_system(
 
 def condition_counts(study: Study, case: Case | None, progress: Progress) -> ConditionCounts:
     scope = loaded_scope(study, case, progress)
-    lacking = match(study, case).lacking if case else ()
+    matching = match(study, case) if case else None
+    lacking = matching.lacking if matching else ()
     warning = " ".join(f"The {WHOSE[side]} has no {column}." for side, column in lacking)
     try:
         tested = sets_of(scope, (case and case.system) or study.system_names[0]).tested
@@ -75,6 +76,8 @@ def condition_counts(study: Study, case: Case | None, progress: Progress) -> Con
         int(np.count_nonzero(np.bincount(side))) for side in (tested.questioned, tested.known)
     )
     summary = counted(len(tested.trials.speakers), "validation speaker")
+    if matching and (held_out := np.sum(matching.held_out & scope.catalogue.scored)):
+        summary += f" · {counted(int(held_out), 'recording')} held out"
     if study.exclusions:
         summary += f" · {counted(len(study.exclusions), 'exclusion')}"
     return ConditionCounts(scope.catalogue, scope.conditions, (questioned, known), summary, warning)

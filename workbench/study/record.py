@@ -84,7 +84,7 @@ def from_json(name: str, text: bytes, load_input: Callable[[str, str], InputFile
         if not isinstance(found["name"], str) or not re.fullmatch(
             "[0-9a-f]{64}", str(found["sha256"])
         ):
-            raise damaged(name, "an input file's name or hash is malformed")
+            raise Damaged(name, "an input file's name or hash is malformed")
         return load_input(found["name"], found["sha256"])
 
     try:
@@ -94,17 +94,17 @@ def from_json(name: str, text: bytes, load_input: Callable[[str, str], InputFile
         )
     except pydantic.ValidationError as error:
         where = "/".join(map(str, error.errors()[0]["loc"]))
-        raise damaged(name, f"{where} is not as it should be") from error
+        raise Damaged(name, f"{where} is not as it should be") from error
     except (ValueError, RecursionError) as error:
-        raise damaged(name, "its description cannot be read") from error
+        raise Damaged(name, "its description cannot be read") from error
     study = record.study
     for names in (study.system_names, [case.name for case in study.cases]):
         if len(set(names)) < len(names):
-            raise damaged(name, "two systems or two cases have one name")
+            raise Damaged(name, "two systems or two cases have one name")
     if not all(system.sources for system in study.systems):
-        raise damaged(name, "a system has no score file")
+        raise Damaged(name, "a system has no score file")
     if any(case.cohort.draw is not None and case.cohort.draw < 1 for case in study.cases):
-        raise damaged(name, "a draw is of fewer than one foil")
+        raise Damaged(name, "a draw is of fewer than one foil")
     return record
 
 
@@ -112,7 +112,7 @@ def _require_readable_format(name: str, content: object) -> None:
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise InputError(f"{name} is not a study of {PRODUCT}.")
     if not isinstance(version := content.get("version"), int) or version < 1:
-        raise damaged(name, "it has no format version")
+        raise Damaged(name, "it has no format version")
     if version > VERSION:
         raise InputError(
             f"{name} was saved in format {version}, by a newer release. This one reads format "
@@ -120,5 +120,6 @@ def _require_readable_format(name: str, content: object) -> None:
         )
 
 
-def damaged(name: str, how: str) -> InputError:
-    return InputError(f"{name} is damaged: {how}. Open a backup, or ask for the file again.")
+class Damaged(InputError):
+    def __init__(self, name: str, how: str) -> None:
+        super().__init__(f"{name} is damaged: {how}. Open a backup, or ask for the file again.")

@@ -6,7 +6,7 @@ from workbench.core.errors import InputError
 from workbench.core.writing import write_file
 from workbench.scores.source import InputFile
 from workbench.study.document import Document
-from workbench.study.record import Record, damaged, from_json, to_json
+from workbench.study.record import Damaged, Record, from_json, to_json
 
 _RECORD = "study.json"
 _NAME = "The recovery copy"
@@ -28,7 +28,7 @@ def recover(folder: Path) -> Document:
     def load_input(name: str, sha256: str) -> InputFile:
         file = InputFile.of(name, InputFile.read(folder / sha256).data)
         if file.sha256 != sha256:
-            raise damaged(_NAME, f"{name} has changed")
+            raise Damaged(_NAME, f"{name} has changed")
         return file
 
     try:

@@ -10,9 +10,9 @@ from workbench.core.errors import Undefined
 from workbench.core.wording import listed, quoted
 from workbench.scores.catalogue import Catalogue
 from workbench.scores.comparisons import Comparisons
-from workbench.scores.numbers import to_number
+from workbench.scores.numbers import is_number, to_number
 from workbench.scores.text import fold
-from workbench.scores.vocabulary import MATCHED_HEADERS, header_word
+from workbench.scores.vocabulary import is_matched_header
 from workbench.stats.arrays import BoolArray
 from workbench.stats.metrics import Metrics, measure
 from workbench.study.dataset import load_dataset
@@ -67,7 +67,7 @@ def matched_columns(study: Study, catalogue: Catalogue) -> tuple[str, ...]:
     return tuple(
         column
         for column in catalogue.columns
-        if header_word(column) in MATCHED_HEADERS or column in study.also_matched
+        if is_matched_header(column) or column in study.also_matched
     )
 
 
@@ -97,9 +97,7 @@ def meeting(catalogue: Catalogue, criteria: Iterable[Criterion]) -> BoolArray:
             marked &= column.lookup([fold(value) in wanted for value in column.values], False)
             continue
         numbers = np.array([to_number(value) for value in column.values])
-        blank = ("na", "n/a", "nan", "none", "?", "-")
-        texts = [v for v, n in zip(column.values, numbers, strict=True) if np.isnan(n)]
-        if texts := [text for text in texts if text.casefold() not in blank]:
+        if texts := [value for value in column.values if not is_number(value)]:
             raise Undefined(
                 f"{criterion.column} cannot take a range: {quoted(texts[0])} is not a number. "
                 "Correct the recordings table, or choose values instead."
@@ -112,7 +110,7 @@ def meeting(catalogue: Catalogue, criteria: Iterable[Criterion]) -> BoolArray:
 
 def on_side(catalogue: Catalogue, side: Side) -> BoolArray:
     """Mark the scored recordings that occur on a side."""
-    return catalogue.scored & (catalogue.questioned if side == "questioned" else catalogue.known)
+    return catalogue.questioned if side == "questioned" else catalogue.known
 
 
 def sides_described(catalogue: Catalogue, column: str) -> list[Side]:

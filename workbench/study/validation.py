@@ -8,6 +8,7 @@ from workbench.core.caching import cached
 from workbench.core.errors import Undefined, attempt
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import counted
+from workbench.scores.catalogue import SPEAKER
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.bootstrap import Interval, WeightedMetrics
 from workbench.stats.metrics import Metrics, measure
@@ -143,6 +144,8 @@ def _groups(scope: Scope, split_by: str) -> list[tuple[str | None, Scope]]:
     """A group has one value on each side where the column varies."""
     catalogue = scope.catalogue
     column = column_named(catalogue, split_by)
+    if column == SPEAKER:
+        raise Undefined("One speaker has no different-speaker comparisons. Split by a condition.")
     cells = catalogue.columns[column]
     present = {
         side: set(np.unique(cells.codes[scope.admits(side) & on_side(catalogue, side)])) - {-1}

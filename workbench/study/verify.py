@@ -1,5 +1,6 @@
 """Recomputing a study file's stored results from its own inputs."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,10 +10,15 @@ from workbench.core.progress import Progress, silent, steps
 from workbench.core.wording import counted, lr_text
 from workbench.study import file
 from workbench.study.case_result import CaseResult, compute_case
-from workbench.study.document import Document
-from workbench.study.model import Case, Study
-from workbench.study.record import Record
-from workbench.study.results import Numbers, case_numbers, differences, validation_numbers
+from workbench.study.document import Document, computation
+from workbench.study.model import Case
+from workbench.study.record import Damaged, Record, StoredResult
+from workbench.study.results import (
+    TOLERANCE,
+    case_numbers,
+    differences,
+    validation_numbers,
+)
 from workbench.study.scope import study_scope
 from workbench.study.setup import set_up
 from workbench.study.validation import validation_table
@@ -39,33 +45,40 @@ class Verification:
 
 
 def verify(path: Path, progress: Progress = silent) -> Verification:
-    contents = file.read(path)
+    try:
+        contents = file.read(path)
+    except Damaged as error:
+        return Verification(0, 0, (str(error),))
     record, found = contents.record, list(contents.altered)
     forget_everything()
     for stored, step in steps(record.results, progress):
-        subject = stored.case or "Validation"
         try:
-            numbers = _recompute(record.study, stored.case, step)
+            own = _differences(record, stored, step)
         except UserError as error:
-            found.append(f"{subject}: cannot be recomputed. {error}")
-            continue
-        found += [f"{subject}: {one}" for one in differences(stored.numbers, numbers)]
-        if stored.case is not None and not _is_logged(record, numbers["lr"]):
-            found.append(f"{subject}: the history has no Compute with LR {lr_text(numbers['lr'])}")
+            own = [f"cannot be recomputed. {error}"]
+        found += [f"{stored.case or 'Validation'}: {one}" for one in own]
     return Verification(len(record.study.files()), len(record.results), tuple(found))
 
 
-def _recompute(study: Study, name: str | None, progress: Progress) -> Numbers:
-    if name is None:
-        return validation_numbers(validation_table(study, study_scope(study), progress=progress))
-    if (case := study.case(name)) is None:
+def _differences(record: Record, stored: StoredResult, progress: Progress) -> list[str]:
+    study = record.study
+    if stored.case is None:
+        rows = validation_table(study, study_scope(study), progress=progress)
+        return differences(stored.numbers, validation_numbers(rows))
+    if (case := study.case(stored.case)) is None:
         raise Undefined("The study has no such case.")
-    return case_numbers(compute_case(set_up(study, case), progress=progress))
-
-
-def _is_logged(record: Record, lr: float) -> bool:
-    logged = [entry.computation.lr for entry in record.history if entry.computation]
-    return any(not differences({"lr": own}, {"lr": lr}) for own in logged)
+    result = compute_case(set_up(study, case), progress=progress)
+    found, again = (
+        differences(stored.numbers, case_numbers(result)),
+        computation(study, case, result),
+    )
+    logged = [entry.computation for entry in record.history if entry.computation]
+    if not any(
+        one.foils == again.foils and math.isclose(one.lr, again.lr, rel_tol=TOLERANCE)
+        for one in logged
+    ):
+        found.append(f"the history has no Compute with these foils and LR {lr_text(again.lr)}")
+    return found
 
 
 def stored_result(document: Document, case: Case, progress: Progress = silent) -> CaseResult:

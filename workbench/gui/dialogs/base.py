@@ -1,5 +1,6 @@
 """What all dialogs share, and plain messages."""
 
+import logging
 import re
 import traceback
 from collections.abc import Callable, Mapping
@@ -120,5 +121,6 @@ def tell_of_fault(parent: QWidget, error: BaseException) -> None:
         if isinstance(error, MemoryError)
         else "That did not work, because of a fault in the program. Please report the details."
     )
+    logging.getLogger("workbench").error("Fault", exc_info=error)
     details = "".join(traceback.format_exception(error))
     tell(parent, f"{text} Your study is unchanged.", warning=True, details=details)

@@ -1,6 +1,7 @@
 """A case's two recordings, what is known of them, and any scores typed by hand."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QGridLayout, QLineEdit, QWidget
@@ -55,6 +56,7 @@ class CaseDialog(Dialog):
         scope = study_scope(study)
         self._catalogue = catalogue = scope.catalogue
         self.name = line_edit("Name of the case", case.name)
+        self._changed_sides: set[int] = set()
         self._grid = grid = QGridLayout()
         self.recordings: list[QComboBox] = []
         self.speakers: list[QLineEdit] = []
@@ -77,7 +79,7 @@ class CaseDialog(Dialog):
             grid.addWidget(label(title, "strong"), 0, at + 1)
             grid.addWidget(self.recordings[at], 1, at + 1)
             grid.setColumnStretch(at + 1, 1)
-            self.recordings[at].editTextChanged.connect(self._show_what_is_known)
+            self.recordings[at].editTextChanged.connect(partial(self._recording_changed, at))
         for at, field in enumerate(self.speakers):
             grid.addWidget(field, 2, at + 1)
         grid.addWidget(label("Recording", wrap=False), 1, 0)
@@ -146,6 +148,16 @@ class CaseDialog(Dialog):
         self._also_matched += (name,)
         self._add_column(name)
         self._offer_columns()
+        self._show_what_is_known()
+
+    def _recording_changed(self, at: int, _: str) -> None:
+        """What was typed for the case's earlier recording must not pass to another."""
+        if self._old and at not in self._changed_sides:
+            self._changed_sides.add(at)
+            for field in (self.speakers[at], *self.scores.values()):
+                field.clear()
+            for fields in self.values.values():
+                fields[at].clearEditText()
         self._show_what_is_known()
 
     def _show_what_is_known(self) -> None:
