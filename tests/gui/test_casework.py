@@ -165,6 +165,20 @@ def test_dropping_a_match_asks_first(casework):
     casework.click("Do not match on sex")
     casework.click("Stop matching")
     assert "unlike that of 3 foils" in casework.text()
+    assert "The case is not matched on sex" in casework.text()
+
+
+def test_a_dialog_takes_typing_at_once_and_enter_accepts_it(casework):
+    casework.tick(casework.panels.cohort.foils, 0)
+    casework.qtbot.keyClicks(casework.front.focusWidget(), "A twin")
+    casework.qtbot.keyClick(casework.front.focusWidget(), Qt.Key.Key_Return)
+    assert casework.session.case.cohort.exclusions == (Exclusion("speaker", "P03x", "A twin"),)
+
+
+def test_a_case_that_is_not_on_the_plot_says_why(user, lab):
+    user.session.start(lab.document(sources=lab.case().sources[:1]))
+    user.wait()
+    assert "Case 1 is not on the plot. beta has no score" in user.text()
 
 
 def test_a_cancelled_exclusion_leaves_the_foil_ticked(casework):

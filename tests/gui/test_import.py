@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import Qt
 
 from tests.gui.user import cells
 from tests.scores.test_layouts import LAYOUTS, SAVED_AS, trials
@@ -27,7 +28,7 @@ def test_every_layout_through_the_dialog(user, write, layout):
     if different:
         user.click("Choose: Different-speaker scores")
         user.give_files(different)
-    user.choose("Direction", "Higher")  # the scores are noise
+    user.choose("Direction", "Higher means same")  # the scores are noise
     user.click("Import")
     same = sum(row.label(1, 0) for row in rows)
     assert systems(user)[-1][1:] == [str(same), str(len(rows) - same)]
@@ -41,6 +42,18 @@ def test_the_speaker_is_chosen_by_clicking_a_piece_of_a_name(user, write):
     assert "2 same-speaker, 2 different-speaker" in user.front.summary.toPlainText()
     user.click("Import")
     assert systems(user) == [["s", "2", "2"]]
+
+
+def test_the_recordings_table_can_be_chosen_inside_the_dialog_and_enter_imports(user, lab):
+    paths = lab.write()
+    user.add_scores(paths["alpha.csv"])
+    user.click("Choose: Recordings table")
+    user.give_files(paths["recordings.csv"])
+    for _ in range(2):
+        user.qtbot.keyClick(user.front.focusWidget(), Qt.Key.Key_Return)
+        user.wait()
+    assert systems(user) == [["alpha", "48", "1,104"]]
+    assert "compares two systems" in user.text()
 
 
 def test_roles_and_labels_can_be_given_by_hand(user, write):

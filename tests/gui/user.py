@@ -29,6 +29,7 @@ class User:
         self.session.failed.connect(
             lambda error: isinstance(error, UserError | Cancelled) or self.faults.append(error)
         )
+        self.window.setWindowState(Qt.WindowState.WindowNoState)
         self.window.resize(1366, 768)
         self.window.show()
         qtbot.waitExposed(self.window)

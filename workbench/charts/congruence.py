@@ -14,7 +14,7 @@ from workbench.study.case_points import Star
 from workbench.study.congruence import Congruence
 from workbench.study.names import output_name, output_unit
 
-_MOST_RINGS = 3000
+_MOST_RINGS = 40
 
 
 def congruence_chart(
@@ -30,7 +30,7 @@ def congruence_chart(
     layers = clouds(x, y, points.same, highlighted)
     if selected is not None and 0 < selected.sum() <= _MOST_RINGS:
         layers.append(Points("Selected", x[selected], y[selected], "ink", "ring", 11))
-    elif selected is not None and selected.any() and highlighted is None:
+    elif selected is not None and selected.any():
         # So many rings would hide the points, so the others fade instead.
         layers = clouds(x, y, points.same, selected)
     if trend and congruence.trend:

@@ -15,7 +15,7 @@ from workbench.core.progress import Progress
 from workbench.core.wording import score_text
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.arrays import IntArray
-from workbench.study.case_points import stars
+from workbench.study.case_points import stars, why_no_star
 from workbench.study.congruence import Congruence, Pairing, congruence, pair, position_text
 from workbench.study.document import Document
 from workbench.study.names import output_name
@@ -40,6 +40,10 @@ class CongruencePage:
 def document_congruence(document: Document, progress: Progress) -> Congruence:
     scope, axes = loaded_scope(document.study, document.case, progress), document.axes
     assert axes
+    if len(document.study.systems) == 1 and axes[1] != document.view.y:
+        raise Undefined(
+            "The plot compares two systems. Add another, or choose an LR for the y axis.", "scores"
+        )
     return congruence(
         pair(scope, *axes, progress=progress), document.view.dividers, document.view.highlight
     )
@@ -59,9 +63,12 @@ def congruence_page(document: Document, progress: Progress) -> CongruencePage:
         )
         for star in marked
     ]
+    chart = congruence_chart(found, marked, trend=view.trend, selected=selected)
+    if (case := document.case) and not any(star.active for star in marked):
+        chart = replace(chart, note=f"{chart.note}\n{why_no_star(document, case, pairing)}")
     return CongruencePage(
         found,
-        place(congruence_chart(found, marked, trend=view.trend, selected=selected)),
+        place(chart),
         listed,
         table,
         np.flatnonzero(Selection(pairs=view.selection.pairs).mask(listed)),

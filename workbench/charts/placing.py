@@ -127,7 +127,7 @@ def ticks(axis: Axis, span: Span, most: int) -> list[tuple[float, str]]:
     if axis.scale == "percent":
         return [(value, f"{100 * value:zg}%") for value in values]
     if axis.scale == "whole":
-        values = sorted({max(value, 1) for value in values})
+        values = sorted({value for value in (1, *values) if max(low, 1) <= value <= high})
     return [(value, f"{value:z,.10g}".replace("-", "−")) for value in values]
 
 

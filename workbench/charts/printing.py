@@ -23,6 +23,7 @@ FORMATS = ("png", "svg", "pdf", "csv")
 DPI = 300
 _MARKERS = {"circle": "o", "triangle": "^", "star": "*", "ring": "o"}
 _MOST_VECTOR_MARKERS = 2000
+_BACKING = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.8}
 _STYLE: Any = {
     "font.size": 8.5,
     "text.parse_math": False,
@@ -154,6 +155,7 @@ def _draw_rule(axes: "Axes", rule: Rule) -> None:
         rotation=90 * upright,
         color=colour,
         fontsize=8,
+        bbox=_BACKING if upright else None,
     )
 
 
@@ -169,7 +171,7 @@ def _draw_corner(axes: "Axes", corner: Corner) -> None:
             ha="right" if right else "left",
             va="top" if top else "bottom",
             color=LIGHT[colour],
-            bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.8},
+            bbox=_BACKING,
         )
 
 

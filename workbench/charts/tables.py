@@ -88,7 +88,7 @@ def validation_sheet(
             *groups,
             Column(
                 "System",
-                [" + ".join(row.output.systems) for row in rows],
+                [row.output.system for row in rows],
             ),
             Column("Method", [METHOD_NAMES[row.output.method] for row in rows]),
             *metrics,

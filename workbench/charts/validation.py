@@ -40,7 +40,11 @@ def _measured(rows: Sequence[Row], *, lrs: bool) -> list[tuple[str, Comparisons]
         if isinstance(row.result, Measured) and (not lrs or gives_lrs(row.scope.inputs, row.output))
     ]
     if not found:
-        raise Undefined(f"Select a row of the table that has {'LRs' if lrs else 'a result'}.")
+        raise Undefined(
+            "No selected row has LRs. Raw scores have a DET plot and distributions."
+            if lrs
+            else "No selected row has a result."
+        )
     return found
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -109,6 +110,7 @@ class Menus:
         ):
             action.setEnabled(False)
             available.connect(action.setEnabled)
+        menu.aboutToShow.connect(self._name_the_steps)
         menu.addSeparator()
         add("exclusions", "E&xclusions…", partial(ExclusionsDialog, window, session))
         add("acceptance", "&Acceptance criteria…", partial(AcceptanceDialog, window, session))
@@ -176,6 +178,14 @@ class Menus:
         add("write_example", "Write the &example's files…", window.records.write_example)
         add("selfcheck", "&Self-check", window.records.selfcheck)
         add("about", "&About", partial(tell, window, _ABOUT))
+
+    def _name_the_steps(self) -> None:
+        stack = self._session.undo_stack
+        for name, step in (("undo", stack.undoText()), ("redo", stack.redoText())):
+            self.actions[name].setText(
+                f"&{name.capitalize()}"
+                + f": {literal(shorten(step, 48, placeholder='…'))}" * bool(step)
+            )
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()

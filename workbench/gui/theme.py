@@ -54,11 +54,18 @@ QPushButton[role="primary"] {{
 }}
 QPushButton[role="primary"]:focus, QPushButton[role="primary"]:hover {{ border-color: {ink}; }}
 QPushButton[role="primary"]:disabled {{ background: {line}; border-color: {line}; color: {muted}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
+    border: 1px solid {muted}; background: {paper};
+}}
+QCheckBox::indicator:unchecked:focus {{ border-color: {same}; }}
 QHeaderView {{ background: {paper}; }}
 QHeaderView::section {{
-    background: {paper}; color: {muted}; padding: 2px 4px;
+    background: {paper}; color: {muted}; padding: 2px 5px;
     border: 0 solid {line}; border-bottom-width: 1px;
 }}
+QTableView::item {{ padding: 0 3px; }}
+QTableView::item:selected {{ background: {tint}; }}
 QTableView, QListView {{ selection-background-color: {tint}; selection-color: {ink}; }}
 """
 

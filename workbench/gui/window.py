@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace
 
 _PRESENTATION_SCALE = 1.6
+_ROOMY_SCREEN = 950
 
 
 class Window(QMainWindow):
@@ -52,9 +53,12 @@ class Window(QMainWindow):
         self._may_close = self._browsing = False
         self._state_before_presenting = Qt.WindowState.WindowNoState
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1600, 950)))
+        room = self.screen().availableSize()
+        self.resize((room * 0.9).boundedTo(QSize(1600, 950)))
         if isinstance(geometry := QSettings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
+        elif room.height() < _ROOMY_SCREEN:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.session.changed.connect(self._refresh)
         self.session.failed.connect(self._report)
         self._refresh()

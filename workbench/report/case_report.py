@@ -189,8 +189,9 @@ def _method(study: Study, result: CaseResult, names: Pseudonyms) -> Iterator[Blo
             caption = "The line-up LR that each rank would have been given."
             yield Figure(lr_by_rank_chart(lineup, method), caption, 2.6)
             yield Facts(tuple(lineup_facts(lineup, method).items()))
+            yield Paragraph(explanations.BIAS_CHECK, small=True)
     yield Subheading("Cross-checks")
-    yield Paragraph("These LRs test the reported one. They are no further evidence.")
+    yield Paragraph(explanations.CROSS_CHECKS)
     yield Table(*result.cross_checks(), (1.5, 1.2, 1.3, 1.3, 1.3, 1.5), 1, small=True)
     for reason in result.reasons():
         yield Paragraph(names.text(reason), small=True)
@@ -227,7 +228,7 @@ def _congruence(result: CaseResult) -> Iterator[Block]:
         else "No second system has scores for this case."
     )
     for other in result.positions:
-        star = Star("This case", (setup.score(system), setup.score(other)), active=True)
+        star = Star("", (setup.score(system), setup.score(other)), active=True)
         yield from sections.congruence_section(raw_congruence(setup.scope, system, other), star)
 
 

@@ -50,6 +50,15 @@ TIPPETT = (
     "and falling curves the share of different-speaker comparisons at or above it. "
     "A log10 LR of 0 is an LR of 1, and of 1 an LR of 10."
 )
+BIAS_CHECK = (
+    "The bias check ran the same line-up against other people's questioned recordings. The suspect "
+    "should then come first no more often than any foil."
+)
+CROSS_CHECKS = (
+    "These LRs test the reported one, and are no further evidence. Beside the line-up LR stand the "
+    "same method as first published, a variant that counts where speakers really ranked, and an LR "
+    "from the score itself."
+)
 CONGRUENCE = (
     "Each point is one validation comparison, scored by two systems (Kelly et al. 2024). At "
     "the top "

@@ -70,7 +70,7 @@ def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Bloc
         "EER",
         "Cllr min",
     )
-    yield Table(titles, tuple(rows), (2, 1.4, 1.1, 1.5, 1.9, 0.8, 1.1), 2)
+    yield Table(titles, tuple(rows), (1.7, 1.4, 1.4, 1.4, 1.4, 1, 1.2), 2)
     yield from reasons
     for name, tables in load_dataset(study.inputs).tables.items():
         for table, kind in zip(tables, ("Import", "Calibration set"), strict=False):
@@ -114,7 +114,7 @@ def files_section(study: Study, names: Pseudonyms) -> Iterator[Block]:
     ]
     uses += [(study.recordings.file, "recordings table")] if study.recordings else []
     rows = tuple((names.text(file.name), use, file.sha256) for file, use in uses)
-    yield Table(("Input file", "Used for", "SHA-256"), rows, (1, 1.1, 3.8), small=True)
+    yield Table(("Input file", "Used for", "SHA-256"), rows, (1, 1.25, 3.8), small=True)
     yield software_paragraph()
 
 

@@ -40,6 +40,7 @@ _STYLES = {
     "Subtitle": (10.5, _MUTED, False, 0, 8),
     "Heading 1": (14, _ACCENT, True, 16, 6),
     "Heading 2": (11.5, _ACCENT, True, 10, 4),
+    "List Bullet": (10.5, _INK, False, 0, 4),
     "Caption": (9, _INK, False, 2, 10),
     "Header": (9.5, _WARNING, True, 0, 0),
     "Page Line": (9, _MUTED, False, 0, 0),
@@ -79,6 +80,7 @@ class _Writer:
     def __init__(self, report: Report) -> None:
         self.document = docx.Document()
         self._sections, self._figures = count(1), count(1)
+        self._previous: Block | None = None
         properties = self.document.core_properties
         properties.title, properties.author, properties.comments = report.title, PRODUCT, ""
         properties.created = properties.modified = datetime.now(UTC)
@@ -93,9 +95,11 @@ class _Writer:
             style: Any = (
                 styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
             )
-            # The template's theme fonts would outrank a named one.
-            for fonts in style.element.xpath("w:rPr/w:rFonts | w:rPr/w:spacing"):
-                fonts.getparent().remove(fonts)
+            # The template's own fonts and spacing would outrank these.
+            for setting in style.element.xpath(
+                "w:rPr/w:rFonts | w:rPr/w:spacing | w:pPr/w:contextualSpacing"
+            ):
+                setting.getparent().remove(setting)
             style.font.name, style.font.size = "Cambria", Pt(size)
             style.font.bold, style.font.italic = bold, False
             style.font.color.rgb = RGBColor.from_string(colour)
@@ -134,7 +138,9 @@ class _Writer:
             case Subheading(text):
                 self._paragraph(text, "Heading 2")
             case Paragraph(text, small):
-                self._paragraph(text, "Small Print" if small else "Normal")
+                introduces = isinstance(self._previous, Heading | Subheading)
+                paragraph = self._paragraph(text, "Small Print" if small else "Normal")
+                paragraph.paragraph_format.keep_with_next = introduces
             case Bullets(items):
                 for item in items:
                     self._paragraph(item, "List Bullet")
@@ -150,8 +156,10 @@ class _Writer:
                 png = render(chart, "png", (TEXT_WIDTH_INCHES, height), titled=False)
                 picture = self.document.add_picture(io.BytesIO(png), Inches(TEXT_WIDTH_INCHES))
                 picture._inline.docPr.set("descr", chart.title)
+                picture._inline.attrib.update({"distL": "0", "distR": "0"})
                 self.document.paragraphs[-1].paragraph_format.keep_with_next = True
                 self._paragraph(f"Figure {next(self._figures)}: {caption}", "Caption")
+        self._previous = block
 
     def _grid(self, rows: int, widths: Sequence[float], *, header: bool = False) -> list[Any]:
         """Add a table, and return its rows of cells."""

@@ -34,7 +34,7 @@ def stars(document: Document, pairing: Pairing, progress: Progress = silent) -> 
                 x, y = (_value(document, case, axis, progress) for axis in pairing.axes)
                 found.append(Star(case.name, (x, y), case == document.case))
         except UserError:
-            continue  # the Case panel says what this case lacks
+            continue  # `why_no_star` tells the active case's reason
     for point in document.study.points:
         values = dict(point.values)
         if all(axis in values for axis in pairing.axes):
@@ -44,6 +44,15 @@ def stars(document: Document, pairing: Pairing, progress: Progress = silent) -> 
                 )
                 found.append(Star(point.label, (x, y)))
     return found
+
+
+def why_no_star(document: Document, case: Case, pairing: Pairing) -> str:
+    try:
+        for axis in pairing.axes:
+            _value(document, case, axis, silent)
+    except UserError as error:
+        return f"{case.name} is not on the plot. {error}"
+    return ""
 
 
 def axis_value(inputs: Inputs, axis: Output, typed: float) -> float:

@@ -122,9 +122,10 @@ def _case_changes(old: Case | None, new: Case | None) -> Iterator[Change]:
     if (old.questioned, old.suspect) != (new.questioned, new.suspect):
         yield Change(f"Set {new.name} to {recordings}", tuple(filter(None, names)))
     if old.sources != new.sources:
-        yield Change(
-            f"Read the scores of {new.name} from {_files(tuple(s for _, s in new.sources))}"
-        )
+        for verb, ours, theirs in (("Remove", old, new), ("Add", new, old)):
+            for system, source in ours.sources:
+                if (system, source) not in theirs.sources:
+                    yield Change(f"{verb} the {system} scores of {new.name} in {_files((source,))}")
     if old.typed_scores != new.typed_scores:
         scores = listed([f"{system} {score:g}" for system, score in new.typed_scores], 20)
         yield Change(f"Set the typed scores of {new.name} to {scores or 'none'}")

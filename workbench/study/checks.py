@@ -76,7 +76,7 @@ def _range(result: CaseResult) -> Finding:
     if low / (1 + 1e-9) <= result.lr <= high * (1 + 1e-9):
         return True, f"The LR lies inside {span}."
     if low / slack <= result.lr <= high * slack:
-        return True, f"The LR lies at the end of {span}, whose line-ups have two foils fewer."
+        return True, f"The LR is just past {span}, only because its line-ups are two foils short."
     return False, f"The LR lies outside {span}."
 
 
@@ -124,7 +124,9 @@ def _congruent(result: CaseResult) -> Finding:
             f"The systems disagree about this case: {result.system} points one way, and "
             f"{listed(others)} the other."
         )
-    return True, f"The systems agree: {listed([result.system, *result.positions])}."
+    unused = [name for name in result.lineups if name not in (result.system, *result.positions)]
+    lacking = f" {listed(unused)} could not be compared, for want of scores." * bool(unused)
+    return True, f"The systems agree: {listed([result.system, *result.positions])}.{lacking}"
 
 
 def _clouds(result: CaseResult) -> Finding:

@@ -161,7 +161,8 @@ def lineup_facts(lineup: Lineup, method: str) -> dict[str, str]:
         "Margin in score": f"To the foil above: {above}. To the foil below: {below}.",
         "Any one foil left out": f"LR {' to '.join(span)}.",
         "First or not first": (
-            f"LR {lr_text(two.lr_first)} if first, {lr_text(two.lr_not_first)} if not. "
-            f"Identification error rate {percent(two.identification_error, 0)}."
+            f"Without bounds, LR {lr_text(two.lr_first)} if first and {lr_text(two.lr_not_first)} "
+            f"if not. The true speaker misses first place {percent(two.identification_error, 0)} "
+            "of the time (the identification error rate)."
         ),
     }

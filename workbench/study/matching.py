@@ -152,6 +152,9 @@ def match(study: Study, case: Case) -> Matching:
                 f"suspect's is {quoted(values['known'])}. The suspect's holds for both sides."
             )
         differ = len(np.unique(catalogue.columns[column].codes[catalogue.scored & ~held_out])) > 1
+        chosen = all(_set_by_user(case.conditions, side, column) for side in SIDES)
+        if differ and column in case.unmatched and not chosen:
+            warnings.append(f"The case is not matched on {column}.")
         for side in SIDES:
             source: Side = "known" if is_sex else side
             if column in case.unmatched or _set_by_user(case.conditions, side, column):

@@ -42,8 +42,8 @@ class CohortCounts:
         foils = sum(one.is_foil for one in self.pool)
         # Until any foil is scored, the ceiling is the one that the cohort will give.
         scored = foils - len(self.unscored) or foils
-        lacking = f" · {len(self.unscored):,} without a score" if self.unscored else ""
-        return f"{counted(foils, 'foil')}{lacking} · LR ≤ {scored + 1:,}" if foils else "No foils"
+        lacking = f"\n{foils - scored:,} more without a score" * (scored < foils)
+        return f"{counted(scored, 'foil')} · LR ≤ {scored + 1:,}{lacking}" if foils else "No foils"
 
 
 def loaded_scope(study: Study, case: Case | None, progress: Progress) -> Scope:
@@ -66,7 +66,8 @@ def condition_counts(study: Study, case: Case | None, progress: Progress) -> Con
     scope = loaded_scope(study, case, progress)
     matching = match(study, case) if case else None
     lacking = matching.lacking if matching else ()
-    warning = " ".join(f"The {WHOSE[side]} has no {column}." for side, column in lacking)
+    warnings = [f"The {WHOSE[side]} has no {column}." for side, column in lacking]
+    warning = " ".join([*warnings, *(matching.warnings if matching else ())])
     try:
         tested = sets_of(scope, (case and case.system) or study.system_names[0]).tested
         tested.require_names("there are no conditions")
@@ -77,9 +78,9 @@ def condition_counts(study: Study, case: Case | None, progress: Progress) -> Con
     )
     summary = counted(len(tested.trials.speakers), "validation speaker")
     if matching and (held_out := np.sum(matching.held_out & scope.catalogue.scored)):
-        summary += f" · {counted(int(held_out), 'recording')} held out"
+        summary += f"\n{counted(int(held_out), 'recording')} held out"
     if study.exclusions:
-        summary += f" · {counted(len(study.exclusions), 'exclusion')}"
+        summary += f"\n{counted(len(study.exclusions), 'exclusion')}"
     return ConditionCounts(scope.catalogue, scope.conditions, (questioned, known), summary, warning)
 
 

@@ -76,6 +76,8 @@ def measured(scope: Scope, output: Output, *, progress: Progress = silent) -> Me
     else:
         values = values.once()
         metrics = measure(*values.by_class(), are_lrs=gives_lrs(scope.inputs, output))
+        if metrics.cllr is None:
+            notes.append("Raw scores have no Cllr. If these are LRs, change their scale.")
         if output.method != "score" and (infinite := calibrate(scope, output).infinite):
             notes.append(f"Left out of the fit: {counted(infinite, 'infinite score')}.")
     sets = sets_of(scope, output.systems[0])

@@ -93,7 +93,15 @@ class Imports:
     def _next(self, for_case: bool, waiting: Waiting) -> None:
         if not waiting:
             return
-        first, then = waiting[0], partial(self._next, for_case, waiting[1:])
+        first, before = waiting[0], self._session.study
+
+        def then() -> None:
+            if self._session.study == before:
+                self._session.said.emit(f"{first.file.name} was not imported.")
+            # The dialog may have taken a waiting file as its key or its other class.
+            taken = set(self._session.study.files()) - {*before.files(), first.file}
+            self._next(for_case, [one for one in waiting[1:] if one.file not in taken])
+
         if isinstance(first, RecordingsSource):
             self.show(first, then)
             return

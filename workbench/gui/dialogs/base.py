@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable, Mapping
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QLineEdit, QMessageBox, QWidget
 
 from workbench import PRODUCT
@@ -33,7 +33,6 @@ class Dialog(QDialog):
         )
         self.ok = self.buttons.button(standard.Ok if accept_text else standard.Close)
         self.ok.setText(accept_text or "Close")
-        self.ok.setDefault(True)
         self.buttons.accepted.connect(self._try_to_finish)
         self.buttons.rejected.connect(self.reject)
 
@@ -43,11 +42,20 @@ class Dialog(QDialog):
         )
         self.setMinimumWidth(min(width, 640))
         self.resize(width, height)
+        self.ok.setDefault(True)
+        self._make_room()
         self.open()
-        first = self.buttons.nextInFocusChain()
-        while first and first is not self.ok and not _takes_keys(first, self.buttons):
-            first = first.nextInFocusChain()
-        (first or self.ok).setFocus()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._make_room()
+        return super().event(event)
+
+    def _make_room(self) -> None:
+        """Qt does not grow a window for wrapped text. It squeezes the fields instead."""
+        if layout := self.layout():
+            needed = layout.totalMinimumHeightForWidth(self.width())
+            self.resize(self.width(), max(self.height(), needed))
 
     def finish(self) -> None:
         """A dialog that only shows something has nothing to finish."""
@@ -59,16 +67,6 @@ class Dialog(QDialog):
             set_text(self.problem, str(error))
         else:
             self.accept()
-
-
-def _takes_keys(widget: QWidget, buttons: QWidget) -> bool:
-    by_tab = widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
-    return (
-        bool(by_tab)
-        and widget.isVisible()
-        and widget.isEnabled()
-        and not buttons.isAncestorOf(widget)
-    )
 
 
 def number_in(field: QLineEdit) -> float | None:
@@ -91,8 +89,9 @@ def tell(
     *,
     warning: bool = False,
     details: str = "",
+    cautious: bool = False,
 ) -> None:
-    """Show a message. The first answer is the default, and Escape gives the last."""
+    """Show a message. Escape gives the last answer, and Enter the first unless `cautious`."""
     box = QMessageBox(parent.window())
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setWindowTitle(PRODUCT)
@@ -104,7 +103,7 @@ def tell(
         box.addButton(answer, QMessageBox.ButtonRole.AcceptRole): action
         for answer, action in (answers or {"OK": None}).items()
     }
-    box.setDefaultButton(next(iter(actions)))
+    box.setDefaultButton(list(actions)[-cautious])
     box.setEscapeButton(next(reversed(actions)))
 
     def answered() -> None:

@@ -28,9 +28,8 @@ class CriterionDialog(Dialog):
     ) -> None:
         super().__init__(parent, "Criterion for the foils" if for_foils else "Criterion", "Add")
         self._catalogue, self._added = catalogue, added
-        self.column = Choice("Column", self._list_values).offer(
-            catalogue.columns.keys(), next(iter(catalogue.columns))
-        )
+        columns = sorted(catalogue.columns, key=lambda name: name.lower() == "role")
+        self.column = Choice("Column", self._list_values).offer(columns, columns[0])
         self.sides = Choice("Side").offer(_SIDES, SIDES)
         self.values = QListWidget()
         self.values.setAccessibleName("Values to keep")

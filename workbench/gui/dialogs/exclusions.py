@@ -59,7 +59,9 @@ class ExclusionsDialog(Dialog):
         self.table = DataTable(session, "Exclusions")
         self.restore = button("&Restore", self._restore)
         note = label(
-            "To exclude a speaker or a recording, select it in the Speakers view.", "muted"
+            "To exclude a speaker or a recording, select it in the Speakers view. Speakers "
+            "who are only kept out of a line-up are unticked under Foil cohort.",
+            "muted",
         )
         self._list()
         self.show_with(

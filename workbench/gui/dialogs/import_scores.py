@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QGroupBox, QToolButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QGroupBox, QScrollArea, QToolButton, QWidget
 
 from workbench.core.errors import UserError
 from workbench.core.wording import counted
@@ -36,10 +37,11 @@ from workbench.study.import_plan import PURPOSE_NAMES, Outcome, Plan
 from workbench.study.import_preview import Preview, preview
 
 _DIRECTIONS = {
-    None: "Higher (ask if it seems otherwise)",
-    False: "Higher",
-    True: "Lower: these are distances",
+    None: "Higher means same (ask if in doubt)",
+    False: "Higher means same",
+    True: "Lower means same: distances",
 }
+_MOST_PIECES = 8
 _SIDES = {None: "As proposed", False: "As in the file", True: "Swapped"}
 _LAYOUTS = {False: "One comparison a row", True: "Matrix: questioned rows, known columns"}
 
@@ -52,8 +54,11 @@ class _FileField(QWidget):
         self._name = Elided()
 
         def read(path: Path) -> None:
+            dialog = self.window()
+            assert isinstance(dialog, QDialog)
+            dialog.finished.connect(lambda: session.worker.withdraw("file"))
             session.worker.submit(
-                "preview", lambda _: InputFile.read(path), chosen, text=f"Reading {path.name}"
+                "file", lambda _: InputFile.read(path), chosen, text=f"Reading {path.name}"
             )
 
         self.choose = button("Choose…", lambda: ask_for_file(self, name, read))
@@ -106,7 +111,7 @@ class ImportDialog(PreviewDialog):
                 "&Case": self.case,
                 "&Take": self.part,
                 "&Scale": self.scale,
-                "Same speaker &is": self.direction,
+                "D&irection": self.direction,
                 "Sid&es": self.sides,
                 "Repeats": self.average,
             }
@@ -118,7 +123,11 @@ class ImportDialog(PreviewDialog):
             "Different-speaker scores", lambda file: self._change_source(different=file), session
         )
         self._pieces = row(spacing=2)
-        self.pieces = holding(row(self._pieces, STRETCH))
+        self.pieces = QScrollArea(widgetResizable=True)
+        self.pieces.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.pieces.setWidget(holding(row(self._pieces, STRETCH)))
+        self.pieces.setFixedHeight(3 * self.fontMetrics().height() + 6)
+        self.pieces.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.pattern = line_edit(
             "Speaker pattern",
             plan.meaning.speaker_pattern,
@@ -181,13 +190,12 @@ class ImportDialog(PreviewDialog):
         if file is None:
             self._change(recordings=None)
             return
-        self._change()  # reading the file took the place of the preview
         RecordingsDialog(
             self,
             self.session,
             RecordingsSource(file),
             lambda source: self._change(recordings=source),
-        ).rejected.connect(self._change)
+        )
 
     def _show_choices(self) -> None:
         plan, study = self.plan, self.session.study
@@ -244,7 +252,7 @@ class ImportDialog(PreviewDialog):
         if before is None or before.pieces != found.pieces:
             self.piece_buttons = [
                 self._piece_button(field, *piece)
-                for field, piece in enumerate(found.pieces[:6], start=1)
+                for field, piece in enumerate(found.pieces[:_MOST_PIECES], start=1)
             ]
             refill(self._pieces, self.piece_buttons)
         for field, piece_button in enumerate(self.piece_buttons, start=1):
@@ -261,7 +269,7 @@ class ImportDialog(PreviewDialog):
             )
 
         made = small_button(
-            f"{literal(piece[:14])}\n{speakers:,}",
+            f"{literal(piece[:14])}\n{counted(speakers, 'speaker')}",
             f"Field {field} of the names gives {counted(speakers, 'speaker')}",
             toggle,
         )

@@ -42,7 +42,7 @@ class InputFilesDialog(Dialog):
                 " + ".join(file.name for file in plan.source.files),
                 plan.system,
                 plan.case or plan.purpose,
-                plan.source.file.sha256,
+                " + ".join(file.sha256 for file in plan.source.files),
             )
             for plan in plans
         ]

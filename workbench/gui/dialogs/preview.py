@@ -27,7 +27,7 @@ class FirstRows(QTableWidget):
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
-        self.setFixedHeight((self.fontMetrics().height() + 7) * (_ROWS_SHOWN + 3) + 6)
+        self.setFixedHeight((self.fontMetrics().height() + 7) * (_ROWS_SHOWN + 3))
 
     def show_table(self, table: Table | None, roles: Sequence[Choice] = ()) -> None:
         """Show the rows, under a row of `roles` if there are any."""
@@ -44,12 +44,15 @@ class FirstRows(QTableWidget):
                 self.setItem(line, at, QTableWidgetItem(text))
         self.resizeColumnsToContents()
         for at, choice in enumerate(roles):
+            choice.setSizeAdjustPolicy(
+                Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+            )
             self.setCellWidget(0, at, choice)
             self.setColumnWidth(
                 at,
                 max(
                     self.columnWidth(at),
-                    choice.fontMetrics().horizontalAdvance(choice.currentText()) + 44,
+                    choice.fontMetrics().horizontalAdvance(choice.currentText()) + 52,
                 ),
             )
 
@@ -65,13 +68,14 @@ class PreviewDialog(Dialog):
         self.summary.setAccessibleName("Summary")
         self.summary.setMinimumHeight(60)
         self.outcome: Any = None
-        self.finished.connect(lambda: session.worker.withdraw("preview"))
+        self._lane = type(self).__name__  # one kind of dialog can be open on top of the other
+        self.finished.connect(lambda: session.worker.withdraw(self._lane))
 
     def preview(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
         self.outcome = None
         self.ok.setEnabled(False)
         self.summary.setPlainText("Reading…")
-        self.session.worker.submit("preview", work, done, self.refuse, text="Reading the file")
+        self.session.worker.submit(self._lane, work, done, self.refuse, text="Reading the file")
 
     def offer(self, outcome: object, summary: Sequence[str]) -> None:
         self.outcome = outcome

@@ -87,6 +87,7 @@ class CasePanel(QWidget):
         study, case = self._session.study, self._session.case
         self.cases.offer([one.name for one in study.cases], case and case.name, "No case")
         self.new.setEnabled(bool(study.systems))
+        self.compute.setEnabled(bool(study.systems))
         self._active.setVisible(case is not None)
         self._none.setVisible(case is None)
         if case is None:

@@ -72,6 +72,7 @@ class CohortPanel(QWidget):
             meaning="Foils are the other speakers who stand in the line-up with the suspect.",
         )
         self.setLayout(column(title, self.live, grow=self.live))
+        theme().changed.connect(self.live.retry)
 
     @property
     def _cohort(self) -> Cohort:

@@ -83,4 +83,5 @@ class ConditionsPanel(QWidget):
                 "can make the LR far too high. The report will say that you chose this.",
                 {"Stop matching": unmatch, "Keep matching": None},
                 warning=True,
+                cautious=True,
             )

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF
-from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QWidget
 
 from workbench.charts.congruence_page import CongruencePage, congruence_page
 from workbench.core.wording import score_text
@@ -50,6 +50,7 @@ class CongruenceView(QWidget):
             self._choose_dividers,
             "A score above its divider supports the same speaker. You can also drag the dividers.",
         )
+        self.dividers.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.highlight = line_edit(
             "Highlight", hint="speakers or parts of names, with commas between"
         )
@@ -152,7 +153,7 @@ class CongruenceView(QWidget):
 
     def _set_axes(self, x: Output, y: Output) -> None:
         view = self._session.document.view
-        if (x, y) != self._session.document.axes:
+        if (x, y) != (view.x, view.y):
             self._session.look(
                 x=x, y=y, dividers="default", selection=replace(view.selection, box=None)
             )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from workbench.charts.congruence_page import selected_speakers
@@ -89,6 +90,7 @@ class LineupView(QWidget):
         self.scores.canvas.describe = self._describe
         self.scores.canvas.point_clicked.connect(self._select)
         self.facts = form({})
+        self.facts.setHorizontalSpacing(14)
         self.tables = TableTabs(session, ("The line-up", "Every LR"))
         self.tables.insertTab(
             0, scrolling(holding(column(self.facts, STRETCH, margin=8))), "Findings"
@@ -136,9 +138,9 @@ class LineupView(QWidget):
         while self.facts.rowCount():
             self.facts.removeRow(0)
         for title, text in page.facts.items():
-            self.facts.addRow(
-                label(title, "muted", wrap=False, meaning=_MEANINGS.get(title, "")), label(text)
-            )
+            heading = label(title, "muted", wrap=False, meaning=_MEANINGS.get(title, ""))
+            heading.setAlignment(Qt.AlignmentFlag.AlignTop)
+            self.facts.addRow(heading, label(text))
 
     def _describe(self, foil: int) -> str:
         assert self._lineup

@@ -84,7 +84,7 @@ class Elided(QLabel):
 def button(
     text: str, action: Callable[[], object], role: str = "", meaning: str = ""
 ) -> QPushButton:
-    made = QPushButton(text, autoDefault=False)
+    made = QPushButton(text, autoDefault=True)  # so that Enter presses it
     made.setProperty("role", role)
     made.setToolTip(tip(meaning))
     made.clicked.connect(lambda: action())
@@ -125,6 +125,13 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         if chosen:
             self.activated.connect(lambda _: chosen(self.value))
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint().boundedTo(QSize(16 * self.fontMetrics().height(), 999))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
+        super().showPopup()
 
     def minimumSizeHint(self) -> QSize:
         hint = super().minimumSizeHint()

@@ -38,7 +38,7 @@ _LEFT, _RIGHT = (
     for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
 _ROWS_MEASURED = 30
-_WIDEST_COLUMN = 360
+_WIDEST_COLUMN = 260
 
 
 class _Model(QAbstractTableModel):
@@ -60,7 +60,7 @@ class _Model(QAbstractTableModel):
     def title(self, column: int) -> str:
         """Break a long title over numbers in two, so that a wide table still fits."""
         own = self.sheet.columns[column]
-        folds = own.text and len(own.title) > 12 and len(self.sheet.columns) > 6
+        folds = own.text and len(own.title) > 7 and len(self.sheet.columns) > 6
         return own.title.replace(" ", "\n", 1) if folds else own.title
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
@@ -230,7 +230,7 @@ class DataTable(QTableView):
                 )
             )
             last = at == len(self.sheet.columns) - 1
-            self.setColumnWidth(at, widest + 12 if last else min(widest + 12, _WIDEST_COLUMN))
+            self.setColumnWidth(at, widest + 15 if last else min(widest + 15, _WIDEST_COLUMN))
 
 
 def export_sheet(
