@@ -134,7 +134,7 @@ def test_validation_variants_intervals_split_and_criteria(casework):
     casework.click("OK")
     assert {row[8] for row in cells(view.table)} == {"not met"}
     casework.choose("Split by", "sex")
-    assert "at least 4 speakers" in cells(view.table)[13][-1]
+    assert "at least 4 speakers" in cells(view.table)[13][3]
 
 
 def test_the_speakers_selection_is_shared_and_a_speaker_can_be_excluded(casework):

@@ -1,5 +1,7 @@
 """The colours that charts name, for light and for dark backgrounds."""
 
+from workbench.charts.density import MOST_MARKERS
+
 LIGHT = {
     "paper": "#ffffff",
     "ink": "#1b2430",
@@ -43,5 +45,5 @@ def series_colour(number: int) -> str:
 
 
 def opacity(count: int, *, faded: bool) -> float:
-    """The more markers there are, the more each lets through."""
-    return 0.9 if count < 1000 and not faded else 0.4
+    """Let many markers show through each other. Beside a density image they are few again."""
+    return 0.4 if faded or 1000 <= count <= MOST_MARKERS else 0.85

@@ -2,8 +2,8 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -51,7 +51,10 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
+    """`reasons` say why rows have no numbers. On screen, each lies across its row's numbers."""
+
     columns: tuple[Column, ...] = ()
+    reasons: Mapping[int, str] = field(default_factory=dict)
 
     @classmethod
     def of_text(cls, titles: Sequence[str], rows: Sequence[Sequence[str]]) -> "Sheet":

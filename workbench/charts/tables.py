@@ -98,7 +98,8 @@ def validation_sheet(
             Column("Criteria", list(map(accepted, rows)), meaning="The lab's acceptance criteria."),
             *[Column("Remarks", [row.remarks for row in rows])]
             * (with_remarks and any(row.remarks for row in rows)),
-        )
+        ),
+        {at: str(row.result) for at, row in enumerate(rows) if isinstance(row.result, Undefined)},
     )
 
 

@@ -78,7 +78,7 @@ PRESETS = {
         TwoSystems(0.0349, 0.1753, 0.45, 0, 23, 23 * 22),
         "The phonetic system (y) makes far more errors, yet most same-speaker points are "
         "congruent. "
-        "Fusion gains little, but a case in the top right has support that can be explained.",
+        "A case in the top right thus has support from a method that can be explained.",
     ),
     "Automatic and listeners (30 + 30 pairs)": Preset(
         TwoSystems(0.0001, 0.10, 0.5, 0, 30, 30),

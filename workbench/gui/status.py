@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from workbench.gui.session import Session
-from workbench.gui.widgets.parts import button, holding, label, row
+from workbench.gui.widgets.parts import STRETCH, button, holding, label, row
 
 _MESSAGE_MILLISECONDS = 8000
 
@@ -19,7 +19,7 @@ class StatusBar(QStatusBar):
         self.bar.setAccessibleName("Progress")
         self.bar.setFixedSize(180, 12)
         self.cancel = button("Cancel", self._worker.cancel)
-        self.busy = holding(row(self.text, self.bar, self.cancel))
+        self.busy = holding(row(STRETCH, self.text, self.bar, self.cancel))
         self.notice = label(role="attention", wrap=False)
         self.addPermanentWidget(self.busy)
         self.addPermanentWidget(self.notice)

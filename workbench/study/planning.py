@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.caching import cached
-from workbench.core.progress import Progress, silent, steps
 from workbench.stats.arrays import FloatArray, IntArray
 from workbench.stats.lineup import expected_cllr, lr_by_rank, rank_probabilities
 from workbench.stats.roc import Roc
@@ -38,13 +37,13 @@ class RankShares:
 
 
 @cached(12)
-def plan(scope: Scope, system: str, *, progress: Progress = silent) -> Plan:
+def plan(scope: Scope, system: str) -> Plan:
     training = sets_of(scope, system).training
     roc = Roc.from_scores(*training.once().by_class())
     lr_first, cllr = np.transpose(
         [
             (lr_by_rank(roc, foils + 1)[0], expected_cllr(roc, foils + 1))
-            for foils, _ in steps(_FOILS.tolist(), progress)
+            for foils in _FOILS.tolist()
         ]
     )
     available = len(np.unique(training.trials.known_speaker)) if training.named else None

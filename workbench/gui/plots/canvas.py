@@ -191,9 +191,10 @@ class Canvas(pg.PlotWidget):
                 self.scene().removeItem(label)
             self.rules = [self._add_rule(at, rule) for at, rule in enumerate(placed.rules)]
             self.corners = [CornerLabel(one.where, self.corner_clicked.emit) for one in corners]
+        stars = sum(isinstance(one, Points) and one.marker == "star" for one in placed.layers)
         for line, rule in zip(self.rules, placed.rules, strict=True):
             line.follow(rule)
-            line.setZValue(len(self._drawn) - 1.5)
+            line.setZValue(len(placed.layers) - stars - 0.5)
         for label, corner in zip(self.corners, corners, strict=True):
             label.setParentItem(self.box)
             label.follow(corner)

@@ -26,6 +26,7 @@ class ScaledAxis(pg.AxisItem):
         self._labels: dict[float, str] = {}
         super().__init__(orientation)
         self.enableAutoSIPrefix(False)
+        self.setStyle(hideOverlappingLabels=False)
 
     def describe(self, axis: Axis) -> None:
         self._axis = axis
@@ -34,7 +35,7 @@ class ScaledAxis(pg.AxisItem):
         self.setLabel(html.escape(axis.title), color=theme().colours["ink"])
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        room = (58 if self.orientation == "bottom" else 34) * theme().scale
+        room = (58 if self.orientation == "bottom" else 30) * theme().scale ** 0.7
         self._labels = dict(ticks(self._axis, (low, high), max(3, int(size / room))))
         return [(1, list(self._labels))]
 

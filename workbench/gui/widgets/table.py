@@ -64,13 +64,14 @@ class _Model(QAbstractTableModel):
         return own.title.replace(" ", "\n", 1) if folds else own.title
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role == _DISPLAY:
-            return self.text(index.row(), index.column())
-        if role == _TOOL_TIP:
-            return tip(self.text(index.row(), index.column()))
+        if role not in (_DISPLAY, _TOOL_TIP, _ALIGNMENT):
+            return None
+        numeric = self.sheet.columns[index.column()].text is not None
+        reason = self.sheet.reasons.get(self.order[index.row()]) if numeric else None
         if role == _ALIGNMENT:
-            return _RIGHT if self.sheet.columns[index.column()].text else _LEFT
-        return None
+            return _RIGHT if numeric and not reason else _LEFT
+        text = reason or self.text(index.row(), index.column())
+        return text if role == _DISPLAY else tip(text)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.sheet.columns):
@@ -195,6 +196,10 @@ class DataTable(QTableView):
         self._model.beginResetModel()
         self._model.sheet, self._model.order = sheet, order
         self._model.endResetModel()
+        self.clearSpans()
+        numeric = [at for at, column in enumerate(sheet.columns) if column.text]
+        for row in np.flatnonzero(np.isin(order, list(sheet.reasons))).tolist():
+            self.setSpan(row, numeric[0], 1, len(sheet.columns) - numeric[0])
 
     def _sort(self) -> None:
         selected = self.selected()
@@ -218,14 +223,18 @@ class DataTable(QTableView):
         metrics = self.fontMetrics()
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 4)
-        rows = range(0, len(self.sheet), len(self.sheet) // _ROWS_MEASURED + 1)
+        spread = range(0, len(self.sheet), len(self.sheet) // _ROWS_MEASURED + 1)
+        rows = [row for row in spread if self._model.order[row] not in self.sheet.reasons]
         for at in range(len(self.sheet.columns)):
             widest = max(
                 map(
                     metrics.horizontalAdvance,
                     [
                         *(f"{line}  " for line in self._model.title(at).splitlines()),
-                        *(self._model.text(row, at) for row in rows),
+                        *(
+                            self._model.text(row, at)
+                            for row in (rows if self.sheet.columns[at].text else spread)
+                        ),
                     ],
                 )
             )
@@ -253,12 +262,19 @@ class TableTabs(QTabWidget):
         self._menu_button = self.tables[0].menu_button()
         self.setCornerWidget(self._menu_button)
         self.currentChanged.connect(self._follow)
+        theme().changed.connect(self._give_way)
+        if theme().scale > 1:
+            self.hide()
 
     def show_sheets(self, sheets: Sequence[Sheet]) -> None:
         for table, sheet in zip(self.tables, sheets, strict=True):
             if sheet is not table.sheet:
                 table.show_sheet(sheet)
             self.setTabVisible(self.indexOf(table), len(sheet) > 0 or table is self.tables[0])
+
+    def _give_way(self) -> None:
+        """On a projector, the plot needs the room."""
+        self.setVisible(theme().scale == 1)
 
     def _follow(self) -> None:
         table = self.currentWidget()
