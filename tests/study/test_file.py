@@ -19,7 +19,8 @@ from workbench.study.changes import Change, describe_change
 from workbench.study.edits import for_a_new_case, with_case, with_system, without_system
 from workbench.study.model import Case, Cohort, Details, Study
 from workbench.study.record import Record, to_json
-from workbench.study.verify import stored_result, verify
+from workbench.study.stored import stored_result
+from workbench.study.verify import verify
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1.fvw"
 

@@ -86,10 +86,7 @@ def validation_sheet(
     return Sheet(
         (
             *groups,
-            Column(
-                "System",
-                [row.output.system for row in rows],
-            ),
+            Column("System", [row.output.system for row in rows]),
             Column("Method", [METHOD_NAMES[row.output.method] for row in rows]),
             *metrics,
             Column(

@@ -12,20 +12,20 @@ from PySide6.QtWidgets import QMenu
 from workbench import PRODUCT, __version__
 from workbench.gui.commands.studies import recent_studies
 from workbench.gui.dialogs.acceptance import AcceptanceDialog
-from workbench.gui.dialogs.base import tell
 from workbench.gui.dialogs.case import CaseDialog
 from workbench.gui.dialogs.details import DetailsDialog
 from workbench.gui.dialogs.exclusions import ExclusionsDialog
 from workbench.gui.dialogs.history import HistoryDialog
 from workbench.gui.dialogs.input_files import InputFilesDialog
 from workbench.gui.dialogs.manual import Manual
+from workbench.gui.dialogs.messages import tell
 from workbench.gui.dialogs.verbal_scale import VerbalScaleDialog
 from workbench.gui.theme import CHOICES, theme
 from workbench.gui.views import TITLES
 from workbench.gui.widgets.parts import literal
 from workbench.study.edits import without
-from workbench.study.import_plan import blank_case
 from workbench.study.model import Case
+from workbench.study.new_case import blank_case
 
 if TYPE_CHECKING:
     from workbench.gui.window import Window

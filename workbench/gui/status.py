@@ -4,7 +4,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from workbench.gui.session import Session
-from workbench.gui.widgets.parts import STRETCH, button, holding, label, row
+from workbench.gui.widgets.layouts import STRETCH, holding, row
+from workbench.gui.widgets.parts import button, label
 
 _MESSAGE_MILLISECONDS = 8000
 

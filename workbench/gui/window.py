@@ -16,7 +16,7 @@ from workbench.gui.commands.imports import Imports
 from workbench.gui.commands.records import Records
 from workbench.gui.commands.recovery import Recovery
 from workbench.gui.commands.studies import Studies, recent_studies
-from workbench.gui.dialogs.base import tell, tell_of_fault
+from workbench.gui.dialogs.messages import tell, tell_of_fault
 from workbench.gui.menus import Menus
 from workbench.gui.session import Session
 from workbench.gui.status import StatusBar

@@ -16,7 +16,7 @@ from workbench.gui.views.learn.view import LearnView
 from workbench.gui.views.lineup import LineupView
 from workbench.gui.views.speakers import SpeakersView
 from workbench.gui.views.validation import ValidationView
-from workbench.gui.widgets.parts import column, holding, scrolling
+from workbench.gui.widgets.layouts import column, holding, scrolling
 from workbench.gui.widgets.tabs import LazyTabs
 
 _VIEWS = (CongruenceView, LineupView, ValidationView, SpeakersView, LearnView)

@@ -31,9 +31,9 @@ from workbench.study.lineup import Lineup, lineup_facts, rank_text
 from workbench.study.model import Case, Output, Study
 from workbench.study.names import criteria_text, output_name
 from workbench.study.outputs import is_lineup
+from workbench.study.stored import stored_result
 from workbench.study.validation import Row
 from workbench.study.verbal import scale_rows, verbal_statement
-from workbench.study.verify import stored_result
 
 _NOT_GIVEN = "Not given."
 

@@ -34,8 +34,7 @@ def read_labels(table: Table, column: int, same_label: str = "") -> IntArray:
         unclear = len(set(words)) == 2 and not any(meanings)
     if unclear:
         raise InputError(
-            f"{table.name}: the labels are {found}. Say which means the same speaker.",
-            "same_label",
+            f"{table.name}: the labels are {found}. Say which means the same speaker.", "same_label"
         )
     return cells.lookup(meanings, UNLABELLED).astype(np.int8)
 

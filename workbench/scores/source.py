@@ -11,12 +11,7 @@ MOST_BYTES = 4 * 10**9
 MOST_COMPARISONS = 50_000_000
 
 Scale = Literal["raw", "lr", "ln", "log10"]
-SCALE_NAMES: dict[Scale, str] = {
-    "raw": "raw score",
-    "lr": "LR",
-    "ln": "ln LR",
-    "log10": "log10 LR",
-}
+SCALE_NAMES: dict[Scale, str] = {"raw": "raw score", "lr": "LR", "ln": "ln LR", "log10": "log10 LR"}
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from workbench.study.matching import scope_of
 from workbench.study.model import SIDES, Case, Inputs, Output
 from workbench.study.scope import Scope, meeting, on_side
 from workbench.study.setup import require_score
-from workbench.study.verify import stored_result
+from workbench.study.stored import stored_result
 
 
 @dataclass(frozen=True)

@@ -1,38 +1,23 @@
 """What the import dialog is about to do, and what the study would then be."""
 
-from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-import numpy as np
-
-from workbench.core.errors import InputError, UserError
+from workbench.core.errors import InputError
 from workbench.core.progress import Progress, silent
-from workbench.scores import roles, vocabulary
-from workbench.scores.reading import read_source
-from workbench.scores.recordings import with_proposed_columns
-from workbench.scores.source import InputFile, Meaning, RecordingsSource, Source
-from workbench.scores.table import read_table
+from workbench.scores.source import Meaning, RecordingsSource, Source
 from workbench.study.dataset import load_dataset
-from workbench.study.edits import (
-    swapped_in,
-    unused_name,
-    with_case,
-    with_system,
-    without,
-    without_system,
-)
+from workbench.study.edits import swapped_in, with_case, with_system, without, without_system
 from workbench.study.importing import (
     part_for,
-    part_names,
     proposed_scale,
     require_same_system,
     systems_in,
     with_roles,
 )
 from workbench.study.matching import case_summary, case_table
-from workbench.study.model import Case, CaseRecording, Conditions, Study
-from workbench.study.scope import study_scope
+from workbench.study.model import Case, Study
+from workbench.study.new_case import blank_case
 
 Purpose = Literal["system", "validation", "calibration", "case"]
 PURPOSE_NAMES: dict[Purpose, str] = {
@@ -74,69 +59,6 @@ def require_loadable(study: Study, progress: Progress = silent) -> None:
     for case in study.cases:
         for system in study.system_names:
             case_table(study.inputs, case, system)
-
-
-def kind_of(file: InputFile) -> Literal["scores", "recordings", "key"]:
-    """Tell what a dropped file is. The dialog that opens still lets the user say otherwise."""
-    try:
-        table = read_table(file, "")
-        proposed = roles.propose_roles(table)
-        speaker_column = with_proposed_columns(RecordingsSource(file)).speaker_column
-    except UserError:
-        return "scores"
-    if table.header is None and {vocabulary.LABEL, vocabulary.KNOWN} <= set(
-        roles.propose_roles(table, key=True)
-    ):
-        return "key"
-    if vocabulary.KNOWN in proposed or proposed == roles.MATRIX_ROLES:
-        is_key = vocabulary.LABEL in proposed and not {
-            vocabulary.SCORE,
-            vocabulary.CONFIDENCE,
-        } & set(proposed)
-        return "key" if is_key else "scores"
-    if table.header is None:
-        return (
-            "recordings"
-            if len(proposed) == 2
-            and len(set(table.sample(0))) > 2
-            and len(set(table.sample(1))) > 2
-            else "scores"
-        )
-    words = set(map(vocabulary.header_word, table.header))
-    describes = speaker_column != -1 or words & set(vocabulary.MATCHED_HEADERS)
-    return "recordings" if describes and words & set(vocabulary.RECORDING_HEADERS) else "scores"
-
-
-def first_plan(study: Study, source: Source, active_case: str | None) -> Plan:
-    """Propose what to do with a file. Whatever is wrong with it shows in the preview."""
-    stem = source.file.stem
-    named = stem if stem in study.system_names else ""
-    plan = Plan(
-        source,
-        name=unused_name(stem, study.system_names),
-        system=named,
-        recordings=study.recordings,
-    )
-    try:
-        meaning = Meaning(proposed_scale(source))
-        if study.systems:  # systems in one study usually name their recordings alike
-            rule = study.systems[-1].meaning
-            meaning = replace(
-                meaning, speaker_field=rule.speaker_field, speaker_pattern=rule.speaker_pattern
-            )
-        plan = replace(plan, meaning=meaning)
-        rows = read_source(replace(source, part=part_names(source)[0]), Meaning(), None)
-    except UserError:
-        return plan
-    # A case file has one questioned recording against many, and a few suspects' against the rest.
-    others = rows.known[rows.questioned != np.bincount(rows.questioned).argmax()]
-    one_case = 4 * len(np.unique(others)) <= len(np.unique(rows.known)) or not len(others)
-    if not study.systems or not rows.names or not one_case:
-        return plan
-    fitting = [case.name for case in study.cases if case.questioned.name in rows.names]
-    case = active_case if active_case in fitting else next(iter(fitting), None)
-    only = study.system_names[0] if len(study.systems) == 1 else ""
-    return replace(plan, purpose="case", case=case, system=named or only)
 
 
 def carry_out(study: Study, plan: Plan, progress: Progress = silent) -> Outcome:
@@ -205,38 +127,6 @@ def _with_case_scores(study: Study, plan: Plan, source: Source, progress: Progre
             )
         return Outcome(with_case(study, old, case), summary)
     return Outcome(study, summary, replace(case, system=plan.system))
-
-
-def blank_case(study: Study) -> Case:
-    """A new case keeps the study's criteria, except on columns where it must match its own."""
-    matched = study_scope(study).matched
-    questioned, known = (
-        tuple(criterion for criterion in criteria if criterion.column not in matched)
-        for criteria in (study.conditions.questioned, study.conditions.known)
-    )
-    name = unused_name(f"Case {len(study.cases) + 1}", [case.name for case in study.cases])
-    nothing = CaseRecording("")
-    return Case(
-        name,
-        nothing,
-        nothing,
-        conditions=Conditions(questioned, known),
-        system=study.system_names[0],
-    )
-
-
-def likely_recordings(study: Study, case: Case) -> tuple[list[str], list[str]]:
-    """List the names in a case's files that are in no validation set, most compared first."""
-    catalogue = load_dataset(study.inputs).catalogue
-    sides: tuple[Counter[str], Counter[str]] = Counter(), Counter()
-    for system in study.system_names:
-        if table := case_table(study.inputs, case, system):
-            number = catalogue.numbers_of(table)
-            new = (number < 0) | ~catalogue.scored[number]
-            for counts, codes in zip(sides, (table.rows.questioned, table.rows.known), strict=True):
-                counts.update(table.rows.names[code] for code in codes[new[codes]].tolist())
-    questioned, known = ([name for name, _ in counts.most_common()] for counts in sides)
-    return questioned, known
 
 
 def imports_of(study: Study) -> list[Plan]:

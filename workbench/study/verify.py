@@ -9,16 +9,10 @@ from workbench.core.errors import Undefined, UserError
 from workbench.core.progress import Progress, silent, steps
 from workbench.core.wording import counted, lr_text
 from workbench.study import file
-from workbench.study.case_result import CaseResult, compute_case
-from workbench.study.document import Document, computation
-from workbench.study.model import Case
+from workbench.study.case_result import compute_case
+from workbench.study.document import computation
 from workbench.study.record import Damaged, Record, StoredResult
-from workbench.study.results import (
-    TOLERANCE,
-    case_numbers,
-    differences,
-    validation_numbers,
-)
+from workbench.study.results import TOLERANCE, case_numbers, differences, validation_numbers
 from workbench.study.scope import study_scope
 from workbench.study.setup import set_up
 from workbench.study.validation import validation_table
@@ -79,17 +73,3 @@ def _differences(record: Record, stored: StoredResult, progress: Progress) -> li
     ):
         found.append(f"the history has no Compute with these foils and LR {lr_text(again.lr)}")
     return found
-
-
-def stored_result(document: Document, case: Case, progress: Progress = silent) -> CaseResult:
-    """Return a computed case's result, provided that it still comes out as it was stored."""
-    setup = set_up(document.study, case)
-    if setup not in document.results:
-        raise Undefined(f"{case.name} has not been computed as it now stands.", "compute")
-    result = compute_case(setup, progress=progress)
-    if found := differences(document.results[setup], case_numbers(result)):
-        raise Undefined(
-            f"The stored result of {case.name} does not recompute: {found[0]}. Compute it again.",
-            "compute",
-        )
-    return result

@@ -15,7 +15,8 @@ from workbench.gui.dialogs.import_recordings import RecordingsDialog
 from workbench.gui.dialogs.import_scores import ImportDialog
 from workbench.gui.session import Session
 from workbench.scores.source import InputFile, RecordingsSource, Source
-from workbench.study.import_plan import Outcome, Plan, first_plan, kind_of
+from workbench.study.import_plan import Outcome, Plan
+from workbench.study.import_proposal import first_plan, kind_of
 
 Waiting = list[Source | RecordingsSource]
 

@@ -10,8 +10,8 @@ from workbench.charts.sheet import Sheet
 from workbench.charts.tables import to_run_sheet
 from workbench.core.progress import Progress, part
 from workbench.gui.commands.studies import STUDY_FILES
-from workbench.gui.dialogs.base import tell
 from workbench.gui.dialogs.files import ask_for_file, ask_for_folder, ask_where_to_write
+from workbench.gui.dialogs.messages import tell
 from workbench.gui.dialogs.report import FORMATS, ReportChoices, ReportDialog
 from workbench.gui.session import Session
 from workbench.gui.widgets.table import export_sheet
@@ -26,7 +26,8 @@ from workbench.study.overview import loaded_scope
 from workbench.study.scope import Scope
 from workbench.study.selfcheck import Group, selfcheck, selfcheck_summary
 from workbench.study.setup import set_up
-from workbench.study.verify import NO_SIGNATURE, Verification, stored_result, verify
+from workbench.study.stored import stored_result
+from workbench.study.verify import NO_SIGNATURE, Verification, verify
 
 _PSEUDONYMS = "Unless you tick the box, other people's names are replaced by numbers."
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui.commands.studies import Studies
-from workbench.gui.dialogs.base import Answers, tell
+from workbench.gui.dialogs.messages import Answers, tell
 from workbench.gui.session import Session
 from workbench.study import recovery
 from workbench.study.document import Document

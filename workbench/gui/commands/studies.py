@@ -8,8 +8,8 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.progress import Progress
-from workbench.gui.dialogs.base import Answers, tell
 from workbench.gui.dialogs.files import ask_for_file, ask_where_to_write
+from workbench.gui.dialogs.messages import Answers, tell
 from workbench.gui.session import Session
 from workbench.study import file
 from workbench.study.changes import Change

@@ -7,16 +7,8 @@ from PySide6.QtWidgets import QListWidget, QWidget
 from workbench.core.errors import UserError
 from workbench.gui.dialogs.base import Dialog, number_in
 from workbench.gui.session import Session
-from workbench.gui.widgets.parts import (
-    STRETCH,
-    Choice,
-    button,
-    column,
-    label,
-    line_edit,
-    row,
-    set_text,
-)
+from workbench.gui.widgets.layouts import STRETCH, column, row
+from workbench.gui.widgets.parts import Choice, button, label, line_edit, set_text
 from workbench.study.model import Limit
 from workbench.study.names import METRIC_NAMES, is_rate, output_name
 from workbench.study.outputs import MAIN_METHODS, outputs

@@ -1,21 +1,16 @@
-"""What all dialogs share, and plain messages."""
+"""What all dialogs share."""
 
-import logging
 import re
-import traceback
-from collections.abc import Callable, Mapping
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QLineEdit, QWidget
 
-from workbench import PRODUCT
 from workbench.core.errors import UserError
 from workbench.core.wording import quoted
-from workbench.gui.widgets.parts import column, label, set_text
+from workbench.gui.widgets.layouts import column
+from workbench.gui.widgets.parts import label, set_text
 from workbench.scores.numbers import to_number
-
-Answers = Mapping[str, Callable[[], object] | None]
 
 
 class Dialog(QDialog):
@@ -80,46 +75,3 @@ def number_in(field: QLineEdit) -> float | None:
             f"{field.accessibleName()}: write {text} with a decimal point, or with no comma."
         )
     return number
-
-
-def tell(
-    parent: QWidget,
-    text: str,
-    answers: Answers | None = None,
-    *,
-    warning: bool = False,
-    details: str = "",
-    cautious: bool = False,
-) -> None:
-    """Show a message. Escape gives the last answer, and Enter the first unless `cautious`."""
-    box = QMessageBox(parent.window())
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.setWindowTitle(PRODUCT)
-    box.setIcon(QMessageBox.Icon.Warning if warning else QMessageBox.Icon.Information)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
-    box.setDetailedText(details)
-    actions = {
-        box.addButton(answer, QMessageBox.ButtonRole.AcceptRole): action
-        for answer, action in (answers or {"OK": None}).items()
-    }
-    box.setDefaultButton(list(actions)[-cautious])
-    box.setEscapeButton(next(reversed(actions)))
-
-    def answered() -> None:
-        if action := actions.get(box.clickedButton()):  # type: ignore[call-overload]
-            action()
-
-    box.finished.connect(answered)
-    box.open()
-
-
-def tell_of_fault(parent: QWidget, error: BaseException) -> None:
-    text = (
-        "There is not enough memory for this. Close other programs, or load fewer scores."
-        if isinstance(error, MemoryError)
-        else "That did not work, because of a fault in the program. Please report the details."
-    )
-    logging.getLogger("workbench").error("Fault", exc_info=error)
-    details = "".join(traceback.format_exception(error))
-    tell(parent, f"{text} Your study is unchanged.", warning=True, details=details)

@@ -9,14 +9,15 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QGridLayout, QLi
 from workbench.core.errors import UserError
 from workbench.gui.dialogs.base import Dialog, number_in
 from workbench.gui.session import Session
-from workbench.gui.widgets.parts import STRETCH, Choice, column, form, label, line_edit, row
+from workbench.gui.widgets.layouts import STRETCH, column, form, row
+from workbench.gui.widgets.parts import Choice, label, line_edit
 from workbench.scores.source import SCALE_NAMES
 from workbench.scores.text import clean
 from workbench.study.case_scores import case_scores
 from workbench.study.edits import with_case
-from workbench.study.import_plan import likely_recordings
 from workbench.study.matching import describe
 from workbench.study.model import SIDES, Case, CaseRecording, Study
+from workbench.study.new_case import likely_recordings
 from workbench.study.scope import on_side, study_scope
 from workbench.study.setup import bare
 

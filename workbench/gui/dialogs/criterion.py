@@ -6,9 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from workbench.core.errors import UserError
-from workbench.gui.dialogs.base import Dialog, number_in, tell
+from workbench.gui.dialogs.base import Dialog, number_in
+from workbench.gui.dialogs.messages import tell
 from workbench.gui.session import Session
-from workbench.gui.widgets.parts import Choice, column, form, holding, label, line_edit, row
+from workbench.gui.widgets.layouts import column, form, holding, row
+from workbench.gui.widgets.parts import Choice, label, line_edit
 from workbench.scores.catalogue import Catalogue
 from workbench.scores.numbers import is_number
 from workbench.study.model import SIDES, Criterion, Side

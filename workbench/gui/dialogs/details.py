@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
-from workbench.gui.widgets.parts import form, line_edit
+from workbench.gui.widgets.layouts import form
+from workbench.gui.widgets.parts import line_edit
 from workbench.study.model import Details
 
 _TEXTS = {

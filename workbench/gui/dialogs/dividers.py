@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import UserError
 from workbench.gui.dialogs.base import Dialog, number_in
-from workbench.gui.widgets.parts import form, line_edit
+from workbench.gui.widgets.layouts import form
+from workbench.gui.widgets.parts import line_edit
 from workbench.stats.congruence import Point
 
 

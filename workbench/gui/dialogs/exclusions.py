@@ -9,7 +9,8 @@ from workbench.charts.sheet import Sheet
 from workbench.core.errors import UserError
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
-from workbench.gui.widgets.parts import STRETCH, Choice, button, column, form, label, line_edit, row
+from workbench.gui.widgets.layouts import STRETCH, column, form, row
+from workbench.gui.widgets.parts import Choice, button, label, line_edit
 from workbench.gui.widgets.table import DataTable
 from workbench.scores.catalogue import Catalogue
 from workbench.study.model import Exclusion

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from workbench.gui.dialogs.base import Dialog
-from workbench.gui.widgets.parts import Choice, column, form, label
+from workbench.gui.widgets.layouts import column, form
+from workbench.gui.widgets.parts import Choice, label
 from workbench.study.model import Cohort
 
 

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QWidget
 from workbench.charts.sheet import Sheet
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
-from workbench.gui.widgets.parts import column, label, row
+from workbench.gui.widgets.layouts import column, row
+from workbench.gui.widgets.parts import label
 from workbench.gui.widgets.table import DataTable
 
 

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 from workbench.core.errors import UserError
 from workbench.gui.dialogs.preview import PreviewDialog
 from workbench.gui.session import Session
-from workbench.gui.widgets.parts import Choice, column, form
+from workbench.gui.widgets.layouts import column, form
+from workbench.gui.widgets.parts import Choice
 from workbench.scores.source import RecordingsSource
 from workbench.study.import_preview import RecordingsPreview, preview_recordings
 

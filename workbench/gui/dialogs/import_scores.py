@@ -15,19 +15,14 @@ from workbench.gui.dialogs.files import ask_for_file
 from workbench.gui.dialogs.import_recordings import RecordingsDialog
 from workbench.gui.dialogs.preview import COLUMNS_SHOWN, PreviewDialog
 from workbench.gui.session import Session
+from workbench.gui.widgets.layouts import STRETCH, column, form, holding, refill, row
 from workbench.gui.widgets.parts import (
-    STRETCH,
     Choice,
     Elided,
     button,
-    column,
-    form,
-    holding,
     label,
     line_edit,
     literal,
-    refill,
-    row,
     small_button,
 )
 from workbench.scores.roles import MATRIX_ROLES, column_roles, propose_roles

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 from workbench.charts.sheet import Sheet
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
-from workbench.gui.widgets.parts import STRETCH, button, column, row
+from workbench.gui.widgets.layouts import STRETCH, column, row
+from workbench.gui.widgets.parts import button
 from workbench.gui.widgets.table import DataTable
 from workbench.scores.source import RecordingsSource
 from workbench.study.import_plan import Plan, imports_of, without_import

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from workbench.core.shipped import shipped
 from workbench.gui.theme import theme
-from workbench.gui.widgets.parts import row
+from workbench.gui.widgets.layouts import row
 
 
 class Manual(QDialog):

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 from workbench.core.errors import UserError
 from workbench.gui.dialogs.base import Dialog, number_in
 from workbench.gui.session import Session
-from workbench.gui.widgets.parts import form, label, line_edit
+from workbench.gui.widgets.layouts import form
+from workbench.gui.widgets.parts import label, line_edit
 from workbench.scores.source import SCALE_NAMES
 from workbench.study.case_points import axis_value
 from workbench.study.model import Output, TypedPoint

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.gui.dialogs.base import Dialog
-from workbench.gui.widgets.parts import Choice, column, form, label
+from workbench.gui.widgets.layouts import column, form
+from workbench.gui.widgets.parts import Choice, label
 
 FORMATS = {"pdf": "PDF", "docx": "Word document"}
 

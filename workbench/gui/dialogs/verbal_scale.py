@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from workbench.core.errors import UserError
 from workbench.gui.dialogs.base import Dialog, number_in
 from workbench.gui.session import Session
-from workbench.gui.widgets.parts import column, form, holding, label, line_edit
+from workbench.gui.widgets.layouts import column, form, holding
+from workbench.gui.widgets.parts import label, line_edit
 from workbench.study.verbal import checked_scale, sample_scale
 
 _SPARE_BANDS = 3

@@ -6,18 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui.panels.result import ResultPanel
 from workbench.gui.session import Session
-from workbench.gui.widgets.parts import (
-    STRETCH,
-    Choice,
-    Elided,
-    button,
-    column,
-    form,
-    holding,
-    label,
-    row,
-    tip,
-)
+from workbench.gui.widgets.layouts import STRETCH, column, form, holding, row
+from workbench.gui.widgets.parts import Choice, Elided, button, label, tip
 from workbench.study.names import METHOD_MEANINGS, METHOD_NAMES
 from workbench.study.outputs import REPORTABLE_METHODS, is_lineup
 

@@ -13,8 +13,9 @@ from workbench.gui.dialogs.foils import DrawDialog, PickDialog
 from workbench.gui.panels.criteria import CriteriaList
 from workbench.gui.session import Session
 from workbench.gui.theme import theme
+from workbench.gui.widgets.layouts import column, row
 from workbench.gui.widgets.live import Live
-from workbench.gui.widgets.parts import button, column, label, row, set_text, tip
+from workbench.gui.widgets.parts import button, label, set_text, tip
 from workbench.study.cohort import Candidate
 from workbench.study.edits import with_criterion, without
 from workbench.study.model import Cohort, Exclusion

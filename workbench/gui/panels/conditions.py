@@ -5,12 +5,13 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.wording import counted
-from workbench.gui.dialogs.base import tell
 from workbench.gui.dialogs.criterion import ask_for_criterion
+from workbench.gui.dialogs.messages import tell
 from workbench.gui.panels.criteria import CriteriaList
 from workbench.gui.session import Session
+from workbench.gui.widgets.layouts import column, row
 from workbench.gui.widgets.live import Live
-from workbench.gui.widgets.parts import button, column, label, row, set_text
+from workbench.gui.widgets.parts import button, label, set_text
 from workbench.scores.catalogue import Catalogue
 from workbench.study.edits import with_condition, with_conditions, without
 from workbench.study.model import SIDES, Conditions, Criterion, Side

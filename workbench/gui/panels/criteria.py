@@ -5,7 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.gui.widgets.parts import Elided, column, holding, label, refill, row, small_button
+from workbench.gui.widgets.layouts import column, holding, refill, row
+from workbench.gui.widgets.parts import Elided, label, small_button
 from workbench.study.model import Criterion
 from workbench.study.names import criterion_text
 

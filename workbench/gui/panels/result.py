@@ -11,8 +11,9 @@ from workbench.core.progress import Progress
 from workbench.core.wording import counted, lr_text
 from workbench.gui.session import Session
 from workbench.gui.theme import theme
+from workbench.gui.widgets.layouts import STRETCH, column, holding, scrolling
 from workbench.gui.widgets.live import Live
-from workbench.gui.widgets.parts import STRETCH, button, column, holding, label, scrolling, set_text
+from workbench.gui.widgets.parts import button, label, set_text
 from workbench.study.case_result import CaseResult
 from workbench.study.checks import Check, Status, run_checks
 from workbench.study.document import Document
@@ -22,7 +23,7 @@ from workbench.study.names import output_name
 from workbench.study.outputs import is_lineup
 from workbench.study.overview import loaded_scope
 from workbench.study.setup import comparisons_to_run, set_up
-from workbench.study.verify import stored_result
+from workbench.study.stored import stored_result
 
 _MARKS: dict[Status, tuple[str, str]] = {
     "attention": ("⚠", "attention"),

@@ -8,8 +8,9 @@ from workbench.charts.sheet import Column, Sheet
 from workbench.core.errors import Undefined
 from workbench.core.wording import percent
 from workbench.gui.session import Session
+from workbench.gui.widgets.layouts import column, row
 from workbench.gui.widgets.live import Live
-from workbench.gui.widgets.parts import button, column, label, row
+from workbench.gui.widgets.parts import button, label
 from workbench.gui.widgets.table import DataTable
 from workbench.stats.metrics import Metrics
 from workbench.study.names import METRIC_MEANINGS

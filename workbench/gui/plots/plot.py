@@ -15,7 +15,8 @@ from workbench.gui.dialogs.files import ask_where_to_write
 from workbench.gui.plots.canvas import ZOOM_STEP, Canvas
 from workbench.gui.session import Session
 from workbench.gui.theme import theme
-from workbench.gui.widgets.parts import column, label, row, set_text, small_button
+from workbench.gui.widgets.layouts import column, row
+from workbench.gui.widgets.parts import label, set_text, small_button
 
 _EXPORTS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF drawing", "csv": "Numbers as CSV"}
 _GLYPHS = {"circle": "●", "triangle": "▲", "star": "★", "ring": "○"}

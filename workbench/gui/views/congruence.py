@@ -13,19 +13,10 @@ from workbench.gui.dialogs.exclusions import exclude_from_study
 from workbench.gui.dialogs.point import PointDialog
 from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
+from workbench.gui.widgets.layouts import column, row, split
 from workbench.gui.widgets.live import Live
-from workbench.gui.widgets.parts import (
-    Choice,
-    caption,
-    column,
-    line_edit,
-    literal,
-    row,
-    small_button,
-    split,
-    tip,
-)
-from workbench.gui.widgets.table import TableTabs
+from workbench.gui.widgets.parts import Choice, caption, line_edit, literal, small_button, tip
+from workbench.gui.widgets.table_tabs import TableTabs
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.congruence import Point
 from workbench.study.edits import without

@@ -16,27 +16,17 @@ from workbench.core.progress import Progress
 from workbench.core.wording import listed, lr_text, score_text
 from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
+from workbench.gui.widgets.layouts import STRETCH, column, form, holding, row, scrolling, split
 from workbench.gui.widgets.live import Live
-from workbench.gui.widgets.parts import (
-    STRETCH,
-    Choice,
-    caption,
-    column,
-    form,
-    holding,
-    label,
-    row,
-    scrolling,
-    split,
-)
-from workbench.gui.widgets.table import TableTabs
+from workbench.gui.widgets.parts import Choice, caption, label
+from workbench.gui.widgets.table_tabs import TableTabs
 from workbench.study.congruence import position_text
 from workbench.study.document import Document
 from workbench.study.lineup import Lineup, lineup_facts, rank_text
 from workbench.study.model import Output
 from workbench.study.overview import loaded_scope
 from workbench.study.selection import Selection
-from workbench.study.verify import stored_result
+from workbench.study.stored import stored_result
 
 
 @dataclass(frozen=True)

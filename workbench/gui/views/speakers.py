@@ -18,8 +18,9 @@ from workbench.core.progress import Progress
 from workbench.gui.dialogs.exclusions import exclude_from_study
 from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
+from workbench.gui.widgets.layouts import STRETCH, column, row, split
 from workbench.gui.widgets.live import Live
-from workbench.gui.widgets.parts import STRETCH, Choice, button, caption, column, row, split
+from workbench.gui.widgets.parts import Choice, button, caption
 from workbench.gui.widgets.table import DataTable
 from workbench.scores.catalogue import Catalogue
 from workbench.stats.arrays import IntArray

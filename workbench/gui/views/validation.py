@@ -16,21 +16,9 @@ from workbench.core.progress import Progress, part
 from workbench.gui.dialogs.acceptance import AcceptanceDialog
 from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
+from workbench.gui.widgets.layouts import STRETCH, column, holding, row, split
 from workbench.gui.widgets.live import Live
-from workbench.gui.widgets.parts import (
-    STRETCH,
-    Choice,
-    caption,
-    column,
-    holding,
-    label,
-    literal,
-    row,
-    set_text,
-    small_button,
-    split,
-    tip,
-)
+from workbench.gui.widgets.parts import Choice, caption, label, literal, set_text, small_button, tip
 from workbench.gui.widgets.table import DataTable
 from workbench.study.document import Document
 from workbench.study.edits import without
@@ -39,8 +27,8 @@ from workbench.study.outputs import EVERY_METHOD, MAIN_METHODS
 from workbench.study.overview import loaded_scope
 from workbench.study.results import validation_key, validation_numbers
 from workbench.study.scope import Scope
+from workbench.study.stored import stored_result
 from workbench.study.validation import Measured, Row, validation_table, with_intervals
-from workbench.study.verify import stored_result
 
 
 @dataclass(frozen=True)

@@ -11,16 +11,8 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 from workbench import PRODUCT
 from workbench.core.shipped import shipped
 from workbench.gui.session import Session
-from workbench.gui.widgets.parts import (
-    STRETCH,
-    button,
-    column,
-    holding,
-    label,
-    literal,
-    refill,
-    row,
-)
+from workbench.gui.widgets.layouts import STRETCH, column, holding, refill, row
+from workbench.gui.widgets.parts import button, label, literal
 
 _WAYS_IN = {
     "example": ("Open the example", "Three systems and four mock cases, ready to explore."),

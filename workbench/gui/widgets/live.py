@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QLayout, QWidget
 from workbench.core.errors import UserError
 from workbench.core.progress import Cancelled, Progress
 from workbench.gui.session import Session
-from workbench.gui.widgets.parts import STRETCH, button, column, holding, label, row
+from workbench.gui.widgets.layouts import STRETCH, column, holding, row
+from workbench.gui.widgets.parts import button, label
 from workbench.study.document import Document
 
 # For the setting that would settle an error: the button's text, and the command behind it.

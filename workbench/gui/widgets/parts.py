@@ -1,4 +1,4 @@
-"""Labels, buttons and layouts. Text from files is always shown as plain text."""
+"""Labels, buttons and fields. Text from files is always shown as plain text."""
 
 import html
 from collections.abc import Callable, Iterable, Mapping
@@ -7,24 +7,15 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QComboBox,
-    QFormLayout,
-    QFrame,
     QLabel,
-    QLayout,
     QLineEdit,
     QMenu,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
-    QSplitter,
     QToolButton,
     QWidget,
 )
-
-STRETCH = None
-Part = QWidget | QLayout | None
 
 
 def tip(text: str) -> str:
@@ -107,6 +98,7 @@ def small_button(text: str, name: str, action: Callable[[], object] | QMenu) -> 
 
 def line_edit(name: str, text: str = "", hint: str = "") -> QLineEdit:
     made = QLineEdit(text, placeholderText=hint)
+    made.setAcceptDrops(False)  # a dropped file is for the window
     made.setAccessibleName(name)
     return made
 
@@ -156,70 +148,3 @@ class Choice(QComboBox):
             self.addItems(list(options.values()))
         self.setCurrentIndex(list(options).index(current) if current in options else -1)
         return self
-
-
-def _box(
-    direction: QBoxLayout.Direction, parts: Iterable[Part], grow: Part, margin: int, spacing: int
-) -> QBoxLayout:
-    box = QBoxLayout(direction)
-    box.setContentsMargins(margin, margin, margin, margin)
-    box.setSpacing(spacing)
-    for part in parts:
-        if part is None:
-            box.addStretch(1)
-        elif isinstance(part, QWidget):
-            box.addWidget(part, int(part is grow))
-        else:
-            box.addLayout(part, int(part is grow))
-    return box
-
-
-def row(*parts: Part, grow: Part = None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.LeftToRight, parts, grow, margin, spacing)
-
-
-def column(*parts: Part, grow: Part = None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, parts, grow, margin, spacing)
-
-
-def form(rows: Mapping[str, QWidget | QLayout]) -> QFormLayout:
-    made = QFormLayout()
-    made.setContentsMargins(0, 0, 0, 0)
-    made.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    for title, field in rows.items():
-        made.addRow(title, field)
-    return made
-
-
-def holding(layout: QLayout, role: str = "") -> QFrame:
-    made = QFrame()
-    made.setProperty("role", role)
-    made.setLayout(layout)
-    return made
-
-
-def scrolling(content: QWidget) -> QScrollArea:
-    made = QScrollArea(widgetResizable=True)
-    made.setFrameShape(QFrame.Shape.NoFrame)
-    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    made.setWidget(content)
-    return made
-
-
-def split(shares: Mapping[QWidget, int], *, stacked: bool = False) -> QSplitter:
-    made = QSplitter(Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal)
-    made.setChildrenCollapsible(False)
-    made.setHandleWidth(6)
-    for widget in shares:
-        made.addWidget(widget)
-    made.setSizes([1000 * share for share in shares.values()])
-    return made
-
-
-def refill(box: QBoxLayout, widgets: Iterable[QWidget]) -> None:
-    while item := box.takeAt(0):
-        if old := item.widget():
-            old.hide()
-            old.deleteLater()
-    for widget in widgets:
-        box.addWidget(widget)

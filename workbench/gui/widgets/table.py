@@ -1,87 +1,25 @@
-"""A Sheet on screen. It sorts, copies and exports, and reads only the cells in view."""
+"""A Sheet on screen. It sorts, copies and exports."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QItemSelection,
-    QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QTableView, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QTableView, QToolButton, QWidget
 
 from workbench.charts.sheet import Sheet
 from workbench.core.writing import write_file
 from workbench.gui.dialogs.files import ask_where_to_write
 from workbench.gui.session import Session
 from workbench.gui.theme import theme
-from workbench.gui.widgets.parts import literal, small_button, tip
+from workbench.gui.widgets.parts import literal, small_button
+from workbench.gui.widgets.sheet_model import SheetModel
 from workbench.stats.arrays import IntArray
 
-Index = QModelIndex | QPersistentModelIndex
-_NO_PARENT = QModelIndex()
-_DISPLAY, _TOOL_TIP, _ALIGNMENT = (
-    Qt.ItemDataRole.DisplayRole.value,
-    Qt.ItemDataRole.ToolTipRole.value,
-    Qt.ItemDataRole.TextAlignmentRole.value,
-)
-_LEFT, _RIGHT = (
-    side | Qt.AlignmentFlag.AlignVCenter
-    for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
-)
 _ROWS_MEASURED = 30
 _WIDEST_COLUMN = 260
-
-
-class _Model(QAbstractTableModel):
-    def __init__(self) -> None:
-        super().__init__()
-        self.sheet = Sheet()
-        self.order: IntArray = np.arange(0)
-
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
-        return len(self.order)
-
-    def columnCount(self, parent: Index = _NO_PARENT) -> int:
-        return len(self.sheet.columns)
-
-    def text(self, row: int, column: int) -> str:
-        own, at = self.sheet.columns[column], self.order[row]
-        return own.shown(at) + (f"  ({own.asides[at]})" if own.asides and own.asides[at] else "")
-
-    def title(self, column: int) -> str:
-        """Break a long title over numbers in two, so that a wide table still fits."""
-        own = self.sheet.columns[column]
-        folds = own.text and len(own.title) > 7 and len(self.sheet.columns) > 6
-        return own.title.replace(" ", "\n", 1) if folds else own.title
-
-    def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role not in (_DISPLAY, _TOOL_TIP, _ALIGNMENT):
-            return None
-        numeric = self.sheet.columns[index.column()].text is not None
-        reason = self.sheet.reasons.get(self.order[index.row()]) if numeric else None
-        if role == _ALIGNMENT:
-            return _RIGHT if numeric and not reason else _LEFT
-        text = reason or self.text(index.row(), index.column())
-        return text if role == _DISPLAY else tip(text)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        if orientation != Qt.Orientation.Horizontal or section >= len(self.sheet.columns):
-            return None
-        column = self.sheet.columns[section]
-        if role == _ALIGNMENT:
-            return _RIGHT if column.text else _LEFT
-        if role == _TOOL_TIP:
-            return tip(column.meaning)
-        return self.title(section) if role == _DISPLAY else None
 
 
 class DataTable(QTableView):
@@ -91,7 +29,7 @@ class DataTable(QTableView):
 
     def __init__(self, session: Session, name: str) -> None:
         super().__init__()
-        self._session, self._model, self._selecting = session, _Model(), False
+        self._session, self._model, self._selecting = session, SheetModel(), False
         self.setModel(self._model)
         self.setAccessibleName(name)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -249,35 +187,3 @@ def export_sheet(
         session.write(path, lambda _: write_file(path, sheet.csv(rows)))
 
     ask_where_to_write(parent, f"Export: {name}", name, {"csv": "CSV table"}, write)
-
-
-class TableTabs(QTabWidget):
-    """Tables behind tabs, with one menu button. An empty table has no tab, except the first."""
-
-    def __init__(self, session: Session, titles: Sequence[str]) -> None:
-        super().__init__(documentMode=True)
-        self.tables = [DataTable(session, title) for title in titles]
-        for table in self.tables:
-            self.addTab(table, table.accessibleName())
-        self._menu_button = self.tables[0].menu_button()
-        self.setCornerWidget(self._menu_button)
-        self.currentChanged.connect(self._follow)
-        theme().changed.connect(self._give_way)
-        if theme().scale > 1:
-            self.hide()
-
-    def show_sheets(self, sheets: Sequence[Sheet]) -> None:
-        for table, sheet in zip(self.tables, sheets, strict=True):
-            if sheet is not table.sheet:
-                table.show_sheet(sheet)
-            self.setTabVisible(self.indexOf(table), len(sheet) > 0 or table is self.tables[0])
-
-    def _give_way(self) -> None:
-        """On a projector, the plot needs the room."""
-        self.setVisible(theme().scale == 1)
-
-    def _follow(self) -> None:
-        table = self.currentWidget()
-        self._menu_button.setEnabled(isinstance(table, DataTable))
-        if isinstance(table, DataTable):
-            self._menu_button.setMenu(table.menu)

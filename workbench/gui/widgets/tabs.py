@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from workbench.gui.widgets.parts import column
+from workbench.gui.widgets.layouts import column
 
 
 class _LazyPage(QWidget):

@@ -11,7 +11,8 @@ from workbench.core.wording import decimal, percent
 from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
 from workbench.gui.views.learn.slider import Slider
-from workbench.gui.widgets.parts import STRETCH, Choice, column, holding, label, row, scrolling
+from workbench.gui.widgets.layouts import STRETCH, column, holding, row, scrolling
+from workbench.gui.widgets.parts import Choice, label
 from workbench.study.names import METRIC_MEANINGS
 
 

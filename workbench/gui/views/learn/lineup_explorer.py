@@ -8,7 +8,8 @@ from workbench.core.wording import decimal, lr_sentence, lr_text, percent
 from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
 from workbench.gui.views.learn.slider import Slider
-from workbench.gui.widgets.parts import column, label, row, tip
+from workbench.gui.widgets.layouts import column, row
+from workbench.gui.widgets.parts import label, tip
 from workbench.study.names import METRIC_MEANINGS
 
 

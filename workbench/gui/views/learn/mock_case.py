@@ -14,8 +14,9 @@ from workbench.core.progress import Progress
 from workbench.core.wording import lr_sentence, lr_text
 from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
+from workbench.gui.widgets.layouts import STRETCH, column, row
 from workbench.gui.widgets.live import Live
-from workbench.gui.widgets.parts import STRETCH, Choice, button, caption, column, label, row
+from workbench.gui.widgets.parts import Choice, button, caption, label
 from workbench.study.case_points import Star
 from workbench.study.congruence import position_text, raw_congruence
 from workbench.study.example import example_study

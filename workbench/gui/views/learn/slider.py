@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
-from workbench.gui.widgets.parts import column, label, row, tip
+from workbench.gui.widgets.layouts import column, row
+from workbench.gui.widgets.parts import label, tip
 
 
 class Slider(QWidget):
