@@ -6,7 +6,7 @@ from workbench.core.errors import InputError
 from workbench.core.wording import listed, quoted
 from workbench.scores import vocabulary
 from workbench.scores.numbers import is_number
-from workbench.scores.source import Scale
+from workbench.scores.source import MOST_SYSTEMS, Scale
 from workbench.scores.table import Table
 from workbench.scores.text import Coded
 from workbench.scores.vocabulary import (
@@ -29,7 +29,6 @@ from workbench.scores.vocabulary import (
 Roles = tuple[str, ...]
 MATRIX_ROLES: Roles = (MATRIX,)
 _SINGLE_ROLES = (LABEL, QUESTIONED_SPEAKER, KNOWN_SPEAKER, SPLIT, JUDGEMENT, CONFIDENCE)
-_MOST_SYSTEMS = 100
 
 # Layouts without a header, likeliest first. Each column must pass the test for its role.
 _SIDE = "side"
@@ -244,10 +243,10 @@ def parts(table: Table, roles: Roles) -> dict[str, tuple[int | None, str | None]
     """
     scores: list[int | None] = [*columns_with(roles, SCORE)] or [None]
     values: list[str | None] = [*_values(table, roles.index(SPLIT))] if SPLIT in roles else [None]
-    if len(scores) * len(values) > _MOST_SYSTEMS:
+    if len(scores) * len(values) > MOST_SYSTEMS:
         raise InputError(
             f"{table.name} would hold {len(scores) * len(values):,} systems, over the limit of "
-            f"{_MOST_SYSTEMS}. Check which columns hold scores and which splits them.",
+            f"{MOST_SYSTEMS}. Check which columns hold scores and which splits them.",
             "roles",
         )
     found = {}

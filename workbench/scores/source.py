@@ -9,6 +9,7 @@ from workbench.core.errors import InputError
 
 MOST_BYTES = 4 * 10**9
 MOST_COMPARISONS = 50_000_000
+MOST_SYSTEMS = 100
 
 Scale = Literal["raw", "lr", "ln", "log10"]
 SCALE_NAMES: dict[Scale, str] = {"raw": "raw score", "lr": "LR", "ln": "ln LR", "log10": "log10 LR"}

@@ -12,6 +12,7 @@ import pyarrow.csv
 from workbench.core.caching import cached
 from workbench.core.errors import InputError
 from workbench.core.wording import counted
+from workbench.scores import source
 from workbench.scores.shape import SPACES, Shape, find_separator, find_shape
 from workbench.scores.source import InputFile
 from workbench.scores.text import clean
@@ -51,6 +52,7 @@ def read_table(file: InputFile, sheet: str, expect_header: bool = False) -> Tabl
     shape = find_shape(lines, separator, expect_header=expect_header)
     if shape is None:
         raise InputError(f"{file.name} is empty. Export it again.")
+    _require_few_enough_rows(file.name, text, shape)
     if separator == SPACES:
         text = _without_spaces_beside(_without_spaces_beside(text, 1, b" \r\n"), -1, b"\r\n")
     elif any(f'{separator} "' in line for line in lines):
@@ -73,6 +75,17 @@ def read_table(file: InputFile, sheet: str, expect_header: bool = False) -> Tabl
         shape.title_lines,
         lines_read - len(line_numbers),
     )
+
+
+def _require_few_enough_rows(name: str, text: bytes, shape: Shape) -> None:
+    """Refuse a file that is far too long without parsing it. The exact count comes later."""
+    # A comparison takes at least two bytes.
+    if len(text) > 2 * source.MOST_COMPARISONS:
+        rows = text.count(b"\n") - shape.start
+        is_matrix = len(shape.fractional) > source.MOST_SYSTEMS
+        estimate = rows * len(shape.fractional) if is_matrix else rows
+        if estimate > 1.01 * source.MOST_COMPARISONS:
+            source.require_count(name, estimate)
 
 
 def _without_spaces_beside(text: bytes, offset: int, neighbours: bytes) -> bytes:
