@@ -155,7 +155,6 @@ def _draw_rule(axes: "Axes", rule: Rule) -> None:
         rotation=90 * upright,
         color=colour,
         fontsize=8,
-        bbox=_BACKING if upright else None,
     )
 
 

@@ -22,6 +22,7 @@ class StatusBar(QStatusBar):
         self.cancel = button("Cancel", self._worker.cancel)
         self.busy = holding(row(STRETCH, self.text, self.bar, self.cancel))
         self.notice = label(role="attention", wrap=False)
+        self.setContentsMargins(0, 0, 8, 0)
         self.addPermanentWidget(self.busy)
         self.addPermanentWidget(self.notice)
         self.setMinimumHeight(self.sizeHint().height())

@@ -58,6 +58,7 @@ class _FileField(QWidget):
 
         self.choose = button("Choose…", lambda: ask_for_file(self, name, read))
         self.choose.setAccessibleName(f"Choose: {name}")
+        self.choose.setAutoDefault(False)  # once a file is chosen, Enter imports
         self._clear = small_button("×", f"Remove: {name}", lambda: chosen(None))
         self.setLayout(row(self._name, self._clear, self.choose, grow=self._name))
 

@@ -89,7 +89,7 @@ class RuleLine(pg.InfiniteLine):
             hoverPen=pen("accent", 3),
         )
         placing = (
-            {"position": 0.5, "rotateAxis": (1, 0), "fill": theme().colour("paper", 0.85)}
+            {"position": 0.5, "rotateAxis": (1, 0)}
             if upright
             else {"position": 0.99, "anchors": [(1, 1)] * 2}
         )

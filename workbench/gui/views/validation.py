@@ -111,7 +111,7 @@ class ValidationView(QWidget):
         self.live = Live(
             session,
             "validation",
-            column(split({self.table: 2, lower: 3}, stacked=True)),
+            column(split({self.table: 11, lower: 14}, stacked=True)),
             lambda document: (document.study, document.view.case, *self._options()),
             lambda document: partial(_table, document, *self._options()),
             self._present,
