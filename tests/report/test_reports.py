@@ -131,6 +131,22 @@ def test_the_validation_report_judges_the_labs_criteria(document, tmp_path, suff
     assert not re.search(r"P\d\dx|suspect\.wav", text)
 
 
+def test_a_recording_is_replaced_without_its_folder_and_extension_too():
+    scores = {
+        ("/lab/north.wav", "/lab/south.wav"): "same",
+        ("/lab/north.wav", "/lab/west.wav"): "different",
+    }
+    text = "questioned,known,label,score\n" + "".join(
+        f"{q},{k},{label},0.5\n" for (q, k), label in scores.items()
+    )
+    names = Pseudonyms(
+        Document(Study((System("s", (source("s.csv", text),)),))), None, real_names=False
+    )
+    assert not re.search(
+        "lab|north|west", names.text("/lab/north.wav, west.wav and west are clipped")
+    )
+
+
 def test_numbered_speakers_are_replaced_but_numbers_are_not():
     scores = {("3_a", "3_b"): 1.0, ("3_a", "57_b"): 0.0}
     suspect = CaseRecording(r"C:\Cases\2031\interview.wav", "K")

@@ -19,15 +19,13 @@ _FOLDERS = re.compile(r".*[\\/]")
 class Pseudonyms:
     """Numbers names as the report first meets them, so that a number says nothing of a name.
 
-    The reported case's own recordings and speakers keep their names.
+    The reported case's recordings and its suspect keep their names.
     """
 
     def __init__(self, document: Document, case: Case | None, *, real_names: bool) -> None:
         self.real_names = real_names
         self._kinds = _kinds_of_names(document)
-        self._own = _names_in(document.study, case) if case else {}
-        self._own |= {_FOLDERS.sub("", name): kind for name, kind in self._own.items()}
-        self._own |= {stem_of(name): kind for name, kind in self._own.items()}
+        self._own = set(_spellings(_own_names(document.study, case))) if case else set()
         self._given: dict[str, dict[str, int]] = {}
         # Looking names up by their first word keeps the search quick among very many of them.
         self._by_first_word: dict[str, list[str]] = {}
@@ -80,16 +78,29 @@ def _names_in(study: Study, case: Case) -> dict[str, str]:
     return kinds
 
 
+def _own_names(study: Study, case: Case) -> list[str]:
+    """The suspect's other recordings count too. A questioned speaker who is known does not."""
+    catalogue = load_dataset(study.inputs).catalogue
+    suspect = describe(study.inputs, case, case.suspect).speakers
+    others = [catalogue.names[number] for number in catalogue.of_speakers(suspect).nonzero()[0]]
+    return [case.questioned.name, case.suspect.name, *suspect, *others]
+
+
+def _spellings(recordings: list[str]) -> list[str]:
+    """Add each name without its folders, and without its extension."""
+    names = [*recordings, *(_FOLDERS.sub("", name) for name in recordings)]
+    return [*names, *map(stem_of, names)]
+
+
 def _kinds_of_names(document: Document) -> dict[str, str]:
     """Gather every name, those of scores and cases that have since been removed too."""
     catalogue = load_dataset(document.study.inputs).catalogue
     foils = [
         name for entry in document.history if entry.computation for name in entry.computation.foils
     ]
-    recordings = [*foils, *catalogue.numbers]
-    recordings += [_FOLDERS.sub("", name) for name in recordings]
+
     kinds = {name: "Name" for entry in document.history for name in entry.names}
-    kinds |= dict.fromkeys([*recordings, *map(stem_of, recordings)], "Recording")
+    kinds |= dict.fromkeys(_spellings([*foils, *catalogue.numbers]), "Recording")
     kinds |= dict.fromkeys(catalogue.speaker.values, "Speaker")
     for case in document.study.cases:
         kinds |= _names_in(document.study, case)

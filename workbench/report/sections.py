@@ -96,7 +96,7 @@ def congruence_section(found: Congruence, star: Star | None) -> Iterator[Block]:
     if star:
         caption += f" The case: {position_text(found.pairing.position(star.point, found.dividers))}"
     chart = congruence_chart(found, [star] if star else [])
-    yield Figure(replace(chart, numbers=None), caption, 3.4)
+    yield Figure(replace(chart, numbers=None), caption, 3.1)
     rows = tuple(map(tuple, agreement_rows(found.quadrants)))
     yield Table(AGREEMENT_TITLES, rows, (1.4, 1, 1, 1), 1, small=True)
 

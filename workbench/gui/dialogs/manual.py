@@ -55,6 +55,9 @@ class Manual(QDialog):
             if isinstance(frame, QTextTable):
                 table = frame.format()
                 table.setCellPadding(5)
+                table.setBorderCollapse(False)
+                table.setCellSpacing(0)
+                table.setBorderStyle(table.BorderStyle.BorderStyle_Solid)
                 table.setBorderBrush(theme().colour("line"))
                 table.setBottomMargin(8)
                 frame.setFormat(table)
