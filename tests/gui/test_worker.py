@@ -1,5 +1,6 @@
 """Work runs off the window's thread, can be cancelled, and is never shown stale."""
 
+import builtins
 import os
 import subprocess
 import sys
@@ -213,3 +214,7 @@ def test_unsaved_work_is_offered_after_a_crash(users, tmp_path):
     user.window.close()
     user.click("Discard")
     assert not any(map(recovery.holds_work, (tmp_path / "recovery").iterdir()))
+
+
+def test_workers_import_without_pysides_hook():
+    assert builtins.__import__.__name__ == "__import__"

@@ -51,7 +51,8 @@ TIPPETT = (
     "A log10 LR of 0 is an LR of 1, and of 1 an LR of 10."
 )
 BIAS_CHECK = (
-    "The bias check runs the same line-up against other people's questioned recordings. The suspect "
+    "The bias check runs the same line-up against other people's questioned recordings. The "
+    "suspect "
     "should then come first no more often than any foil."
 )
 CROSS_CHECKS = (
