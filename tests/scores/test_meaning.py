@@ -167,8 +167,9 @@ def test_a_matrix_of_numbered_recordings(command, write, corner):
     assert counts(command.json("metrics", path, "--speaker-pattern", "^.")) == (3, 3)
 
 
-def test_a_mirrored_matrix_counts_each_pair_once(command, write):
-    path = write("m.csv", ",a_1,a_2,b_1\na_1,9,3,1\na_2,3,9,0\nb_1,1,0,9\n")
+@pytest.mark.parametrize("header", [",a_1,a_2,b_1", ",a_1.wav,a_2.wav,b_1.wav"])
+def test_a_mirrored_matrix_counts_each_pair_once(command, write, header):
+    path = write("m.csv", f"{header}\na_1,9,3,1\na_2,3,9,0\nb_1,1,0,9\n")
     assert counts(command.json("metrics", path, "--speaker-field", 1)) == (1, 2)
 
 

@@ -10,7 +10,7 @@ from workbench.scores import roles as column
 from workbench.scores.columns import matrix_rows, table_rows
 from workbench.scores.labels import labelled_also, labelled_by_key
 from workbench.scores.recordings import Recordings
-from workbench.scores.repeats import panel_means, with_other_half, without_repeats
+from workbench.scores.repeats import panel_means, with_axes_alike, with_other_half, without_repeats
 from workbench.scores.roles import MATRIX_ROLES, Roles
 from workbench.scores.rows import DIFFERENT, SAME, Rows, joined
 from workbench.scores.source import InputFile, Meaning, Source
@@ -73,7 +73,7 @@ def _read_file(
     swap = source.swap_sides
     score_column = None
     if roles == MATRIX_ROLES:
-        rows = matrix_rows(table)
+        rows = with_axes_alike(matrix_rows(table))
 
     else:
         table, score_column, elsewhere = _part(table, roles, source.part)

@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.errors import InputError
+from workbench.scores.joining import stem_of
 from workbench.scores.rows import UNLABELLED, Rows, joined
+from workbench.scores.text import Coded
 from workbench.stats.arrays import IntArray, find, run_starts, stable_order
 
 Hint = Callable[[Rows], str]
@@ -85,6 +87,24 @@ def with_other_half(rows: Rows) -> Rows:
     if not run_starts(np.sort(both.pairs())).all():
         return rows
     return both.noting("One half of the matrix is empty, and is taken to mirror the other.")
+
+
+def with_axes_alike(rows: Rows) -> Rows:
+    """Merge `a` and `a.wav` where only that hides a symmetric matrix and its diagonal."""
+    stems = Coded.of([stem_of(name) for name in rows.names])
+    if 2 * len(stems.values) != len(rows.names):
+        return rows
+    spelling = dict(zip(stems.texts(), rows.names, strict=True))
+    names = Coded.of([spelling[stem] for stem in stems.texts()])
+    merged = replace(
+        rows,
+        names=names.values,
+        questioned=names.codes[rows.questioned],
+        known=names.codes[rows.known],
+    )
+    if mirror_rows(merged) is None:
+        return rows
+    return merged.noting("Names that differ only in their audio extension are one recording.")
 
 
 def mirror_rows(rows: Rows) -> IntArray | None:

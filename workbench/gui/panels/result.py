@@ -149,5 +149,5 @@ def _cross_checks_html(result: CaseResult) -> str:
     reasons = "".join(f"<p>{html.escape(reason)}</p>" for reason in result.reasons())
     return (
         f"<div style='color: {theme().colours['muted']}'><table "
-        f"width=100%>{cells}</table>{reasons}</div>"
+        f"width=100% cellspacing=4>{cells}</table>{reasons}</div>"
     )
