@@ -4,13 +4,14 @@
 #let muted = rgb("#55606e")
 #let hairline = 0.4pt + rgb("#c5ccd6")
 
-// A long file name has no spaces, and would run out of its cell.
-#show regex("[^\s]{24,}"): word => context {
-  let may-break = word.text.match(regex("^[0-9a-f]{64}$")) == none
-  if may-break and measure(word.text.clusters().map(box).join()).width > 4cm {
-    word.text.clusters().map(box).join()
-  } else { word }
-}
+// A name has no spaces to break at. One that is wider than its cell breaks anywhere.
+#let fitted(words) = layout(cell => {
+  show regex("\S{10,}"): word => context {
+    let letters = word.text.clusters().map(box).join()
+    if measure(letters).width > cell.width { letters } else { word }
+  }
+  words
+})
 
 #set document(title: report.running_title)
 #set text(font: ("Libertinus Serif", "DejaVu Sans"), size: 11pt, lang: "en", hyphenate: false, ligatures: false)
@@ -39,7 +40,7 @@
   columns: (4.3cm, 1fr),
   stroke: none,
   inset: (left: 0pt, right: 8pt, y: 4pt),
-  ..it.rows.map(((label, value)) => (text(fill: muted, label), value)).flatten(),
+  ..it.rows.map(((label, value)) => (text(fill: muted, label), fitted(value))).flatten(),
 )
 
 #let finding(it) = block(
@@ -62,7 +63,7 @@
     stroke: (column, row) => (bottom: if row == 0 { 0.8pt + accent } else { hairline }),
     inset: (x: 4pt, y: 4.5pt),
     table.header(..it.titles.map(title => strong(title))),
-    ..it.rows.flatten().map(cell => table.cell(breakable: cell.len() > 600, cell)),
+    ..it.rows.flatten().map(cell => table.cell(breakable: cell.len() > 600, fitted(cell))),
   )
 })
 

@@ -182,5 +182,5 @@ def _draw_axes(axes: "Axes", placed: Placed, inches: tuple[float, float]) -> Non
     ):
         marks = ticks(axis, span, most)
         drawn.set_ticks([at for at, _ in marks], [label for _, label in marks])
-        drawn.set_label_text(axis.title)
+        drawn.set_label_text(textwrap.fill(axis.title, 6 * most))
     axes.set(xlim=placed.x_span, ylim=placed.y_span)

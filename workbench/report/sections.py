@@ -96,7 +96,7 @@ def congruence_section(found: Congruence, star: Star | None) -> Iterator[Block]:
     if star:
         caption += f" The case: {position_text(found.pairing.position(star.point, found.dividers))}"
     chart = congruence_chart(found, [star] if star else [])
-    yield Figure(replace(chart, numbers=None), caption, 3.1)
+    yield Figure(replace(chart, numbers=None), caption, 2.9)
     rows = tuple(map(tuple, agreement_rows(found.quadrants)))
     yield Table(AGREEMENT_TITLES, rows, (1.4, 1, 1, 1), 1, small=True)
 
@@ -114,7 +114,7 @@ def files_section(study: Study, names: Pseudonyms) -> Iterator[Block]:
     ]
     uses += [(study.recordings.file, "recordings table")] if study.recordings else []
     rows = tuple((names.text(file.name), use, file.sha256) for file, use in uses)
-    yield Table(("Input file", "Used for", "SHA-256"), rows, (1, 1.25, 3.8), small=True)
+    yield Table(("Input file", "Used for", "SHA-256"), rows, (1, 1.2, 4.1), small=True)
     yield software_paragraph()
 
 

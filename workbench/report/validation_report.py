@@ -121,7 +121,7 @@ def _results(study: Study, rows: list[Row], names: Pseudonyms) -> Iterator[Block
         if group:
             yield Subheading(f"Group: {names.text(group)}")
         sheet = Sheet(validation_sheet(own, study.limits, with_remarks=False).columns[:-1])
-        yield Table.of(sheet, (1.5, 1.35, 1.15, 1.15, 1.1, 1.15, 1.15, 0.95), 2)
+        yield Table.of(sheet, (1.9, 1.1, 1.15, 1.15, 1.1, 1.15, 1.15, 0.9), 2)
         for remark in remarks(own):
             yield Paragraph(names.text(remark), small=True)
     methods = dict.fromkeys(row.output.method for row in rows)
@@ -149,7 +149,7 @@ def _plots(rows: list[Row]) -> Iterator[Block]:
     figures += [attempt(draw, first_of_each) for draw in others]
     for chart in figures:
         if not isinstance(chart, Undefined):
-            yield Figure(chart, f"{chart.title}. {chart.note}", 3.5)
+            yield Figure(chart, f"{chart.title}. {chart.note}", 4.1)
 
 
 def _congruence(study: Study, scope: Scope) -> Iterator[Block]:
