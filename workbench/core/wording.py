@@ -1,7 +1,7 @@
 """How numbers and lists are written, the same in the window, the command line and reports."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 UNDEFINED = "undefined"
 
@@ -19,6 +19,11 @@ def lr_text(lr: float) -> str:
     """Write an LR with two significant figures; 0.031 also reads 1/32."""
     text = two_figures(lr)
     return f"{text} (1/{two_figures(1 / lr)})" if 1e-6 <= lr < 1 and text != "1.0" else text
+
+
+def lr_span(lrs: Collection[float]) -> str:
+    """Write the least and the greatest LR, or just one if they round alike."""
+    return " to ".join(dict.fromkeys(map(two_figures, (min(lrs), max(lrs)))))
 
 
 def lr_sentence(lr: float, evidence: str = "rank") -> str:

@@ -7,7 +7,7 @@ from workbench.charts.lineup import lineup_chart, lr_by_rank_chart
 from workbench.charts.validation import tippett_chart
 from workbench.core.errors import Undefined
 from workbench.core.progress import Progress, silent
-from workbench.core.wording import counted, decimal, listed, lr_text, percent, two_figures
+from workbench.core.wording import counted, decimal, listed, lr_span, lr_text, percent
 from workbench.report import explanations, sections
 from workbench.report.blocks import (
     Block,
@@ -108,10 +108,11 @@ def _summary(
         yield Bullets(tuple(_open_check(check, names) for check in open_checks))
     computed = [entry.computation for entry in document.history if entry.computation]
     own = [one.lr for one in computed if _is_of(one, case)]
-    spread = " to ".join(dict.fromkeys(map(two_figures, (min(own), max(own))))) if own else ""
+
     if len(own) > 1:
         yield Paragraph(
-            f"An LR was computed {len(own)} times for this case ({spread}). The history lists each."
+            f"An LR was computed {len(own)} times for this case ({lr_span(own)}). The history "
+            "lists each."
         )
 
 

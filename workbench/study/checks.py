@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from workbench.core.errors import Undefined
-from workbench.core.wording import counted, decimal, listed, lr_text, two_figures
+from workbench.core.wording import counted, decimal, listed, lr_span, lr_text, two_figures
 from workbench.stats.bootstrap import FEWEST_SPEAKERS
 from workbench.stats.foils import BiasCheck
 from workbench.study.case_result import CaseResult
@@ -106,7 +106,7 @@ def _foils(result: CaseResult) -> Finding:
 def _single_foil(result: CaseResult) -> Finding:
     lineup, method = _lineup(result), result.lineup_method
     low, high = lineup.without_one_foil(method)
-    span = " to ".join(dict.fromkeys(map(two_figures, (low, high))))
+    span = lr_span((low, high))
     if len({_direction(lr) for lr in (low, high, lineup.lr(method))}) == 1:
         return True, f"With any one foil left out, the line-up LR is {span}."
     return False, f"One foil decides the direction: with one left out, the line-up LR is {span}."

@@ -18,12 +18,16 @@ from workbench.stats import congruence as stats
 from workbench.stats.arrays import BoolArray, find
 from workbench.stats.congruence import Correlations, Point, Position, Quadrants
 from workbench.stats.roc import eer_threshold
-from workbench.study.model import Output
+from workbench.study.model import Inputs, Output
 from workbench.study.names import QUADRANT_NAMES, gives_lrs, output_name
 from workbench.study.outputs import values_of
 from workbench.study.scope import Scope
 
 Dividers = Literal["default", "zero", "eer"] | Point
+
+
+def default_dividers(inputs: Inputs, axes: tuple[Output, Output]) -> Literal["zero", "eer"]:
+    return "zero" if all(gives_lrs(inputs, axis) for axis in axes) else "eer"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +42,7 @@ class Pairing:
 
     def dividers(self, choice: Dividers) -> Point:
         if choice == "default":
-            both_lrs = all(gives_lrs(self.scope.inputs, axis) for axis in self.axes)
-            choice = "zero" if both_lrs else "eer"
+            choice = default_dividers(self.scope.inputs, self.axes)
         return (
             (0.0, 0.0) if choice == "zero" else self.eer_thresholds if choice == "eer" else choice
         )

@@ -48,20 +48,18 @@ def first_plan(study: Study, source: Source, active_case: str | None) -> Plan:
         recordings=study.recordings,
     )
     try:
-        meaning = Meaning(proposed_scale(source))
-        if study.systems:  # systems in one study usually name their recordings alike
-            rule = study.systems[-1].meaning
-            meaning = replace(
-                meaning, speaker_field=rule.speaker_field, speaker_pattern=rule.speaker_pattern
-            )
-        plan = replace(plan, meaning=meaning)
+        scale = proposed_scale(source)
+        if not study.systems:
+            return replace(plan, meaning=Meaning(scale))
+        rule = study.systems[-1].meaning  # systems in one study usually name recordings alike
+        plan = replace(plan, meaning=replace(rule, scale=scale, lower_is_same=None))
         rows = read_source(replace(source, part=part_names(source)[0]), Meaning(), None)
     except UserError:
         return plan
     # A case file has one questioned recording against many, and a few suspects' against the rest.
     others = rows.known[rows.questioned != np.bincount(rows.questioned).argmax()]
     one_case = 4 * len(np.unique(others)) <= len(np.unique(rows.known)) or not len(others)
-    if not study.systems or not rows.names or not one_case:
+    if not rows.names or not one_case:
         return plan
     fitting = [case.name for case in study.cases if case.questioned.name in rows.names]
     case = active_case if active_case in fitting else next(iter(fitting), None)

@@ -7,7 +7,7 @@ import numpy as np
 from workbench.core.caching import cached
 from workbench.core.errors import Undefined, attempt
 from workbench.core.progress import Progress
-from workbench.core.wording import counted, lr_text, percent, score_text, two_figures
+from workbench.core.wording import counted, lr_span, lr_text, percent, score_text
 from workbench.stats.arrays import FloatArray
 from workbench.stats.bootstrap import Interval, intervals
 from workbench.stats.foils import SMALLEST_CHECKABLE_LINEUP, BiasCheck, FoilScores, check_bias
@@ -155,11 +155,11 @@ def bias_text(bias: BiasCheck | Undefined) -> str:
 def lineup_facts(lineup: Lineup, method: str) -> dict[str, str]:
     above, below = ("none" if margin is None else score_text(margin) for margin in lineup.margins())
     two = lineup.two_outcomes()
-    span = dict.fromkeys(map(two_figures, lineup.without_one_foil(method)))
+
     return {
         "Bias check": bias_text(lineup.bias),
         "Margin in score": f"To the foil above: {above}. To the foil below: {below}.",
-        "Any one foil left out": f"LR {' to '.join(span)}.",
+        "Any one foil left out": f"LR {lr_span(lineup.without_one_foil(method))}.",
         "First or not first": (
             f"Without bounds, LR {lr_text(two.lr_first)} if first and {lr_text(two.lr_not_first)} "
             f"if not. The true speaker misses first place {percent(two.identification_error, 0)} "

@@ -50,12 +50,15 @@ class Matching:
     lacking: tuple[tuple[Side, str], ...]
     warnings: tuple[str, ...]
 
+    @property
+    def recordings_held_out(self) -> int:
+        return int(np.sum(self.held_out & self.scope.catalogue.scored))
+
     def held_out_text(self) -> str:
-        count = int(np.sum(self.held_out & self.scope.catalogue.scored))
         speakers = dict.fromkeys(self.suspect.speakers + self.questioned.speakers)
         return (
             f"Held out as {listed(list(speakers)) or 'the case'}: "
-            f"{counted(count, 'validation recording')}."
+            f"{counted(self.recordings_held_out, 'validation recording')}."
         )
 
     def require_complete(self) -> None:

@@ -77,8 +77,8 @@ def condition_counts(study: Study, case: Case | None, progress: Progress) -> Con
         int(np.count_nonzero(np.bincount(side))) for side in (tested.questioned, tested.known)
     )
     summary = counted(len(tested.trials.speakers), "validation speaker")
-    if matching and (held_out := np.sum(matching.held_out & scope.catalogue.scored)):
-        summary += f"\n{counted(int(held_out), 'recording')} held out"
+    if matching and matching.recordings_held_out:
+        summary += f"\n{counted(matching.recordings_held_out, 'recording')} held out"
     if study.exclusions:
         summary += f"\n{counted(len(study.exclusions), 'exclusion')}"
     return ConditionCounts(scope.catalogue, scope.conditions, (questioned, known), summary, warning)

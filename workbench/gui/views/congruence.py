@@ -19,9 +19,10 @@ from workbench.gui.widgets.parts import Choice, caption, line_edit, literal, sma
 from workbench.gui.widgets.table_tabs import TableTabs
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.congruence import Point
+from workbench.study.congruence import default_dividers
 from workbench.study.edits import without
 from workbench.study.model import Output, TypedPoint
-from workbench.study.names import QUADRANT_NAMES, gives_lrs, output_name
+from workbench.study.names import QUADRANT_NAMES, output_name
 from workbench.study.outputs import plottable
 from workbench.study.selection import Selection
 
@@ -117,9 +118,7 @@ class CongruenceView(QWidget):
         choice = view.dividers if isinstance(view.dividers, str) else "hand"
         if choice == "default":
             choice = (
-                "zero"
-                if all(axis and gives_lrs(document.study.inputs, axis) for axis in axes)
-                else "eer"
+                default_dividers(document.study.inputs, document.axes) if document.axes else "eer"
             )
         self.dividers.offer(_DIVIDERS, choice)
         self.trend.setChecked(view.trend)
