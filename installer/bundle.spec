@@ -12,7 +12,7 @@ sys.path[:0] = [str(ROOT), str(HERE)]
 
 from bundle_parts import draw_icons, licences
 
-from workbench.study.record import LIBRARIES
+from workbench.study.record.format import LIBRARIES
 
 NAME = "ForensicVoiceWorkbench"
 UNUSED_MODULES = """

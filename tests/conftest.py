@@ -5,10 +5,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from tests.lab import Lab
+from tests.lab import Lab, computed
 from workbench.cli.main import main
 from workbench.core.errors import UserError
 from workbench.gui.start import require_qt
+from workbench.study.record import file
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 try:
@@ -66,3 +67,10 @@ class Command:
 @pytest.fixture
 def command(capsys):
     return Command(capsys)
+
+
+@pytest.fixture
+def saved(lab, tmp_path):
+    path = tmp_path / "Straße № 1.fvw"
+    file.save(computed(lab.document()), path)
+    return path

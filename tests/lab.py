@@ -4,12 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.scores.source import InputFile, RecordingsSource, Source
-from workbench.study.case_result import compute_case
-from workbench.study.changes import Change
-from workbench.study.document import Document, View
-from workbench.study.model import Case, CaseRecording, Study, System
-from workbench.study.setup import set_up
+from workbench.scores.source import RecordingsSource, Source
+from workbench.scores.tables.files import InputFile
+from workbench.study.casework.case_result import compute_case
+from workbench.study.casework.setup import set_up
+from workbench.study.importing.settling import settled
+from workbench.study.model.study import Case, CaseRecording, Study, System
+from workbench.study.record.changes import Change
+from workbench.study.record.document import Document, View
+from workbench.study.record.recomputing import stored_result
 
 SYSTEMS = ("alpha", "beta")
 
@@ -85,7 +88,9 @@ class Lab:
         return set_up(study, study.cases[0])
 
     def document(self, **case_changes):
-        return Document(self.study(**case_changes), view=View("Case 1")).logged(Change("Start"))
+        return Document(settled(self.study(**case_changes)), view=View("Case 1")).logged(
+            Change("Start")
+        )
 
     def write(self):
         """Write the files, and return their paths by name."""
@@ -102,3 +107,11 @@ class Lab:
 def computed(document):
     case = document.case
     return document.with_computed(case, compute_case(set_up(document.study, case)))
+
+
+def lrs(result):
+    return {output: outcome.lr for output, outcome in result.outcomes.items()}
+
+
+def result_of(document, case=None):
+    return stored_result(document.study, case or document.case, document.results)

@@ -1,4 +1,4 @@
 """Forensic Voice Workbench."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 PRODUCT = "Forensic Voice Workbench"

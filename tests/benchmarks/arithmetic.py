@@ -10,8 +10,9 @@ from workbench.stats.calibration import cross_validated_log10_lrs
 from workbench.stats.lineup import lr_by_rank
 from workbench.stats.metrics import LN_10, measure
 from workbench.stats.roc import Roc
-from workbench.study.example import example_study
-from workbench.study.scope import sets_of, study_scope
+from workbench.study.data.scope import study_scope
+from workbench.study.data.sets import sets_of
+from workbench.study.example.study import example_study
 
 
 def metrics_in_memory(_):

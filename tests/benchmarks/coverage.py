@@ -57,7 +57,7 @@ def lab_intervals(random, speakers):
     ).intervals()
     model = RankModel(scores, recording, trials, FoilScores.of(recording, known, scores))
     of_lrs = intervals(
-        lambda counts: model.lr_by_rank("lineup", LINEUP_SIZE, counts)[np.array(RANKS) - 1], trials
+        lambda counts: model.lr_by_rank("default", LINEUP_SIZE, counts)[np.array(RANKS) - 1], trials
     )
     return [*map(of_metrics.get, ("cllr", "cllr_min", "eer")), *of_lrs]
 

@@ -22,7 +22,7 @@ from workbench.gui.window import Window
 from workbench.report.case_report import case_report
 from workbench.report.validation_report import validation_report
 from workbench.report.writing import write_report
-from workbench.study.model import Case, CaseRecording
+from workbench.study.model.study import Case, CaseRecording
 
 
 def spin(until):

@@ -14,8 +14,8 @@ from workbench.charts.validation import PLOTS, tippett_chart
 from workbench.core.errors import UserError
 from workbench.core.wording import lr_sentence, lr_text, percent
 from workbench.stats.roc import Roc
-from workbench.study.scope import study_scope
-from workbench.study.validation import validation_table
+from workbench.study.data.scope import study_scope
+from workbench.study.validation.table import validation_table
 
 
 def scatter(x, y, title="x"):

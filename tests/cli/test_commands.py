@@ -9,8 +9,8 @@ import pytest
 
 from tests.lab import computed, table_text
 from workbench.core.shipped import shipped
-from workbench.study import file
-from workbench.study.model import Cohort
+from workbench.study.model.study import Cohort
+from workbench.study.record import file
 
 EXAMPLE = shipped("resources/example")
 REFERENCE = json.loads(shipped("resources/reference.json").read_bytes())[

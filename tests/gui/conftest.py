@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.user import User
-from workbench.gui.commands import recovery
+from workbench.gui import places
 from workbench.gui.theme import theme
 
 
@@ -24,7 +24,7 @@ def users(application, qtbot, tmp_path, monkeypatch):
     QSettings.setPath(
         QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings")
     )
-    monkeypatch.setattr(recovery, "recovery_root", lambda: tmp_path / "recovery")
+    monkeypatch.setattr(places, "data_folder", lambda: tmp_path)
     opened = []
 
     def open_window():

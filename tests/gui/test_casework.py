@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit
 
 from tests.gui.user import cells
 from workbench.core.wording import lr_text
-from workbench.study import file
-from workbench.study.lineup import line_up
-from workbench.study.model import CaseRecording, Cohort, Criterion, Exclusion
+from workbench.study.methods.case_lineup import line_up
+from workbench.study.model.study import CaseRecording, Cohort, Criterion, Exclusion
+from workbench.study.record import file
 
 
 def test_the_whole_job_by_clicks(users, lab, tmp_path):
@@ -63,7 +63,7 @@ def test_the_whole_job_by_clicks(users, lab, tmp_path):
         exclusions=(Exclusion("speaker", "P06x", "A colleague"),),
         draw=12,
     )
-    shown = f"LR {lr_text(line_up(lab.setup(cohort=cohort), 'alpha').lr('lineup'))}"
+    shown = f"LR {lr_text(line_up(lab.setup(cohort=cohort).evidence, 'alpha').lr)}"
     assert user.panels.case.result.lr.text() == shown
     assert f"Rank 1 of 13 · {shown} · reported" in user.text(user.view("Line-up"))
 

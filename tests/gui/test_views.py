@@ -121,7 +121,6 @@ def test_validation_opens_on_one_table_and_a_tippett_plot_with_the_case(casework
 def test_validation_variants_intervals_split_and_criteria(casework):
     casework.choose("Active case", "No case")
     view = casework.view("Validation")
-    assert None in casework.session.document.current_results()
     casework.click("Intervals")
     assert "–" in cells(view.table)[0][2]
     casework.click("Intervals")

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 from workbench.gui import session
-from workbench.gui.views import congruence
-from workbench.study import file, recovery
-from workbench.study.model import Cohort
+from workbench.study.model.study import Cohort
+from workbench.study.record import file, recovery
+from workbench.study.record.results import Results
 
 
 class Gate:
@@ -59,7 +59,7 @@ def test_a_long_job_does_not_hold_up_highlighting(casework, computing):
     view = casework.panels.views.open("Congruence")
     casework.qtbot.keyClicks(view.highlight, "P08x")
     casework.qtbot.waitUntil(lambda: view.page.congruence.comparisons == 82)
-    assert not casework.session.document.results
+    assert casework.session.document.results == Results()
 
 
 def test_cancel_stops_the_job_and_logs_nothing(casework, computing):
@@ -88,7 +88,7 @@ def test_an_lr_leaves_the_screen_the_moment_the_study_changes(casework):
 
 def test_a_replaced_request_is_never_drawn(casework, monkeypatch):
     view, drawn = casework.view("Congruence"), []
-    gate = Gate(monkeypatch, congruence, "congruence_page", cancellable=False)
+    gate = Gate(monkeypatch, view.live, "_work", cancellable=False)
     monkeypatch.setattr(view.plot, "draw", lambda _: drawn.append(view.page.congruence.comparisons))
     casework.session.look(highlight="P0")
     assert gate.entered.wait(5)
@@ -122,7 +122,7 @@ def test_closing_asks_about_unsaved_work(casework, tmp_path):
 
 
 def test_a_failed_save_keeps_the_window_and_the_work(casework, tmp_path):
-    casework.session.path = tmp_path / "gone" / "s.fvw"
+    casework.session.home = file.Home(tmp_path / "gone" / "s.fvw")
     casework.choose("Reported system", "beta")
     casework.window.close()
     casework.click("Save")
@@ -132,8 +132,8 @@ def test_a_failed_save_keeps_the_window_and_the_work(casework, tmp_path):
 
 
 def test_an_edit_made_during_a_save_is_still_unsaved(casework, tmp_path, monkeypatch):
-    gate = Gate(monkeypatch, file, "save")
-    casework.session.path = tmp_path / "s.fvw"
+    gate = Gate(monkeypatch, file.Home, "save")
+    casework.session.home = file.Home(tmp_path / "s.fvw")
     casework.window.studies.save()
     casework.session.edit(replace(casework.session.study, cases=()))
     gate.opened.set()
@@ -147,15 +147,15 @@ import os, sys
 from pathlib import Path
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
-from workbench.gui.commands import recovery
+from workbench.gui import places
 from workbench.gui.start import start
 from workbench.gui import application
-from workbench.study.model import Cohort
+from workbench.study.model.study import Cohort
 
 folder = Path(sys.argv[1])
 QSettings.setDefaultFormat(QSettings.Format.IniFormat)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder / "settings"))
-recovery.recovery_root = lambda: folder / "recovery"
+places.data_folder = lambda: folder
 
 class Scripted(application.Window):
     def begin(self, *arguments, **options):

@@ -12,10 +12,8 @@ from workbench.report.pseudonyms import Pseudonyms
 from workbench.report.validation_report import validation_report
 from workbench.report.writing import write_report
 from workbench.scores.source import Meaning
-from workbench.study.changes import describe_change
-from workbench.study.document import Document
-from workbench.study.edits import with_case
-from workbench.study.model import (
+from workbench.study.model.edits import with_case
+from workbench.study.model.study import (
     Case,
     CaseRecording,
     Cohort,
@@ -26,7 +24,9 @@ from workbench.study.model import (
     Study,
     System,
 )
-from workbench.study.verbal import sample_scale
+from workbench.study.model.verbal import sample_scale
+from workbench.study.record.changes import describe_change
+from workbench.study.record.document import Document
 
 AWKWARD = r"Müller Дело #1 *x* $y$ <b>z</b> \n _w_ @v //u"
 FORMATS = pytest.mark.parametrize("suffix", ["pdf", "docx"])

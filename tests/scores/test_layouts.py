@@ -10,8 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from workbench.scores.reader import Reader
 from workbench.scores.score_table import load_scores
-from workbench.scores.source import InputFile, Meaning, RecordingsSource, Source
+from workbench.scores.source import Meaning, RecordingsSource, Source
+from workbench.scores.tables.files import InputFile
 
 
 @dataclass
@@ -168,7 +170,9 @@ def read_back(layout, saved_as, rows):
     }
     recordings = RecordingsSource(files.pop("recordings")) if "recordings" in files else None
     source = Source(**files, part=parts.get("part", ""))
-    found = load_scores((source,), Meaning(lower_is_same=False), recordings).rows
+    reader = Reader()
+    table = recordings and reader.recordings(recordings)
+    found = load_scores(reader, (source,), Meaning(lower_is_same=False), table).rows
     names = found.names or [""]
     return sorted(
         (names[q].removesuffix(":a"), names[k].removesuffix("_k"), round(score, 5), label)

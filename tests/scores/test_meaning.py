@@ -7,8 +7,8 @@ import numpy as np
 import openpyxl
 import pytest
 
-from workbench.scores import source
 from workbench.scores.joining import NameIndex
+from workbench.scores.tables import files
 
 HEADER = "questioned,known,score,label\n"
 GOOD = HEADER + "a_1,a_2,3,same\na_1,b_2,1,different\nb_1,b_2,4,same\nb_1,a_2,0,different\n"
@@ -213,9 +213,9 @@ def test_a_workbook_with_several_sheets_asks_which(command, write):
 
 
 def test_limits_are_named(command, write, monkeypatch):
-    monkeypatch.setattr(source, "MOST_COMPARISONS", 3)
+    monkeypatch.setattr(files, "MOST_COMPARISONS", 3)
     assert "over the limit of 3" in command.refusal("metrics", write("many.csv", GOOD))
-    monkeypatch.setattr(source, "MOST_BYTES", 1000)
+    monkeypatch.setattr(files, "MOST_BYTES", 1000)
     assert "over the limit" in command.refusal(
         "metrics", write("big.gz", gzip.compress(bytes(5000)))
     )

@@ -5,16 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.lab import Lab, source, table_text
+from tests.lab import Lab, lrs, source, table_text
 from workbench.core.errors import InputError, Undefined
 from workbench.scores.source import Meaning
-from workbench.study.case_result import compute_case
-from workbench.study.checks import run_checks
-from workbench.study.congruence import raw_congruence
-from workbench.study.linear import case_linear_lr
-from workbench.study.lineup import bias_text, line_up
-from workbench.study.mock_case import draw_mock_case
-from workbench.study.model import (
+from workbench.study.casework.case_result import compute_case
+from workbench.study.casework.checks import run_checks
+from workbench.study.casework.mock_case import draw_mock_case
+from workbench.study.casework.setup import set_up
+from workbench.study.data.sets import sets_of
+from workbench.study.methods.case_lineup import bias_text, line_up
+from workbench.study.methods.registry import answered
+from workbench.study.model.study import (
     Case,
     CaseRecording,
     Cohort,
@@ -25,18 +26,23 @@ from workbench.study.model import (
     Study,
     System,
 )
-from workbench.study.scope import sets_of
-from workbench.study.setup import set_up
+from workbench.study.validation.congruence import raw_congruence
 
 LINEAR = Output("linear", ("alpha",))
+RANK_METHODS = ("default", "published", "measured")
 
 
 def numbers(setup):
-    lineup = line_up(setup, "alpha")
+    lineup = line_up(setup.evidence, "alpha")
     congruence = raw_congruence(setup.scope, "alpha", "beta")
-    methods = ("lineup", "lineup_published", "lineup_measured")
-    lrs = [lineup.lr_by_rank(method).tolist() for method in methods]
-    return lrs, case_linear_lr(setup, LINEAR), congruence.quadrants, congruence.spearman
+    by_rank = [replace(lineup, method=method).lr_by_rank.tolist() for method in RANK_METHODS]
+    linear = answered(setup.evidence, LINEAR)
+    return (
+        by_rank,
+        (linear.lr, linear.unbounded, linear.bounds),
+        congruence.quadrants,
+        congruence.spearman,
+    )
 
 
 def attention(setup):
@@ -66,7 +72,7 @@ def test_nothing_of_the_cases_speakers_reaches_its_validation_set(questioned, su
 
 def test_a_typed_speaker_is_held_out_in_any_letter_case(lab):
     setup = lab.setup(suspect=CaseRecording("suspect.wav", "p05X"))
-    assert "P05x" not in line_up(setup, "alpha").foil_speakers
+    assert "P05x" not in line_up(setup.evidence, "alpha").foil_speakers
     assert len(sets_of(setup.scope, "alpha").tested.trials.speakers) == 20
 
 
@@ -74,18 +80,18 @@ def test_a_typed_speaker_is_held_out_in_any_letter_case(lab):
 @given(seed=st.integers(0, 99))
 def test_row_order_and_increasing_transforms_change_no_line_up_lr(seed):
     lab = Lab(speakers=10, seed=seed)
-    before = line_up(lab.setup(), "alpha")
+    before = line_up(lab.setup().evidence, "alpha")
     for scores in (lab.scores, lab.case_scores):
         items = list(scores["alpha"].items())
         order = np.random.default_rng(seed).permutation(len(items))
         scores["alpha"] = {items[at][0]: float(np.exp(items[at][1])) for at in order}
-    after = line_up(lab.setup(), "alpha")
-    for method in ("lineup", "lineup_published", "lineup_measured"):
-        assert after.lr(method) == before.lr(method)
+    after = line_up(lab.setup().evidence, "alpha")
+    for method in RANK_METHODS:
+        assert replace(after, method=method).lr == replace(before, method=method).lr
 
 
 def test_distances_give_the_same_lr_as_similarities(lab):
-    expected = compute_case(lab.setup()).lrs
+    expected = lrs(compute_case(lab.setup()))
     for scores in (lab.scores, lab.case_scores):
         scores["alpha"] = {pair: -score for pair, score in scores["alpha"].items()}
     del lab.case_scores["alpha"]["trace.wav", "suspect.wav"]
@@ -94,7 +100,7 @@ def test_distances_give_the_same_lr_as_similarities(lab):
         study,
         systems=(replace(study.systems[0], meaning=Meaning(lower_is_same=True)), study.systems[1]),
     )
-    assert compute_case(set_up(study, study.cases[0])).lrs == expected
+    assert lrs(compute_case(set_up(study, study.cases[0]))) == expected
 
 
 def test_a_case_is_matched_by_default(lab):
@@ -103,7 +109,7 @@ def test_a_case_is_matched_by_default(lab):
         Criterion("sex", ("female",)),
         Criterion("channel", ("room",)),
     )
-    assert line_up(setup, "alpha").foils == tuple(lab.known[3:])
+    assert line_up(setup.evidence, "alpha").foils == tuple(lab.known[3:])
 
 
 def test_the_suspects_sex_holds_for_both_sides(lab):
@@ -138,15 +144,18 @@ def test_the_cohort_changes_the_foils_only(lab):
         exclusions=(Exclusion("speaker", "P12x", "a relative"),),
     )
     setup = lab.setup(cohort=cohort)
-    assert line_up(setup, "alpha").foil_speakers == tuple(
+    assert line_up(setup.evidence, "alpha").foil_speakers == tuple(
         f"P{n}x" for n in range(10, 20) if n != 12
     )
-    assert setup.scope == lab.setup().scope
+    plain = lab.setup().scope
+    assert (setup.scope.conditions, setup.scope.left_out) == (plain.conditions, plain.left_out)
 
 
 def test_a_draw_follows_its_seed_and_survives_an_exclusion(lab):
     def drawn(**choices):
-        return set(line_up(lab.setup(cohort=Cohort(draw=5, **choices)), "alpha").foil_speakers)
+        return set(
+            line_up(lab.setup(cohort=Cohort(draw=5, **choices)).evidence, "alpha").foil_speakers
+        )
 
     first = drawn(seed=7)
     assert len(first) == 5
@@ -157,34 +166,34 @@ def test_a_draw_follows_its_seed_and_survives_an_exclusion(lab):
 def test_one_recording_a_speaker_is_the_first_by_name_unless_picked(lab):
     lab.known.append("P05x_second.wav")
     lab.case_scores["alpha"]["trace.wav", "P05x_second.wav"] = 9.0
-    assert line_up(lab.setup(), "alpha").rank == 1
-    assert line_up(lab.setup(cohort=Cohort(picks=("P05x_second.wav",))), "alpha").rank == 2
+    assert line_up(lab.setup().evidence, "alpha").rank == 1
+    assert line_up(lab.setup(cohort=Cohort(picks=("P05x_second.wav",))).evidence, "alpha").rank == 2
 
 
 def test_a_foil_without_a_score_leaves_that_systems_line_up(lab):
     del lab.case_scores["alpha"]["trace.wav", "P07x_interview.wav"]
-    alpha, beta = (line_up(lab.setup(), system) for system in ("alpha", "beta"))
+    alpha, beta = (line_up(lab.setup().evidence, system) for system in ("alpha", "beta"))
     assert (alpha.size, alpha.missing, beta.size) == (21, ("P07x_interview.wav",), 22)
 
 
 def test_case_files_may_spell_names_another_way(lab):
-    expected = line_up(lab.setup(), "alpha").lr("lineup")
+    expected = line_up(lab.setup().evidence, "alpha").lr
     lab.case_scores["alpha"] = {
         tuple(f"run/{name[:-4]}" for name in pair): s
         for pair, s in lab.case_scores["alpha"].items()
     }
-    assert line_up(lab.setup(), "alpha").lr("lineup") == expected
+    assert line_up(lab.setup().evidence, "alpha").lr == expected
 
 
 def test_a_single_typed_score_gives_a_linear_lr_and_no_line_up(lab):
     result = compute_case(lab.setup(sources=(), typed_scores=(("alpha", 3.0),), method="linear"))
-    assert result.lr == case_linear_lr(lab.setup(), LINEAR).lr > 1
-    assert result.lineup.setting == "to_run"
+    assert result.lr == answered(lab.setup().evidence, LINEAR).lr > 1
+    assert result.missing[Output("lineup", ("alpha",))].setting == "to_run"
 
 
 def test_a_typed_score_that_a_file_contradicts_is_refused(lab):
     with pytest.raises(InputError, match="two scores"):
-        line_up(lab.setup(typed_scores=(("alpha", 1.0),)), "alpha")
+        line_up(lab.setup(typed_scores=(("alpha", 1.0),)).evidence, "alpha")
 
 
 def test_a_case_scored_another_way_has_a_line_up_but_no_linear_lr(lab):
@@ -194,14 +203,14 @@ def test_a_case_scored_another_way_has_a_line_up_but_no_linear_lr(lab):
     }
     result = compute_case(lab.setup())
     assert result.lr == expected
-    assert "scored another way" in str(result.lrs[LINEAR])
-    assert isinstance(result.lrs[result.setup.fusion], Undefined)
+    assert "scored another way" in str(result.missing[LINEAR])
+    assert Output("fusion", ("alpha", "beta")) in result.missing
 
 
 def test_a_linear_lr_is_held_at_its_bound(lab):
     lab.case_scores["alpha"]["trace.wav", "suspect.wav"] = 12.0
     result = compute_case(lab.setup(method="linear"))
-    linear = result.linear[LINEAR]
+    linear = result.outcomes[LINEAR]
     assert result.lr == pytest.approx(linear.bounds[1])
     assert linear.unbounded > 1000 * result.lr
     assert "Held at its bound" in result.qualifiers()[0]
@@ -233,13 +242,13 @@ def test_a_sound_case_passes_every_check(lab):
 def test_a_suspect_who_scores_high_against_everyone_is_bias(lab):
     for questioned in lab.questioned:
         lab.case_scores["alpha"][questioned, "suspect.wav"] += 2
-    assert bias_text(line_up(lab.setup(), "alpha").bias).startswith("Bias found: first in")
+    assert bias_text(line_up(lab.setup().evidence, "alpha").bias).startswith("Bias found: first in")
     assert attention(lab.setup()) == {"Foils matched, no bias detected"}
 
 
 def test_bias_cannot_be_checked_in_a_line_up_of_four(lab):
     assert "could not be checked" in bias_text(
-        line_up(lab.setup(cohort=Cohort(draw=3)), "alpha").bias
+        line_up(lab.setup(cohort=Cohort(draw=3)).evidence, "alpha").bias
     )
 
 

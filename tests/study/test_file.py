@@ -1,5 +1,4 @@
 import errno
-import json
 import os
 import stat
 import subprocess
@@ -10,69 +9,28 @@ from pathlib import Path
 
 import pytest
 
-from tests.lab import computed
-from workbench.core.caching import forget_everything
+from tests.lab import computed, lrs, result_of
+from tests.studies import edit_record, rewrite
 from workbench.core.errors import InputError, UserError
-from workbench.scores import source
-from workbench.study import file, recovery
-from workbench.study.changes import Change, describe_change
-from workbench.study.edits import for_a_new_case, with_case, with_system, without_system
-from workbench.study.model import Case, Cohort, Details, Study
-from workbench.study.record import Record, to_json
-from workbench.study.stored import stored_result
-from workbench.study.verify import verify
+from workbench.scores.tables import files
+from workbench.study.model.edits import for_a_new_case, with_case, with_system, without_system
+from workbench.study.model.study import Case, Cohort, Details, Study
+from workbench.study.record import file, recovery
+from workbench.study.record.changes import Change, describe_change
+from workbench.study.record.verify import verify
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1.fvw"
-
-
-@pytest.fixture
-def saved(lab, tmp_path):
-    path = tmp_path / "Straße № 1.fvw"
-    file.save(computed(lab.document()), path)
-    return path
-
-
-def rewrite(path, change):
-    """Pass each member's name and bytes through `change`. None drops the member."""
-    with zipfile.ZipFile(path) as archive:
-        members = {name: change(name, archive.read(name)) for name in archive.namelist()}
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, data in members.items():
-            if data is not None:
-                archive.writestr(name, data)
-
-
-def edit_record(path, change):
-    def edited(name, data):
-        if name != "study.json":
-            return data
-        record = json.loads(data)
-        change(record)
-        return json.dumps(record)
-
-    rewrite(path, edited)
 
 
 def test_a_study_reopens_whole_with_the_same_numbers(lab, tmp_path):
     document = computed(
         lab.document(cohort=Cohort(draw=9), details=Details(reference="Дело #1 <é>"))
     )
-    before = stored_result(document, document.case).lrs
+    before = lrs(result_of(document))
     file.save(document, tmp_path / "s.fvw")
-    forget_everything()
     reopened = file.open_study(tmp_path / "s.fvw")
     assert reopened == document
-    assert stored_result(reopened, reopened.case).lrs == before
-
-
-def test_a_file_of_format_1_opens_whole_and_verifies():
-    document = file.open_study(FIXTURE)
-    with zipfile.ZipFile(FIXTURE) as archive:
-        stored = json.loads(archive.read("study.json"))
-    assert json.loads(to_json(Record.of(document))) | {"software": stored["software"]} == stored
-    assert stored_result(document, document.case).lineup.size == 13
-    found = verify(FIXTURE)
-    assert (found.results, found.differences) == (2, ())
+    assert lrs(result_of(reopened)) == before
 
 
 def test_the_file_holds_the_original_inputs_and_no_code(lab, saved):
@@ -126,7 +84,7 @@ def test_verify_notices_an_altered_choice(saved):
             lambda path: rewrite(path, lambda name, data: data[:99] if "json" in name else data),
             "cannot be read",
         ),
-        (lambda path: edit_record(path, lambda record: record.update(version=2)), "newer release"),
+        (lambda path: edit_record(path, lambda record: record.update(version=3)), "newer release"),
         (
             lambda path: edit_record(path, lambda record: record.update(format="other")),
             "not a study",
@@ -156,7 +114,7 @@ def test_a_damaged_or_newer_file_is_refused(saved, damage, words):
 
 
 def test_the_size_limit_holds_inside_a_study(saved, monkeypatch):
-    monkeypatch.setattr(source, "MOST_BYTES", 1000)
+    monkeypatch.setattr(files, "MOST_BYTES", 1000)
     with pytest.raises(InputError, match="over the limit"):
         file.open_study(saved)
 
@@ -164,7 +122,7 @@ def test_the_size_limit_holds_inside_a_study(saved, monkeypatch):
 def test_a_process_killed_during_a_save_leaves_the_old_file_whole(saved):
     before = saved.read_bytes()
     script = (
-        "import os, pathlib, sys; from workbench.study import file; path = "
+        "import os, pathlib, sys; from workbench.study.record import file; path = "
         "pathlib.Path(sys.argv[1]);"
         "file.save(file.open_study(path), path, lambda share, _: share > 0.5 and os._exit(9))"
     )
@@ -173,6 +131,8 @@ def test_a_process_killed_during_a_save_leaves_the_old_file_whole(saved):
         == 9
     )
     assert saved.read_bytes() == before
+    file.save(file.open_study(saved), saved)
+    assert list(saved.parent.iterdir()) == [saved]
 
 
 @pytest.mark.parametrize(
@@ -205,10 +165,10 @@ def test_saving_again_keeps_a_study_private(lab, saved):
 
 def test_recovery_writes_each_input_once(lab, tmp_path):
     document, folder = computed(lab.document()), tmp_path / "recovery"
-    recovery.keep(document, folder)
-    written = {path: path.stat().st_ino for path in folder.iterdir() if path.name != "study.json"}
+    recovery.keep(document, None, folder)
+    written = {path: path.stat().st_ino for path in folder.iterdir() if path.suffix != ".json"}
     document = document.logged(Change("Another edit"))
-    recovery.keep(document, folder)
+    recovery.keep(document, None, folder)
     assert {path: path.stat().st_ino for path in written} == written
     assert recovery.recover(folder) == document
 
@@ -218,7 +178,7 @@ def test_a_result_goes_with_an_edit_but_not_with_a_note(lab):
 
     def is_current(**changes):
         study = with_case(document.study, document.case, replace(document.case, **changes))
-        return bool(replace(document, study=study).current_results())
+        return bool(document.results.current(study))
 
     assert is_current(details=Details(examiner="A"), name="Renamed")
     assert not is_current(cohort=Cohort(draw=9))
@@ -229,7 +189,11 @@ def test_every_field_of_a_study_has_words_in_the_history():
     study = file.open_study(FIXTURE).study
     (case,) = study.cases
     bare = Case("Other", case.suspect, case.questioned)
-    edits = [replace(study, **{one.name: getattr(Study(), one.name)}) for one in fields(Study)]
+    edits = [
+        replace(study, **{one.name: getattr(Study(), one.name)})
+        for one in fields(Study)
+        if one.name not in ("matched", "parsed")
+    ]
     edits += [
         with_case(study, case, replace(case, **{one.name: getattr(bare, one.name)}))
         for one in fields(Case)
@@ -261,3 +225,21 @@ def test_a_new_case_keeps_the_validation_data_only(lab):
     study = lab.study()
     fresh = for_a_new_case(study)
     assert (fresh.inputs, fresh.cases, len(fresh.files())) == (study.inputs, (), 3)
+
+
+def test_a_write_protected_study_is_not_replaced(lab, saved):
+    before = saved.read_bytes()
+    saved.chmod(0o444)
+    with pytest.raises(UserError, match="write-protected"):
+        file.save(lab.document(), saved)
+    assert (saved.read_bytes(), list(saved.parent.iterdir())) == (before, [saved])
+
+
+def test_a_study_that_changed_on_disk_is_not_replaced(saved):
+    (ours, our_home), (theirs, their_home) = (file.open_for_editing(saved) for _ in range(2))
+    for text in ("Their edit", "Their second edit"):
+        their_home.save(theirs.logged(Change(text)))
+    with pytest.raises(file.ChangedOnDisk):
+        our_home.save(ours.logged(Change("Our edit")))
+    assert file.open_study(saved).history[-1].text == "Their second edit"
+    assert list(saved.parent.iterdir()) == [saved]

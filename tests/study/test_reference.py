@@ -6,8 +6,8 @@ import pytest
 from workbench.core.shipped import shipped
 from workbench.report.certificate import certificate
 from workbench.report.writing import write_report
-from workbench.study import selfcheck as reference
-from workbench.study.selfcheck import Group, Value
+from workbench.study.example import selfcheck as reference
+from workbench.study.example.selfcheck import Group, Value
 
 
 @pytest.fixture(scope="module")

@@ -10,16 +10,31 @@ from workbench.stats import calibration
 from workbench.stats.lineup import lr_by_rank
 from workbench.stats.rank_model import RankModel
 from workbench.stats.roc import Roc
-from workbench.study import lineup_validation
-from workbench.study.congruence import congruence, pair, raw_congruence, recordings_matching
-from workbench.study.linear import calibrate
-from workbench.study.lineup_validation import validation_lineups
-from workbench.study.model import Conditions, Criterion, Exclusion, Limit, Output, Study, System
-from workbench.study.outputs import EVERY_METHOD, values_of
-from workbench.study.planning import plan, rank_shares
-from workbench.study.scope import sets_of, study_scope
-from workbench.study.speaker_profiles import speaker_profiles
-from workbench.study.validation import validation_table, verdicts
+from workbench.study.data.scope import study_scope
+from workbench.study.data.sets import sets_of
+from workbench.study.methods import lineup_validation
+from workbench.study.methods.calibration import calibrate
+from workbench.study.methods.lineup_validation import validation_lineups
+from workbench.study.methods.registry import validated
+from workbench.study.model.study import (
+    Conditions,
+    Criterion,
+    Exclusion,
+    Limit,
+    Output,
+    Study,
+    System,
+)
+from workbench.study.validation.cohort_size import forecast, rank_shares
+from workbench.study.validation.congruence import (
+    congruence,
+    pair,
+    raw_congruence,
+    recordings_matching,
+)
+from workbench.study.validation.criteria import verdicts
+from workbench.study.validation.speaker_profiles import speaker_profiles
+from workbench.study.validation.table import validation_table
 
 BY_NAME = Meaning(speaker_field=1)
 
@@ -30,7 +45,7 @@ def one_system(scores, calibration_scores=None):
 
 
 def table(study, **options):
-    return validation_table(study, study_scope(study), EVERY_METHOD, **options)
+    return validation_table(study, study_scope(study), variants=True, **options)
 
 
 def test_a_speakers_scores_change_no_fit_or_roc_used_for_that_speaker(monkeypatch):
@@ -138,9 +153,9 @@ def test_a_separate_set_gives_the_fit_the_roc_and_the_foils():
         np.array([list(training.values())]),
         np.array([q[:4] == k[:4] for q, k in training]),
     )
-    model = calibrate(scope, Output("linear", ("s",))).model
+    model = calibrate(scope, ("s",), False).model
     assert model.slopes == pytest.approx(calibration.fit(values, same, 12).slopes)
-    lrs = values_of(scope, Output("lineup", ("s",)))
+    lrs = validated(scope, Output("lineup", ("s",))).values
     questioned, known = lrs.names_at(0)
     rank = 1 + sum(
         scores[questioned, f"P{n}x_interview.wav"] > scores[questioned, known]
@@ -224,7 +239,7 @@ def test_systems_are_paired_by_name_and_the_rest_is_listed(lab):
 def test_lr_axes_are_divided_at_zero(lab):
     study = lab.study()
     assert congruence(
-        pair(study_scope(study), Output("linear", ("alpha",)), study.fusion)
+        pair(study_scope(study), Output("linear", ("alpha",)), Output("fusion", study.fused))
     ).dividers == (0, 0)
 
 
@@ -261,7 +276,7 @@ def test_speaker_profiles_find_the_difficult_speaker(lab):
 
 
 def test_more_foils_raise_the_top_lr_and_lower_the_cllr(lab):
-    found = plan(study_scope(lab.study()), "alpha")
+    found = forecast(study_scope(lab.study()), "alpha")
     assert np.all(np.diff(found.lr_first) > 0)
     assert found.cllr[-1] < found.cllr[0] < 1
 

@@ -1,7 +1,7 @@
 """The congruence plot."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,11 +10,18 @@ from workbench.charts.tables import comparisons_sheet
 from workbench.core.wording import decimal, percent
 from workbench.stats.arrays import BoolArray, FloatArray
 from workbench.stats.congruence import Agreement, Correlations, Point, Quadrants
-from workbench.study.case_points import Star
-from workbench.study.congruence import Congruence
-from workbench.study.names import output_name, output_unit
+from workbench.study.methods.registry import output_name
+from workbench.study.model.names import output_unit
+from workbench.study.validation.congruence import Congruence
 
 _MOST_RINGS = 40
+
+
+@dataclass(frozen=True)
+class Star:
+    label: str
+    point: Point
+    active: bool = False
 
 
 def congruence_chart(
@@ -40,8 +47,8 @@ def congruence_chart(
     for active in (False, True):
         if own := [star for star in stars if star.active == active]:
             across, up = np.transpose([star.point for star in own])
-            name = "This case" if active else "Other cases" if len(own) < len(stars) else "Cases"
-            colour, size = ("case", 22) if active else ("paper", 16)
+            others = "Other cases" if len(own) < len(stars) else "Cases"
+            name, colour, size = ("This case", "case", 22) if active else (others, "paper", 16)
             layers.append(
                 Points(name, across, up, colour, "star", size, labels=tuple(s.label for s in own))
             )
@@ -58,26 +65,22 @@ def clouds(
     x: FloatArray, y: FloatArray, same: BoolArray, shown: BoolArray | None = None
 ) -> list[Layer]:
     """Draw same-speaker points above the others, and fade those not `shown`."""
-    layers: list[Layer] = []
-    for faded in (False,) if shown is None else (True, False):
-        among = True if shown is None else shown != faded
-        different, alike = np.flatnonzero(~same & among), np.flatnonzero(same & among)
-        names = ("", "") if faded else ("Different speakers", "Same speaker")
-        colours = ("faded", "faded") if faded else ("different", "same")
-        layers += [
-            Points(
-                names[0],
-                x[different],
-                y[different],
-                colours[0],
-                "circle",
-                5.5,
-                faded,
-                ids=different,
-            ),
-            Points(names[1], x[alike], y[alike], colours[1], "triangle", 9, faded, ids=alike),
-        ]
-    return layers
+
+    def of_class(style: Points, marked: BoolArray) -> Points:
+        rows = np.flatnonzero(marked)
+        return replace(style, x=x[rows], y=y[rows], ids=rows)
+
+    styles = (
+        (Points("Different speakers", x, y, "different", marker="circle", size=5.5), ~same),
+        (Points("Same speaker", x, y, "same", marker="triangle", size=9), same),
+    )
+    if shown is None:
+        return [of_class(style, marked) for style, marked in styles]
+    faded = [
+        of_class(replace(style, name="", colour="faded", faded=True), marked & ~shown)
+        for style, marked in styles
+    ]
+    return [*faded, *(of_class(style, marked & shown) for style, marked in styles)]
 
 
 def quadrant_chart(
@@ -107,7 +110,8 @@ def count_text(count: int, total: int) -> str:
 
 
 def spearman_text(spearman: Correlations) -> str:
-    why = " (too few points, or equal scores)" * (None in (spearman.same, spearman.different))
+    undefined = None in (spearman.same, spearman.different)
+    why = " (too few points, or equal scores)" if undefined else ""
     return (
         f"Spearman: same speaker {decimal(spearman.same)} · different speakers "
         f"{decimal(spearman.different)} · all {decimal(spearman.all)}{why}"

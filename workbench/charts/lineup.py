@@ -10,9 +10,8 @@ from workbench.charts.tables import lineup_sheet
 from workbench.core.wording import lr_text, two_figures
 from workbench.stats.arrays import FloatArray
 from workbench.stats.lineup import lr_at, rank_among
-from workbench.study.lineup import Lineup
-from workbench.study.model import Inputs, Method
-from workbench.study.names import METHOD_NAMES
+from workbench.study.methods.case_lineup import Lineup
+from workbench.study.model.study import Inputs
 
 _MOST_ON_A_LINEAR_AXIS = 150
 
@@ -75,8 +74,7 @@ def rank_lr_chart(
     )
 
 
-def lr_by_rank_chart(lineup: Lineup, method: Method) -> Chart:
-    lrs = lineup.lr_by_rank(method)
-    curve = Line(METHOD_NAMES[method].capitalize(), np.arange(1, lineup.size + 1), lrs, "series0")
-    floor = None if method == "lineup_measured" else 1 / float(lrs.max())
-    return rank_lr_chart([curve], lrs, lineup.rank, lineup.ties, floor)
+def lr_by_rank_chart(lineup: Lineup, name: str) -> Chart:
+    lrs = lineup.lr_by_rank
+    curve = Line(name.capitalize(), np.arange(1, lineup.size + 1), lrs, "series0")
+    return rank_lr_chart([curve], lrs, lineup.rank, lineup.ties, lineup.floor)

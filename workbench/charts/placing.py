@@ -50,15 +50,14 @@ def place(chart: Chart) -> Placed:
         for rule in chart.rules
     )
     x_rules, y_rules = (np.array([r.value for r in rules if r.axis == axis]) for axis in "xy")
-    floor = [np.zeros(1)] * any(isinstance(layer, Bars) for layer in chart.layers)
+    floor = [np.zeros(1) for layer in chart.layers if isinstance(layer, Bars)]
     x_span = _span(chart.x, [*xs, x_rules], _PADDING)
     labelled = any(rule.label and rule.axis == "y" for rule in rules) or any(
         isinstance(layer, Points) and layer.labels for layer in chart.layers
     )
+    padding = 2 * _PADDING if labelled else _PADDING
     y_span = _span(
-        chart.y,
-        [*ys, y_rules, *floor],
-        _PADDING_FOR_CORNERS if chart.corners else _PADDING * (1 + labelled),
+        chart.y, [*ys, y_rules, *floor], _PADDING_FOR_CORNERS if chart.corners else padding
     )
     layers = []
     for layer, x, y in zip(chart.layers, xs, ys, strict=True):
@@ -123,7 +122,7 @@ def ticks(axis: Axis, span: Span, most: int) -> list[tuple[float, str]]:
         return found
     if axis.scale == "log":
         return _log_ticks(max(low, -300), min(high, 300), most)
-    values = _round_values(low, high, most, smallest=1 if axis.scale == "whole" else 0)
+    values = _round_values(low, high, most, whole=axis.scale == "whole")
     if axis.scale == "percent":
         return [(value, f"{100 * value:zg}%") for value in values]
     if axis.scale == "whole":
@@ -131,15 +130,15 @@ def ticks(axis: Axis, span: Span, most: int) -> list[tuple[float, str]]:
     return [(value, f"{value:z,.10g}".replace("-", "−")) for value in values]
 
 
-def _round_values(low: float, high: float, most: int, smallest: float) -> list[float]:
-    rough = max((high - low) / max(most, 2), smallest, 1e-300)
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough)
-    return [step * count for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
+def _round_values(low: float, high: float, most: int, *, whole: bool) -> list[float]:
+    from matplotlib.ticker import MaxNLocator
+
+    locator = MaxNLocator(max(most, 2), steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1)
+    return [float(value) for value in locator.tick_values(low, high) if low <= value <= high]
 
 
 def _log_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
-    powers = _round_values(low, high, most, smallest=1)
+    powers = _round_values(low, high, most, whole=True)
     for factors in ((1, 2, 5), (1, 3)):
         if (high - low) * len(factors) <= most:
             reach = range(math.ceil(max(abs(low), abs(high))) + 1)
@@ -152,6 +151,7 @@ def _log_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
     def label(power: float) -> str:
         if abs(power) > 5:
             return f"{10**power:.0e}"
-        return f"{'1/' * (power < 0)}{10 ** abs(power):,.0f}"
+        size = f"{10 ** abs(power):,.0f}"
+        return f"1/{size}" if power < 0 else size
 
     return [(power, label(power)) for power in powers]

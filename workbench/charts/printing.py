@@ -152,7 +152,7 @@ def _draw_rule(axes: "Axes", rule: Rule) -> None:
         textcoords="offset points",
         ha="right",
         va="center" if upright else "bottom",
-        rotation=90 * upright,
+        rotation=90 if upright else 0,
         color=colour,
         fontsize=8,
     )

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -31,7 +32,9 @@ class Column:
     def value(self, row: int) -> Any:
         value = self.values[row]
         value = value.item() if isinstance(value, np.generic) else value
-        return self.names[value] if self.names else value if value == value else None
+        if self.names:
+            return self.names[value]
+        return None if isinstance(value, float) and math.isnan(value) else value
 
     def shown(self, row: int) -> str:
         value = self.value(row)

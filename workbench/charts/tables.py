@@ -10,12 +10,14 @@ from workbench.core.errors import Undefined
 from workbench.core.wording import decimal, percent, score_text
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.arrays import FloatArray, IntArray
-from workbench.study.lineup import Lineup
-from workbench.study.model import Limit, Metric
-from workbench.study.names import METHOD_NAMES, METRIC_MEANINGS, METRIC_NAMES, metric_text
-from workbench.study.setup import Setup, comparisons_to_run
-from workbench.study.speaker_profiles import Profiles
-from workbench.study.validation import Row, interval_text, verdicts
+from workbench.study.casework.setup import Setup, comparisons_to_run
+from workbench.study.methods.case_lineup import Lineup
+from workbench.study.methods.registry import method_of
+from workbench.study.model.names import METRIC_MEANINGS, METRIC_NAMES, metric_text
+from workbench.study.model.study import Limit, Metric
+from workbench.study.validation.criteria import verdicts
+from workbench.study.validation.speaker_profiles import Profiles
+from workbench.study.validation.table import ValidationRow, interval_text
 
 TABLE_METRICS: tuple[Metric, ...] = (
     "cllr",
@@ -63,16 +65,16 @@ def lineup_sheet(lineup: Lineup) -> Sheet:
 
 
 def validation_sheet(
-    rows: Sequence[Row], limits: tuple[Limit, ...], *, with_remarks: bool = True
+    rows: Sequence[ValidationRow], limits: tuple[Limit, ...], *, with_remarks: bool = True
 ) -> Sheet:
-    def accepted(row: Row) -> str:
-        met = [verdict.met for verdict in verdicts(limits, [row])]
-        return (
-            "" if not met else "not met" if False in met else "not judged" if None in met else "met"
-        )
-
-    groups = [Column("Group", [row.group or "" for row in rows])] * any(row.group for row in rows)
-    metrics = [
+    columns = []
+    if any(row.group for row in rows):
+        columns.append(Column("Group", [row.group or "" for row in rows]))
+    columns += [
+        Column("System", [row.output.system for row in rows]),
+        Column("Method", [method_of(row.output).name for row in rows]),
+    ]
+    columns += [
         Column(
             METRIC_NAMES[metric],
             [row.value(metric) for row in rows],
@@ -83,21 +85,24 @@ def validation_sheet(
         for metric in TABLE_METRICS
     ]
     lowest = [row.value("min_log10_lr") for row in rows]
-    return Sheet(
-        (
-            *groups,
-            Column("System", [row.output.system for row in rows]),
-            Column("Method", [METHOD_NAMES[row.output.method] for row in rows]),
-            *metrics,
-            Column(
-                "Lowest log10 LR", lowest, decimal, "The lowest LR that any comparison was given."
-            ),
-            Column("Criteria", list(map(accepted, rows)), meaning="The lab's acceptance criteria."),
-            *[Column("Remarks", [row.remarks for row in rows])]
-            * (with_remarks and any(row.remarks for row in rows)),
-        ),
-        {at: str(row.result) for at, row in enumerate(rows) if isinstance(row.result, Undefined)},
-    )
+    accepted = [_acceptance(limits, row) for row in rows]
+    columns += [
+        Column("Lowest log10 LR", lowest, decimal, "The lowest LR that any comparison was given."),
+        Column("Criteria", accepted, meaning="The lab's acceptance criteria."),
+    ]
+    if with_remarks and any(row.remarks for row in rows):
+        columns.append(Column("Remarks", [row.remarks for row in rows]))
+    reasons = {at: row.remarks for at, row in enumerate(rows) if isinstance(row.result, Undefined)}
+    return Sheet(tuple(columns), reasons)
+
+
+def _acceptance(limits: tuple[Limit, ...], row: ValidationRow) -> str:
+    met = [verdict.met for verdict in verdicts(limits, [row])]
+    if False in met:
+        return "not met"
+    if None in met:
+        return "not judged"
+    return "met" if met else ""
 
 
 def speakers_sheet(profiles: Profiles, incongruent: IntArray | None) -> Sheet:

@@ -35,6 +35,7 @@ def lineup_lesson(
     foils = typical_scores(size - 1)
     rank, ties = rank_among(suspect, foils)
     lrs, ranks = gaussian_lr_by_rank(eer, size), np.arange(1, size + 1)
+    eers = (eer, *FIGURE_1_EERS) if figure_1 else (eer,)
     curves = [
         Line(
             f"EER {100 * own:g}%",
@@ -43,7 +44,7 @@ def lineup_lesson(
             series_colour(number),
             own != eer,
         )
-        for number, own in enumerate(dict.fromkeys((eer, *FIGURE_1_EERS * figure_1)))
+        for number, own in enumerate(dict.fromkeys(eers))
     ]
     by_rank = rank_lr_chart(curves, lrs, rank, ties, None)
     lr = lr_at(lrs, rank, ties)

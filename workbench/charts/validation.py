@@ -15,10 +15,11 @@ from workbench.stats.arrays import FloatArray
 from workbench.stats.curves import PRIOR_LOG10_ODDS, cross_entropy, tippett
 from workbench.stats.roc import Roc
 from workbench.stats.speakers import SortedClasses
-from workbench.study.names import gives_lrs
-from workbench.study.planning import plan, rank_shares
-from workbench.study.scope import Scope, sets_of
-from workbench.study.validation import Measured, Row
+from workbench.study.data.scope import Scope
+from workbench.study.data.sets import sets_of
+from workbench.study.model.names import gives_lrs
+from workbench.study.validation.cohort_size import forecast, rank_shares
+from workbench.study.validation.table import Performance, ValidationRow
 
 _CLASSES = ((True, "same speaker"), (False, "different speakers"))
 _HISTOGRAM_BINS = 40
@@ -33,11 +34,12 @@ class Subject:
     system: str
 
 
-def _measured(rows: Sequence[Row], *, lrs: bool) -> list[tuple[str, Comparisons]]:
+def _measured(rows: Sequence[ValidationRow], *, lrs: bool) -> list[tuple[str, Comparisons]]:
     found = [
         (row.name, row.result.values)
         for row in rows
-        if isinstance(row.result, Measured) and (not lrs or gives_lrs(row.scope.inputs, row.output))
+        if isinstance(row.result, Performance)
+        and (not lrs or gives_lrs(row.scope.inputs, row.output))
     ]
     if not found:
         raise Undefined(
@@ -48,7 +50,7 @@ def _measured(rows: Sequence[Row], *, lrs: bool) -> list[tuple[str, Comparisons]
     return found
 
 
-def _subjects(rows: Sequence[Row]) -> list[Subject]:
+def _subjects(rows: Sequence[ValidationRow]) -> list[Subject]:
     if not rows:
         raise Undefined("Select a row of the table.")
     return list(
@@ -83,7 +85,7 @@ def _keys(names: Sequence[str], solid: str, dashed: str) -> tuple[Line, ...]:
     return (*colours, *styles) if len(names) > 1 else ()
 
 
-def tippett_chart(rows: Sequence[Row], case_lr: float | None = None) -> Chart:
+def tippett_chart(rows: Sequence[ValidationRow], case_lr: float | None = None) -> Chart:
     series = _measured(rows, lrs=True)
     layers = [
         Line(
@@ -108,7 +110,7 @@ def tippett_chart(rows: Sequence[Row], case_lr: float | None = None) -> Chart:
     )
 
 
-def det_chart(rows: Sequence[Row]) -> Chart:
+def det_chart(rows: Sequence[ValidationRow]) -> Chart:
     layers: list[Layer] = []
     for number, (name, values) in enumerate(_measured(rows, lrs=False)):
         miss, false_alarm = np.clip(_roc(values).error_rates(), 1e-9, 1 - 1e-9)
@@ -119,7 +121,7 @@ def det_chart(rows: Sequence[Row]) -> Chart:
     return Chart("DET plot", x, y, tuple(layers), note="Lower and further left is better.")
 
 
-def ece_chart(rows: Sequence[Row]) -> Chart:
+def ece_chart(rows: Sequence[ValidationRow]) -> Chart:
     series, layers = _measured(rows, lrs=True), []
     for number, (name, values) in enumerate(series):
         same, different = _roc(values).hull.shares()
@@ -149,7 +151,7 @@ def ece_chart(rows: Sequence[Row]) -> Chart:
     return Chart("ECE plot", x, y, tuple(layers), note=note, keys=keys and (*keys, layers[-1]))
 
 
-def distributions_chart(rows: Sequence[Row]) -> Chart:
+def distributions_chart(rows: Sequence[ValidationRow]) -> Chart:
     subjects, layers = _subjects(rows), []
     for number, subject in enumerate(subjects):
         values = sets_of(subject.scope, subject.system).tested.once()
@@ -170,7 +172,7 @@ def distributions_chart(rows: Sequence[Row]) -> Chart:
     )
 
 
-def cmc_chart(rows: Sequence[Row]) -> Chart:
+def cmc_chart(rows: Sequence[ValidationRow]) -> Chart:
     subjects, layers = _subjects(rows), []
     for number, subject in enumerate(subjects):
         shares = rank_shares(subject.scope, subject.system)
@@ -188,7 +190,7 @@ def cmc_chart(rows: Sequence[Row]) -> Chart:
     return Chart("CMC plot", x, y, tuple(layers), note=note, keys=keys)
 
 
-def different_ranks_chart(rows: Sequence[Row]) -> Chart:
+def different_ranks_chart(rows: Sequence[ValidationRow]) -> Chart:
     subjects = _subjects(rows)
     layers: list[Layer] = []
     width = 0.8 / len(subjects)
@@ -210,8 +212,8 @@ def different_ranks_chart(rows: Sequence[Row]) -> Chart:
     return Chart("Different-speaker ranks", x, y, tuple(layers), note=note)
 
 
-def _planning_chart(rows: Sequence[Row], field: str, title: str, y: Axis) -> Chart:
-    plans = [(subject.name, plan(subject.scope, subject.system)) for subject in _subjects(rows)]
+def _planning_chart(rows: Sequence[ValidationRow], field: str, title: str, y: Axis) -> Chart:
+    plans = [(subject.name, forecast(subject.scope, subject.system)) for subject in _subjects(rows)]
     layers = [
         Line(name, own.foils, getattr(own, field), series_colour(number))
         for number, (name, own) in enumerate(plans)
@@ -224,17 +226,17 @@ def _planning_chart(rows: Sequence[Row], field: str, title: str, y: Axis) -> Cha
     return Chart(title, Axis("Number of foils", "log"), y, tuple(layers), rules, note=note)
 
 
-def planning_lr_chart(rows: Sequence[Row]) -> Chart:
+def planning_lr_chart(rows: Sequence[ValidationRow]) -> Chart:
     return _planning_chart(
         rows, "lr_first", "LR at rank 1 against cohort size", Axis("LR at rank 1", "log")
     )
 
 
-def planning_cllr_chart(rows: Sequence[Row]) -> Chart:
+def planning_cllr_chart(rows: Sequence[ValidationRow]) -> Chart:
     return _planning_chart(rows, "cllr", "Cllr against cohort size", Axis("Cllr"))
 
 
-PLOTS: dict[str, Callable[[Sequence[Row]], Chart]] = {
+PLOTS: dict[str, Callable[[Sequence[ValidationRow]], Chart]] = {
     "Tippett": tippett_chart,
     "DET": det_chart,
     "ECE": ece_chart,

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.charts.chart import Axis, Chart, Corner, Points, Rule
 from workbench.charts.tables import speakers_sheet
-from workbench.study.speaker_profiles import ANIMALS, Profiles
+from workbench.study.validation.speaker_profiles import ANIMALS, Profiles
 
 _MOST_LABELS = 6
 

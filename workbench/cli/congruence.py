@@ -6,6 +6,7 @@ import click
 
 from workbench.charts.congruence import (
     AGREEMENT_TITLES,
+    Star,
     agreement_rows,
     congruence_chart,
     count_text,
@@ -17,14 +18,15 @@ from workbench.cli.options import PATH, Choosing, Reading, plot_option, score_op
 from workbench.cli.output import notice, print_json, print_table, progress_bar
 from workbench.core.errors import UserError
 from workbench.core.wording import quoted, score_text
-from workbench.scores.numbers import to_number
-from workbench.study import congruence as analysis
-from workbench.study import file
-from workbench.study.case_points import Star, axis_value, stars
-from workbench.study.edits import with_conditions
-from workbench.study.matching import scope_of
-from workbench.study.model import Output, Study
-from workbench.study.names import QUADRANT_NAMES, output_name, output_unit
+from workbench.pages.case_points import axis_value, stars
+from workbench.scores.tables.numbers import to_number
+from workbench.study.casework.matching import scope_of
+from workbench.study.methods.registry import output_name
+from workbench.study.model.edits import with_conditions
+from workbench.study.model.names import QUADRANT_NAMES, output_unit
+from workbench.study.model.study import Output, Study, as_given
+from workbench.study.record import file
+from workbench.study.validation import congruence as analysis
 
 
 @click.command()
@@ -48,14 +50,16 @@ def congruence(
     document = loading.load(files, reading, choosing)
     study, case, axes = document.study, document.case, document.axes
     if choosing.system or not file.is_study(files[0]) or axes is None:
-        x, y = (Output("score", (name,)) for name in loading.chosen_systems(study, choosing, 2))
+        x, y = (as_given(name) for name in loading.chosen_systems(study, choosing, 2))
         axes = x, y
     loading.announce(study)
     conditions = loading.conditions_from(study, (case or study).conditions, choosing)
     document = replace(document, study=with_conditions(study, case, conditions))
     with progress_bar() as progress:
         pairing = analysis.pair(scope_of(document.study, document.case), *axes, progress=progress)
-        marked = stars(document, pairing, progress) + [_star(study, axes, text) for text in point]
+        marked = stars(document.study, document.case, document.results, pairing, progress) + [
+            _star(study, axes, text) for text in point
+        ]
     found = analysis.congruence(pairing, dividers or "default", highlight)
     if not found.comparisons:
         raise UserError(f"No speaker or recording in the plot matches {quoted(highlight)}.")

@@ -12,27 +12,28 @@ from workbench.cli.output import notice, print_json, print_table, progress_bar
 from workbench.core.errors import Undefined, UserError
 from workbench.core.wording import counted, listed, lr_text, quoted
 from workbench.core.writing import write_file
-from workbench.scores.text import clean
+from workbench.scores.tables.text import clean
 from workbench.stats.foils import BiasCheck
-from workbench.study import file
-from workbench.study.case_result import CaseResult, compute_case
-from workbench.study.checks import STATUS_NAMES, run_checks
-from workbench.study.document import Document
-from workbench.study.edits import with_case
-from workbench.study.linear import LinearLr
-from workbench.study.lineup import Lineup, lineup_facts, rank_text
-from workbench.study.matching import case_summary, match
-from workbench.study.model import Case, CaseRecording, Method, Output, Study
-from workbench.study.names import conditions_text, output_name
-from workbench.study.outputs import is_lineup
-from workbench.study.scope import study_scope
-from workbench.study.setup import require_score, set_up
+from workbench.study.casework.case_result import CaseResult, compute_case
+from workbench.study.casework.case_scores import case_scores
+from workbench.study.casework.checks import STATUS_NAMES, run_checks
+from workbench.study.casework.cross_checks import cross_checks, why_missing
+from workbench.study.casework.matching import match
+from workbench.study.casework.recordings import case_summary
+from workbench.study.casework.setup import set_up
+from workbench.study.data.dataset import dataset_of
+from workbench.study.data.scope import study_scope
+from workbench.study.methods.case_lineup import Lineup, lineup_facts, rank_text
+from workbench.study.methods.linear import FUSION, LINEAR
+from workbench.study.methods.lineup import LINEUP, LINEUP_MEASURED, LINEUP_PUBLISHED
+from workbench.study.methods.registry import METHODS, output_name
+from workbench.study.model.edits import with_case
+from workbench.study.model.names import conditions_text
+from workbench.study.model.study import Case, CaseRecording, Output, Study
+from workbench.study.record import file
+from workbench.study.record.document import Document
 
-_METHODS: dict[str, Method] = {
-    "default": "lineup",
-    "published": "lineup_published",
-    "measured": "lineup_measured",
-}
+_METHODS = {"default": LINEUP, "published": LINEUP_PUBLISHED, "measured": LINEUP_MEASURED}
 
 
 @click.command()
@@ -69,9 +70,11 @@ def lineup(
         own = replace(own, system=loading.chosen_systems(study, choosing, 1)[0])
     loading.announce(study)
     if case and not file.is_study(scores):
-        source = loading.companion_source(Path(case), reading, study.inputs.system(own.system))
+        source = loading.companion_source(
+            study.parsed.reader, Path(case), reading, study.system(own.system)
+        )
         own = replace(own, sources=((own.system, source),))
-    notice(*(f"case: {line}" for line in case_summary(study.inputs, own, own.system)))
+    notice(*(f"case: {line}" for line in case_summary(dataset_of(study), own, own.system)))
     recordings = _named(own.questioned, names[0]), _named(own.suspect, names[1], suspect_speaker)
     same_pair = [one.name for one in recordings] == [own.questioned.name, own.suspect.name]
     own = replace(
@@ -81,13 +84,15 @@ def lineup(
         typed_scores=own.typed_scores if same_pair else (),
         conditions=loading.conditions_from(study, own.conditions, choosing),
         unmatched=study_scope(study).matched if choosing.no_match else own.unmatched,
-        method=_METHODS[method] if method else own.method if is_lineup(own.method) else "lineup",
     )
+    if method:
+        own = replace(own, method=_METHODS[method].key)
+    elif not METHODS[own.method].uses_foils:
+        own = replace(own, method=LINEUP.key)
     result = _computed(with_case(study, stored, own), own, to_run)
-    assert isinstance(result.lineup, Lineup)
     if plot:
-        export(lr_by_rank_chart(result.lineup, own.method), plot)
-    (_print_json if as_json else _print_tables)(result, result.lineup)
+        export(lr_by_rank_chart(result.lineup(), result.method.name), plot)
+    (_print_json if as_json else _print_tables)(result, result.lineup())
 
 
 def _stored_case(
@@ -119,7 +124,7 @@ def _computed(study: Study, case: Case, to_run: Path | None) -> CaseResult:
         setup = set_up(study, case)
     except Undefined:
         # A mistyped name has no speaker and no conditions either, but that is not the cause.
-        require_score(study.inputs, case, case.system)
+        case_scores(dataset_of(study), case, case.system).required()
         raise
     notice(
         f"Conditions: {conditions_text(setup.scope.conditions)}.",
@@ -132,55 +137,52 @@ def _computed(study: Study, case: Case, to_run: Path | None) -> CaseResult:
     with progress_bar() as progress:
         result = compute_case(setup, progress=progress)
     notice(*(f"Warning: {warning}" for warning in setup.warnings + setup.mismatches))
-    if isinstance(result.lineup, Lineup) and (missing := result.lineup.missing):
+    if missing := result.lineup().missing:
         notice(f"Left the line-up for want of a score: {listed(missing, 10)}.")
-    notice(*result.reasons())
+    notice(*why_missing(result))
     return result
 
 
 def _print_json(result: CaseResult, lineup: Lineup) -> None:
-    setup, method, bias = result.setup, result.lineup_method, lineup.bias
-    linear = result.linear[Output("linear", (lineup.system,))]
+    setup, bias = result.setup, lineup.bias
+    linear = result.outcomes.get(Output(LINEAR.key, (lineup.system,)))
+    measured = result.outcomes.get(Output(LINEUP_MEASURED.key, (lineup.system,)))
+    fused = next(
+        (own for output, own in result.outcomes.items() if output.method == FUSION.key), None
+    )
     fairness: dict[str, object] = dict.fromkeys(("first", "lineups", "expected", "bias_found"))
     fairness |= (
         asdict(bias) | {"bias_found": bias.bias_found}
         if isinstance(bias, BiasCheck)
         else {"reason": str(bias)}
     )
-    linear_values = (
-        (linear.lr, linear.unbounded, linear.bounds)
-        if isinstance(linear, LinearLr)
-        else (None,) * 3
-    )
     print_json(
         {
             "system": lineup.system,
-            "method": method,
+            "method": setup.reported.method,
             "conditions": conditions_text(setup.scope.conditions),
             "score": lineup.suspect_score,
             "size": lineup.size,
             "rank": lineup.rank,
             "ties": lineup.ties,
             "lr": result.lr,
-            "interval": _or_none(result.interval),
-            "limited": method == "lineup" and lineup.is_limited(),
-            "lr_without_one_foil": lineup.without_one_foil(method),
+            "interval": result.interval,
+            "limited": lineup.is_limited(),
+            "lr_without_one_foil": lineup.without_one_foil(),
             "two_outcomes": asdict(lineup.two_outcomes()),
-            "lr_measured": _or_none(result.lrs[Output("lineup_measured", (lineup.system,))]),
-            **dict(zip(("linear_lr", "linear_lr_unbounded", "elub"), linear_values, strict=True)),
-            "fused_lr": setup.fusion and _or_none(result.lrs[setup.fusion]),
+            "lr_measured": measured and measured.lr,
+            "linear_lr": linear and linear.lr,
+            "linear_lr_unbounded": linear and linear.unbounded,
+            "elub": linear and linear.bounds,
+            "fused_lr": fused and fused.lr,
             "fairness": fairness,
             "warnings": setup.warnings + setup.mismatches,
             "checks": [asdict(check) for check in run_checks(result)],
-            "lr_by_rank": lineup.lr_by_rank(method),
+            "lr_by_rank": lineup.lr_by_rank,
             "foils": lineup.foils,
             "foils_without_score": lineup.missing,
         }
     )
-
-
-def _or_none(value: object) -> object:
-    return None if isinstance(value, Undefined) else value
 
 
 def _print_tables(result: CaseResult, lineup: Lineup) -> None:
@@ -192,8 +194,8 @@ def _print_tables(result: CaseResult, lineup: Lineup) -> None:
             [f"{lr_text(result.lr)}.", result.sentence(), *result.qualifiers()]
         ),
     }
-    print_table(None, (facts | lineup_facts(lineup, result.lineup_method)).items())
-    print_table(*result.cross_checks())
+    print_table(None, (facts | lineup_facts(lineup)).items())
+    print_table(*cross_checks(result))
     checks = [
         (check.title, STATUS_NAMES[check.status], check.finding) for check in run_checks(result)
     ]

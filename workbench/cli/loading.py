@@ -9,25 +9,22 @@ from workbench.cli.output import notice
 from workbench.core.errors import InputError, UserError
 from workbench.core.wording import listed, quoted
 from workbench.scores import roles
-from workbench.scores.source import SCALE_NAMES, InputFile, Meaning, RecordingsSource, Source
+from workbench.scores.reader import Reader
+from workbench.scores.source import SCALE_NAMES, Meaning, RecordingsSource, Source
+from workbench.scores.tables.files import InputFile
 from workbench.scores.vocabulary import ROLE_NAMES, SPLIT
-from workbench.study import file
-from workbench.study.dataset import load_dataset
-from workbench.study.document import Document
-from workbench.study.edits import with_condition
-from workbench.study.importing import (
-    part_for,
-    require_same_system,
-    systems_in,
-    table_of,
-    with_roles,
-)
-from workbench.study.model import Conditions, Side, Study, System
-from workbench.study.scope import column_named, sides_described
+from workbench.study.data.dataset import dataset_of
+from workbench.study.data.scope import column_named, sides_described
+from workbench.study.importing.systems import part_for, require_same_system, systems_in, with_roles
+from workbench.study.model.edits import with_condition
+from workbench.study.model.study import Conditions, Parsed, Side, Study, System
+from workbench.study.record import file
+from workbench.study.record.document import Document
 
 
-def source_from(path: Path, reading: Reading) -> Source:
+def source_from(reader: Reader, path: Path, reading: Reading) -> Source:
     source = with_roles(
+        reader,
         Source(
             InputFile.read(path),
             InputFile.read(reading.key) if reading.key else None,
@@ -36,10 +33,13 @@ def source_from(path: Path, reading: Reading) -> Source:
             swap_sides=reading.swap_sides,
             same_label=reading.same_label or "",
             average_repeats=bool(reading.average_repeats),
-        )
+        ),
     )
-    table, chosen = table_of(source), source.roles
-    for text in (*reading.column, *[f"{SPLIT}={reading.split}"] * bool(reading.split)):
+    table, chosen = reader.table(source), source.roles
+    assignments = list(reading.column)
+    if reading.split:
+        assignments.append(f"{SPLIT}={reading.split}")
+    for text in assignments:
         role, _, names = text.partition("=")
         role = role.strip().lower().replace("-", "_")
         if role not in ROLE_NAMES or not names:
@@ -49,17 +49,17 @@ def source_from(path: Path, reading: Reading) -> Source:
     return replace(source, roles=chosen)
 
 
-def companion_source(path: Path, reading: Reading, system: System) -> Source:
+def companion_source(reader: Reader, path: Path, reading: Reading, system: System) -> Source:
     """Read a case or calibration file. Choices of columns carry over only to the same layout."""
     plain = replace(reading, key=None, different=None)
-    source = source_from(path, replace(plain, column=(), split=None, swap_sides=None))
-    first, table = system.sources[0], table_of(source)
-    model = table_of(first)
+    source = source_from(reader, path, replace(plain, column=(), split=None, swap_sides=None))
+    first, table = system.sources[0], reader.table(source)
+    model = reader.table(first)
     both_matrices = source.roles == first.roles == roles.MATRIX_ROLES
     if both_matrices or (table.header, len(table.columns)) == (model.header, len(model.columns)):
         source = replace(source, roles=first.roles, swap_sides=first.swap_sides)
-    source = part_for(system, source)
-    require_same_system(system, source)
+    source = part_for(reader, system, source)
+    require_same_system(reader, system, source)
     return source
 
 
@@ -78,10 +78,12 @@ def _study_of_files(paths: Sequence[Path], reading: Reading, wanted: tuple[str, 
     meaning = Meaning(
         "raw", reading.lower_is_same, reading.speaker_field, reading.speaker_pattern or ""
     )
+    parsed = Parsed()
     systems: list[System] = []
     for path in paths:
         taken = [system.name for system in systems]
-        systems += systems_in(source_from(path, reading), meaning, reading.scale, taken)
+        source = source_from(parsed.reader, path, reading)
+        systems += systems_in(parsed.reader, source, meaning, reading.scale, taken)
     parts = [system.sources[0].part for system in systems]
     _require_systems(
         wanted, [part or system.name for part, system in zip(parts, systems, strict=True)]
@@ -98,11 +100,11 @@ def _study_of_files(paths: Sequence[Path], reading: Reading, wanted: tuple[str, 
                 f"{system.name}: read as {SCALE_NAMES[system.meaning.scale]}, going by its header."
             )
     if not reading.recordings:
-        return Study(tuple(systems))
+        return Study(tuple(systems), parsed=parsed)
     recordings = RecordingsSource(
         InputFile.read(reading.recordings), reading.recordings_sheet or ""
     )
-    return Study(tuple(systems), recordings)
+    return Study(tuple(systems), recordings, parsed=parsed)
 
 
 def _require_systems(wanted: Sequence[str], present: Sequence[str]) -> None:
@@ -121,7 +123,7 @@ def chosen_systems(study: Study, choosing: Choosing, count: int) -> tuple[str, .
         names = tuple(name for name in choosing.system if name in names) or names
     if len(names) != count:
         raise InputError(
-            f"This command takes {('one system', 'two systems')[count - 1]}, and was given "
+            f"This command takes {'one system' if count == 1 else 'two systems'}, and was given "
             f"{len(names)}: {listed(names, 20)}.",
             "part" if len(names) > count else "",
         )
@@ -130,7 +132,7 @@ def chosen_systems(study: Study, choosing: Choosing, count: int) -> tuple[str, .
 
 def announce(study: Study) -> None:
     """Read the files, and give each import's summary."""
-    loaded = load_dataset(study.inputs).tables
+    loaded = dataset_of(study).tables
     for system, tables in loaded.items():
         for table in tables:
             notice(*(f"{system}: {line}" for line in table.summary()))
@@ -146,7 +148,7 @@ def announce(study: Study) -> None:
 
 
 def conditions_from(study: Study, base: Conditions, choosing: Choosing) -> Conditions:
-    catalogue = load_dataset(study.inputs).catalogue
+    catalogue = dataset_of(study).catalogue
     options: list[tuple[list[Side], tuple]] = [
         ([], choosing.where),
         (["known"], choosing.known_where),

@@ -7,7 +7,8 @@ from workbench.cli import loading
 from workbench.cli.options import PATH, Choosing, Reading, score_options
 from workbench.cli.output import print_json, print_table
 from workbench.core.wording import decimal, percent
-from workbench.study.scope import study_scope, system_metrics
+from workbench.study.data.scope import study_scope
+from workbench.study.data.sets import system_metrics
 
 
 @click.command()
@@ -29,7 +30,10 @@ def metrics(scores: Path, reading: Reading, choosing: Choosing, as_json: bool) -
         ("EER (convex hull)", percent(found.eer, 3)),
         ("EER (interpolated)", percent(found.eer_interpolated, 3)),
         ("Cllr min", decimal(found.cllr_min, 4)),
-        ("Cllr", decimal(found.cllr, 4) + ": raw scores are not LRs" * (found.cllr is None)),
+        (
+            "Cllr",
+            "undefined: raw scores are not LRs" if found.cllr is None else decimal(found.cllr, 4),
+        ),
     ]
     if found.cllr is not None:
         rows += [

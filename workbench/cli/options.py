@@ -10,9 +10,9 @@ from typing import Any
 import click
 
 from workbench.core.errors import UserError
-from workbench.scores.numbers import to_number
 from workbench.scores.source import SCALE_NAMES, Scale
-from workbench.study.model import Criterion
+from workbench.scores.tables.numbers import to_number
+from workbench.study.model.study import Criterion
 
 PATH = click.Path(path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")

@@ -15,10 +15,10 @@ from workbench.report.case_report import case_report
 from workbench.report.certificate import certificate
 from workbench.report.validation_report import validation_report
 from workbench.report.writing import require_report_name, write_report
-from workbench.study import file
-from workbench.study import selfcheck as reference
-from workbench.study import verify as verification
-from workbench.study.example import write_example
+from workbench.study.example import selfcheck as reference
+from workbench.study.example.study import write_example
+from workbench.study.record import file
+from workbench.study.record import verify as verification
 
 
 def _wrote(path: Path, as_json: bool) -> None:
@@ -82,7 +82,7 @@ def verify(study: Path, as_json: bool) -> None:
     if as_json:
         print_json({"verified": not found.differences, **asdict(found)})
     else:
-        click.echo("\n".join([found.summary(), *found.differences]))
+        click.echo("\n".join([found.summary(), *found.differences, *found.earlier_revisions]))
     notice(verification.NO_SIGNATURE)
     sys.exit(1 if found.differences else 0)
 

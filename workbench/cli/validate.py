@@ -9,19 +9,20 @@ from workbench.cli.options import PATH, Choosing, Reading, score_options
 from workbench.cli.output import print_json, print_table, progress_bar
 from workbench.core.errors import InputError, Undefined, UserError
 from workbench.core.progress import part
+from workbench.scores.reader import Reader
 from workbench.scores.reading import read_source
 from workbench.scores.source import Meaning, Source
 from workbench.stats.metrics import Metrics
-from workbench.study.edits import without_system
-from workbench.study.model import Study
-from workbench.study.outputs import EVERY_METHOD
-from workbench.study.scope import sets_of, study_scope
-from workbench.study.validation import (
-    Row,
-    limit_text,
+from workbench.study.data.scope import study_scope
+from workbench.study.data.sets import sets_of
+from workbench.study.model.edits import without_system
+from workbench.study.model.names import limit_text
+from workbench.study.model.study import Study
+from workbench.study.validation.criteria import verdicts
+from workbench.study.validation.table import (
+    ValidationRow,
     remarks,
     validation_table,
-    verdicts,
     with_intervals,
 )
 
@@ -48,7 +49,8 @@ def validate(
     study = loading.load(scores, reading, choosing).study
     if set(choosing.system) & set(study.system_names):
         for system in study.systems:
-            study = study if system.name in choosing.system else without_system(study, system)
+            if system.name not in choosing.system:
+                study = without_system(study, system)
     if calibration:
         study = _with_calibration(study, calibration, reading)
     loading.announce(study)
@@ -56,13 +58,15 @@ def validate(
     scope = study_scope(study)
     sets_of(scope, study.system_names[0])  # conditions that leave nothing are bad input
     with progress_bar() as progress:
-        rows = validation_table(study, scope, EVERY_METHOD, by, part(progress, 0, 0.6))
+        rows = validation_table(
+            study, scope, variants=True, split_by=by, progress=part(progress, 0, 0.6)
+        )
         rows = with_intervals(rows, part(progress, 0.6, 1))
     if as_json:
         print_json(
             {
-                "rows": [_row_json(study, row) for row in rows if row.output.method != "score"],
-                "as_given": [_row_json(study, row) for row in rows if row.output.method == "score"],
+                "rows": [_row_json(study, row) for row in rows if not row.output.is_score],
+                "as_given": [_row_json(study, row) for row in rows if row.output.is_score],
             }
         )
         return
@@ -80,25 +84,25 @@ def _with_calibration(study: Study, paths: tuple[Path, ...], reading: Reading) -
     paths = paths * len(study.systems) if one_for_all else paths
     if len(paths) != len(study.systems):
         raise UserError("Give --calibration once for each system, in the same order.")
-    systems = []
+    reader, systems = study.parsed.reader, []
     for system, path in zip(study.systems, paths, strict=True):
-        source = loading.companion_source(path, reading, system)
-        systems.append(replace(system, calibration=(_keyed(source, system.sources[0]),)))
-    return replace(study, systems=tuple(systems))
+        source = loading.companion_source(reader, path, reading, system)
+        systems.append(replace(system, calibration=(_keyed(reader, source, system.sources[0]),)))
+    return replace(study, systems=tuple(systems), matched=None)
 
 
-def _keyed(source: Source, validation: Source) -> Source:
+def _keyed(reader: Reader, source: Source, validation: Source) -> Source:
     """One key may label both sets. It is used if the calibration file's pairs are in it."""
     keyed = replace(source, key=validation.key)
     try:
-        read_source(keyed, Meaning(), None)
+        read_source(reader, keyed, Meaning(), None)
     except InputError as error:
         if error.setting == "key":
             return source
     return keyed
 
 
-def _row_json(study: Study, row: Row) -> dict[str, object]:
+def _row_json(study: Study, row: ValidationRow) -> dict[str, object]:
     return {
         "system": row.output.system,
         "method": row.output.method,

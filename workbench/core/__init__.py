@@ -1,1 +1,1 @@
-"""What every layer shares: errors, progress, caching, safe writing and shipped files."""
+"""What every layer shares: errors, progress, memory, safe writing and shipped files."""

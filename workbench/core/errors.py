@@ -11,12 +11,13 @@ class UserError(Exception):
     """A failure whose message names the cause and the remedy.
 
     `setting` names the choice that would settle it. The command line turns that into an option,
-    and the window into a control or a button.
+    and the window into a control or a button. `advice` is for the operator: a report prints the
+    `cause` alone.
     """
 
-    def __init__(self, message: str, setting: str = "") -> None:
-        super().__init__(message)
-        self.setting = setting
+    def __init__(self, cause: str, setting: str = "", advice: str = "") -> None:
+        super().__init__(f"{cause} {advice}" if advice else cause)
+        self.cause, self.setting, self.advice = cause, setting, advice
 
 
 class InputError(UserError):
@@ -26,6 +27,10 @@ class InputError(UserError):
 class Undefined(UserError):
     """The data cannot support a result."""
 
+    def introduced(self, opening: str = "") -> "Undefined":
+        """Return a copy, without the traceback and its arrays, whose cause follows `opening`."""
+        return Undefined(f"{opening} {self.cause}".strip(), self.setting, self.advice)
+
 
 def attempt(
     function: Callable[Arguments, Value], *args: Arguments.args, **kwargs: Arguments.kwargs
@@ -34,4 +39,4 @@ def attempt(
     try:
         return function(*args, **kwargs)
     except Undefined as reason:
-        return Undefined(str(reason), reason.setting)  # without the traceback and its arrays
+        return reason.introduced()

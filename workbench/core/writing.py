@@ -1,7 +1,9 @@
 """Writing a file so that a crash or a full disk never damages what was there."""
 
+import hashlib
 import os
 import shutil
+import stat
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,13 +13,27 @@ from typing import BinaryIO
 from workbench.core.errors import UserError
 
 
+class Protected(UserError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path.name} is write-protected, so it was not replaced.",
+            advice="Choose another name.",
+        )
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Yield a stream whose contents take the place of `path` only once they are all on disk."""
     target = path.resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex[:12]}.tmp")
+    prefix = f".{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:12]}-"
+    draft = target.with_name(f"{prefix}{uuid.uuid4().hex[:12]}.tmp")
     try:
-        with draft.open("xb") as stream:
+        if _is_protected(target):
+            raise Protected(path)
+        # Only a crash leaves a draft, and it may hold a whole confidential study.
+        for abandoned in target.parent.glob(f"{prefix}*.tmp"):
+            _remove(abandoned)
+        with draft.open("x+b") as stream:
             if target.exists():
                 # A confidential study must not become readable by being saved again.
                 with suppress(OSError):
@@ -33,8 +49,19 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             "folder."
         ) from error
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        _remove(draft)
+
+
+def _is_protected(path: Path) -> bool:
+    """Renaming over a file needs only the folder's permission, so the file's must be asked."""
+    if not path.is_file():
+        return False
+    return not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK))
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
 
 
 def write_file(path: Path, data: bytes) -> None:

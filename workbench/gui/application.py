@@ -10,7 +10,9 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from workbench import PRODUCT, __version__
+from workbench.core.errors import UserError
 from workbench.core.shipped import shipped
+from workbench.gui.log import log_fault, start_log
 from workbench.gui.window import Window
 
 
@@ -39,9 +41,16 @@ def _collect_garbage() -> None:
 
 def run(application: QApplication, files: list[Path], *, example: bool) -> int:
     prepare(application)
+    start_log()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window()
-    sys.excepthook = lambda _, error, __: window.session.failed.emit(error)
+
+    def report_fault(_: type, error: BaseException, __: object) -> None:
+        if not isinstance(error, UserError):
+            log_fault("the window", error)
+        window.session.failed.emit(error)
+
+    sys.excepthook = report_fault
     window.show()
 
     QTimer.singleShot(50, lambda: window.begin(files, example=example))

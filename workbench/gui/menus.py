@@ -1,16 +1,17 @@
 """The menu bar: every command, its shortcut, and when it is available."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from textwrap import shorten
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from workbench import PRODUCT, __version__
-from workbench.gui.commands.studies import recent_studies
+from workbench.gui.commands.imports import Imports
+from workbench.gui.commands.records import Records
+from workbench.gui.commands.studies import Studies, recent_studies
 from workbench.gui.dialogs.acceptance import AcceptanceDialog
 from workbench.gui.dialogs.case import CaseDialog
 from workbench.gui.dialogs.details import DetailsDialog
@@ -20,15 +21,13 @@ from workbench.gui.dialogs.input_files import InputFilesDialog
 from workbench.gui.dialogs.manual import Manual
 from workbench.gui.dialogs.messages import tell
 from workbench.gui.dialogs.verbal_scale import VerbalScaleDialog
+from workbench.gui.session import Session
 from workbench.gui.theme import CHOICES, theme
 from workbench.gui.views import TITLES
 from workbench.gui.widgets.parts import literal
-from workbench.study.edits import without
-from workbench.study.model import Case
-from workbench.study.new_case import blank_case
-
-if TYPE_CHECKING:
-    from workbench.gui.window import Window
+from workbench.study.casework.new_case import blank_case
+from workbench.study.model.edits import without
+from workbench.study.model.study import Case
 
 Keys = QKeySequence.StandardKey
 _NEED_SCORES = ("new_from_this", "validation_report", "new_case", "exclusions", "acceptance")
@@ -48,9 +47,21 @@ _ABOUT = (
 )
 
 
+@dataclass(frozen=True)
+class Commands:
+    """What the menus can do beyond opening a dialog."""
+
+    studies: Studies
+    imports: Imports
+    records: Records
+    show_view: Callable[[str], None]
+    arrange: Callable[[], None]
+    toggle_presentation: Callable[[], None]
+
+
 class Menus:
-    def __init__(self, window: "Window") -> None:
-        self._window, self._session = window, window.session
+    def __init__(self, window: QMainWindow, session: Session, commands: Commands) -> None:
+        self._window, self._session, self._commands = window, session, commands
         self.actions: dict[str, QAction] = {}
         for title, fill in {
             "&File": self._file_menu,
@@ -77,7 +88,11 @@ class Menus:
 
     def _file_menu(self, menu: QMenu) -> None:
         window, add = self._window, partial(self._add, menu)
-        studies, imports, records = window.studies, window.imports, window.records
+        studies, imports, records = (
+            self._commands.studies,
+            self._commands.imports,
+            self._commands.records,
+        )
         add("new", "&New study", studies.new, Keys.New)
         add("new_from_this", "New case from &this study", studies.new_case_from_this)
         add("open", "&Open…", studies.ask_to_open, Keys.Open)
@@ -134,7 +149,7 @@ class Menus:
         add(
             "add_case_scores",
             "&Add case scores…",
-            partial(window.imports.ask_for_scores, for_case=True),
+            partial(self._commands.imports.ask_for_scores, for_case=True),
         )
         add(
             "case_details",
@@ -145,23 +160,25 @@ class Menus:
         add("remove_case", "&Remove the case", on_case(remove))
         menu.addSeparator()
         add("compute", "&Compute", session.compute, "F5")
-        add("export_to_run", "E&xport comparisons to run…", window.records.export_to_run)
+        add("export_to_run", "E&xport comparisons to run…", self._commands.records.export_to_run)
         add("cancel", "&Stop the running work", session.worker.cancel, "Ctrl+.")
 
     def _view_menu(self, menu: QMenu) -> None:
-        window, add = self._window, partial(self._add, menu)
+        add = partial(self._add, menu)
         for number, title in enumerate(TITLES, start=1):
             add(
                 title.lower(),
                 f"&{number} {title}",
-                partial(window.show_view, title),
+                partial(self._commands.show_view, title),
                 f"Ctrl+{number}",
             )
         menu.addSeparator()
-        panels = add("panels", "&Side panels", window.arrange, "F9")
+        panels = add("panels", "&Side panels", self._commands.arrange, "F9")
         panels.setCheckable(True)
         panels.setChecked(True)
-        add("present", "&Presentation mode", window.toggle_presentation, "F11").setCheckable(True)
+        add(
+            "present", "&Presentation mode", self._commands.toggle_presentation, "F11"
+        ).setCheckable(True)
         themes, group = menu.addMenu("&Theme"), QActionGroup(menu)
         for choice in CHOICES:
             action = group.addAction(
@@ -175,22 +192,20 @@ class Menus:
         add("manual", "&Manual", partial(Manual, window, "index.md"), "F1")
         add("tutorial", "&Tutorial", partial(Manual, window, "tutorial.md"))
         menu.addSeparator()
-        add("write_example", "Write the &example's files…", window.records.write_example)
-        add("selfcheck", "&Self-check", window.records.selfcheck)
+        add("write_example", "Write the &example's files…", self._commands.records.write_example)
+        add("selfcheck", "&Self-check", self._commands.records.selfcheck)
         add("about", "&About", partial(tell, window, _ABOUT))
 
     def _name_the_steps(self) -> None:
         stack = self._session.undo_stack
         for name, step in (("undo", stack.undoText()), ("redo", stack.redoText())):
-            self.actions[name].setText(
-                f"&{name.capitalize()}"
-                + f": {literal(shorten(step, 48, placeholder='…'))}" * bool(step)
-            )
+            what = f": {literal(shorten(step, 48, placeholder='…'))}" if step else ""
+            self.actions[name].setText(f"&{name.capitalize()}{what}")
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in recent_studies():
-            menu.addAction(literal(str(path)), partial(self._window.studies.open, path))
+            menu.addAction(literal(str(path)), partial(self._commands.studies.open, path))
         if menu.isEmpty():
             menu.addAction("None yet").setEnabled(False)
 

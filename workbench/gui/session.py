@@ -11,17 +11,21 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from workbench.core.progress import Progress
 from workbench.gui.worker import Worker
-from workbench.study.case_result import CaseResult, compute_case
-from workbench.study.changes import Change, describe_change
-from workbench.study.document import Document
-from workbench.study.edits import with_case
-from workbench.study.import_plan import require_loadable
-from workbench.study.model import Case, Study
-from workbench.study.setup import set_up
+from workbench.study.casework.case_result import CaseResult, compute_case
+from workbench.study.casework.setup import set_up
+from workbench.study.data.scope import study_scope
+from workbench.study.importing.settling import settled
+from workbench.study.model.edits import with_case
+from workbench.study.model.study import Case, Study
+from workbench.study.record.changes import Change, describe_change
+from workbench.study.record.document import Document
+from workbench.study.record.file import Home
+from workbench.study.validation.table import ValidationRow, validation_table
 
 
 class Session(QObject):
     changed = Signal()
+    closing = Signal()  # the open study is about to give way to another
     failed = Signal(object)
     said = Signal(str)
     requested = Signal(str)  # the name of a command, from a button outside the menus
@@ -30,7 +34,7 @@ class Session(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.document = Document()
-        self.path: Path | None = None
+        self.home: Home | None = None
         self.opened = 0  # counts the studies that this window has held
         self.undo_stack = QUndoStack(self)
         self.worker = Worker(self)
@@ -46,6 +50,10 @@ class Session(QObject):
         return self.document.case
 
     @property
+    def path(self) -> Path | None:
+        return self.home.path if self.home else None
+
+    @property
     def has_content(self) -> bool:
         return bool(self.document.history) or self.study != Study()
 
@@ -58,16 +66,17 @@ class Session(QObject):
         self.document = document
         self.changed.emit()
 
-    def start(self, document: Document, path: Path | None = None, *, saved: bool = True) -> None:
-        for kind in ("compute", "edit"):
-            self.worker.withdraw(kind)
+    def start(self, document: Document, home: Home | None = None, *, saved: bool = True) -> None:
+        self.worker.withdraw_visible()
+        if self.has_content:
+            self.closing.emit()
         self.undo_stack.clear()
         self.opened += 1
-        self.path, self._saved_history = path, document.history if saved else None
+        self.home, self._saved_history = home, document.history if saved else None
         self.replace_document(document)
 
-    def mark_saved(self, document: Document, path: Path) -> None:
-        self.path, self._saved_history = path, document.history
+    def mark_saved(self, document: Document, home: Home) -> None:
+        self.home, self._saved_history = home, document.history
         self.changed.emit()
 
     def look(self, **changes: Any) -> None:
@@ -89,13 +98,13 @@ class Session(QObject):
         """Apply an edit to the inputs only once the files are known to read that way."""
         before = self.study
 
-        def apply(_: None) -> None:
+        def apply(edited: Study) -> None:
             if self.study == before:
-                self.edit(edit(before))
+                self.edit(edited)
             else:
                 self.edit_if_loadable(edit)
 
-        work = partial(require_loadable, edit(before))
+        work = partial(settled, edit(before))
         self.worker.submit("edit", work, apply, text="Reading the files")
 
     def compute(self) -> None:
@@ -112,15 +121,34 @@ class Session(QObject):
 
         self.worker.submit("compute", work, record, text=f"Computing {case.name}")
 
-    def write(self, path: Path, work: Callable[[Progress], object]) -> None:
-        """Write an export or a report. No later request replaces it."""
-        self.worker.submit(
-            "write",
-            work,
-            lambda _: self.said.emit(f"Wrote {path}"),
-            text=f"Writing {path.name}",
-            kept=True,
-        )
+    def store_validation(self) -> None:
+        """Store the table of the study's own conditions, so that it can be verified later."""
+        study = self.study
+
+        def work(progress: Progress) -> list[ValidationRow]:
+            return validation_table(study, study_scope(study), progress=progress)
+
+        def record(rows: list[ValidationRow]) -> None:
+            if self.study == study:
+                self.replace_document(self.document.with_validation(study, rows))
+
+        self.worker.submit("store", work, record, text="Storing the validation table")
+
+    def write(
+        self,
+        path: Path,
+        work: Callable[[Progress], object],
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        """Write an export or a report. `then` follows, unless the study has changed meanwhile."""
+        opened, study = self.opened, self.study
+
+        def written(_: object) -> None:
+            self.said.emit(f"Wrote {path}")
+            if then and (opened, study) == (self.opened, self.study):
+                then()
+
+        self.worker.submit("write", work, written, text=f"Writing {path.name}", kept=True)
 
     def move_to(self, study: Study, case: str | None, change: Change) -> None:
         if any(job.kind == "compute" for job in self.worker.jobs.values()):

@@ -1,10 +1,12 @@
 """The main window: the frame around the welcome page and the workspace."""
 
-from functools import cached_property, partial
+import gc
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import shiboken6
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
@@ -17,21 +19,22 @@ from workbench.gui.commands.records import Records
 from workbench.gui.commands.recovery import Recovery
 from workbench.gui.commands.studies import Studies, recent_studies
 from workbench.gui.dialogs.messages import tell, tell_of_fault
-from workbench.gui.menus import Menus
+from workbench.gui.menus import Commands, Menus
 from workbench.gui.session import Session
 from workbench.gui.status import StatusBar
 from workbench.gui.theme import theme
 from workbench.gui.views import TITLES
 from workbench.gui.views.welcome import Welcome
 from workbench.gui.widgets.live import REMEDIES
-from workbench.study.example import NOTICE, uses_example
-from workbench.study.file import is_study
+from workbench.study.example.study import NOTICE, uses_example
+from workbench.study.record.file import is_study
 
 if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace
 
 _PRESENTATION_SCALE = 1.6
 _ROOMY_SCREEN = 950
+_SLOW_TO_IMPORT = ("matplotlib.ticker", "scipy.optimize", "scipy.stats")
 
 
 class Window(QMainWindow):
@@ -49,7 +52,16 @@ class Window(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.setCentralWidget(self._pages)
-        self.menus = Menus(self)
+        commands = Commands(
+            studies=self.studies,
+            imports=self.imports,
+            records=self.records,
+            show_view=self.show_view,
+            arrange=self.arrange,
+            toggle_presentation=self.toggle_presentation,
+        )
+        self.menus = Menus(self, self.session, commands)
+        self._workspace: Workspace | None = None
         self._may_close = self._browsing = False
         self._state_before_presenting = Qt.WindowState.WindowNoState
         self.setAcceptDrops(True)
@@ -60,17 +72,31 @@ class Window(QMainWindow):
         elif room.height() < _ROOMY_SCREEN:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.session.changed.connect(self._refresh)
+        self.session.closing.connect(self._drop_workspace)
         self.session.failed.connect(self._report)
         self._refresh()
 
-    @cached_property
+    @property
     def workspace(self) -> "Workspace":
-        # With pyqtgraph, this takes as long as all the rest of starting.
-        from workbench.gui.workspace import Workspace
+        if self._workspace is None:
+            # With pyqtgraph, this takes as long as all the rest of starting.
+            from workbench.gui.workspace import Workspace
 
-        workspace = Workspace(self.session)
-        self._pages.addWidget(workspace)
-        return workspace
+            self._workspace = Workspace(self.session)
+            self._pages.addWidget(self._workspace)
+            self.arrange()
+        return self._workspace
+
+    def _drop_workspace(self) -> None:
+        """The next study gets new panels and views, so none can show or hold the last one."""
+        if self._workspace is None:
+            return
+        workspace, self._workspace = self._workspace, None
+        self._pages.removeWidget(workspace)
+        # Deferred deletion would let the old views start work on the new study.
+        shiboken6.delete(workspace)
+        self._browsing = False
+        QTimer.singleShot(0, self, gc.collect)
 
     @property
     def is_presenting(self) -> bool:
@@ -79,8 +105,10 @@ class Window(QMainWindow):
     def begin(self, files: list[Path], *, example: bool) -> None:
         """Get ready while the user reads the welcome page, and open what was asked for."""
         for turn, title in enumerate(TITLES[:-1]):
-            QTimer.singleShot(150 * turn, self, partial(self.workspace.views.build, title))
-        self.session.worker.submit("imports", lambda _: import_module("scipy.optimize"))
+            QTimer.singleShot(
+                150 * turn, self.workspace, partial(self.workspace.views.build, title)
+            )
+        self.session.worker.submit("imports", lambda _: list(map(import_module, _SLOW_TO_IMPORT)))
         if example:
             self.studies.open_example()
         elif files:

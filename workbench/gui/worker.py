@@ -11,7 +11,10 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from workbench.core.errors import UserError
 from workbench.core.progress import Cancelled, Progress
+from workbench.core.wording import quoted
+from workbench.gui.log import log_fault
 
 Result = TypeVar("Result")
 
@@ -25,7 +28,7 @@ class Job:
     text: str
     kept: bool
     done: Callable[[Any], object] | None
-    failed: Callable[[Exception], object]
+    failed: Callable[[BaseException], object]
     share: float = 0
     cancelled: bool = False
 
@@ -52,7 +55,7 @@ class Worker(QObject):
         kind: str,
         work: Callable[[Progress], Result],
         done: Callable[[Result], object] | None = None,
-        failed: Callable[[Exception], object] | None = None,
+        failed: Callable[[BaseException], object] | None = None,
         *,
         text: str = "",
         kept: bool = False,
@@ -72,6 +75,11 @@ class Worker(QObject):
         for job in [job for job in self.jobs.values() if job.kind == kind and not job.kept]:
             job.cancelled = True
             del self.jobs[job.number]
+
+    def withdraw_visible(self) -> None:
+        """Stop every replaceable job that the user can see."""
+        for kind in {job.kind for job in self.jobs.values() if job.text}:
+            self.withdraw(kind)
 
     def cancel(self) -> None:
         """Stop what the user can see running. A kept job may still finish: a save must not lie."""
@@ -93,10 +101,15 @@ class Worker(QObject):
         try:
             job.report(0, "")
             self._finished.emit(job.number, [work(job.report)], None)
-        except Exception as error:
+        # A panic in a Rust library is no Exception, and the job would never be heard of again.
+        except BaseException as error:
+            if not isinstance(error, UserError | Cancelled):
+                log_fault(f"the job {quoted(job.kind)}", error)
             self._finished.emit(job.number, None, error)
 
-    def _deliver(self, number: int, result: list[object] | None, error: Exception | None) -> None:
+    def _deliver(
+        self, number: int, result: list[object] | None, error: BaseException | None
+    ) -> None:
         if (job := self.jobs.pop(number, None)) is None:
             return
         if error is not None:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from workbench.charts.congruence import Star
 from workbench.charts.lineup import lineup_chart, lr_by_rank_chart
 from workbench.charts.validation import tippett_chart
-from workbench.core.errors import Undefined
+from workbench.core.errors import Undefined, attempt
 from workbench.core.progress import Progress, silent
 from workbench.core.wording import counted, decimal, listed, lr_span, lr_text, percent
 from workbench.report import explanations, sections
@@ -22,18 +23,19 @@ from workbench.report.blocks import (
     Table,
 )
 from workbench.report.pseudonyms import Pseudonyms
-from workbench.study.case_points import Star
-from workbench.study.case_result import CaseResult
-from workbench.study.checks import STATUS_NAMES, Check, run_checks
-from workbench.study.congruence import raw_congruence
-from workbench.study.document import Computation, Document
-from workbench.study.lineup import Lineup, lineup_facts, rank_text
-from workbench.study.model import Case, Output, Study
-from workbench.study.names import criteria_text, output_name
-from workbench.study.outputs import is_lineup
-from workbench.study.stored import stored_result
-from workbench.study.validation import Row
-from workbench.study.verbal import scale_rows, verbal_statement
+from workbench.study.casework.case_result import CaseResult
+from workbench.study.casework.checks import STATUS_NAMES, Check, run_checks
+from workbench.study.casework.cross_checks import cross_checks, why_missing
+from workbench.study.methods.case_lineup import Lineup, lineup_facts, rank_text
+from workbench.study.methods.registry import method_of, output_name
+from workbench.study.model.names import criteria_text
+from workbench.study.model.study import Case, Study
+from workbench.study.model.verbal import scale_rows, verbal_statement
+from workbench.study.record.document import Document
+from workbench.study.record.history import Computation
+from workbench.study.record.recomputing import stored_result
+from workbench.study.validation.congruence import raw_congruence
+from workbench.study.validation.table import ValidationRow
 
 _NOT_GIVEN = "Not given."
 
@@ -41,7 +43,7 @@ _NOT_GIVEN = "Not given."
 def case_report(
     document: Document, case: Case, *, real_names: bool = False, progress: Progress = silent
 ) -> Report:
-    result = stored_result(document, case, progress)
+    result = stored_result(document.study, case, document.results, progress)
     study, names = document.study, Pseudonyms(document, case, real_names=real_names)
     checks = run_checks(result)
 
@@ -53,7 +55,7 @@ def case_report(
         *_validation(result, checks, names),
         *_congruence(result),
         Heading("Limits"),
-        Bullets(explanations.LINEUP_LIMITS + explanations.GENERAL_LIMITS),
+        Bullets(explanations.limits(map(method_of, result.setup.outputs))),
         Heading("History"),
         *_computations(document, names),
         *_edits(document, names),
@@ -86,7 +88,7 @@ def _summary(
         )
     )
     lines = [result.sentence()]
-    if is_lineup(reported.method) and isinstance(lineup := result.lineup, Lineup):
+    if lineup := result.reported.lineup:
         lines.insert(
             0,
             f"The questioned recording was compared with the suspect and with "
@@ -153,7 +155,7 @@ def _data(study: Study, case: Case, result: CaseResult, names: Pseudonyms) -> It
 
 
 def _cohort(case: Case, result: CaseResult, names: Pseudonyms) -> Iterator[Block]:
-    cohort, lineup = case.cohort, result.lineup
+    cohort, lineup = case.cohort, attempt(result.lineup)
     yield Heading("Foil cohort")
     if isinstance(lineup, Undefined):
         yield Paragraph(names.text(f"There is no line-up. {lineup}"))
@@ -178,23 +180,23 @@ def _cohort(case: Case, result: CaseResult, names: Pseudonyms) -> Iterator[Block
 
 
 def _method(study: Study, result: CaseResult, names: Pseudonyms) -> Iterator[Block]:
-    reported, lineup, method = result.setup.reported, result.lineup, result.lineup_method
+    lineup = attempt(result.lineup)
     yield Heading("Method and result")
-    yield Paragraph(explanations.METHODS[reported.method])
+    yield Paragraph(result.method.explanation)
     if isinstance(lineup, Lineup):
         caption = (
             f"The suspect among the foils, by the score of {lineup.system}. {rank_text(lineup)}."
         )
         yield Figure(lineup_chart(lineup, study.inputs), caption, 2.6)
-        if isinstance(result.lrs[Output(method, (lineup.system,))], float):
-            caption = "The line-up LR that each rank would have been given."
-            yield Figure(lr_by_rank_chart(lineup, method), caption, 2.6)
-            yield Facts(tuple(lineup_facts(lineup, method).items()))
-            yield Paragraph(explanations.BIAS_CHECK, small=True)
+        caption = "The line-up LR that each rank would have been given."
+        yield Figure(lr_by_rank_chart(lineup, result.lineup_method.name), caption, 2.6)
+        yield Facts(tuple(lineup_facts(lineup).items()))
+        yield Paragraph(explanations.BIAS_CHECK, small=True)
     yield Subheading("Cross-checks")
     yield Paragraph(explanations.CROSS_CHECKS)
-    yield Table(*result.cross_checks(), (1.5, 1.2, 1.3, 1.3, 1.3, 1.5), 1, small=True)
-    for reason in result.reasons():
+    titles, rows = cross_checks(result)
+    yield Table(titles, rows, (1.5, *[1.3] * (len(titles) - 1)), 1, small=True)
+    for reason in (*why_missing(result, advice=False), *result.notes):
         yield Paragraph(names.text(reason), small=True)
     if scale := study.verbal_scale:
         yield Subheading(f"Verbal scale: {scale.name}")
@@ -202,7 +204,7 @@ def _method(study: Study, result: CaseResult, names: Pseudonyms) -> Iterator[Blo
 
 
 def _validation(result: CaseResult, checks: list[Check], names: Pseudonyms) -> Iterator[Block]:
-    setup, measured = result.setup, result.validation
+    setup, measured = result.setup, attempt(result.validation)
     yield Heading("Validation and checks")
     if not isinstance(measured, Undefined):
         metrics = measured.metrics
@@ -212,7 +214,9 @@ def _validation(result: CaseResult, checks: list[Check], names: Pseudonyms) -> I
             f"wrong way in {percent(metrics.misleading_same)} of same-speaker and "
             f"{percent(metrics.misleading_different)} of different-speaker comparisons."
         )
-        chart = tippett_chart([Row(setup.reported, None, setup.scope, measured)], result.lr)
+        chart = tippett_chart(
+            [ValidationRow(setup.reported, None, setup.scope, measured)], result.lr
+        )
         yield Figure(chart, f"Tippett plot. {explanations.TIPPETT}", 2.8)
     rows = tuple(
         (check.title, STATUS_NAMES[check.status], names.text(check.finding)) for check in checks
@@ -229,7 +233,7 @@ def _congruence(result: CaseResult) -> Iterator[Block]:
         else "No second system has scores for this case."
     )
     for other in result.positions:
-        star = Star("", (setup.score(system), setup.score(other)), active=True)
+        star = Star("", (setup.evidence.score(system), setup.evidence.score(other)), active=True)
         yield from sections.congruence_section(raw_congruence(setup.scope, system, other), star)
 
 

@@ -6,7 +6,7 @@ import platform
 from workbench.core.shipped import shipped
 from workbench.report import sections
 from workbench.report.blocks import Block, Facts, Finding, Paragraph, Report, Table
-from workbench.study.selfcheck import Group, selfcheck_summary
+from workbench.study.example.selfcheck import Group, selfcheck_summary
 
 
 def certificate(groups: list[Group]) -> Report:
@@ -31,8 +31,11 @@ def certificate(groups: list[Group]) -> Report:
             (2.6, 2.2, 1),
             2,
         ),
-        *[Table(("Not reproduced", "Expected", "Computed"), failures, (4, 1, 1), 1, small=True)]
-        * bool(failures),
+    ]
+    if failures:
+        titles = ("Not reproduced", "Expected", "Computed")
+        blocks.append(Table(titles, failures, (4, 1, 1), 1, small=True))
+    blocks += [
         Facts((("Computer", f"{platform.node()}, {platform.platform()}"),)),
         sections.software_paragraph(),
         Paragraph(f"SHA-256 of the reference values: {reference}", small=True),

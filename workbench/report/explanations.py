@@ -1,6 +1,8 @@
 """The reports' standing text: what the methods do, and where they stop."""
 
-from workbench.study.model import Method
+from collections.abc import Iterable
+
+from workbench.study.methods.method import Method
 
 NOT_A_PROBABILITY = (
     "A likelihood ratio (LR) says how much more probable the evidence is under one proposition "
@@ -8,34 +10,6 @@ NOT_A_PROBABILITY = (
     "probability that the suspect is the speaker: that depends on the other evidence too, and is "
     "for the court."
 )
-_LINEUP = (
-    "The system scored the questioned recording against the suspect and against foils: recordings "
-    "of other people, chosen without regard to their scores. If the speaker is someone else, the "
-    "suspect is as likely to take one rank as any other. "
-)
-_PAPER = (
-    "If the speaker is the suspect, the chance of each rank follows from how the system did on "
-    "the validation set. The LR is the ratio of the two chances (van Leeuwen and Brümmer 2011). "
-)
-_LINEAR = (
-    "It was fitted by logistic regression to the validation set, with the two kinds of comparison "
-    "weighted equally, and is kept within bounds that the size of that set can support (ELUB; "
-    "Vergeer et al. 2016)."
-)
-METHODS: dict[Method, str] = {
-    "lineup": _LINEUP
-    + _PAPER
-    + "Ranks are pooled so that a worse rank never has a higher LR. No LR is lower than one over "
-    "the highest, or beyond what the number of validation comparisons can show.",
-    "lineup_published": _LINEUP + _PAPER + "No LR is lower than one over the highest.",
-    "lineup_measured": _LINEUP
-    + "If the speaker is the suspect, the chance of each rank is measured from where speakers "
-    "really ranked in the validation set. The LR is the ratio of the two chances. This method, "
-    "measured ranks, is this program's own and is not in the published paper.",
-    "linear": "The linear LR follows from the case's score along a straight line to the log LR. "
-    + _LINEAR,
-    "fusion": "The fused LR follows from a weighted sum of several systems' scores. " + _LINEAR,
-}
 HELD_OUT = (
     "The validation set is the comparisons of known speakers that meet the conditions below. The "
     "case's recordings, and all recordings of the case's speakers where these are known, were "
@@ -71,20 +45,16 @@ CLLR = (
     "Cllr min is what perfect calibration would leave. The equal error rate (EER) is the rate at "
     "which misses and false alarms are equally common."
 )
-LINEUP_LIMITS = (
-    "The line-up assumes that the questioned speaker is not among the foils.",
-    "It assumes that the foils' recordings are like the suspect's. The bias check finds only some "
-    "mismatches, so it cannot show that a line-up is fair.",
-    "It assumes that the suspect was not found by searching with these scores.",
-    "A line-up LR can never exceed the number of people in the line-up.",
-)
-GENERAL_LIMITS = (
+_GENERAL_LIMITS = (
     "Results hold only for speakers and recordings like those of the validation set. Whether they "
     "are alike is the examiner's judgement.",
     "Intervals are approximate, and tend to be too narrow, most of all for Cllr min. They "
     "reflect only which speakers happened to be in the validation set.",
-    "The bounds on linear and fused LRs come from the same cross-validated LRs that they limit, "
-    "which makes their Cllr slightly optimistic.",
     "LRs from different systems or methods rest on the same recordings. They must not be "
     "multiplied.",
 )
+
+
+def limits(methods: Iterable[Method]) -> tuple[str, ...]:
+    own = [limit for method in methods for limit in method.limits]
+    return (*dict.fromkeys(own), *_GENERAL_LIMITS)

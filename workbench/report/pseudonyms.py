@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from workbench.core.wording import quoted
 from workbench.scores.joining import stem_of
-from workbench.study.dataset import load_dataset
-from workbench.study.document import Document
-from workbench.study.matching import describe
-from workbench.study.model import Case, Study
+from workbench.study.casework.recordings import describe
+from workbench.study.data.dataset import dataset_of
+from workbench.study.model.study import Case, Study
+from workbench.study.record.document import Document
 
 _WORD = re.compile(r"[^\W_]+")
 # A shorter number is a name only in quotation marks: it may as well be a rank or a year.
@@ -73,15 +73,15 @@ def _stands_at(text: str, start: int, name: str) -> bool:
 def _names_in(study: Study, case: Case) -> dict[str, str]:
     kinds: dict[str, str] = {}
     for recording in (case.questioned, case.suspect):
-        speakers = describe(study.inputs, case, recording).speakers
+        speakers = describe(dataset_of(study), case, recording).speakers
         kinds |= {recording.name: "Recording", **dict.fromkeys(speakers, "Speaker")}
     return kinds
 
 
 def _own_names(study: Study, case: Case) -> list[str]:
     """The suspect's other recordings count too. A questioned speaker who is known does not."""
-    catalogue = load_dataset(study.inputs).catalogue
-    suspect = describe(study.inputs, case, case.suspect).speakers
+    catalogue = dataset_of(study).catalogue
+    suspect = describe(dataset_of(study), case, case.suspect).speakers
     others = [catalogue.names[number] for number in catalogue.of_speakers(suspect).nonzero()[0]]
     return [case.questioned.name, case.suspect.name, *suspect, *others]
 
@@ -94,7 +94,7 @@ def _spellings(recordings: list[str]) -> list[str]:
 
 def _kinds_of_names(document: Document) -> dict[str, str]:
     """Gather every name, those of scores and cases that have since been removed too."""
-    catalogue = load_dataset(document.study.inputs).catalogue
+    catalogue = dataset_of(document.study).catalogue
     foils = [
         name for entry in document.history if entry.computation for name in entry.computation.foils
     ]

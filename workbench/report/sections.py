@@ -7,6 +7,7 @@ from datetime import datetime
 from workbench import PRODUCT, __version__
 from workbench.charts.congruence import (
     AGREEMENT_TITLES,
+    Star,
     agreement_rows,
     congruence_chart,
     spearman_text,
@@ -15,16 +16,15 @@ from workbench.core.errors import Undefined, attempt
 from workbench.core.wording import counted, decimal, percent, score_text
 from workbench.report.blocks import Block, Facts, Figure, Heading, Paragraph, Table
 from workbench.report.pseudonyms import Pseudonyms
-from workbench.study.case_points import Star
-from workbench.study.congruence import Congruence, position_text
-from workbench.study.dataset import load_dataset
-from workbench.study.example import NOTICE, uses_example
-from workbench.study.import_plan import imports_of
-from workbench.study.model import Exclusion, Study
-from workbench.study.names import criteria_text
-from workbench.study.record import software
-from workbench.study.scope import Scope, sets_of, system_metrics
-from workbench.study.verify import NO_SIGNATURE
+from workbench.study.data.scope import Scope
+from workbench.study.data.sets import sets_of, system_metrics
+from workbench.study.example.study import NOTICE, uses_example
+from workbench.study.importing.plan import imports_of
+from workbench.study.model.names import criteria_text
+from workbench.study.model.study import Exclusion, Study
+from workbench.study.record.format import software
+from workbench.study.record.verify import NO_SIGNATURE
+from workbench.study.validation.congruence import Congruence, position_text
 
 
 def subtitle() -> str:
@@ -72,7 +72,7 @@ def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Bloc
     )
     yield Table(titles, tuple(rows), (1.7, 1.4, 1.4, 1.4, 1.4, 1, 1.2), 2)
     yield from reasons
-    for name, tables in load_dataset(study.inputs).tables.items():
+    for name, tables in scope.dataset.tables.items():
         for table, kind in zip(tables, ("Import", "Calibration set"), strict=False):
             lines = table.summary(listings=False)
             yield Paragraph(names.text(f"{kind} of {name}: {' '.join(lines)}"), small=True)

@@ -21,19 +21,18 @@ from workbench.report.blocks import (
     Table,
 )
 from workbench.report.pseudonyms import Pseudonyms
-from workbench.study.congruence import raw_congruence
-from workbench.study.document import Document
-from workbench.study.model import Study
-from workbench.study.names import METHOD_MEANINGS, METHOD_NAMES, metric_text
-from workbench.study.outputs import MAIN_METHODS
-from workbench.study.scope import Scope, study_scope
-from workbench.study.validation import (
-    Measured,
-    Row,
-    limit_text,
+from workbench.study.data.scope import Scope, study_scope
+from workbench.study.methods.registry import method_of
+from workbench.study.model.names import limit_text, metric_text
+from workbench.study.model.study import Study
+from workbench.study.record.document import Document
+from workbench.study.validation.congruence import raw_congruence
+from workbench.study.validation.criteria import verdicts
+from workbench.study.validation.table import (
+    Performance,
+    ValidationRow,
     remarks,
     validation_table,
-    verdicts,
     with_intervals,
 )
 
@@ -53,7 +52,7 @@ def validation_report(
     scope, names = study_scope(study), Pseudonyms(document, None, real_names=real_names)
     rows = validation_table(study, scope, progress=part(progress, 0, 0.4))
     groups = (
-        validation_table(study, scope, MAIN_METHODS, split_by, part(progress, 0.4, 0.6))
+        validation_table(study, scope, split_by=split_by, progress=part(progress, 0.4, 0.6))
         if split_by
         else []
     )
@@ -66,7 +65,7 @@ def validation_report(
         *_plots(rows),
         *_congruence(study, scope),
         Heading("Limits"),
-        Bullets(explanations.LINEUP_LIMITS + explanations.GENERAL_LIMITS),
+        Bullets(explanations.limits(method_of(row.output) for row in rows)),
         *sections.files_section(replace(study, cases=()), names),
     ]
     return Report(
@@ -78,7 +77,7 @@ def validation_report(
     )
 
 
-def _criteria(study: Study, rows: list[Row]) -> Iterator[Block]:
+def _criteria(study: Study, rows: list[ValidationRow]) -> Iterator[Block]:
     found = verdicts(study.limits, rows)
     if not found:
         yield Paragraph("The lab has set no acceptance criteria for these methods.")
@@ -109,7 +108,7 @@ def _criteria(study: Study, rows: list[Row]) -> Iterator[Block]:
     yield Paragraph(explanations.CLLR)
 
 
-def _results(study: Study, rows: list[Row], names: Pseudonyms) -> Iterator[Block]:
+def _results(study: Study, rows: list[ValidationRow], names: Pseudonyms) -> Iterator[Block]:
     yield Heading("Results")
     yield Paragraph(
         f"{explanations.CROSS_VALIDATION} Under each value is its approximate 95% interval. "
@@ -124,15 +123,13 @@ def _results(study: Study, rows: list[Row], names: Pseudonyms) -> Iterator[Block
         yield Table.of(sheet, (1.9, 1.1, 1.15, 1.15, 1.1, 1.15, 1.15, 0.9), 2)
         for remark in remarks(own):
             yield Paragraph(names.text(remark), small=True)
-    methods = dict.fromkeys(row.output.method for row in rows)
-    yield Bullets(
-        tuple(f"{METHOD_NAMES[one].capitalize()}: {METHOD_MEANINGS[one]}" for one in methods)
-    )
+    methods = dict.fromkeys(method_of(row.output) for row in rows)
+    yield Bullets(tuple(f"{one.name.capitalize()}: {one.meaning}" for one in methods))
 
 
-def _plots(rows: list[Row]) -> Iterator[Block]:
+def _plots(rows: list[ValidationRow]) -> Iterator[Block]:
     yield Heading("Plots")
-    rows = [row for row in rows if isinstance(row.result, Measured)]
+    rows = [row for row in rows if isinstance(row.result, Performance)]
     by_systems = {
         row.output.systems: [own for own in rows if own.output.systems == row.output.systems]
         for row in rows

@@ -169,7 +169,7 @@ class _Writer:
             column.width = Inches(TEXT_WIDTH_INCHES * width / sum(widths))
         added = [table.add_row() for _ in range(rows)]
         for number, row in enumerate(added):
-            marks = ["cantSplit"] + ["tblHeader"] * (header and number == 0)
+            marks = ["cantSplit", "tblHeader"] if header and number == 0 else ["cantSplit"]
             row._tr.get_or_add_trPr().extend(map(_element, marks))
         self._paragraph("", "Gap")
         return [row.cells for row in added]

@@ -9,8 +9,8 @@ import numpy as np
 from workbench.core.errors import InputError
 from workbench.scores.recordings import Recordings
 from workbench.scores.score_table import ScoreTable
-from workbench.scores.text import BLANK, Coded, fold
-from workbench.scores.vocabulary import SEX_HEADERS, header_word, is_missing
+from workbench.scores.tables.text import BLANK, Coded, fold
+from workbench.scores.vocabulary import header_word, is_missing, is_sex_header
 from workbench.stats.arrays import BoolArray, IntArray
 
 SPEAKER = "speaker"
@@ -103,14 +103,22 @@ def build_catalogue(tables: Sequence[ScoreTable], recordings: Recordings | None)
     speaker = Coded.of(speakers)
     coded = {column: _one_spelling_each(values) for column, values in columns.items()}
     for column in coded:
-        if header_word(column) in SEX_HEADERS:
+        if is_sex_header(column):
             coded[column] = _with_models(coded[column], names, speaker)
     if speaker.values:
         coded.setdefault(SPEAKER, speaker)
     # An all-against-all matrix has every recording on both sides, whatever its role.
     can_be_foil = np.where(scored, known & ~(questioned & questioned_by_role), ~questioned_by_role)
     return Catalogue(
-        names, numbers, speaker, coded, scored, known, questioned, can_be_foil, recordings
+        names=names,
+        numbers=numbers,
+        speaker=speaker,
+        columns=coded,
+        scored=scored,
+        known=known,
+        questioned=questioned,
+        can_be_foil=can_be_foil,
+        recordings=recordings,
     )
 
 

@@ -11,12 +11,13 @@ from workbench.core.errors import InputError
 from workbench.core.wording import listed, quoted
 from workbench.scores import vocabulary
 from workbench.scores.labels import labelled_also, read_labels
-from workbench.scores.numbers import parse_numbers
-from workbench.scores.roles import Roles, columns_with, matrix_columns, side_columns
+from workbench.scores.roles import Roles, columns_with, score_columns, side_columns
 from workbench.scores.rows import SAME, UNLABELLED, Rows
-from workbench.scores.source import require_count
-from workbench.scores.table import Table
-from workbench.scores.text import BLANK, Coded, as_text
+from workbench.scores.source import MatrixColumns
+from workbench.scores.tables.files import require_count
+from workbench.scores.tables.numbers import parse_numbers
+from workbench.scores.tables.table import Table
+from workbench.scores.tables.text import BLANK, Coded, as_text
 from workbench.scores.vocabulary import (
     CONDITION,
     CONFIDENCE,
@@ -30,11 +31,11 @@ from workbench.scores.vocabulary import (
 from workbench.stats.arrays import FloatArray, IntArray
 
 
-def matrix_rows(table: Table) -> Rows:
+def matrix_rows(table: Table, matrix: MatrixColumns) -> Rows:
     """Read a matrix whose rows are the questioned recordings."""
     if table.header is None:
         raise InputError(f"{table.name} is no matrix: it has no row of names.", "roles")
-    corner, columns = matrix_columns(table, table.header)
+    corner, columns = matrix.names, score_columns(table, matrix)
     height, width = len(table.lines), len(columns)
     require_count(table.name, height * width)
     row_names = Coded.of_cells(table.columns[corner])
@@ -43,7 +44,6 @@ def matrix_rows(table: Table) -> Rows:
         if not table.header[at]:
             raise InputError(f"{table.name}: column {at + 1} has scores but no name. Give it one.")
     names = Coded.of([*row_names.texts(), *map(table.title, columns)])
-    words = [table.title(at) for at in sorted({*range(len(table.columns))} - {corner, *columns})]
     for name in names.values:
         if vocabulary.header_word(name) in vocabulary.TOTALS:
             raise InputError(
@@ -54,18 +54,20 @@ def matrix_rows(table: Table) -> Rows:
         as_text(*(table.columns[at] for at in columns)),
         lambda cell: f"{table.place(cell % height)}, under {table.title(columns[cell // height])}",
     )
-    return Rows(
-        table.name,
-        names.values,
-        np.tile(names.codes[:height], width),
-        np.repeat(names.codes[height:], height),
-        score,
-        np.full(len(score), UNLABELLED, np.int8),
-        np.tile(table.lines, width),
-        len(score),
+    rows = Rows(
+        origin=table.name,
+        names=names.values,
+        questioned=np.tile(names.codes[:height], width),
+        known=np.repeat(names.codes[height:], height),
+        score=score,
+        label=np.full(len(score), UNLABELLED, np.int8),
+        line=np.tile(table.lines, width),
+        read=len(score),
         left_out=_skipped(table),
-        listings=(f"Left out, as they hold no number: the columns {listed(words)}.",) * bool(words),
     )
+    if notes := [table.title(at) for at in matrix.notes]:
+        return rows.listing(f"Left out, as they hold no number: the columns {listed(notes)}.")
+    return rows
 
 
 def table_rows(table: Table, roles: Roles, score_column: int | None, same_label: str) -> Rows:
@@ -82,14 +84,14 @@ def table_rows(table: Table, roles: Roles, score_column: int | None, same_label:
     if LABEL in roles:
         label = read_labels(table, roles.index(LABEL), same_label)
     rows = Rows(
-        table.name,
-        names.values,
-        sides[QUESTIONED],
-        sides[KNOWN],
-        _scores(table, roles, score_column),
-        label,
-        table.lines,
-        count,
+        origin=table.name,
+        names=names.values,
+        questioned=sides[QUESTIONED],
+        known=sides[KNOWN],
+        score=_scores(table, roles, score_column),
+        label=label,
+        line=table.lines,
+        read=count,
         left_out=_skipped(table),
     )
     if QUESTIONED_SPEAKER in roles or KNOWN_SPEAKER in roles:
@@ -98,7 +100,9 @@ def table_rows(table: Table, roles: Roles, score_column: int | None, same_label:
 
 
 def _skipped(table: Table) -> Counter[str]:
-    return +Counter({"lines above the table": table.title_lines, "empty rows": table.empty_rows})
+    return +Counter(
+        {"lines above the table": table.layout.shape.title_lines, "empty rows": table.empty_rows}
+    )
 
 
 def _require_names(table: Table, codes: IntArray, what: str) -> None:

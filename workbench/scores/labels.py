@@ -7,8 +7,8 @@ import numpy as np
 from workbench.core.errors import InputError
 from workbench.core.wording import counted, listed, quoted
 from workbench.scores.rows import UNLABELLED, Rows
-from workbench.scores.table import Table
-from workbench.scores.text import Coded
+from workbench.scores.tables.table import Table
+from workbench.scores.tables.text import Coded
 from workbench.scores.vocabulary import label_word, says_same
 from workbench.stats.arrays import IntArray, find, run_starts, stable_order
 

@@ -9,30 +9,40 @@ from workbench.core.wording import counted, listed, quoted
 from workbench.scores import roles as column
 from workbench.scores.columns import matrix_rows, table_rows
 from workbench.scores.labels import labelled_also, labelled_by_key
+from workbench.scores.reader import Reader
 from workbench.scores.recordings import Recordings
 from workbench.scores.repeats import panel_means, with_axes_alike, with_other_half, without_repeats
 from workbench.scores.roles import MATRIX_ROLES, Roles
 from workbench.scores.rows import DIFFERENT, SAME, Rows, joined
-from workbench.scores.source import InputFile, Meaning, Source
-from workbench.scores.table import Table, read_table
-from workbench.scores.text import Coded
+from workbench.scores.source import Meaning, Resolved, Source
+from workbench.scores.tables.files import InputFile
+from workbench.scores.tables.table import Table
+from workbench.scores.tables.text import Coded
 from workbench.scores.vocabulary import CONDITION, IGNORE, LISTENER, SPLIT, header_word
 from workbench.stats.arrays import FloatArray, IntArray, run_starts
 from workbench.stats.metrics import LN_10
 
 
-def read_source(source: Source, meaning: Meaning, recordings: Recordings | None) -> Rows:
-    rows = _read_file(source.file, source, meaning, recordings)
-    if source.different is None:
-        return rows
-    others = _read_file(source.different, source, meaning, recordings)
-    return combined(
-        [
+def read_source(
+    reader: Reader, source: Source, meaning: Meaning, recordings: Recordings | None
+) -> tuple[Rows, Source]:
+    """Return the rows, and the source with the outcome of each guess that was made."""
+    source = replace(source, roles=source.roles or column.propose_roles(reader.table(source)))
+    pieces, resolved = [], []
+    key = None
+    if source.key:
+        key, found = _read_key(reader, source.key, source)
+        resolved.append(found)
+    for file in filter(None, (source.file, source.different)):
+        rows, found = _read_file(reader, file, source, meaning, recordings, key)
+        pieces.append(rows)
+        resolved.append(found)
+    if source.different:
+        pieces = [
             labelled_also(piece, np.full(len(piece), label), "the file that they are in")
-            for piece, label in ((rows, SAME), (others, DIFFERENT))
-        ],
-        source.average_repeats,
-    )
+            for piece, label in zip(pieces, (SAME, DIFFERENT), strict=True)
+        ]
+    return combined(pieces, source.average_repeats), replace(source, resolved=tuple(resolved))
 
 
 def combined(pieces: list[Rows], average_repeats: bool) -> Rows:
@@ -60,41 +70,57 @@ def held_value(value: float, meaning: Meaning) -> float:
 
 
 def _read_file(
-    file: InputFile, source: Source, meaning: Meaning, recordings: Recordings | None
-) -> Rows:
-    table = read_table(file, source.sheet)
-    roles = source.roles or column.propose_roles(table)
+    reader: Reader,
+    file: InputFile,
+    source: Source,
+    meaning: Meaning,
+    recordings: Recordings | None,
+    key: Rows | None,
+) -> tuple[Rows, Resolved]:
+    table, roles, stored = reader.table(source, file), source.roles, source.resolved_for(file)
     if roles != MATRIX_ROLES and len(roles) != len(table.columns):
         raise InputError(
             f"{file.name} has {counted(len(table.columns), 'column')}, and {source.file.name} has "
             f"{len(roles)}. Save both in the same layout."
         )
     column.require_complete(table, roles)
-    swap = source.swap_sides
-    score_column = None
+    if stored.layout != table.layout:
+        stored = Resolved(file.sha256)
+    matrix = score_column = None
     if roles == MATRIX_ROLES:
-        rows = with_axes_alike(matrix_rows(table))
-
+        matrix = stored.matrix or reader.guesses.matrix_columns(table)
+        rows = with_axes_alike(matrix_rows(table, matrix))
     else:
         table, score_column, elsewhere = _part(table, roles, source.part)
         rows = table_rows(table, roles, score_column, source.same_label)
         rows = replace(rows, read=rows.read + elsewhere).counting(
             "rows of other systems", elsewhere
         )
-        rows = rows.noting(*_scale_notes(table, score_column, meaning))
+        rows = _with_scale_note(rows, table, score_column, meaning)
+
+    swapped = bool(source.swap_sides)
     # Only a header over each side says for certain which side is which.
-    if swap is None and (roles == MATRIX_ROLES or table.header is None) and rows.names:
-        swap = _sides_are_swapped(rows, table, recordings)
-        rows = rows.noting(*["The sides are swapped, going by the recordings' roles."] * swap)
-    if source.key:
-        rows = labelled_by_key(rows, _read_key(source.key, source.same_label))
-    rows = _with_usable_scores(rows.swapped() if swap else rows, meaning)
+    if source.swap_sides is None and rows.names and (matrix or table.header is None):
+        if stored.swapped is None:
+            swapped = reader.guesses.sides_swapped(rows, table, recordings)
+        else:
+            swapped = stored.swapped
+        if swapped:
+            rows = rows.noting("The sides are swapped, going by the recordings' roles.")
+    if key is not None:
+        rows = labelled_by_key(rows, key)
+    rows = _with_usable_scores(rows.swapped() if swapped else rows, meaning)
     if rows.names:
         rows = rows.without(rows.questioned == rows.known, "recordings against themselves")
     if not len(rows):
         raise InputError(f"{file.name} has no score that can be used. Export it again.")
-    if not rows.names:
-        return rows
+    if rows.names:
+        rows = _one_row_a_pair(rows, table, source, score_column)
+    return rows, Resolved(file.sha256, table.layout, matrix=matrix, swapped=swapped)
+
+
+def _one_row_a_pair(rows: Rows, table: Table, source: Source, score_column: int | None) -> Rows:
+    roles = source.roles
     if roles != MATRIX_ROLES and score_column is None:
         listener = _codes(table, roles.index(LISTENER), rows) if LISTENER in roles else None
         return panel_means(rows, listener)
@@ -104,11 +130,13 @@ def _read_file(
     return with_other_half(rows) if roles == MATRIX_ROLES else rows
 
 
-def _read_key(file: InputFile, same_label: str) -> Rows:
-    table = read_table(file, "")
-    roles = column.propose_roles(table, key=True)
+def _read_key(reader: Reader, file: InputFile, source: Source) -> tuple[Rows, Resolved]:
+    stored = source.resolved_for(file)
+    table = reader.tables.read(file, layout=stored.layout)
+    roles = stored.key_roles or reader.guesses.key_roles(table)
     column.require_complete(table, roles, key=True)
-    return table_rows(table, roles, None, same_label)
+    resolved = Resolved(file.sha256, table.layout, key_roles=roles, swapped=False)
+    return table_rows(table, roles, None, source.same_label), resolved
 
 
 def _part(table: Table, roles: Roles, part: str) -> tuple[Table, int | None, int]:
@@ -129,19 +157,13 @@ def _part(table: Table, roles: Roles, part: str) -> tuple[Table, int | None, int
     return replace(table, columns=columns, lines=table.lines[wanted]), score_column, others
 
 
-def _sides_are_swapped(rows: Rows, table: Table, recordings: Recordings | None) -> bool:
-    if recordings is None or not recordings.side.any():
-        return column.rows_are_known(table)
-    row = recordings.join(rows.names).row
-    side = np.where(row >= 0, recordings.side[row], 0)
-    return bool(side[rows.questioned].mean() < side[rows.known].mean())
-
-
-def _scale_notes(table: Table, score_column: int | None, meaning: Meaning) -> list[str]:
+def _with_scale_note(rows: Rows, table: Table, score_column: int | None, meaning: Meaning) -> Rows:
     title = "" if score_column is None else table.title(score_column)
     if meaning.scale == "raw" and header_word(title) in ("llr", "loglr", "loglikelihoodratio"):
-        return [f"{quoted(title)} does not tell the base: declare the scale to use these as LRs."]
-    return []
+        return rows.listing(
+            f"{quoted(title)} does not tell the base: declare the scale to use these as LRs."
+        )
+    return rows
 
 
 def _with_usable_scores(rows: Rows, meaning: Meaning) -> Rows:

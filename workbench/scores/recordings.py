@@ -1,18 +1,17 @@
 """The recordings table: who speaks in each recording, and under what conditions."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from workbench.core.caching import cached
 from workbench.core.errors import InputError
 from workbench.core.wording import counted, listed, quoted
 from workbench.scores import vocabulary
 from workbench.scores.joining import Join, NameIndex
 from workbench.scores.source import RecordingsSource
-from workbench.scores.table import Table, read_table
-from workbench.scores.text import Coded, fold
+from workbench.scores.tables.table import Table
+from workbench.scores.tables.text import Coded, fold
 from workbench.scores.vocabulary import KNOWN, QUESTIONED, header_word
 from workbench.stats.arrays import IntArray
 
@@ -23,12 +22,16 @@ _NOBODY = ("?", "-", "unknown")
 class Recordings:
     """`side` is 1 where the role is questioned, -1 where it is known, and 0 elsewhere."""
 
-    origin: str
+    source: RecordingsSource
     names: list[str]
     speakers: list[str]
     columns: dict[str, list[str]]
     side: IntArray
     notes: tuple[str, ...]
+
+    @property
+    def origin(self) -> str:
+        return self.source.file.name
 
     @cached_property
     def _index(self) -> NameIndex:
@@ -38,30 +41,20 @@ class Recordings:
         return self._index.join(names)
 
 
-def recordings_table(source: RecordingsSource) -> Table:
-    return read_table(source.file, source.sheet, True)
-
-
-def with_proposed_columns(source: RecordingsSource) -> RecordingsSource:
-    """Fill in the columns that the user has not chosen. Two bare columns are Kaldi's utt2spk."""
-    table = recordings_table(source)
-    words = [header_word(title) for title in table.header or ()]
-
-    def best(headers: tuple[str, ...], without_header: int) -> int:
-        found = next((words.index(word) for word in headers if word in words), -1)
-        return without_header if found < 0 and len(table.columns) == 2 and not words else found
-
-    recording, speaker = source.recording_column, source.speaker_column
-    return replace(
-        source,
-        recording_column=best(vocabulary.RECORDING_HEADERS, 0) if recording is None else recording,
-        speaker_column=best(vocabulary.SPEAKER_HEADERS, 1) if speaker is None else speaker,
+def propose_columns(table: Table) -> tuple[int, int]:
+    """Return the recording's and the speaker's column, or -1. Two bare columns are utt2spk."""
+    if not table.header:
+        return (0, 1) if len(table.columns) == 2 else (-1, -1)
+    words = [header_word(title) for title in table.header]
+    recording, speaker = (
+        next((words.index(word) for word in headers if word in words), -1)
+        for headers in (vocabulary.RECORDING_HEADERS, vocabulary.SPEAKER_HEADERS)
     )
+    return recording, speaker
 
 
-@cached(3)
-def read_recordings(source: RecordingsSource) -> Recordings:
-    table, source = recordings_table(source), with_proposed_columns(source)
+def read_recordings(table: Table, source: RecordingsSource) -> Recordings:
+    """`source` has its layout and its columns filled in."""
     titles = [table.title(at) for at in range(len(table.columns))]
     name_at, speaker_at = source.recording_column, source.speaker_column
     if name_at is None or name_at < 0:
@@ -93,7 +86,7 @@ def read_recordings(source: RecordingsSource) -> Recordings:
     if roles:
         coded, sign = Coded.of(roles), {QUESTIONED: 1, KNOWN: -1}
         side = coded.lookup([sign.get(vocabulary.role_of(r) or "", 0) for r in coded.values], 0)
-    return Recordings(table.name, cells[name_at], speakers, columns, side, tuple(notes))
+    return Recordings(source, cells[name_at], speakers, columns, side, tuple(notes))
 
 
 def _distinct_rows(table: Table, cells: list[list[str]], name_at: int) -> list[int]:

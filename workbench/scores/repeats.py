@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.errors import InputError
 from workbench.scores.joining import stem_of
 from workbench.scores.rows import UNLABELLED, Rows, joined
-from workbench.scores.text import Coded
+from workbench.scores.tables.text import Coded
 from workbench.stats.arrays import IntArray, find, run_starts, stable_order
 
 Hint = Callable[[Rows], str]

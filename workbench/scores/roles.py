@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from workbench.core.errors import InputError
 from workbench.core.wording import listed, quoted
 from workbench.scores import vocabulary
-from workbench.scores.numbers import is_number
-from workbench.scores.source import MOST_SYSTEMS, Scale
-from workbench.scores.table import Table
-from workbench.scores.text import Coded
+from workbench.scores.source import MatrixColumns, Scale
+from workbench.scores.tables.files import MOST_SYSTEMS
+from workbench.scores.tables.numbers import is_number
+from workbench.scores.tables.table import Table
+from workbench.scores.tables.text import Coded
 from workbench.scores.vocabulary import (
     CONDITION,
     CONFIDENCE,
@@ -94,17 +95,22 @@ def rows_are_known(table: Table) -> bool:
     return table.header is not None and vocabulary.role_of(table.header[0]) == KNOWN
 
 
-def matrix_columns(table: Table, header: Sequence[str]) -> tuple[int, list[int]]:
-    """Return the column of names, and those of scores. Beside a blank corner there may be notes."""
-    if "" not in header:
-        return 0, list(range(1, len(header)))
-    corner = header.index("")
-    others = [at for at in range(len(header)) if at != corner]
-    return corner, [at for at in others if not _holds_only_words(table, at)]
+def matrix_columns(table: Table) -> MatrixColumns:
+    """The names stand under a blank corner, if there is one. Beside that there may be notes."""
+    if not table.header or "" not in table.header:
+        return MatrixColumns(0)
+    corner = table.header.index("")
+    others = [at for at in range(len(table.header)) if at != corner]
+    return MatrixColumns(corner, tuple(at for at in others if _holds_only_words(table, at)))
+
+
+def score_columns(table: Table, matrix: MatrixColumns) -> list[int]:
+    return [at for at in range(len(table.columns)) if at != matrix.names and at not in matrix.notes]
 
 
 def _is_matrix(table: Table, header: Sequence[str]) -> bool:
-    corner, scores = matrix_columns(table, header)
+    matrix = matrix_columns(table)
+    corner, scores = matrix.names, score_columns(table, matrix)
     if not scores or vocabulary.role_of(header[corner]) in (LABEL, SCORE):
         return False
     titles = [title for at, title in enumerate(header) if at != corner]
@@ -114,9 +120,7 @@ def _is_matrix(table: Table, header: Sequence[str]) -> bool:
         vocabulary.is_known_header(title) and vocabulary.role_of(title) in telling
         for title in titles
     )
-    named |= any(
-        vocabulary.role_of(header[at]) == KNOWN for at in {*range(len(header))} - {corner, *scores}
-    )
+    named |= any(vocabulary.role_of(header[at]) == KNOWN for at in matrix.notes)
     return not named and all(_holds_numbers(table, at, or_nothing=True) for at in scores[:20])
 
 
@@ -134,14 +138,16 @@ def _by_position(table: Table, layouts: Sequence[Roles]) -> Roles:
         cells = set(table.sample(at)) - {""}
         if role == SCORE:
             fractions = any(not cell.lstrip("-").isdigit() for cell in cells)
-            return _holds_numbers(table, at) * (1 + 2 * fractions)
+            if not _holds_numbers(table, at):
+                return 0
+            return 3 if fractions else 1
         if role == LABEL:
             if len(cells) <= 2 and all(vocabulary.says_same(cell) is not None for cell in cells):
                 # Speakers and recordings may be numbered 0 and 1 too, further down.
                 return 2 if len(_values(table, at)) <= 4 else 0
             return 0.9 if len(table.columns) == 2 or len(_values(table, at)) == 2 else 0
         if role == _SIDE:
-            return 2 * _holds_sides(table, at)
+            return 2 if _holds_sides(table, at) else 0
         return 1
 
     def total(layout: Roles) -> float:
@@ -185,11 +191,12 @@ def assign(table: Table, roles: Roles, role: str, columns: Sequence[int]) -> Rol
     """Give `role` to these columns alone. Taking the other side's column swaps the sides."""
     roles = column_roles(table) if roles == MATRIX_ROLES else roles
     taken = {roles[at] for at in columns}
-    vacated = taken.pop() if {role, *taken} == {QUESTIONED, KNOWN} and len(taken) == 1 else IGNORE
-    return tuple(
-        role if at in columns else vacated if held == role else held
-        for at, held in enumerate(roles)
-    )
+    swaps_sides = len(taken) == 1 and {role, *taken} == {QUESTIONED, KNOWN}
+    vacated = taken.pop() if swaps_sides else IGNORE
+    assigned = [vacated if held == role else held for held in roles]
+    for at in columns:
+        assigned[at] = role
+    return tuple(assigned)
 
 
 def columns_with(roles: Roles, role: str) -> list[int]:
@@ -261,4 +268,6 @@ def parts(table: Table, roles: Roles) -> dict[str, tuple[int | None, str | None]
 
 def propose_scale(table: Table, roles: Roles, part: str) -> Scale:
     score, _ = parts(table, roles).get(part, (None, None))
-    return (score is not None and vocabulary.scale_of(table.title(score))) or "raw"
+    if score is None:
+        return "raw"
+    return vocabulary.scale_of(table.title(score)) or "raw"

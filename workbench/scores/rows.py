@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from workbench.core.wording import listed
-from workbench.scores.text import Coded
+from workbench.scores.tables.text import Coded
 from workbench.stats.arrays import BoolArray, FloatArray, IntArray
 
 SAME, DIFFERENT, UNLABELLED = 1, 0, -1
@@ -67,7 +67,7 @@ class Rows:
         return replace(self, notes=self.notes + notes)
 
     def listing(self, line: str) -> "Rows":
-        """Add a note that names recordings, which a report must leave out."""
+        """Add a note that a report must leave out: it names recordings, or advises the user."""
         return replace(self, listings=(*self.listings, line))
 
     def swapped(self) -> "Rows":
@@ -103,17 +103,17 @@ def joined(pieces: Sequence[Rows]) -> Rows:
         for column, values in piece.conditions.items():
             conditions[column] = values | conditions.get(column, {})
     return Rows(
-        " and ".join(dict.fromkeys(piece.origin for piece in pieces)),
-        names.values,
-        np.concatenate([piece.questioned for piece in recoded]),
-        np.concatenate([piece.known for piece in recoded]),
-        np.concatenate([piece.score for piece in pieces]),
-        np.concatenate([piece.label for piece in pieces]),
-        np.concatenate([piece.line for piece in pieces]),
-        sum(piece.read for piece in pieces),
-        {name: speaker for piece in pieces for name, speaker in piece.speakers.items()},
-        conditions,
-        sum((piece.left_out for piece in pieces), Counter()),
-        tuple(dict.fromkeys(note for piece in pieces for note in piece.notes)),
-        tuple(line for piece in pieces for line in piece.listings),
+        origin=" and ".join(dict.fromkeys(piece.origin for piece in pieces)),
+        names=names.values,
+        questioned=np.concatenate([piece.questioned for piece in recoded]),
+        known=np.concatenate([piece.known for piece in recoded]),
+        score=np.concatenate([piece.score for piece in pieces]),
+        label=np.concatenate([piece.label for piece in pieces]),
+        line=np.concatenate([piece.line for piece in pieces]),
+        read=sum(piece.read for piece in pieces),
+        speakers={name: speaker for piece in pieces for name, speaker in piece.speakers.items()},
+        conditions=conditions,
+        left_out=sum((piece.left_out for piece in pieces), Counter()),
+        notes=tuple(dict.fromkeys(note for piece in pieces for note in piece.notes)),
+        listings=tuple(line for piece in pieces for line in piece.listings),
     )

@@ -1,20 +1,22 @@
 """A system's files as one labelled table, with the summary of their import."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from workbench.core.caching import cached
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import counted, listed, percent, quoted
 from workbench.scores.labels import labelled_also
+from workbench.scores.reader import Reader
 from workbench.scores.reading import combined, read_source
-from workbench.scores.recordings import Recordings, read_recordings
+from workbench.scores.recordings import Recordings
 from workbench.scores.repeats import mirror_rows
 from workbench.scores.rows import DIFFERENT, SAME, UNLABELLED, Rows
-from workbench.scores.source import Meaning, RecordingsSource, Source, require_count
+from workbench.scores.source import Meaning, Source
 from workbench.scores.speakers import Speakers, identify
+from workbench.scores.tables.files import require_count
 from workbench.stats.arrays import IntArray
 from workbench.stats.roc import Roc
 
@@ -26,9 +28,10 @@ _SCORES_THAT_TELL_DIRECTION = 100_000
 class ScoreTable:
     """One row a pair. Scores are raw or log10 LRs, and rise for the same speaker.
 
-    `table_row` is each name's row in the recordings table, or -1.
+    `sources` are settled. `table_row` is each name's row in the recordings table, or -1.
     """
 
+    sources: tuple[Source, ...]
     rows: Rows
     speakers: Speakers
     table_row: IntArray
@@ -51,24 +54,39 @@ class ScoreTable:
             else "There are no names, so these scores give metrics only.",
             *(f"Left out: {kind} ({count:,})." for kind, count in rows.left_out.items()),
             *rows.notes,
-            *rows.listings * listings,
+            *(rows.listings if listings else ()),
         ]
 
 
-@cached(24)
 def load_scores(
+    reader: Reader,
     sources: tuple[Source, ...],
     meaning: Meaning,
-    recordings_source: RecordingsSource | None,
+    recordings: Recordings | None,
     *,
     for_case: bool = False,
     progress: Progress = silent,
 ) -> ScoreTable:
-    recordings = read_recordings(recordings_source) if recordings_source else None
-    pieces = []
+    read = partial(_read, reader, sources, meaning, recordings, for_case, progress)
+    table = reader.score_tables.recall((sources, meaning, recordings, for_case), read, progress)
+    reader.score_tables.also_under((table.sources, meaning, recordings, for_case), table)
+    return table
+
+
+def _read(
+    reader: Reader,
+    sources: tuple[Source, ...],
+    meaning: Meaning,
+    recordings: Recordings | None,
+    for_case: bool,
+    progress: Progress,
+) -> ScoreTable:
+    pieces, resolved = [], []
     for source, step in steps(sources, part(progress, 0, 0.8)):
         step(0, f"Reading {source.file.name}")
-        pieces.append(read_source(source, meaning, recordings))
+        piece, found = read_source(reader, source, meaning, recordings)
+        pieces.append(piece)
+        resolved.append(found)
     progress(0.8, "")
     rows = combined(pieces, all(source.average_repeats for source in sources))
     require_count(rows.origin, len(rows))
@@ -77,7 +95,8 @@ def load_scores(
         in_table: list[str | None] = [None] * len(rows.names)
         if recordings:
             rows, table_row, in_table = _joined_to(recordings, rows, required=not for_case)
-        rows, speakers = identify(rows, in_table, meaning, infer=not for_case)
+        infer = None if for_case else partial(_speaker_field, reader, sources)
+        rows, speakers = identify(rows, in_table, meaning, infer)
     elif for_case:
         raise InputError(f"{rows.origin} has no names, and case scores need them.", "roles")
     mirror = mirror_rows(rows) if rows.names else None
@@ -86,13 +105,25 @@ def load_scores(
         rows = rows.noting("Every comparison has its mirror, so each pair counts once.")
     if infinite := np.count_nonzero(np.isinf(rows.score)):
         rows = rows.noting(f"Infinite, so kept but left out of linear fits: {infinite:,}.")
-    backwards = not for_case and _runs_backwards(rows, meaning)
+    may_ask = meaning.lower_is_same is None and not all(source.is_settled for source in sources)
+    backwards = not for_case and _runs_backwards(rows, may_ask)
     if backwards:
         rows = rows.noting(
             "Warning: in the declared direction, these scores are worse than chance."
         )
     progress(1, "")
-    return ScoreTable(rows, speakers, table_row, mirror is not None, backwards)
+    settled = tuple(replace(source, inferred_field=speakers.inferred) for source in resolved)
+    return ScoreTable(settled, rows, speakers, table_row, mirror is not None, backwards)
+
+
+def _speaker_field(
+    reader: Reader, sources: tuple[Source, ...], rows: Rows, speakers: list[str]
+) -> int:
+    """The stored field holds only while the files are those that it was worked out from."""
+    stored = sources[0].inferred_field
+    if stored is not None and all(source.inferred_field == stored for source in sources):
+        return stored
+    return reader.guesses.speaker_field(rows, speakers)
 
 
 def _joined_to(
@@ -123,8 +154,8 @@ def _joined_to(
     return rows.noting(f"{note}.", *recordings.notes), join.row, in_table
 
 
-def _runs_backwards(rows: Rows, meaning: Meaning) -> bool:
-    """Require both classes, and ask about the direction unless the user has declared it."""
+def _runs_backwards(rows: Rows, may_ask: bool) -> bool:
+    """Require both classes, and if `may_ask`, refuse scores that seem to run the wrong way."""
     same, different = rows.score[rows.label == SAME], rows.score[rows.label == DIFFERENT]
     if not len(same) and not len(different):
         raise InputError(
@@ -143,7 +174,7 @@ def _runs_backwards(rows: Rows, meaning: Meaning) -> bool:
     if Roc.from_scores(*sample).auc() > 0.6:
         return False
     auc = Roc.from_scores(same, different).auc()
-    if auc < _LOWEST_BELIEVABLE_AUC and meaning.lower_is_same is None:
+    if auc < _LOWEST_BELIEVABLE_AUC and may_ask:
         raise InputError(
             f"{rows.origin}: same-speaker scores are the lower ones {percent(1 - auc, 0)} of the "
             "time. Are these distances, or are the labels reversed? Say which way the scores run.",

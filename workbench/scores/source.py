@@ -1,52 +1,43 @@
-"""Input files, and the choices that say how to read them."""
+"""The choices that say how to read an input file."""
 
-import hashlib
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from workbench.core.errors import InputError
+from workbench.scores.tables.files import InputFile
+from workbench.scores.tables.layout import Layout
 
-MOST_BYTES = 4 * 10**9
-MOST_COMPARISONS = 50_000_000
-MOST_SYSTEMS = 100
+LINKED = 0
 
 Scale = Literal["raw", "lr", "ln", "log10"]
 SCALE_NAMES: dict[Scale, str] = {"raw": "raw score", "lr": "LR", "ln": "ln LR", "log10": "log10 LR"}
 
 
 @dataclass(frozen=True)
-class InputFile:
-    """A file's bytes under its bare name. Compared by hash, and shared between undo steps."""
+class MatrixColumns:
+    """The column of the rows' names, and any that hold notes instead of scores."""
 
-    name: str
+    names: int
+    notes: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Resolved:
+    """What the import worked out about the file with this hash. None is still to be guessed."""
+
     sha256: str
-    data: bytes = field(compare=False, repr=False)
-
-    @classmethod
-    def of(cls, name: str, data: bytes) -> "InputFile":
-        return cls(name, hashlib.sha256(data).hexdigest(), data)
-
-    @classmethod
-    def read(cls, path: Path) -> "InputFile":
-        try:
-            require_size(path.name, path.stat().st_size)
-            return cls.of(path.name, path.read_bytes())
-        except OSError as error:
-            raise InputError(f"{path} cannot be opened: {error.strerror}.") from error
-
-    @property
-    def stem(self) -> str:
-        name = self.name[:-3] if self.name.lower().endswith(".gz") else self.name
-        return Path(name).stem
+    layout: Layout | None = None
+    key_roles: tuple[str, ...] | None = None
+    matrix: MatrixColumns | None = None
+    swapped: bool | None = None
 
 
 @dataclass(frozen=True)
 class Source:
-    """A score file and its import choices.
+    """A score file, the user's import choices, and what the import resolved.
 
     `roles` has one entry a column; empty means "as proposed". `part` picks one system from a file
-    that holds several. With `different`, `file` holds the same-speaker scores.
+    that holds several. With `different`, `file` holds the same-speaker scores. Where the labels
+    had to tell who speaks, `inferred_field` is the field of the names that did, or LINKED.
     """
 
     file: InputFile
@@ -58,10 +49,26 @@ class Source:
     swap_sides: bool | None = None
     same_label: str = ""
     average_repeats: bool = False
+    resolved: tuple[Resolved, ...] = ()
+    inferred_field: int | None = None
 
     @property
     def files(self) -> tuple[InputFile, ...]:
         return tuple(file for file in (self.file, self.key, self.different) if file)
+
+    @property
+    def is_settled(self) -> bool:
+        """A settled source is read with no guess and no question."""
+        return all(self.resolved_for(file).swapped is not None for file in self.files)
+
+    def resolved_for(self, file: InputFile) -> Resolved:
+        found = (one for one in self.resolved if one.sha256 == file.sha256)
+        return next(found, Resolved(file.sha256))
+
+    def reopened(self) -> "Source":
+        """Keep the layouts, and drop the guesses that rest on the speakers or on the sides."""
+        resolved = tuple(replace(one, swapped=None) for one in self.resolved)
+        return replace(self, resolved=resolved, inferred_field=None)
 
 
 @dataclass(frozen=True)
@@ -72,6 +79,7 @@ class RecordingsSource:
     sheet: str = ""
     recording_column: int | None = None
     speaker_column: int | None = None
+    layout: Layout | None = None
 
 
 @dataclass(frozen=True)
@@ -92,19 +100,3 @@ class Meaning:
         """Name the values as the workbench holds and plots them."""
         unit = "log10 LR" if self.gives_lrs else "raw score"
         return f"{unit}, sign reversed" if self.lower_is_same else unit
-
-
-def require_size(name: str, size: int) -> None:
-    if size > MOST_BYTES:
-        raise InputError(
-            f"{name} is over the limit of {MOST_BYTES / 1e9:g} GB a file, unpacked. "
-            "Split it, or leave out columns that are not needed."
-        )
-
-
-def require_count(name: str, comparisons: int) -> None:
-    if comparisons > MOST_COMPARISONS:
-        raise InputError(
-            f"{name} has {comparisons:,} comparisons, over the limit of {MOST_COMPARISONS:,} "
-            "a system. Load a part of them."
-        )

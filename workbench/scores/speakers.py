@@ -1,6 +1,7 @@
 """Who speaks in each recording of a score file, and the labels that follow."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +11,8 @@ from workbench.core.errors import InputError
 from workbench.core.wording import counted, listed, quoted
 from workbench.scores.labels import labelled_also
 from workbench.scores.rows import DIFFERENT, SAME, UNLABELLED, Rows
-from workbench.scores.source import Meaning
-from workbench.scores.text import BLANK, Coded
+from workbench.scores.source import LINKED, Meaning
+from workbench.scores.tables.text import BLANK, Coded
 from workbench.stats.arrays import IntArray
 
 _FIELD = re.compile(r"[^_\-/\\(). ]+")
@@ -21,11 +22,18 @@ _ROWS_TRIED_FIRST = 200
 
 @dataclass(frozen=True, eq=False)
 class Speakers:
-    """A speaker for each name. `field` is the field of the names that gave them, if one did."""
+    """A speaker for each name. `field` is the field of the names that gave them, if one did.
+
+    `inferred` is that field, or LINKED, where the labels had to tell who speaks.
+    """
 
     names: list[str]
     field: int | None = None
-    linked: bool = False
+    inferred: int | None = None
+
+    @property
+    def linked(self) -> bool:
+        return self.inferred == LINKED
 
 
 def fields(name: str) -> list[str]:
@@ -48,7 +56,8 @@ def from_rule(names: list[str], meaning: Meaning) -> list[str]:
             f"The speaker pattern is not a regular expression: {error}.", "speaker_field"
         ) from error
     matches = map(pattern.search, names)
-    return [(match and match[min(pattern.groups, 1)]) or "" for match in matches]
+    group = 1 if pattern.groups else 0
+    return [(match[group] or "") if match else "" for match in matches]
 
 
 def field_candidates(names: list[str]) -> dict[int, list[str]]:
@@ -61,12 +70,15 @@ def field_candidates(names: list[str]) -> dict[int, list[str]]:
 
 
 def identify(
-    rows: Rows, in_table: list[str | None], meaning: Meaning, *, infer: bool
+    rows: Rows,
+    in_table: list[str | None],
+    meaning: Meaning,
+    infer: Callable[[Rows, list[str]], int] | None,
 ) -> tuple[Rows, Speakers]:
     """Combine every source of speakers, and label the rows by them.
 
-    `in_table` is None for a name that the recordings table lacks. With `infer`, speakers that no
-    source names are worked out from the labels.
+    `in_table` is None for a name that the recordings table lacks. `infer` gives the field of the
+    names for speakers that no source names. Without it, they stay blank.
     """
     speakers = [""] * len(rows.names)
     sources = {
@@ -81,7 +93,7 @@ def identify(
             speakers = _filled(speakers, named, in_table)
     if sum(map(any, sources.values())) > 1:
         rows = labelled_also(rows, _labels(rows, speakers), "their speakers")
-    if not infer:
+    if infer is None:
         return rows, Speakers(speakers, meaning.speaker_field)
     labelled = rows.label != UNLABELLED
     if not labelled.any():
@@ -89,7 +101,7 @@ def identify(
     unnamed = np.array([not speaker for speaker in speakers])
     if not np.any(labelled & (unnamed[rows.questioned] | unnamed[rows.known])):
         return rows, Speakers(speakers, meaning.speaker_field)
-    return _inferred(rows, speakers)
+    return _inferred(rows, speakers, infer(rows, speakers))
 
 
 def _require_one_spelling(speakers: list[str], where: str) -> None:
@@ -122,35 +134,44 @@ def _filled(speakers: list[str], other: list[str], in_table: list[str | None]) -
     ]
 
 
-def _agrees(rows: Rows, speakers: list[str]) -> bool:
-    return bool(np.all((rows.label == _labels(rows, speakers)) | (rows.label == UNLABELLED)))
-
-
-def _inferred(rows: Rows, speakers: list[str]) -> tuple[Rows, Speakers]:
+def field_agrees(rows: Rows, speakers: list[str], field: int) -> bool:
+    """Tell whether a field of the names, for the speakers still blank, fits every label."""
     # A few rows rule out most fields before every name is split.
     tried = np.arange(0, len(rows), len(rows) // _ROWS_TRIED_FIRST + 1)
-    pairs = [
-        (rows.names[rows.questioned[row]], rows.names[rows.known[row]], rows.label[row])
-        for row in tried[rows.label[tried] != UNLABELLED]
-    ]
-    for field in range(1, _MOST_FIELDS + 1):
-        if any((len(set(from_field([a, b], field))) == 1) != label for a, b, label in pairs):
-            continue
-        named = _filled(speakers, from_field(rows.names, field), [None] * len(speakers))
-        if _agrees(rows, named):
-            note = f"Speakers are field {field} of the names, which agrees with every label."
-            return rows.noting(note), Speakers(named, field)
+    for row in tried[rows.label[tried] != UNLABELLED]:
+        one, other = from_field(
+            [rows.names[rows.questioned[row]], rows.names[rows.known[row]]], field
+        )
+        if (one == other) != rows.label[row]:
+            return False
+    labels = _labels(rows, _with_field(rows, speakers, field))
+    return bool(np.all((rows.label == labels) | (rows.label == UNLABELLED)))
+
+
+def guess_speaker_field(rows: Rows, speakers: list[str]) -> int:
+    fitting = (at for at in range(1, _MOST_FIELDS + 1) if field_agrees(rows, speakers, at))
+    return next(fitting, LINKED)
+
+
+def _with_field(rows: Rows, speakers: list[str], field: int) -> list[str]:
+    return _filled(speakers, from_field(rows.names, field), [None] * len(speakers))
+
+
+def _inferred(rows: Rows, speakers: list[str], field: int) -> tuple[Rows, Speakers]:
+    if field != LINKED:
+        note = f"Speakers are field {field} of the names, which agrees with every label."
+        return rows.noting(note), Speakers(_with_field(rows, speakers, field), field, field)
     linked = _linked(rows, speakers)
-    notes = [
+    rows = rows.noting(
         "No field of the names gives the speakers, so recordings that same-speaker comparisons "
-        "link count as one speaker. One person may then count as several: add a recordings table."
-    ]
+        "link count as one speaker. One person may then count as several."
+    ).listing("To name the speakers, add a recordings table.")
     if contrary := int(np.sum((rows.label == DIFFERENT) & (_labels(rows, linked) == SAME))):
-        notes.append(
+        rows = rows.noting(
             f"{counted(contrary, 'comparison')} labelled different-speaker lie within one linked "
             "speaker. Their labels stand."
         )
-    return rows.noting(*notes), Speakers(linked, linked=True)
+    return rows, Speakers(linked, inferred=LINKED)
 
 
 def _linked(rows: Rows, speakers: list[str]) -> list[str]:

@@ -126,6 +126,10 @@ def is_matched_header(header: str) -> bool:
     return header_word(header) in MATCHED_HEADERS or bool(_MATCHED_WORD.search(header))
 
 
+def is_sex_header(header: str) -> bool:
+    return header_word(header) in SEX_HEADERS
+
+
 def is_missing(value: str) -> bool:
     """Tell whether a condition's value only says that there is none."""
     return value.casefold() in _words("na n/a #n/a nan null ? - unknown")

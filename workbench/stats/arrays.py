@@ -11,7 +11,7 @@ BoolArray = NDArray[np.bool_]
 
 
 def find(sorted_keys: IntArray, wanted: IntArray) -> IntArray:
-    """Return the position of each wanted key, or -1 where it is absent."""
+    """Return where each of `wanted` (m,) is in `sorted_keys` (n,), or -1 where it is absent."""
     if not len(sorted_keys):
         return np.full(len(wanted), -1)
     position = np.minimum(np.searchsorted(sorted_keys, wanted), len(sorted_keys) - 1)
@@ -19,14 +19,14 @@ def find(sorted_keys: IntArray, wanted: IntArray) -> IntArray:
 
 
 def run_starts(sorted_values: NDArray[Any]) -> BoolArray:
-    """Mark the first element of each run of equal values."""
+    """Mark the first element of each run of equal values: (n,) to (n,)."""
     starts = np.ones(len(sorted_values), dtype=bool)
     starts[1:] = sorted_values[1:] != sorted_values[:-1]
     return starts
 
 
 def stable_order(keys: IntArray) -> IntArray:
-    """Return the stable argsort of non-negative keys.
+    """Return the stable argsort of non-negative keys: (n,) to (n,).
 
     Sorting the keys with their positions in the low bits is several times faster than argsort.
     """

@@ -13,11 +13,14 @@ _BLOCK = 16
 
 @lru_cache(maxsize=64)
 def log_factorials(largest: int) -> FloatArray:
+    """Return ln k! for k from 0 to `largest`: (largest + 1,)."""
     return scipy.special.gammaln(np.arange(largest + 1) + 1)
 
 
 def binomial_mixture(chances: FloatArray, weights: FloatArray, trials: int) -> FloatArray:
     """Return the sum over i of weights[i] × Binomial(k; trials, chances[i]) for each k.
+
+    `chances` and `weights` are (n,), and the result is (trials + 1,).
 
     A term depends on k through odds**k. With k = block + step that splits into two small tables,
     and the sum over i becomes one matrix product. No term is dropped, so tails keep their digits.
@@ -43,7 +46,7 @@ def binomial_mixture(chances: FloatArray, weights: FloatArray, trials: int) -> F
 def uniform_binomial_mixture(
     lows: FloatArray, highs: FloatArray, weights: FloatArray, trials: int
 ) -> FloatArray:
-    """Return the same sum when each chance is uniform between a low and a high value.
+    """Return the same sum when each chance is uniform between a low and a high value, both (n,).
 
     The mean term is [I_high - I_low] / ((trials + 1)(high - low)), and the incomplete beta
     function I_x(k + 1, trials - k + 1) is the chance of over k successes in trials + 1.

@@ -24,7 +24,9 @@ def intervals(
 ) -> list[Interval | None]:
     """Return an interval for each value that `statistic` computes from the speakers' counts.
 
-    An interval whose ends coincide is None: it would claim a certainty that the data lack.
+    A draw takes n of the n speakers with replacement, and gives `statistic` how often each was
+    drawn: (speaker_numbers,). The ends are the 2.5th and 97.5th percentile over the draws. An
+    interval whose ends coincide is None: it would claim a certainty that the data lack.
     """
     speakers = trials.speakers
     if len(speakers) < FEWEST_SPEAKERS:
@@ -49,7 +51,7 @@ def intervals(
 
 
 class WeightedMetrics:
-    """The metrics of fixed LRs when speakers count unequally."""
+    """The metrics of fixed log10 LRs (n,) when speakers count unequally."""
 
     def __init__(self, log10_lr: FloatArray, trials: Trials) -> None:
         self._trials = trials
@@ -61,6 +63,7 @@ class WeightedMetrics:
         self._different_up_to_one = np.searchsorted(self._classes.different_scores, 0, "right")
 
     def measure(self, counts: IntArray) -> Metrics:
+        """Return `metrics.measure` with every mean weighted by `counts` (speaker_numbers,)."""
         same, different = weights = self._classes.weights(counts)
         roc = self._classes.roc(weights)
         same_total, different_total = float(roc.same.sum()), float(roc.different.sum())
@@ -83,6 +86,8 @@ class WeightedMetrics:
         )
 
     def intervals(self, progress: Progress = silent) -> dict[str, Interval]:
+        """Return the bootstrap interval of each metric that has one."""
+
         def statistic(counts: IntArray) -> list[float]:
             metrics = self.measure(counts)
             return [getattr(metrics, name) for name in METRICS_WITH_INTERVALS]

@@ -10,7 +10,9 @@ _STEPS_PER_UNIT = 100
 def elub_log10(same_log10_lr: FloatArray, different_log10_lr: FloatArray) -> tuple[float, float]:
     """Return the stretch around LR 1 in which using the LRs is no worse than ignoring them.
 
-    Each class gains one wholly misleading LR, so a small set cannot support a large LR.
+    The log10 LRs are (n_SS,) and (n_DS,). A threshold t is inside while
+    P(LR ≤ t | SS) + t P(LR > t | DS) ≤ min(1, t). Each class gains one wholly misleading LR, so a
+    small set cannot support a large LR.
     """
     same, different = np.sort(same_log10_lr), np.sort(different_log10_lr)
     # With those two added, no threshold beyond the class sizes can pass.

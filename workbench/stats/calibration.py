@@ -28,6 +28,7 @@ class LinearModel:
     slopes: FloatArray
 
     def log10_lr(self, scores: FloatArray) -> FloatArray:
+        """Turn scores (systems, n) into log10 LRs (n,)."""
         with np.errstate(invalid="ignore"):
             log10_lr = self.offset + self.slopes @ scores
         # Infinite scores that contradict each other say nothing.
@@ -37,9 +38,11 @@ class LinearModel:
 def fit(
     scores: FloatArray, same: BoolArray, speakers: int | None = None, *, published: bool = False
 ) -> LinearModel:
-    """Fit with each class weighted ½, and targets shrunk by the number of speakers.
+    """Fit to scores (systems, n) and labels (n,), with each class weighted ½.
 
-    Without that number, the smaller class's size stands in. `published` is plain FoCal.
+    The loss is the cross-entropy of σ(ln LR) against targets of (S + 2) / (S + 3) for the same
+    speaker and 1 / (S + 3) for different ones (after Platt 1999). S is `speakers`, or else the
+    smaller class's size. `published` has targets of 1 and 0, as in FoCal (Brümmer 2006).
     """
     problem = _Regression(scores, same, published)
     return problem.model(problem.solve(problem.finite, speakers, problem.origin))
@@ -48,7 +51,7 @@ def fit(
 def cross_validated_log10_lrs(
     scores: FloatArray, trials: Trials, *, published: bool = False, progress: Progress = silent
 ) -> FloatArray:
-    """Return each comparison's LR from a fit that saw neither of its speakers."""
+    """Return each comparison's log10 LR (n,) from a `fit` that saw neither of its speakers."""
     problem = _Regression(scores, trials.same, published)
     # The loss has one minimum, so starting near it saves steps and leaks nothing.
     start = problem.solve(problem.finite, len(trials.speakers), problem.origin)
@@ -59,7 +62,8 @@ def cross_validated_log10_lrs(
         try:
             solution = problem.solve(used & problem.finite, fold.speakers_kept, start)
         except Undefined as reason:
-            raise Undefined(f"{reason} This happens once speakers are left out.") from reason
+            cause = f"{reason.cause} This happens once speakers are left out."
+            raise Undefined(cause, advice=reason.advice) from reason
         log10_lr[fold.tested] = problem.model(solution).log10_lr(scores[:, fold.tested])
     return log10_lr
 
@@ -80,10 +84,12 @@ class _Regression:
         self.origin = np.zeros(len(self._design))
 
     def model(self, solution: FloatArray) -> LinearModel:
+        """Undo the standardising of a solution (1 + systems,)."""
         slopes = solution[1:] / self._spread / LN_10
         return LinearModel(float(solution[0] / LN_10 - slopes @ self._centre), slopes)
 
     def solve(self, used: BoolArray, speakers: int | None, start: FloatArray) -> FloatArray:
+        """Minimise the loss over the `used` comparisons (n,) by damped Newton steps."""
         same, different = used & self._same, used & ~self._same
         sizes = int(np.count_nonzero(same)), int(np.count_nonzero(different))
         require_both_classes(*sizes)
@@ -117,7 +123,8 @@ class _Regression:
                     step, length = step / 2, length / 2
             solution = solution - step
         raise Undefined(
-            "The calibration does not converge. Look for a few extreme scores, such as error codes."
+            "The calibration does not converge.",
+            advice="Look for a few extreme scores, such as error codes.",
         )
 
     def _require_overlap(self, same: BoolArray, different: BoolArray) -> None:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
-from workbench.stats.arrays import BoolArray, FloatArray, IntArray, run_starts
+from workbench.stats.arrays import BoolArray, FloatArray, IntArray
 
 QUADRANTS = ("bottom_left", "bottom_right", "top_left", "top_right")
 MARGIN_SHARE = 0.05
@@ -76,11 +77,12 @@ class Position:
 
 
 def quadrant_numbers(x: FloatArray, y: FloatArray, dividers: Point) -> IntArray:
-    """Index QUADRANTS. A score supports the same speaker only strictly above its divider."""
+    """Index QUADRANTS for each of n points. A score on its divider counts as below it."""
     return (x > dividers[0]).view(np.int8) + 2 * (y > dividers[1]).view(np.int8)
 
 
 def count_quadrants(x: FloatArray, y: FloatArray, same: BoolArray, dividers: Point) -> Quadrants:
+    """Count each class in each quadrant. The arrays are (n,)."""
     counts = np.bincount(2 * quadrant_numbers(x, y, dividers) + same, minlength=8).tolist()
     return Quadrants(
         {name: ClassCounts(counts[2 * i + 1], counts[2 * i]) for i, name in enumerate(QUADRANTS)}
@@ -88,26 +90,19 @@ def count_quadrants(x: FloatArray, y: FloatArray, same: BoolArray, dividers: Poi
 
 
 def correlations(x: FloatArray, y: FloatArray, same: BoolArray) -> Correlations:
+    """Return `spearman` within each class and over all points. The arrays are (n,)."""
     return Correlations(spearman(x[same], y[same]), spearman(x[~same], y[~same]), spearman(x, y))
 
 
 def spearman(x: FloatArray, y: FloatArray) -> float | None:
+    """Return the Pearson correlation of the average ranks of x and y, both (n,)."""
     if len(x) < 2 or x.min() == x.max() or y.min() == y.max():
         return None
-    return float(np.corrcoef(_average_ranks(x), _average_ranks(y))[0, 1])
-
-
-def _average_ranks(values: FloatArray) -> FloatArray:
-    # scipy.stats has this too, but takes longer to import than the window takes to open.
-    order = np.argsort(values)
-    edges = np.append(np.flatnonzero(run_starts(values[order])), len(values))
-    ranks = np.empty(len(values))
-    ranks[order] = np.repeat((edges[:-1] + edges[1:] + 1) / 2, np.diff(edges))
-    return ranks
+    return float(np.corrcoef(scipy.stats.rankdata(x), scipy.stats.rankdata(y))[0, 1])
 
 
 def trend_line(x: FloatArray, y: FloatArray) -> tuple[float, float] | None:
-    """Return the least-squares slope and intercept of the finite points."""
+    """Return the slope cov(x, y) / var(x) and the intercept, over the finite points of (n,)."""
     finite = np.isfinite(x) & np.isfinite(y)
     x, y = x[finite], y[finite]
     if len(x) < 2 or x.min() == x.max():
@@ -119,6 +114,7 @@ def trend_line(x: FloatArray, y: FloatArray) -> tuple[float, float] | None:
 def position(
     point: Point, x: FloatArray, y: FloatArray, same: BoolArray, dividers: Point
 ) -> Position:
+    """Place one point among the validation points (n,)."""
     quadrant = quadrant_numbers(np.array(point[:1]), np.array(point[1:]), dividers)[0]
     return Position(
         QUADRANTS[quadrant],
@@ -128,9 +124,10 @@ def position(
 
 
 def share_further_out(point: Point, x: FloatArray, y: FloatArray) -> float | None:
-    """Return the share of a cloud that is further from its mean, by Mahalanobis distance.
+    """Return the share of a cloud (n,) that is further from its mean than the point is.
 
-    None if the cloud is too small or too flat to have a shape.
+    The distance is Mahalanobis's: d² = (p − μ)ᵀ Σ⁻¹ (p − μ). None if the cloud is too small or too
+    flat to have a shape.
     """
     cloud = np.vstack((x, y))[:, np.isfinite(x) & np.isfinite(y)]
     if cloud.shape[1] < 3 or not np.ptp(cloud, axis=1).all():

@@ -25,11 +25,12 @@ class FoilScores:
 
     @classmethod
     def of(cls, lineup: IntArray, speaker: IntArray, score: FloatArray) -> "FoilScores":
+        """Sort three arrays of (n,)."""
         order = stable_order(lineup.astype(np.int64) * (speaker.max(initial=0) + 1) + speaker)
         return cls(lineup[order].astype(np.int64), speaker[order], score[order])
 
     def extent(self, lineup: IntArray) -> tuple[IntArray, IntArray]:
-        """Return where each line-up's foils start, and how many there are."""
+        """Return where the foils of each of `lineup` (m,) start, and how many there are."""
         start = np.searchsorted(self.lineup, lineup)
         return start, np.searchsorted(self.lineup, lineup, side="right") - start
 
@@ -51,6 +52,7 @@ class Placings:
     size: IntArray
 
     def take(self, rows: IntArray | BoolArray) -> "Placings":
+        """Keep some of the comparisons."""
         return Placings(self.rank[rows], self.ties[rows], self.size[rows])
 
     def histogram(self, weight: FloatArray, ranks: int) -> FloatArray:
@@ -62,7 +64,7 @@ class Placings:
 
 
 def place(scores: FloatArray, lineup: IntArray, foils: FoilScores) -> Placings:
-    """Rank each score among all the foils of its line-up."""
+    """Rank each score (n,) among all the foils of its line-up (n,): 1 + the number above it."""
     start, count = foils.extent(lineup)
     levels = np.sort(foils.score)
     span = len(levels) + 1
@@ -122,7 +124,11 @@ class BiasCheck:
 def check_bias(
     suspect_scores: FloatArray, lineup: IntArray, speaker: IntArray, foils: FoilScores
 ) -> BiasCheck:
-    """Run the line-up against other people's recordings, as in a mock-witness test."""
+    """Run the line-up against other people's recordings, as in a mock-witness test.
+
+    The arrays are (n,), for n questioned recordings with their line-ups and speakers. A fair
+    suspect is first Σ 1 / size times. The p-value is the binomial upper tail at that rate.
+    """
     row, foil = foils.rivals(lineup, speaker)
     others, higher, tied = (
         np.bincount(row[which], minlength=len(lineup))

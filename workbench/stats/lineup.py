@@ -16,10 +16,11 @@ _ROUNDING = 1e-9
 
 
 def rank_probabilities(roc: Roc, size: int) -> FloatArray:
-    """Return the probability of each rank for the same speaker (eq. 7, on the empirical ROC).
+    """Return the probability of each rank (size,) for the same speaker (eq. 7).
 
-    A foil beats a same-speaker score with probability u, the share of different-speaker scores
-    above it. Where scores tie, u is spread evenly from the share above to the share at or above.
+    P(r) is the mean over same-speaker scores of Binomial(r − 1; size − 1, u), where u is the share
+    of different-speaker scores above the score. Where scores tie, u is spread evenly from the share
+    above to the share at or above.
     """
     weight = roc.shares()[0]
     false_alarm = roc.error_rates()[1]
@@ -35,41 +36,46 @@ def rank_probabilities(roc: Roc, size: int) -> FloatArray:
 
 
 def unbounded_lrs(roc: Roc, size: int) -> FloatArray:
-    """Return the LR for each rank (eq. 8). A different speaker takes each with chance 1 / size."""
-    return settled(size * np.minimum(rank_probabilities(roc, size), 1))
+    """Return LR(r) = size × P(r): (size,). A different speaker takes every rank alike (eq. 8)."""
+    return snapped_to_one(size * np.minimum(rank_probabilities(roc, size), 1))
 
 
-def settled(lrs: FloatArray) -> FloatArray:
+def snapped_to_one(lrs: FloatArray) -> FloatArray:
     """Let no rounding error make an LR of 1 point one way."""
     return np.where(np.abs(lrs - 1) < _ROUNDING, 1.0, lrs)
 
 
 def monotone(lrs: FloatArray) -> FloatArray:
-    """Pool adjacent ranks, so that a worse rank never has a higher LR."""
-    return settled(scipy.optimize.isotonic_regression(lrs, increasing=False).x)
+    """Pool adjacent ranks of (size,) by isotonic regression, so that the LR never rises."""
+    return snapped_to_one(scipy.optimize.isotonic_regression(lrs, increasing=False).x)
 
 
 def floored(lrs: FloatArray) -> FloatArray:
+    """Raise each of (size,) to at least 1 / the largest, as the paper's section 5 does."""
     return np.maximum(lrs, 1 / lrs.max())
 
 
 def sample_limits(roc: Roc) -> tuple[float, float]:
-    """Return the least and the greatest LR that this many comparisons can show."""
+    """Return 1 / (n_SS + 1) and n_DS + 1: the extremes that so many comparisons can show."""
     return 1 / (float(roc.same.sum()) + 1), float(roc.different.sum()) + 1
 
 
 def bounded(unbounded: FloatArray, roc: Roc, variant: Variant) -> FloatArray:
+    """Apply a variant's limits to the LRs by rank (size,)."""
     if variant == "default":
         return np.clip(floored(monotone(unbounded)), *sample_limits(roc))
-    return floored(unbounded) if variant == "published" else unbounded
+    if variant == "published":
+        return floored(unbounded)
+    return unbounded
 
 
 def lr_by_rank(roc: Roc, size: int, variant: Variant = "default") -> FloatArray:
+    """Return a variant's LR for each rank: (size,)."""
     return bounded(unbounded_lrs(roc, size), roc, variant)
 
 
 def rank_among(suspect: float, foils: FloatArray) -> tuple[int, int]:
-    """Return the suspect's rank, and the number of foils that tie."""
+    """Return 1 + the number of `foils` (n,) above the suspect, and the number that tie."""
     return 1 + int(np.sum(foils > suspect)), int(np.sum(foils == suspect))
 
 
@@ -79,6 +85,7 @@ def lr_at(lrs: FloatArray, rank: int, ties: int) -> float:
 
 
 def lrs_at(lrs: FloatArray, ranks: IntArray, ties: IntArray) -> FloatArray:
+    """Return `lr_at` for each of `ranks` and `ties`, both (n,)."""
     values = lrs[ranks - 1]
     for row in np.flatnonzero(ties):
         values[row] = lr_at(lrs, ranks[row], ties[row])
@@ -95,12 +102,13 @@ class TwoOutcomes:
 
 
 def two_outcomes(roc: Roc, size: int) -> TwoOutcomes:
+    """With e = 1 − P(1), the LR is size (1 − e) for first place and size e / (size − 1) if not."""
     error = min(float(rank_probabilities(roc, size)[1:].sum()), 1)
     return TwoOutcomes(error, size * (1 - error), size * error / (size - 1))
 
 
 def expected_cllr(roc: Roc, size: int) -> float:
-    """Return the default LRs' Cllr if ranks fall as the ROC predicts."""
+    """Return the default LRs' Cllr: ½ Σ [P(r) log2(1 + 1 / LR(r)) + log2(1 + LR(r)) / size]."""
     log10_lr = np.log10(lr_by_rank(roc, size))
     same_cost = rank_probabilities(roc, size) @ cost_in_bits(-log10_lr)
     return float(same_cost + cost_in_bits(log10_lr).mean()) / 2

@@ -17,7 +17,11 @@ from workbench.stats.speakers import Trials
 def measured_lr_by_rank(
     higher: IntArray, tied: IntArray, rivals: IntArray, weight: FloatArray, size: int
 ) -> FloatArray:
-    """Return the LR for each rank, from how many of its rivals beat each same-speaker score."""
+    """Return the LR for each rank (size,), from where n same-speaker comparisons ranked.
+
+    Each has `rivals` foils, of which `higher` beat it and `tied` tie with it; all are (n,). Then
+    LR(r) = (size × Σ weight P(r | higher, rivals) + 1) / (Σ weight + 1), made monotone.
+    """
     used = (rivals > 0) & (weight > 0)
     higher, tied, rivals, weight = higher[used], tied[used], rivals[used], weight[used]
     typical = float(np.median(rivals)) if used.any() else 0
@@ -37,28 +41,27 @@ def measured_lr_by_rank(
 
 
 def _rank_distributions(higher: IntArray, rivals: IntArray, foils: int) -> FloatArray:
-    """Return, for each outcome, the distribution of the number of higher foils among `foils`.
-
-    With enough rivals it is hypergeometric; the rest are filled in by a beta-binomial. Both have
-    the form C(a, b) C(c, d) / C(e, f), with the measured and the wanted counts in swapped roles.
-    """
+    """Return P(j of `foils` are higher | k of m rivals were), as (outcomes, foils + 1)."""
     factorial = log_factorials(max(int(rivals.max()), foils) + 1)
 
-    def log_choose(among: IntArray, chosen: IntArray) -> FloatArray:
-        possible = chosen <= among
-        return np.where(
-            possible, factorial[among] - factorial[chosen] - factorial[among - chosen], -np.inf
-        )
+    def log_choose(among: IntArray | int, chosen: IntArray | int) -> FloatArray:
+        logs = factorial[among] - factorial[chosen] - factorial[among - chosen]
+        return np.where(chosen <= among, logs, -np.inf)
 
-    measured, among, wanted = higher[:, None], rivals[:, None], np.arange(foils + 1)
-    enough = among >= foils
-    larger, smaller = np.maximum(among, foils), np.minimum(among, foils)
-    in_larger, in_smaller = np.where(enough, measured, wanted), np.where(enough, wanted, measured)
-    return np.exp(
-        log_choose(in_larger, in_smaller)
-        + log_choose(larger - in_larger, smaller - in_smaller)
-        - log_choose(larger + ~enough, smaller + ~enough)
+    j = np.arange(foils + 1)
+    log_chance = np.empty((len(rivals), foils + 1))
+
+    # With enough rivals the foils are a sample of them, and j is hypergeometric.
+    enough = rivals >= foils
+    k, m = higher[enough, None], rivals[enough, None]
+    log_chance[enough] = log_choose(k, j) + log_choose(m - k, foils - j) - log_choose(m, foils)
+
+    # With too few, a beta-binomial with a uniform prior fills in the rest.
+    k, m = higher[~enough, None], rivals[~enough, None]
+    log_chance[~enough] = (
+        log_choose(j, k) + log_choose(foils - j, m - k) - log_choose(foils + 1, m + 1)
     )
+    return np.exp(log_chance)
 
 
 class Rivals:
@@ -80,6 +83,7 @@ class Rivals:
         ]
 
     def lr_by_rank(self, counts: IntArray, size: int) -> FloatArray:
+        """Return `measured_lr_by_rank` when speakers count `counts` (speaker_numbers,) times."""
         higher, tied, rivals = (marks @ counts for marks in self._higher_tied_all)
         weight = counts[self._same.known_speaker] * self._same.weight
         return measured_lr_by_rank(higher, tied, rivals, weight, size)

@@ -30,13 +30,16 @@ class Metrics:
 
 
 def cost_in_bits(log10_lr: FloatArray) -> FloatArray:
-    """Return log2(1 + LR) without overflow: the cost of that LR for different speakers."""
+    """Return log2(1 + LR) for log10 LRs of any shape: their cost for different speakers."""
     ln_lr = log10_lr * LN_10
     return (np.maximum(ln_lr, 0) + np.log1p(np.exp(-np.abs(ln_lr)))) / np.log(2)
 
 
 def cllr(same_log10_lr: FloatArray, different_log10_lr: FloatArray) -> float:
-    """Return the log-likelihood-ratio cost (Brümmer and du Preez 2006)."""
+    """Return ½ [mean over SS of log2(1 + 1 / LR) + mean over DS of log2(1 + LR)].
+
+    The log10 LRs are (n_SS,) and (n_DS,). This is the cost of Brümmer and du Preez (2006).
+    """
     return (_mean_cost(same_log10_lr, -1) + _mean_cost(different_log10_lr, 1)) / 2
 
 
@@ -52,7 +55,7 @@ def _mean_cost(log10_lr: FloatArray, sign: int) -> float:
 
 
 def measure(same: FloatArray, different: FloatArray, *, are_lrs: bool) -> Metrics:
-    """Sum up scores, or log10 LRs."""
+    """Sum up scores, or log10 LRs: (n_SS,) and (n_DS,)."""
     require_both_classes(len(same), len(different))
     with ThreadPoolExecutor(1) as pool:
         of_lrs = pool.submit(_of_lrs, same, different) if are_lrs else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Literal, cast
 
 import numpy as np
 
@@ -12,15 +13,12 @@ from workbench.stats.measured import Rivals
 from workbench.stats.roc import Roc
 from workbench.stats.speakers import Fold, SortedClasses, Trials
 
-VARIANTS: dict[str, Variant] = {
-    "lineup": "default",
-    "lineup_published": "published",
-    "lineup_unbounded": "unbounded",
-}
-MEASURED = "lineup_measured"
+RankMethod = Variant | Literal["measured"]
 
 
 class RankModel:
+    """The scores (n,) of comparisons, each with the number of its line-up among `foils`."""
+
     def __init__(
         self, scores: FloatArray, lineup: IntArray, trials: Trials, foils: FoilScores
     ) -> None:
@@ -30,20 +28,24 @@ class RankModel:
 
     @cached_property
     def roc(self) -> Roc:
+        """The ROC of all the comparisons."""
         return self._classes.roc(self._classes.weights(self.trials.everyone()))
 
     @cached_property
     def _rivals(self) -> Rivals:
         return Rivals(self._scores, self._lineup, self.trials, self._foils)
 
-    def lr_by_rank(self, method: str, size: int, counts: IntArray | None = None) -> FloatArray:
+    def lr_by_rank(
+        self, method: RankMethod, size: int, counts: IntArray | None = None
+    ) -> FloatArray:
+        """Return the LR for each rank (size,). `counts` (speaker_numbers,) weigh the speakers."""
         counts = self.trials.everyone() if counts is None else counts
         return self._tables((method,), size, counts)[0]
 
     def log10_lrs(
-        self, methods: tuple[str, ...], placings: Placings, folds: Iterable[Fold]
+        self, methods: tuple[RankMethod, ...], placings: Placings, folds: Iterable[Fold]
     ) -> FloatArray:
-        """Return a row for each method: each placing's LR, from its fold's speakers."""
+        """Return each placing's log10 LR from its fold's speakers: (methods, placings)."""
         lrs = np.empty((len(methods), len(placings.rank)))
         for fold in folds:
             sizes = placings.size[fold.tested]
@@ -54,9 +56,12 @@ class RankModel:
         with np.errstate(divide="ignore"):
             return np.log10(lrs)
 
-    def _tables(self, methods: tuple[str, ...], size: int, counts: IntArray) -> list[FloatArray]:
-        if methods == (MEASURED,):
+    def _tables(
+        self, methods: tuple[RankMethod, ...], size: int, counts: IntArray
+    ) -> list[FloatArray]:
+        """The paper's variants share nearly all their work. Measured ranks come alone."""
+        if methods == ("measured",):
             return [self._rivals.lr_by_rank(counts, size)]
         roc = self._classes.roc(self._classes.weights(counts))
         unbounded = unbounded_lrs(roc, size)
-        return [bounded(unbounded, roc, VARIANTS[method]) for method in methods]
+        return [bounded(unbounded, roc, cast(Variant, method)) for method in methods]

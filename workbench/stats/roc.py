@@ -23,6 +23,7 @@ class Roc:
 
     @classmethod
     def from_scores(cls, same: ArrayLike, different: ArrayLike) -> "Roc":
+        """Take the scores of each class: (n_SS,) and (n_DS,)."""
         with ThreadPoolExecutor(1) as pool:
             sorting = pool.submit(np.sort, same)
             different = np.sort(different)
@@ -31,6 +32,7 @@ class Roc:
 
     @classmethod
     def from_runs(cls, same: FloatArray | IntArray, different: FloatArray | IntArray) -> "Roc":
+        """Take each class's weight in each run, both (runs,), and drop the empty runs."""
         require_both_classes(same.sum(), different.sum())
         used = same + different > 0
         return cls(same[used].astype(float), different[used].astype(float))
@@ -39,7 +41,8 @@ class Roc:
     def hull(self) -> "Roc":
         """Pool adjacent violators (PAV), which gives the ROC's convex hull.
 
-        SciPy has this too, but importing it takes as long as reading a million scores.
+        SciPy's `isotonic_regression` gives the same, but importing it takes about 0.2 s, which the
+        benchmark of `workbench metrics` cannot spare.
         """
         same, different = self.same, self.different
         while not (rises := same[1:] * different[:-1] > same[:-1] * different[1:]).all():
@@ -48,23 +51,29 @@ class Roc:
         return Roc(same, different)
 
     def shares(self) -> tuple[FloatArray, FloatArray]:
+        """Return each run's share of its class: two of (runs,)."""
         return self.same / self.same.sum(), self.different / self.different.sum()
 
     def error_rates(self) -> tuple[FloatArray, FloatArray]:
-        """Return the miss and false-alarm rates below the first run and above every run."""
+        """Return the miss and false-alarm rates below the first run and above each: (runs + 1,)."""
         missed = np.concatenate(([0], np.cumsum(self.same)))
         rejected = np.concatenate(([0], np.cumsum(self.different)))
         return missed / missed[-1], (rejected[-1] - rejected) / rejected[-1]
 
     def interpolated_eer(self) -> float:
+        """Return where miss = false alarm, with straight lines between the ROC's corners."""
         miss, false_alarm = self.error_rates()
         return float(np.interp(0, miss - false_alarm, miss))
 
     def eer(self) -> float:
+        """Return where miss = false alarm on the convex hull."""
         return self.hull.interpolated_eer()
 
     def cllr_min(self) -> float:
-        """Return the Cllr of the best LRs that keep the scores' order: those of the hull."""
+        """Return ½ Σ [s log2(1 + d / s) + d log2(1 + s / d)] over the hull's shares s and d.
+
+        That is the Cllr of the best LRs that keep the scores' order (Brümmer and du Preez 2006).
+        """
         same, different = self.hull.shares()
         mixed = (same > 0) & (different > 0)
         same, different = same[mixed], different[mixed]
@@ -74,19 +83,21 @@ class Roc:
         )
 
     def auc(self) -> float:
-        """Return the chance that a same-speaker score beats a different-speaker score."""
+        """Return P(SS score > DS score) + ½ P(they tie)."""
         same, different = self.shares()
         return float(same @ (np.cumsum(different) - different / 2))
 
 
 def require_both_classes(same: float, different: float) -> None:
+    """Raise Undefined unless both counts are positive."""
+    if not same and not different:
+        raise Undefined("There are no labelled comparisons.")
     if not same or not different:
-        kind = "labelled" if same == different else "different-speaker" if same else "same-speaker"
-        raise Undefined(f"There are no {kind} comparisons.")
+        raise Undefined(f"There are no {'different' if same else 'same'}-speaker comparisons.")
 
 
 def run_edges(same: FloatArray, different: FloatArray) -> tuple[IntArray, IntArray]:
-    """Cut two sorted arrays into runs, and return the cuts in each.
+    """Cut two sorted arrays into runs, and return the cuts in each: two of (runs + 1,).
 
     Sorting each class alone and merging by position is far faster than one joint argsort.
     """
@@ -120,7 +131,7 @@ def _runs_in(same: FloatArray, different: FloatArray, offset: int) -> tuple[IntA
 def eer_threshold(same: FloatArray, different: FloatArray) -> float:
     """Return the midpoint between adjacent distinct scores with the least |miss - false alarm|.
 
-    Ties go to the least miss + false alarm, then to the lowest.
+    The scores are (n_SS,) and (n_DS,). Ties go to the least miss + false alarm, then to the lowest.
     """
     require_both_classes(len(same), len(different))
     same, different = np.sort(same), np.sort(different)

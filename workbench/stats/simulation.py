@@ -38,6 +38,10 @@ class Simulated:
 
 
 def simulate(systems: TwoSystems) -> Simulated:
+    """Draw two Gaussian systems. A score s ~ N(±d′ / 2, 1) has the ln LR d′ s.
+
+    The result's `log10_lr` is (2, n), and its `same` is (n,).
+    """
     # The same even sample every time, so that moving a slider moves the points and nothing else.
     random = np.random.RandomState(0)
     first, second = np.hstack([_uncorrelated(n, random) for n in (systems.same, systems.different)])

@@ -21,9 +21,9 @@ GROUPS = 10
 
 @dataclass(frozen=True, eq=False)
 class Trials:
-    """Who is in each comparison. Speakers are numbered in the order of their names.
+    """Who is in each of n comparisons. Speakers are numbered in the order of their names.
 
-    `weight` is ½ where a pair is present in both directions, and 1 elsewhere.
+    The arrays are (n,). `weight` is ½ where a pair is present in both directions, and 1 elsewhere.
     """
 
     questioned_speaker: IntArray
@@ -34,14 +34,17 @@ class Trials:
 
     @cached_property
     def speakers(self) -> IntArray:
+        """The numbers of the speakers who take part, rising."""
         present = np.zeros(self.speaker_numbers, dtype=bool)
         present[self.questioned_speaker] = present[self.known_speaker] = True
         return np.flatnonzero(present)
 
     def everyone(self) -> IntArray:
+        """Return a count of 1 for each speaker: (speaker_numbers,)."""
         return np.ones(self.speaker_numbers, dtype=np.int64)
 
     def take(self, rows: IntArray | BoolArray) -> "Trials":
+        """Keep some of the comparisons."""
         return Trials(
             self.questioned_speaker[rows],
             self.known_speaker[rows],
@@ -100,7 +103,10 @@ class SortedClasses:
         self._edges = run_edges(self.same_scores, self.different_scores)
 
     def weights(self, counts: IntArray) -> tuple[FloatArray, FloatArray]:
-        """Weigh a same-speaker comparison by its speaker's count, any other by the product."""
+        """Return the weights (n_SS,) and (n_DS,), in the order of the sorted scores.
+
+        A same-speaker comparison weighs its speaker's count, and any other the product of both.
+        """
         count, same, different = counts.astype(float), self._same, self._different
         return (
             count.take(same.known_speaker) * same.weight,
@@ -110,6 +116,7 @@ class SortedClasses:
         )
 
     def roc(self, weights: tuple[FloatArray, FloatArray]) -> Roc:
+        """Return the ROC for what `weights` gave."""
         same, different = map(_sums_between, weights, self._edges)
         return Roc.from_runs(same, different)
 

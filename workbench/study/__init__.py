@@ -1,1 +1,1 @@
-"""The Study, and the results that follow from it as pure, cached functions."""
+"""The Study, and the results that follow from it as pure functions."""

@@ -14,17 +14,19 @@ from workbench.gui.dialogs.files import ask_for_file, ask_for_files
 from workbench.gui.dialogs.import_recordings import RecordingsDialog
 from workbench.gui.dialogs.import_scores import ImportDialog
 from workbench.gui.session import Session
-from workbench.scores.source import InputFile, RecordingsSource, Source
-from workbench.study.import_plan import Outcome, Plan
-from workbench.study.import_proposal import first_plan, kind_of
+from workbench.scores.reader import Reader
+from workbench.scores.source import RecordingsSource, Source
+from workbench.scores.tables.files import InputFile
+from workbench.study.importing.plan import Imported, ImportPlan
+from workbench.study.importing.proposal import first_plan, kind_of
 
 Waiting = list[Source | RecordingsSource]
 
 
-def _sorted_out(paths: list[Path], progress: Progress) -> Waiting:
+def _sorted_out(reader: Reader, paths: list[Path], progress: Progress) -> Waiting:
     """Put the recordings table first, and give one key to all the score files."""
     files = [InputFile.read(path) for path in paths]
-    kinds = {file: kind_of(file) for file, _ in steps(files, progress)}
+    kinds = {file: kind_of(reader, file) for file, _ in steps(files, progress)}
     keys = [file for file in files if kinds[file] == "key"]
     scores = [file for file in files if kinds[file] == "scores"]
     if keys and not scores:
@@ -51,10 +53,13 @@ class Imports:
         ask_for_file(self._window, "Add the recordings table", read)
 
     def add(self, paths: list[Path], *, for_case: bool = False) -> None:
-        self._submit(partial(_sorted_out, paths), partial(self._next, for_case))
+        self._submit(
+            partial(_sorted_out, self._session.study.parsed.reader, paths),
+            partial(self._next, for_case),
+        )
 
     def show(
-        self, what: Plan | RecordingsSource, then: Callable[[], object] = lambda: None
+        self, what: ImportPlan | RecordingsSource, then: Callable[[], object] = lambda: None
     ) -> None:
         """Open the dialog for one file, and call `then` once the user is done with it."""
         window, session = self._window, self._session
@@ -69,24 +74,17 @@ class Imports:
             if not open_dialogs:
                 then()
 
-        def imported(outcome: Outcome) -> None:
+        def imported(outcome: Imported) -> None:
             if outcome.new_case:
                 watch(CaseDialog(window, session, outcome.study, outcome.new_case))
             else:
                 session.edit(outcome.study)
             session.said.emit(outcome.summary[0])
 
-        if isinstance(what, Plan):
+        if isinstance(what, ImportPlan):
             watch(ImportDialog(window, session, what, imported))
         else:
-            watch(
-                RecordingsDialog(
-                    window,
-                    session,
-                    what,
-                    lambda table: session.edit(replace(session.study, recordings=table)),
-                )
-            )
+            watch(RecordingsDialog(window, session, what, session.edit))
 
     def _submit(self, work: Callable[[Progress], object], done: Callable) -> None:
         self._session.worker.submit("import", work, done, text="Reading the files", kept=True)
@@ -108,7 +106,7 @@ class Imports:
             return
         study, case = self._session.study, self._session.document.view.case
 
-        def propose(_: Progress) -> Plan:
+        def propose(_: Progress) -> ImportPlan:
             plan = first_plan(study, first, case)
             return replace(plan, purpose="case", case=case) if for_case else plan
 

@@ -15,19 +15,19 @@ from workbench.gui.dialogs.messages import tell
 from workbench.gui.dialogs.report import FORMATS, ReportChoices, ReportDialog
 from workbench.gui.session import Session
 from workbench.gui.widgets.table import export_sheet
+from workbench.pages.overview import loaded_scope
 from workbench.report.blocks import Report
 from workbench.report.case_report import case_report
 from workbench.report.certificate import certificate
 from workbench.report.validation_report import validation_report
 from workbench.report.writing import write_report
-from workbench.study.example import write_example
-from workbench.study.names import conditions_text
-from workbench.study.overview import loaded_scope
-from workbench.study.scope import Scope
-from workbench.study.selfcheck import Group, selfcheck, selfcheck_summary
-from workbench.study.setup import set_up
-from workbench.study.stored import stored_result
-from workbench.study.verify import NO_SIGNATURE, Verification, verify
+from workbench.study.casework.setup import set_up
+from workbench.study.data.scope import Scope
+from workbench.study.example.selfcheck import Group, selfcheck, selfcheck_summary
+from workbench.study.example.study import write_example
+from workbench.study.model.names import conditions_text
+from workbench.study.record.recomputing import stored_result
+from workbench.study.record.verify import NO_SIGNATURE, Verification, verify
 
 _PSEUDONYMS = "Unless you tick the box, other people's names are replaced by numbers."
 
@@ -55,11 +55,17 @@ class Records:
             )
 
         self._submit(
-            "report", partial(stored_result, document, case), ask, text="Checking the result"
+            "report",
+            partial(stored_result, document.study, case, document.results),
+            ask,
+            text="Checking the result",
         )
 
     def validation_report(self) -> None:
         document = self._session.document
+
+        def write(choices: ReportChoices) -> None:
+            self._write("Validation report", build, choices, self._session.store_validation)
 
         def build(choices: ReportChoices, progress: Progress) -> Report:
             return validation_report(
@@ -75,20 +81,18 @@ class Records:
                 f"not a case's. {_PSEUDONYMS}"
             )
             columns = scope.catalogue.conditions
-            ReportDialog(
-                self._window,
-                "Validation report",
-                note,
-                columns,
-                partial(self._write, "Validation report", build),
-            )
+            ReportDialog(self._window, "Validation report", note, columns, write)
 
         self._submit(
             "report", partial(loaded_scope, document.study, None), ask, text="Reading the files"
         )
 
     def _write(
-        self, name: str, build: Callable[[ReportChoices, Progress], Report], choices: ReportChoices
+        self,
+        name: str,
+        build: Callable[[ReportChoices, Progress], Report],
+        choices: ReportChoices,
+        then: Callable[[], object] | None = None,
     ) -> None:
         def write(path: Path) -> None:
             self._session.write(
@@ -96,6 +100,7 @@ class Records:
                 lambda progress: write_report(
                     build(choices, part(progress, 0, 0.6)), path, part(progress, 0.6, 1)
                 ),
+                then,
             )
 
         ask_where_to_write(
@@ -130,7 +135,14 @@ class Records:
 
     def verify(self) -> None:
         def show(found: Verification) -> None:
-            text = "\n\n".join([found.summary(), *found.differences[:3], NO_SIGNATURE])
+            text = "\n\n".join(
+                [
+                    found.summary(),
+                    *found.differences[:3],
+                    *found.earlier_revisions[:3],
+                    NO_SIGNATURE,
+                ]
+            )
             tell(
                 self._window,
                 text,

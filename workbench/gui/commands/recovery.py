@@ -5,21 +5,18 @@ import uuid
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-from workbench.gui.commands.studies import Studies
+from workbench.gui import places
+from workbench.gui.commands.studies import Opened, Studies
 from workbench.gui.dialogs.messages import Answers, tell
 from workbench.gui.session import Session
-from workbench.study import recovery
-from workbench.study.document import Document
+from workbench.study.record import recovery
 
 
 def recovery_root() -> Path:
-    return Path(
-        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation),
-        "recovery",
-    )
+    return places.data_folder() / "recovery"
 
 
 def _lock(folder: Path) -> QLockFile | None:
@@ -51,9 +48,11 @@ class Recovery(QObject):
                         "&Discard": partial(_remove, folder, lock),
                         "Later": lock.unlock,
                     }
+                    home = recovery.home_of(folder)
+                    work = f"work on {home.path.name}" if home else "work"
                     tell(
                         self._window,
-                        "The program last closed with work that was not saved.",
+                        f"The program last closed with {work} that was not saved.",
                         answers,
                     )
                     return
@@ -65,8 +64,8 @@ class Recovery(QObject):
             _remove(self._folder, self._lock)
 
     def _recover(self, folder: Path, lock: QLockFile) -> None:
-        def work(_: object) -> Document:
-            return recovery.recover(folder)
+        def work(_: object) -> Opened:
+            return recovery.recover(folder), recovery.home_of(folder)
 
         def adopt() -> None:
             self.close()
@@ -79,7 +78,7 @@ class Recovery(QObject):
         unsaved = session.document.history if session.modified else None
         if unsaved is self._kept:
             return
-        self._kept, document = unsaved, session.document
+        self._kept, document, home = unsaved, session.document, session.home
         if unsaved is None:
             session.worker.submit("recovery", lambda _: shutil.rmtree(folder, ignore_errors=True))
             return
@@ -90,10 +89,10 @@ class Recovery(QObject):
             return
         self._lock = self._lock or _lock(folder)
         session.worker.submit(
-            "recovery", lambda _: recovery.keep(document, folder), failed=self._warn
+            "recovery", lambda _: recovery.keep(document, home, folder), failed=self._warn
         )
 
-    def _warn(self, error: Exception) -> None:
+    def _warn(self, error: BaseException) -> None:
         self._session.said.emit(f"No recovery copy could be kept, so save your work. {error}")
 
 

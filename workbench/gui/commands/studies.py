@@ -8,18 +8,21 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.progress import Progress
+from workbench.core.writing import Protected
 from workbench.gui.dialogs.files import ask_for_file, ask_where_to_write
 from workbench.gui.dialogs.messages import Answers, tell
 from workbench.gui.session import Session
-from workbench.study import file
-from workbench.study.changes import Change
-from workbench.study.document import Document, View
-from workbench.study.edits import for_a_new_case
-from workbench.study.example import example_document
-from workbench.study.import_plan import require_loadable
+from workbench.study.example.study import example_document
+from workbench.study.model.edits import for_a_new_case
+from workbench.study.record import file
+from workbench.study.record.changes import Change
+from workbench.study.record.document import Document, View
+from workbench.study.record.file import ChangedOnDisk, Home
 
 STUDY_FILES = f"Studies (*{file.SUFFIX})"
 _MOST_RECENT = 8
+
+Opened = tuple[Document, Home | None]
 
 
 def recent_studies() -> list[Path]:
@@ -50,60 +53,54 @@ class Studies:
 
     def load(
         self,
-        work: Callable[[Progress], Document],
-        path: Path | None = None,
+        work: Callable[[Progress], Opened],
         *,
         saved: bool = True,
         then: Callable[[], object] = lambda: None,
     ) -> None:
         session = self._session
 
-        def start(document: Document) -> None:
-            if path:
-                _remember(path)
+        def start(document: Document, home: Home | None) -> None:
+            if home:
+                _remember(home.path)
             then()
-            session.start(document, path, saved=saved)
+            session.start(document, home, saved=saved)
 
         def submit() -> None:
             given_up = session.document.history
 
-            def loaded(document: Document) -> None:
+            def loaded(opened: Opened) -> None:
                 # The user may have gone on editing while a large study was read.
                 if session.document.history is given_up:
-                    start(document)
+                    start(*opened)
                 else:
-                    self.when_safe(partial(start, document))
+                    self.when_safe(partial(start, *opened))
 
             session.worker.submit("open", work, loaded, text="Opening the study")
 
         self.when_safe(submit)
 
     def new(self) -> None:
-        self.load(lambda _: Document())
+        self.load(lambda _: (Document(), None))
 
     def open(self, path: Path) -> None:
-        self.load(partial(file.open_study, path), path)
+        self.load(partial(file.open_for_editing, path))
 
     def ask_to_open(self) -> None:
         ask_for_file(self._window, "Open a study", self.open, STUDY_FILES)
 
     def open_example(self) -> None:
-        def work(progress: Progress) -> Document:
-            document = example_document()
-            require_loadable(document.study, progress)
-            return document
-
-        self.load(work)
+        self.load(lambda progress: (example_document(progress), None))
 
     def new_case_from_this(self) -> None:
         view = self._session.document.view
         fresh = Document(for_a_new_case(self._session.study), view=View(x=view.x, y=view.y))
         document = fresh.logged(Change("Start from the validation data of an earlier study"))
-        self.load(lambda _: document, saved=False)
+        self.load(lambda _: (document, None), saved=False)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        if self._session.path:
-            self._write(then, self._session.path)
+        if self._session.home:
+            self._write(then, self._session.home)
         else:
             self.save_as(then)
 
@@ -114,11 +111,16 @@ class Studies:
             "Save the study",
             name,
             {file.SUFFIX[1:]: "Study"},
-            partial(self._write, then),
+            partial(self._write_to, then),
         )
 
-    def _write(self, then: Callable[[], object] | None, path: Path) -> None:
-        session = self._session
+    def _write_to(self, then: Callable[[], object] | None, path: Path) -> None:
+        """The file dialog asks before it replaces a file, but cannot know that ours has changed."""
+        home = self._session.home
+        self._write(then, home if home and home.path.resolve() == path.resolve() else Home(path))
+
+    def _write(self, then: Callable[[], object] | None, home: Home) -> None:
+        session, path = self._session, home.path
         document, opened = session.document, session.opened
 
         def saved(_: None) -> None:
@@ -126,10 +128,21 @@ class Studies:
             session.said.emit(f"Saved {path}")
             # Another study may be open by now, and it must not take this one's file.
             if session.opened == opened:
-                session.mark_saved(document, path)
+                session.mark_saved(document, home)
             if then:
                 self.when_safe(then)
 
-        session.worker.submit(
-            "save", partial(file.save, document, path), saved, text=f"Saving {path.name}", kept=True
-        )
+        def failed(error: BaseException) -> None:
+            if not isinstance(error, ChangedOnDisk | Protected) or session.opened != opened:
+                session.failed.emit(error)
+                return
+            answers: dict[str, Callable[[], object] | None] = {
+                "Save under &another name…": partial(self.save_as, then)
+            }
+            if isinstance(error, ChangedOnDisk):
+                answers["&Replace it, and lose that work"] = partial(self._write, then, Home(path))
+            answers["Cancel"] = None
+            tell(self._window, f"{error.cause} Your work is not saved yet.", answers, warning=True)
+
+        work = partial(home.save, document)
+        session.worker.submit("save", work, saved, failed, text=f"Saving {path.name}", kept=True)

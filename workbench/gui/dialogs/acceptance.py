@@ -9,10 +9,9 @@ from workbench.gui.dialogs.base import Dialog, number_in
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import STRETCH, column, row
 from workbench.gui.widgets.parts import Choice, button, label, line_edit, set_text
-from workbench.study.model import Limit
-from workbench.study.names import METRIC_NAMES, is_rate, output_name
-from workbench.study.outputs import MAIN_METHODS, outputs
-from workbench.study.validation import limit_text
+from workbench.study.methods.registry import lr_outputs, output_name
+from workbench.study.model.names import METRIC_NAMES, is_rate, limit_text
+from workbench.study.model.study import Limit
 
 _EVERY_ROW = "every row"
 
@@ -21,9 +20,12 @@ class AcceptanceDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Acceptance criteria")
         self._session, self._limits = session, list(session.study.limits)
-        rows = {output: output_name(output) for output in outputs(session.study, MAIN_METHODS)}
+        rows = {output: output_name(output) for output in lr_outputs(session.study)}
         self.output = Choice("Row").offer(rows, None, _EVERY_ROW)
-        metrics = {metric: name + " (%)" * is_rate(metric) for metric, name in METRIC_NAMES.items()}
+        metrics = {
+            metric: f"{name} (%)" if is_rate(metric) else name
+            for metric, name in METRIC_NAMES.items()
+        }
         self.measure = Choice("Metric").offer(metrics, "cllr")
         self.below = line_edit("Upper limit")
         self.add = button("&Add", self._add_or_explain)

@@ -10,7 +10,7 @@ from workbench.core.errors import UserError
 from workbench.core.wording import quoted
 from workbench.gui.widgets.layouts import column
 from workbench.gui.widgets.parts import label, set_text
-from workbench.scores.numbers import to_number
+from workbench.scores.tables.numbers import to_number
 
 
 class Dialog(QDialog):

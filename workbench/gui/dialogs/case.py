@@ -12,14 +12,13 @@ from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import STRETCH, column, form, row
 from workbench.gui.widgets.parts import Choice, label, line_edit
 from workbench.scores.source import SCALE_NAMES
-from workbench.scores.text import clean
-from workbench.study.case_scores import case_scores
-from workbench.study.edits import with_case
-from workbench.study.matching import describe
-from workbench.study.model import SIDES, Case, CaseRecording, Study
-from workbench.study.new_case import likely_recordings
-from workbench.study.scope import on_side, study_scope
-from workbench.study.setup import bare
+from workbench.scores.tables.text import clean
+from workbench.study.casework.case_scores import case_scores
+from workbench.study.casework.new_case import likely_recordings
+from workbench.study.casework.recordings import describe
+from workbench.study.data.scope import on_side, study_scope
+from workbench.study.model.edits import with_case
+from workbench.study.model.study import SIDES, Case, CaseRecording, Study
 
 _MOST_LISTED = 2000
 
@@ -55,7 +54,8 @@ class CaseDialog(Dialog):
         super().__init__(parent, "Edit the case" if self._old else "New case")
         self._session, self._study, self._case = session, study, case
         scope = study_scope(study)
-        self._catalogue = catalogue = scope.catalogue
+        self._dataset, catalogue = scope.dataset, scope.catalogue
+        self._catalogue = catalogue
         self.name = line_edit("Name of the case", case.name)
         self._changed_sides: set[int] = set()
         self._grid = grid = QGridLayout()
@@ -65,7 +65,7 @@ class CaseDialog(Dialog):
             zip(
                 SIDES,
                 (case.questioned, case.suspect),
-                likely_recordings(study, case),
+                likely_recordings(scope.dataset, case),
                 ("Questioned", "Suspect"),
                 strict=True,
             )
@@ -163,9 +163,7 @@ class CaseDialog(Dialog):
 
     def _show_what_is_known(self) -> None:
         for at, box in enumerate(self.recordings):
-            known = describe(
-                self._study.inputs, self._case, CaseRecording(clean(box.currentText()))
-            )
+            known = describe(self._dataset, self._case, CaseRecording(clean(box.currentText())))
             _hint(self.speakers[at], next(iter(known.speakers), ("not known", "required")[at]))
             for name, fields in self.values.items():
                 _hint(fields[at], known.values[name] or "not given")
@@ -197,12 +195,12 @@ class CaseDialog(Dialog):
             typed_scores=tuple((system, score) for system, score in scores if score is not None),
             unmatched=tuple(own for own, box in self.matches.items() if not box.isChecked()),
         )
-        if not describe(study.inputs, case, suspect).speakers:
+        if not describe(self._dataset, case, suspect).speakers:
             raise UserError(
                 "Name the suspect's speaker, so that they can be kept out of the validation set."
             )
         for system, _ in case.typed_scores:
-            case_scores(study.inputs, bare(case), system)  # refuses one that a file contradicts
+            case_scores(self._dataset, case, system)  # refuses one that a file contradicts
         self._session.edit(
             with_case(replace(study, also_matched=self._also_matched), self._old, case), name
         )

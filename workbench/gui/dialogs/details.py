@@ -6,7 +6,7 @@ from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import form
 from workbench.gui.widgets.parts import line_edit
-from workbench.study.model import Details
+from workbench.study.model.study import Details
 
 _TEXTS = {
     "same_proposition": "&Same-speaker proposition",

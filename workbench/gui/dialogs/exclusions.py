@@ -13,7 +13,7 @@ from workbench.gui.widgets.layouts import STRETCH, column, form, row
 from workbench.gui.widgets.parts import Choice, button, label, line_edit
 from workbench.gui.widgets.table import DataTable
 from workbench.scores.catalogue import Catalogue
-from workbench.study.model import Exclusion
+from workbench.study.model.study import Exclusion
 
 
 class ExcludeDialog(Dialog):
@@ -71,7 +71,7 @@ class ExclusionsDialog(Dialog):
 
     def _list(self) -> None:
         rows = [(one.kind, one.name, one.reason) for one in self._session.study.exclusions]
-        self.table.show_sheet(Sheet.of_text(("Kind", "Name", "Reason"), rows), [0][: len(rows)])
+        self.table.show_sheet(Sheet.of_text(("Kind", "Name", "Reason"), rows), [0] if rows else [])
         self.restore.setEnabled(bool(rows))
 
     def _restore(self) -> None:

@@ -13,7 +13,8 @@ from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, form
 from workbench.gui.widgets.parts import Choice
 from workbench.scores.source import RecordingsSource
-from workbench.study.import_preview import RecordingsPreview, preview_recordings
+from workbench.study.importing.preview import RecordingsPreview, preview_recordings
+from workbench.study.model.study import Study
 
 
 class RecordingsDialog(PreviewDialog):
@@ -22,7 +23,7 @@ class RecordingsDialog(PreviewDialog):
         parent: QWidget,
         session: Session,
         source: RecordingsSource,
-        imported: Callable[[RecordingsSource], object],
+        imported: Callable[[Study], object],
     ) -> None:
         super().__init__(parent, session, f"Recordings table: {source.file.name}")
         self._source, self._imported = source, imported
@@ -59,4 +60,4 @@ class RecordingsDialog(PreviewDialog):
         if isinstance(found.summary, UserError):
             self.refuse(found.summary)
         else:
-            self.offer(source, found.summary)
+            self.offer(found.study, found.summary)

@@ -26,10 +26,11 @@ from workbench.gui.widgets.parts import (
     small_button,
 )
 from workbench.scores.roles import MATRIX_ROLES, column_roles, propose_roles
-from workbench.scores.source import SCALE_NAMES, InputFile, RecordingsSource
+from workbench.scores.source import SCALE_NAMES, RecordingsSource
+from workbench.scores.tables.files import InputFile
 from workbench.scores.vocabulary import ROLE_NAMES
-from workbench.study.import_plan import PURPOSE_NAMES, Outcome, Plan
-from workbench.study.import_preview import Preview, preview
+from workbench.study.importing.plan import PURPOSE_NAMES, Imported, ImportPlan
+from workbench.study.importing.preview import Preview, preview
 
 _DIRECTIONS = {
     None: "Higher means same (ask if in doubt)",
@@ -69,7 +70,11 @@ class _FileField(QWidget):
 
 class ImportDialog(PreviewDialog):
     def __init__(
-        self, parent: QWidget, session: Session, plan: Plan, imported: Callable[[Outcome], object]
+        self,
+        parent: QWidget,
+        session: Session,
+        plan: ImportPlan,
+        imported: Callable[[Imported], object],
     ) -> None:
         super().__init__(parent, session, f"Import {plan.source.file.name}")
         self.plan, self._imported = plan, imported
@@ -190,7 +195,7 @@ class ImportDialog(PreviewDialog):
             self,
             self.session,
             RecordingsSource(file),
-            lambda source: self._change(recordings=source),
+            lambda study: self._change(recordings=study.recordings),
         )
 
     def _show_choices(self) -> None:
@@ -198,7 +203,7 @@ class ImportDialog(PreviewDialog):
         new, editing = plan.purpose == "system", plan.replacing is not None
         owns_meaning = new or (editing and plan.purpose == "validation")
         inherited = plan.system in study.system_names and not owns_meaning
-        meaning = study.inputs.system(plan.system).meaning if inherited else plan.meaning
+        meaning = study.system(plan.system).meaning if inherited else plan.meaning
         parts = self._shown.parts if self._shown else []
         self.purpose.offer(PURPOSE_NAMES, plan.purpose).setEnabled(
             bool(study.systems) and not editing

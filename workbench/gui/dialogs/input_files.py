@@ -1,7 +1,6 @@
 """The study's input files, to change how one is read or to remove it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
@@ -12,7 +11,8 @@ from workbench.gui.widgets.layouts import STRETCH, column, row
 from workbench.gui.widgets.parts import button
 from workbench.gui.widgets.table import DataTable
 from workbench.scores.source import RecordingsSource
-from workbench.study.import_plan import Plan, imports_of, without_import
+from workbench.study.importing.plan import ImportPlan, imports_of, without_import
+from workbench.study.model.edits import with_recordings
 
 
 class InputFilesDialog(Dialog):
@@ -20,11 +20,11 @@ class InputFilesDialog(Dialog):
         self,
         parent: QWidget,
         session: Session,
-        reimport: Callable[[Plan | RecordingsSource], object],
+        reimport: Callable[[ImportPlan | RecordingsSource], object],
     ) -> None:
         super().__init__(parent, "Input files", None)
         self._session, self._reimport = session, reimport
-        self._inputs: list[Plan | RecordingsSource] = []
+        self._inputs: list[ImportPlan | RecordingsSource] = []
         self.table = DataTable(session, "Input files")
         self.table.setSelectionMode(DataTable.SelectionMode.SingleSelection)
         self.table.doubleClicked.connect(self._change)
@@ -54,10 +54,10 @@ class InputFilesDialog(Dialog):
                 (study.recordings.file.name, "", "recordings table", study.recordings.file.sha256)
             )
         self.table.show_sheet(
-            Sheet.of_text(("File", "System", "Used for", "SHA-256"), rows), [0][: len(rows)]
+            Sheet.of_text(("File", "System", "Used for", "SHA-256"), rows), [0] if rows else []
         )
 
-    def _chosen(self) -> Plan | RecordingsSource | None:
+    def _chosen(self) -> ImportPlan | RecordingsSource | None:
         return next((self._inputs[at] for at in self.table.selected()), None)
 
     def _change(self) -> None:
@@ -66,7 +66,7 @@ class InputFilesDialog(Dialog):
             self._reimport(chosen)
 
     def _remove(self) -> None:
-        if isinstance(chosen := self._chosen(), Plan):
+        if isinstance(chosen := self._chosen(), ImportPlan):
             self._session.edit_if_loadable(lambda study: without_import(study, chosen))
         elif chosen:
-            self._session.edit_if_loadable(lambda study: replace(study, recordings=None))
+            self._session.edit_if_loadable(lambda study: with_recordings(study, None))

@@ -1,6 +1,5 @@
 """Messages and questions, always in plain text."""
 
-import logging
 import traceback
 from collections.abc import Callable, Mapping
 
@@ -8,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from workbench import PRODUCT
+from workbench.gui.log import log_path
 
 Answers = Mapping[str, Callable[[], object] | None]
 
@@ -33,8 +33,9 @@ def tell(
         box.addButton(answer, QMessageBox.ButtonRole.AcceptRole): action
         for answer, action in (answers or {"OK": None}).items()
     }
-    box.setDefaultButton(list(actions)[-cautious])
-    box.setEscapeButton(next(reversed(actions)))
+    buttons = list(actions)
+    box.setDefaultButton(buttons[-1] if cautious else buttons[0])
+    box.setEscapeButton(buttons[-1])
 
     def answered() -> None:
         if action := actions.get(box.clickedButton()):  # type: ignore[call-overload]
@@ -50,6 +51,6 @@ def tell_of_fault(parent: QWidget, error: BaseException) -> None:
         if isinstance(error, MemoryError)
         else "That did not work, because of a fault in the program. Please report the details."
     )
-    logging.getLogger("workbench").error("Fault", exc_info=error)
     details = "".join(traceback.format_exception(error))
+    details += f"\nThis is also in {log_path()}."
     tell(parent, f"{text} Your study is unchanged.", warning=True, details=details)

@@ -9,10 +9,10 @@ from workbench.gui.dialogs.base import Dialog, number_in
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import form
 from workbench.gui.widgets.parts import label, line_edit
+from workbench.pages.case_points import axis_value
 from workbench.scores.source import SCALE_NAMES
-from workbench.study.case_points import axis_value
-from workbench.study.model import Output, TypedPoint
-from workbench.study.names import output_name
+from workbench.study.methods.registry import output_name
+from workbench.study.model.study import Output, TypedPoint
 
 
 class PointDialog(Dialog):
@@ -24,11 +24,7 @@ class PointDialog(Dialog):
         self.values = [line_edit(output_name(axis)) for axis in axes]
         fields = form({"&Label": self.name})
         for axis, field in zip(axes, self.values, strict=True):
-            scale = (
-                study.inputs.system(axis.system).meaning.scale
-                if axis.method == "score"
-                else "log10"
-            )
+            scale = study.system(axis.system).meaning.scale if axis.is_score else "log10"
             fields.addRow(label(f"{output_name(axis)} ({SCALE_NAMES[scale]})", wrap=False), field)
         self.show_with(fields)
 

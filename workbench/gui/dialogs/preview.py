@@ -11,7 +11,7 @@ from workbench.core.progress import Cancelled, Progress
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
 from workbench.gui.widgets.parts import Choice, set_text
-from workbench.scores.table import Table
+from workbench.scores.tables.table import Table
 
 _ROWS_SHOWN = 5
 COLUMNS_SHOWN = 40
@@ -35,12 +35,13 @@ class FirstRows(QTableWidget):
         self.setColumnCount(min(len(table.columns), COLUMNS_SHOWN) if table else 0)
         if table is None:
             return
-        lines = ["Role"] * bool(roles) + [f"Line {line}" for line in table.lines[:_ROWS_SHOWN]]
+        above = ["Role"] if roles else []
+        lines = above + [f"Line {line}" for line in table.lines[:_ROWS_SHOWN]]
         self.setRowCount(len(lines))
         self.setVerticalHeaderLabels(lines)
         self.setHorizontalHeaderLabels([table.title(at) for at in range(self.columnCount())])
         for at in range(self.columnCount()):
-            for line, text in enumerate(table.sample(at, _ROWS_SHOWN), start=bool(roles)):
+            for line, text in enumerate(table.sample(at, _ROWS_SHOWN), start=len(above)):
                 self.setItem(line, at, QTableWidgetItem(text))
         self.resizeColumnsToContents()
         for at, choice in enumerate(roles):
@@ -83,7 +84,7 @@ class PreviewDialog(Dialog):
         self.problem.hide()
         self.summary.setPlainText("\n".join(summary))
 
-    def refuse(self, error: Exception) -> None:
+    def refuse(self, error: BaseException) -> None:
         self.summary.setPlainText("Nothing can be imported yet.")
         set_text(self.problem, "Cancelled." if isinstance(error, Cancelled) else str(error))
         if not isinstance(error, UserError | Cancelled):

@@ -9,7 +9,7 @@ from workbench.gui.dialogs.base import Dialog, number_in
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, form, holding
 from workbench.gui.widgets.parts import label, line_edit
-from workbench.study.verbal import checked_scale, sample_scale
+from workbench.study.model.verbal import checked_scale, sample_scale
 
 _SPARE_BANDS = 3
 

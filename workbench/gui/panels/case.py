@@ -8,8 +8,7 @@ from workbench.gui.panels.result import ResultPanel
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import STRETCH, column, form, holding, row
 from workbench.gui.widgets.parts import Choice, Elided, button, label, tip
-from workbench.study.names import METHOD_MEANINGS, METHOD_NAMES
-from workbench.study.outputs import REPORTABLE_METHODS, is_lineup
+from workbench.study.methods.registry import METHODS, reportable_methods
 
 
 class CasePanel(QWidget):
@@ -84,15 +83,9 @@ class CasePanel(QWidget):
             return
         self.questioned.setText(case.questioned.name)
         self.suspect.setText(case.suspect.name)
-        self.system.offer(study.system_names, case.system).setVisible(case.method != "fusion")
-        methods = [method for method in REPORTABLE_METHODS if method != "fusion" or study.fusion]
-        self.method.offer({method: METHOD_NAMES[method] for method in methods}, case.method)
-        self.method.setToolTip(tip(METHOD_MEANINGS[case.method]))
-        kind = (
-            "line-up"
-            if is_lineup(case.method)
-            else "fused"
-            if case.method == "fusion"
-            else "linear"
-        )
-        self.compute.setText(f"Compute {kind} LR")
+        method = METHODS[case.method]
+        self.system.offer(study.system_names, case.system).setVisible(not method.fuses)
+        offered = [one for one in reportable_methods() if study.fused or not one.fuses]
+        self.method.offer({one.key: one.name for one in offered}, method.key)
+        self.method.setToolTip(tip(method.meaning))
+        self.compute.setText(f"Compute {method.kind or 'the'} LR")

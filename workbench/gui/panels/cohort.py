@@ -1,7 +1,6 @@
 """The foil cohort. It never shows a case's scores."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -16,10 +15,10 @@ from workbench.gui.theme import theme
 from workbench.gui.widgets.layouts import column, row
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import button, label, set_text, tip
-from workbench.study.cohort import Candidate
-from workbench.study.edits import with_criterion, without
-from workbench.study.model import Cohort, Exclusion
-from workbench.study.overview import CohortCounts, cohort_counts
+from workbench.pages.overview import CohortCounts, cohort_counts
+from workbench.study.casework.cohort import Candidate
+from workbench.study.model.edits import with_criterion, without
+from workbench.study.model.study import Cohort, Exclusion
 
 
 class CohortPanel(QWidget):
@@ -63,8 +62,8 @@ class CohortPanel(QWidget):
                 grow=self.foils,
                 spacing=4,
             ),
-            lambda document: (document.study, document.view.case),
-            lambda document: partial(cohort_counts, document.study, document.case),
+            cohort_counts,
+            lambda document: (document.study, document.case),
             self._present,
         )
         title = label(
@@ -92,14 +91,8 @@ class CohortPanel(QWidget):
             self.foils.takeItem(self.foils.count() - 1)
         for at, one in enumerate(found.pool):
             item = self.foils.item(at) or QListWidgetItem(self.foils)
-            state = (
-                "excluded"
-                if one.excluded_for
-                else "not drawn"
-                if not one.drawn
-                else "no score" * (one.number in found.unscored)
-            )
-            item.setText(found.catalogue.names[one.number] + f" ({state})" * bool(state))
+            name, state = found.catalogue.names[one.number], found.state_of(one)
+            item.setText(f"{name} ({state})" if state else name)
             item.setToolTip(tip(f"Speaker {one.speaker}. {one.excluded_for or ''}"))
             item.setData(Qt.ItemDataRole.ForegroundRole, theme().colour("muted") if state else None)
             item.setCheckState(

@@ -12,10 +12,10 @@ from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, row
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import button, label, set_text
+from workbench.pages.overview import ConditionCounts, condition_counts
 from workbench.scores.catalogue import Catalogue
-from workbench.study.edits import with_condition, with_conditions, without
-from workbench.study.model import SIDES, Conditions, Criterion, Side
-from workbench.study.overview import ConditionCounts, condition_counts
+from workbench.study.model.edits import with_condition, with_conditions, without
+from workbench.study.model.study import SIDES, Conditions, Criterion, Side
 
 
 class ConditionsPanel(QWidget):
@@ -39,8 +39,8 @@ class ConditionsPanel(QWidget):
             session,
             "conditions",
             column(*lists, self.warning, row(self.summary, self.add, grow=self.summary), spacing=2),
-            lambda document: (document.study, document.view.case),
-            lambda document: partial(condition_counts, document.study, document.case),
+            condition_counts,
+            lambda document: (document.study, document.case),
             self._present,
         )
         self.setLayout(column(self.title, self.live))

@@ -1,29 +1,22 @@
 """The reported LR, the checks, and the other LRs as cross-checks."""
 
 import html
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt
 
-from workbench.core.errors import Undefined
-from workbench.core.progress import Progress
 from workbench.core.wording import counted, lr_text
 from workbench.gui.session import Session
 from workbench.gui.theme import theme
 from workbench.gui.widgets.layouts import STRETCH, column, holding, scrolling
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import button, label, set_text
-from workbench.study.case_result import CaseResult
-from workbench.study.checks import Check, Status, run_checks
-from workbench.study.document import Document
-from workbench.study.lineup import Lineup, rank_text
-from workbench.study.model import Method, Output
-from workbench.study.names import output_name
-from workbench.study.outputs import is_lineup
-from workbench.study.overview import loaded_scope
-from workbench.study.setup import comparisons_to_run, set_up
-from workbench.study.stored import stored_result
+from workbench.pages.result import ResultPage, result_page
+from workbench.study.casework.case_result import CaseResult
+from workbench.study.casework.checks import Check, Status
+from workbench.study.casework.cross_checks import cross_checks, why_missing
+from workbench.study.methods.case_lineup import rank_text
+from workbench.study.methods.registry import output_name
 
 _MARKS: dict[Status, tuple[str, str]] = {
     "attention": ("⚠", "attention"),
@@ -32,31 +25,9 @@ _MARKS: dict[Status, tuple[str, str]] = {
 }
 
 
-@dataclass(frozen=True)
-class _State:
-    to_run: int
-    result: CaseResult | None = None
-    checks: tuple[Check, ...] = ()
-
-
-def _state(document: Document, progress: Progress) -> _State:
-    case = document.case
-    if case is None:
-        raise Undefined("")
-    loaded_scope(document.study, case, progress)
-    setup = set_up(document.study, case)
-    for system in setup.reported.systems:
-        setup.score(system)
-    to_run = len(comparisons_to_run(setup))
-    if setup not in document.results:
-        return _State(to_run)
-    result = stored_result(document, case, progress)
-    return _State(to_run, result, tuple(run_checks(result)))
-
-
 class ResultPanel(Live):
     def __init__(self, session: Session) -> None:
-        self._state = _State(0)
+        self._state = ResultPage(0)
         self.waiting = label(
             "Choose the system and the method first. Every Compute is logged.", "muted"
         )
@@ -91,14 +62,17 @@ class ResultPanel(Live):
             session,
             "case",
             column(body, self.report, grow=body),
-            lambda document: (document.study, document.view.case, len(document.history)),
-            lambda document: partial(_state, document),
+            result_page,
+            lambda document: (document.study, document.case, document.results),
             self._show_state,
             shows_lrs=True,
         )
-        theme().changed.connect(lambda: self._show_state(self._state))
+        theme().changed.connect(self._restyle)
 
-    def _show_state(self, state: _State) -> None:
+    def _restyle(self) -> None:
+        self._show_state(self._state)
+
+    def _show_state(self, state: ResultPage) -> None:
         self._state, result = state, state.result
         self.waiting.setVisible(result is None)
         self._computed.setVisible(result is not None)
@@ -107,13 +81,9 @@ class ResultPanel(Live):
         self.to_run.setVisible(state.to_run > 0)
         if result is None:
             return
-        reported, lineup = result.setup.reported, result.lineup
-        rank = (
-            f" · {rank_text(lineup)}"
-            if is_lineup(reported.method) and isinstance(lineup, Lineup)
-            else ""
-        )
-        self.heading.setText(output_name(reported) + rank)
+        lineup = result.reported.lineup
+        rank = f" · {rank_text(lineup)}" if lineup else ""
+        self.heading.setText(output_name(result.setup.reported) + rank)
         self.lr.setText(f"LR {lr_text(result.lr)}")
         self.sentence.setText(result.sentence())
         set_text(self.qualifiers, " ".join(result.qualifiers()))
@@ -135,18 +105,14 @@ def _checks_html(checks: tuple[Check, ...]) -> str:
 
 
 def _cross_checks_html(result: CaseResult) -> str:
-    methods: tuple[Method, ...] = ("lineup", "lineup_measured", "linear")
-    rows: list[tuple[str, ...]] = [("", "Line-up", "Measured", "Linear")]
-    rows += [
-        (system, *(result.lr_text(Output(method, (system,))) for method in methods))
-        for system in result.lineups
-    ]
-    if fusion := result.setup.fusion:
-        rows.append(("fusion", "", "", result.lr_text(fusion)))
+    titles, lines = cross_checks(result, brief=True)
+    rows = [titles, *lines]
     cells = "".join(
         f"<tr>{''.join(f'<td>{html.escape(cell)}</td>' for cell in row)}</tr>" for row in rows
     )
-    reasons = "".join(f"<p>{html.escape(reason)}</p>" for reason in result.reasons())
+    reasons = "".join(
+        f"<p>{html.escape(reason)}</p>" for reason in (*why_missing(result), *result.notes)
+    )
     return (
         f"<div style='color: {theme().colours['muted']}'><table "
         f"width=100% cellspacing=4>{cells}</table>{reasons}</div>"

@@ -12,9 +12,9 @@ from workbench.gui.widgets.layouts import column, row
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import button, label
 from workbench.gui.widgets.table import DataTable
+from workbench.pages.overview import metrics_by_system
 from workbench.stats.metrics import Metrics
-from workbench.study.names import METRIC_MEANINGS
-from workbench.study.overview import metrics_by_system
+from workbench.study.model.names import METRIC_MEANINGS
 
 _MOST_ROWS_SHOWN = 4
 
@@ -28,8 +28,8 @@ class ScoresPanel(QWidget):
             session,
             "scores",
             column(self.table),
-            lambda document: (document.study, document.view.case),
-            lambda document: partial(metrics_by_system, document.study, document.case),
+            metrics_by_system,
+            lambda document: (document.study, document.case),
             self._present,
         )
         self.add = button("Add scores…", partial(session.requested.emit, "add_scores"))

@@ -83,7 +83,7 @@ class RuleLine(pg.InfiniteLine):
         upright = rule.axis == "x"
         super().__init__(
             0,
-            90 * upright,
+            90 if upright else 0,
             pen(rule.colour, 1.2, dashed=True),
             rule.draggable,
             hoverPen=pen("accent", 3),

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QWidget
 
-from workbench.charts.congruence_page import CongruencePage, congruence_page
 from workbench.core.wording import score_text
 from workbench.gui.dialogs.dividers import DividersDialog
 from workbench.gui.dialogs.exclusions import exclude_from_study
@@ -17,14 +16,15 @@ from workbench.gui.widgets.layouts import column, row, split
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import Choice, caption, line_edit, literal, small_button, tip
 from workbench.gui.widgets.table_tabs import TableTabs
+from workbench.pages.congruence import CongruencePage, congruence_page
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.congruence import Point
-from workbench.study.congruence import default_dividers
-from workbench.study.edits import without
-from workbench.study.model import Output, TypedPoint
-from workbench.study.names import QUADRANT_NAMES, output_name
-from workbench.study.outputs import plottable
-from workbench.study.selection import Selection
+from workbench.study.methods.registry import output_name, plottable
+from workbench.study.model.edits import without
+from workbench.study.model.names import QUADRANT_NAMES
+from workbench.study.model.study import Output, TypedPoint
+from workbench.study.record.selection import Selection
+from workbench.study.validation.congruence import default_dividers
 
 _DIVIDERS = {"eer": "at the EER threshold", "zero": "at zero", "hand": "set by hand…"}
 _MOST_PICKED = 500
@@ -79,8 +79,8 @@ class CongruenceView(QWidget):
             session,
             "congruence plot",
             column(split({self.plot: 4, self.tables: 1}, stacked=True)),
-            lambda document: (document.study, document.view, len(document.results)),
-            lambda document: partial(congruence_page, document),
+            congruence_page,
+            lambda document: (document.study, document.view, document.results),
             self._present,
         )
         axes = row(
@@ -131,13 +131,9 @@ class CongruenceView(QWidget):
         self.comparisons.show_sheet(page.table, page.picked)
         self.tables.show_sheets((page.table, page.agreement, page.case_points, page.unpaired))
         selection = self._session.document.view.selection
-        listing = (
-            "Selected"
-            if selection.box or selection.speakers
-            else "Comparisons"
-            if page.congruence.highlighted is None
-            else "Highlighted"
-        )
+        listing = "Comparisons" if page.congruence.highlighted is None else "Highlighted"
+        if selection.box or selection.speakers:
+            listing = "Selected"
         self.tables.setTabText(0, f"{listing} ({len(page.table):,})")
         self.tables.setTabText(3, f"Unpaired ({len(page.unpaired):,})")
 

@@ -1,20 +1,11 @@
 """The zoo plot, and each speaker's errors."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from workbench.charts.congruence_page import document_congruence, selected_speakers
-from workbench.charts.placing import Placed, place
-from workbench.charts.sheet import Sheet
-from workbench.charts.tables import speakers_sheet
-from workbench.charts.zoo import zoo_chart
-from workbench.core.caching import cached
-from workbench.core.errors import Undefined, attempt
-from workbench.core.progress import Progress
 from workbench.gui.dialogs.exclusions import exclude_from_study
 from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
@@ -22,53 +13,17 @@ from workbench.gui.widgets.layouts import STRETCH, column, row, split
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import Choice, button, caption
 from workbench.gui.widgets.table import DataTable
-from workbench.scores.catalogue import Catalogue
+from workbench.pages.speakers import SpeakersPage, speakers_page
 from workbench.stats.arrays import IntArray
-from workbench.stats.congruence import Point
-from workbench.study.congruence import Pairing
-from workbench.study.document import Document
-from workbench.study.overview import loaded_scope
-from workbench.study.selection import Selection
-from workbench.study.speaker_profiles import Profiles, incongruent_counts, speaker_profiles
-
-
-@dataclass(frozen=True)
-class _Page:
-    catalogue: Catalogue
-    profiles: Profiles
-    zoo: Placed
-    sheet: Sheet
-    selected: list[int]
-
-
-def _page(document: Document, system: str, progress: Progress) -> _Page:
-    scope = loaded_scope(document.study, document.case, progress)
-    profiles = speaker_profiles(scope, system, progress=progress)
-    found, selected = (
-        attempt(document_congruence, document, progress),
-        selected_speakers(document, progress),
-    )
-    sheet = (
-        speakers_sheet(profiles, None)
-        if isinstance(found, Undefined)
-        else _sheet(profiles, found.pairing, found.dividers)
-    )
-    zoo = zoo_chart(profiles, scope.inputs.system(system).meaning.unit, selected)
-    rows = [at for at, name in enumerate(profiles.names) if name in selected]
-    return _Page(scope.catalogue, profiles, place(zoo), sheet, rows)
-
-
-@cached(2)
-def _sheet(profiles: Profiles, pairing: Pairing, dividers: Point) -> Sheet:
-    """The same Sheet for another selection leaves the table where the user scrolled it."""
-    return speakers_sheet(profiles, incongruent_counts(profiles, pairing.points, dividers))
+from workbench.study.record.selection import Selection
+from workbench.study.validation.speaker_profiles import Profiles
 
 
 class SpeakersView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.page: _Page | None = None
+        self.page: SpeakersPage | None = None
         self.system = Choice("System shown", lambda _: self.live.refresh())
         self.exclude = button(
             "Exclude…",
@@ -89,8 +44,8 @@ class SpeakersView(QWidget):
             session,
             "speakers",
             column(split({self.plot: 3, self.table: 2}, stacked=True)),
+            speakers_page,
             lambda document: (document.study, document.view, self.system.value),
-            lambda document: partial(_page, document, self.system.value),
             self._present,
         )
         exclusions = button("Exclusions…", partial(session.requested.emit, "exclusions"))
@@ -115,7 +70,7 @@ class SpeakersView(QWidget):
             names, self.system.value if self.system.value in names else next(iter(names), None)
         )
 
-    def _present(self, page: _Page) -> None:
+    def _present(self, page: SpeakersPage) -> None:
         self.page = page
         self.plot.draw(page.zoo)
         self.table.show_sheet(page.sheet, page.selected)

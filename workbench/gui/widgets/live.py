@@ -1,6 +1,7 @@
 """A widget that shows one result of the document, and never shows a stale one as current."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
@@ -8,11 +9,11 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from workbench.core.errors import UserError
-from workbench.core.progress import Cancelled, Progress
+from workbench.core.progress import Cancelled
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import STRETCH, column, holding, row
 from workbench.gui.widgets.parts import button, label
-from workbench.study.document import Document
+from workbench.study.record.document import Document
 
 # For the setting that would settle an error: the button's text, and the command behind it.
 REMEDIES = {
@@ -32,9 +33,9 @@ _NOTHING = object()
 class Live(QWidget):
     """Computes on the worker whenever its inputs change while it is in view.
 
-    `inputs` gives all that the result depends on. `work` is called on this thread, and returns
-    the function to run on the worker, which must touch no widget. Stale content is veiled; with
-    `shows_lrs` it goes at once when the study or the case changes.
+    `work` runs on the worker, and is given what `inputs` returns and a progress callback. It sees
+    nothing else, so it cannot depend on something that is not watched. Stale content is veiled;
+    with `shows_lrs` it goes at once when the study or the case changes.
     """
 
     def __init__(
@@ -42,8 +43,8 @@ class Live(QWidget):
         session: Session,
         name: str,
         content: QLayout,
-        inputs: Callable[[Document], object],
-        work: Callable[[Document], Callable[[Progress], Any]],
+        work: Callable[..., Any],
+        inputs: Callable[[Document], tuple],
         present: Callable[[Any], None],
         *,
         shows_lrs: bool = False,
@@ -93,7 +94,7 @@ class Live(QWidget):
                 self._veiling.start()
             text = f"Updating the {self._name}"
             self._session.worker.submit(
-                self._name, self._work(document), self._show, self._explain, text=text
+                self._name, partial(self._work, *inputs), self._show, self._explain, text=text
             )
 
     def retry(self) -> None:
@@ -111,7 +112,7 @@ class Live(QWidget):
         self._present(result)
         self._settle(problem=False)
 
-    def _explain(self, error: Exception) -> None:
+    def _explain(self, error: BaseException) -> None:
         text, offer, self._remedy = str(error), "Try again", self.retry
         if isinstance(error, UserError):
             offer, command = REMEDIES.get(error.setting, ("", ""))

@@ -1,75 +1,28 @@
 """A blind mock case: see the evidence, judge it, and then learn the truth."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from workbench.charts.congruence import congruence_chart
-from workbench.charts.lineup import scores_chart
-from workbench.charts.placing import Placed, place
-from workbench.core.errors import Undefined
-from workbench.core.progress import Progress
 from workbench.core.wording import lr_sentence, lr_text
 from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import STRETCH, column, row
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import Choice, button, caption, label
-from workbench.study.case_points import Star
-from workbench.study.congruence import position_text, raw_congruence
-from workbench.study.example import example_study
-from workbench.study.lineup import rank_text
-from workbench.study.mock_case import MockCase, draw_mock_case
-from workbench.study.model import Study
-
-_STAMP = "Mock case"
-
-
-@dataclass(frozen=True)
-class _Drawn:
-    mock: MockCase
-    lineup: Placed
-    congruence: Placed | None
-    position: str
-
-
-def _draw(study: Study | None, seed: int, _: Progress) -> _Drawn:
-    study = study or example_study()
-    if not study.systems:
-        raise Undefined("This study has no validation scores. Draw from the example instead.")
-    first, last = study.systems[0], study.systems[-1]
-    mock = draw_mock_case(study, first.name, seed)
-    chart = scores_chart(
-        mock.lineup.foil_scores, mock.lineup.suspect_score, f"{first.name} ({first.meaning.unit})"
-    )
-    lineup = place(replace(chart, stamp=_STAMP))
-    try:
-        if first is last:
-            raise Undefined("A case point needs a second system.")
-        found = raw_congruence(mock.setup.scope, first.name, last.name)
-        star = Star(
-            _STAMP, (mock.setup.score(first.name), mock.setup.score(last.name)), active=True
-        )
-    except Undefined:
-        return _Drawn(mock, lineup, None, "")
-    chart = congruence_chart(found, [star])
-    chart = replace(
-        chart, rules=tuple(replace(rule, draggable=False) for rule in chart.rules), stamp=_STAMP
-    )
-    return _Drawn(
-        mock,
-        lineup,
-        place(chart),
-        position_text(found.pairing.position(star.point, found.dividers)),
-    )
+from workbench.pages.mock_case import MockCasePage, mock_case_page
+from workbench.study.casework.mock_case import MockCase
+from workbench.study.example.study import example_study
+from workbench.study.methods.case_lineup import rank_text
+from workbench.study.model.study import Study
 
 
 class MockCaseView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.mock: MockCase | None = None
+        self._example = example_study()
         self._revealed: dict[object, Counter[str]] = {}
         self.source = Choice("Draw from", lambda _: self.live.refresh()).offer(
             {False: "the example", True: "this study's validation scores"}, False
@@ -106,8 +59,8 @@ class MockCaseView(QWidget):
                 row(*self.answers.values(), self.truth, grow=self.truth),
                 grow=plots,
             ),
+            mock_case_page,
             lambda document: self._choices(document.study),
-            lambda document: partial(_draw, *self._choices(document.study)),
             self._present,
         )
         self.seed.valueChanged.connect(self.live.refresh)
@@ -122,10 +75,10 @@ class MockCaseView(QWidget):
         )
         self.setLayout(column(tools, self.live, grow=self.live, margin=10))
 
-    def _choices(self, study: Study) -> tuple[Study | None, int]:
-        return study if self.source.value else None, self.seed.value()
+    def _choices(self, study: Study) -> tuple[Study, int]:
+        return study if self.source.value else self._example, self.seed.value()
 
-    def _present(self, drawn: _Drawn) -> None:
+    def _present(self, drawn: MockCasePage) -> None:
         self.mock = mock = drawn.mock
         self.lineup.draw(drawn.lineup)
         self.congruence.setVisible(drawn.congruence is not None)
@@ -147,7 +100,9 @@ class MockCaseView(QWidget):
         self.next.setFocus()
         for answer in self.answers.values():
             answer.setEnabled(False)
-        verdict = "pointed the right way" if right else "was neutral" if mock.lr == 1 else "misled"
+        verdict = "pointed the right way" if right else "misled"
+        if mock.lr == 1:
+            verdict = "was neutral"
         self.truth.setText(
             f"{'The same speaker' if mock.same else 'Different speakers'}. The LR {verdict}."
         )

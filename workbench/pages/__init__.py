@@ -1,0 +1,1 @@
+"""All that each view and panel shows, made ready without Qt."""

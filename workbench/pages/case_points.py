@@ -1,0 +1,78 @@
+"""The cases and typed points that belong on a congruence plot."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from workbench.charts.congruence import Star
+from workbench.core.errors import UserError
+from workbench.core.progress import Progress, silent
+from workbench.scores.reading import held_value
+from workbench.study.casework.case_scores import case_scores
+from workbench.study.casework.matching import scope_of
+from workbench.study.data.dataset import dataset_of
+from workbench.study.data.scope import Scope, meeting, on_side
+from workbench.study.model.study import SIDES, Case, Inputs, Output, Study
+from workbench.study.record.recomputing import stored_result
+from workbench.study.record.results import Results
+from workbench.study.validation.congruence import Pairing
+
+
+def stars(
+    study: Study,
+    active: Case | None,
+    results: Results,
+    pairing: Pairing,
+    progress: Progress = silent,
+) -> list[Star]:
+    """Return the active case, other cases with the same conditions, and the typed points."""
+    found = []
+    for case in study.cases:
+        try:
+            if _same_conditions(scope_of(study, case), pairing.scope):
+                x, y = (_value(study, results, case, axis, progress) for axis in pairing.axes)
+                found.append(Star(case.name, (x, y), case == active))
+        except UserError:
+            continue  # `why_no_star` tells the active case's reason
+    for point in study.points:
+        values = dict(point.values)
+        if all(axis in values for axis in pairing.axes):
+            with suppress(UserError):  # the system's scale has changed, and no longer takes it
+                x, y = (axis_value(study.inputs, axis, values[axis]) for axis in pairing.axes)
+                found.append(Star(point.label, (x, y)))
+    return found
+
+
+def why_no_star(study: Study, results: Results, case: Case, pairing: Pairing) -> str:
+    try:
+        for axis in pairing.axes:
+            _value(study, results, case, axis, silent)
+    except UserError as error:
+        return f"{case.name} is not on the plot. {error}"
+    return ""
+
+
+def axis_value(inputs: Inputs, axis: Output, typed: float) -> float:
+    return held_value(typed, inputs.system(axis.system).meaning) if axis.is_score else typed
+
+
+def _same_conditions(one: Scope, other: Scope) -> bool:
+    """Criteria that are written differently may still choose the same recordings."""
+    catalogue = one.catalogue
+    return not any(
+        np.any(
+            on_side(catalogue, side)
+            & (
+                meeting(catalogue, one.conditions.on(side))
+                != meeting(catalogue, other.conditions.on(side))
+            )
+        )
+        for side in SIDES
+    )
+
+
+def _value(study: Study, results: Results, case: Case, axis: Output, progress: Progress) -> float:
+    if axis.is_score:
+        return case_scores(dataset_of(study), case, axis.system).required()
+    # An LR appears only after Compute, on a plot as anywhere.
+    return float(np.log10(stored_result(study, case, results, progress).outcome(axis).lr))

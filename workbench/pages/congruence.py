@@ -1,0 +1,121 @@
+"""Everything that the congruence view shows."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.charts.congruence import AGREEMENT_TITLES, agreement_rows, congruence_chart
+from workbench.charts.placing import Placed, place
+from workbench.charts.sheet import Column, Sheet
+from workbench.charts.tables import comparisons_sheet
+from workbench.core.errors import Undefined
+from workbench.core.memory import remembered
+from workbench.core.progress import Progress
+from workbench.core.wording import score_text
+from workbench.pages.case_points import stars, why_no_star
+from workbench.pages.overview import loaded_scope
+from workbench.scores.comparisons import Comparisons
+from workbench.stats.arrays import IntArray
+from workbench.study.methods.registry import output_name
+from workbench.study.model.study import Study
+from workbench.study.record.document import View
+from workbench.study.record.results import Results
+from workbench.study.record.selection import Selection
+from workbench.study.validation.congruence import (
+    Congruence,
+    Pairing,
+    congruence,
+    pair,
+    position_text,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class CongruencePage:
+    """`listed` are the comparisons in `table`, and `picked` its rows that are selected."""
+
+    congruence: Congruence
+    placed: Placed
+    listed: Comparisons
+    table: Sheet
+    picked: IntArray
+    agreement: Sheet
+    case_points: Sheet
+    unpaired: Sheet
+
+
+def viewed_congruence(study: Study, view: View, progress: Progress) -> Congruence:
+    scope, axes = loaded_scope(study, study.case(view.case), progress), view.axes(study)
+    assert axes
+    if len(study.systems) == 1 and axes[1] != view.y:
+        raise Undefined(
+            "The plot compares two systems. Add another, or choose an LR for the y axis.", "scores"
+        )
+    return congruence(pair(scope, *axes, progress=progress), view.dividers, view.highlight)
+
+
+def congruence_page(
+    study: Study, view: View, results: Results, progress: Progress
+) -> CongruencePage:
+    case, found = study.case(view.case), viewed_congruence(study, view, progress)
+    pairing, marked = found.pairing, stars(study, case, results, found.pairing, progress)
+    progress(1, "")
+    selected = view.selection.mask(pairing.points)
+    listed, table = _listing(pairing, replace(view.selection, pairs=()), view.highlight)
+    positions = [
+        (
+            star.label,
+            *map(score_text, star.point),
+            position_text(pairing.position(star.point, found.dividers)),
+        )
+        for star in marked
+    ]
+    chart = congruence_chart(found, marked, trend=view.trend, selected=selected)
+    if case and not any(star.active for star in marked):
+        chart = replace(chart, note=f"{chart.note}\n{why_no_star(study, results, case, pairing)}")
+    return CongruencePage(
+        congruence=found,
+        placed=place(chart),
+        listed=listed,
+        table=table,
+        picked=np.flatnonzero(Selection(pairs=view.selection.pairs).mask(listed)),
+        agreement=Sheet.of_text(AGREEMENT_TITLES, agreement_rows(found.quadrants)),
+        case_points=Sheet.of_text(("Point", "x", "y", "Position"), positions),
+        unpaired=_unpaired(pairing),
+    )
+
+
+@remembered
+def _listing(pairing: Pairing, selection: Selection, highlight: str) -> tuple[Comparisons, Sheet]:
+    """List the selected comparisons, or else the highlighted ones, or else all."""
+    wanted = (
+        congruence(pairing, highlight=highlight).highlighted
+        if selection == Selection()
+        else selection.mask(pairing.points)
+    )
+    listed = pairing.points if wanted is None else pairing.points.take(wanted)
+    return listed, comparisons_sheet(listed, [output_name(axis) for axis in pairing.axes])
+
+
+@remembered
+def _unpaired(pairing: Pairing) -> Sheet:
+    first, second = pairing.unpaired
+    names = first.catalogue.names
+    owner = np.repeat([0, 1], (len(first), len(second)))
+    return Sheet(
+        (
+            Column("Questioned", np.append(first.questioned, second.questioned), names=names),
+            Column("Known", np.append(first.known, second.known), names=names),
+            Column("Only in", owner, names=[output_name(axis) for axis in pairing.axes]),
+        )
+    )
+
+
+def selected_speakers(study: Study, view: View, progress: Progress) -> set[str]:
+    """Give the shared selection to a view that shows speakers."""
+    selection = view.selection
+    if selection.box or selection.pairs:
+        with suppress(Undefined):
+            return selection.speakers_in(viewed_congruence(study, view, progress).pairing.points)
+    return set(selection.speakers)

@@ -1,0 +1,1 @@
+"""Bytes in, a table of text cells out."""

@@ -1,0 +1,1 @@
+"""From a case's recordings to its LR and its checks."""

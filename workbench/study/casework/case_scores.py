@@ -1,0 +1,97 @@
+"""One system's scores for a case, gathered from wherever they are."""
+
+import numpy as np
+
+from workbench.core.errors import InputError, Undefined
+from workbench.core.memory import remembered
+from workbench.core.wording import score_text
+from workbench.scores.reading import held_value
+from workbench.stats.arrays import FloatArray, IntArray
+from workbench.study.casework.recordings import case_table, describe
+from workbench.study.data.dataset import Dataset
+from workbench.study.methods.evidence import CaseScores
+from workbench.study.model.study import Case
+
+
+def case_scores(dataset: Dataset, case: Case, system: str) -> CaseScores:
+    return _gathered(dataset, bare(case), system)
+
+
+def bare(case: Case) -> Case:
+    """Strip a case of all that cannot change its scores."""
+    return Case("", case.questioned, case.suspect, case.sources, case.typed_scores)
+
+
+class _Gathering:
+    """One recording's scores against all others. Two different scores for a pair are refused."""
+
+    def __init__(self, system: str, name: str, others: list[str]) -> None:
+        self.scores = np.full(len(others), np.nan)
+        self._system, self._name, self._others = system, name, others
+
+    def add(self, numbers: IntArray, scores: FloatArray, origin: str) -> None:
+        numbers, scores = numbers[numbers >= 0], scores[numbers >= 0]
+        held = self.scores[numbers]
+        clash = ~np.isnan(held) & ~np.isclose(held, scores, rtol=1e-4, atol=1e-5)
+        if clash.any():
+            at = int(np.argmax(clash))
+            raise InputError(
+                f"{self._system} has two scores for {self._name} and {self._others[numbers[at]]}: "
+                f"{score_text(held[at])}, and {score_text(scores[at])} in {origin}. "
+                "Remove the one that is wrong."
+            )
+        self.scores[numbers] = np.where(np.isnan(held), scores, held)
+
+
+@remembered
+def _gathered(dataset: Dataset, case: Case, system: str) -> CaseScores:
+    catalogue = dataset.catalogue
+    # Recordings that the catalogue lacks take the numbers after its end.
+    count = len(catalogue.names)
+    questioned, suspect = (
+        spare if (found := describe(dataset, case, recording).number) is None else found
+        for spare, recording in enumerate((case.questioned, case.suspect), start=count)
+    )
+    names = [*catalogue.names, case.questioned.name, case.suspect.name]
+    of_questioned = _Gathering(system, case.questioned.name, names)
+    of_suspect = _Gathering(system, case.suspect.name, names)
+
+    symmetric, swapped = dataset.tables[system][0].mirrored, False
+    for table in (case_table(dataset, case, system), *dataset.tables[system]):
+        if table is None or not table.rows.names:
+            continue
+        rows, number = table.rows, catalogue.numbers_of(table)
+        for own, recording in ((questioned, case.questioned), (suspect, case.suspect)):
+            if recording.name in rows.names:
+                number[rows.names.index(recording.name)] = own
+        first, second = number[rows.questioned], number[rows.known]
+        swapped |= bool(np.any((first == suspect) & (second == questioned)))
+        directions = [(first, second)]
+        if symmetric:
+            directions.append((second, first))
+        for left, right in directions:
+            of_questioned.add(
+                right[left == questioned], rows.score[left == questioned], rows.origin
+            )
+            of_suspect.add(left[right == suspect], rows.score[right == suspect], rows.origin)
+    if (typed := dict(case.typed_scores).get(system)) is not None:
+        value = held_value(typed, dataset.inputs.system(system).meaning)
+        of_questioned.add(np.array([suspect]), np.array([value]), "the typed score")
+    return CaseScores(
+        lab=dataset.scores(system),
+        score=float(of_questioned.scores[suspect]),
+        of_questioned=of_questioned.scores[:count],
+        of_suspect=of_suspect.scores[:count],
+        why_none=_no_score(case, system, swapped),
+    )
+
+
+def _no_score(case: Case, system: str, swapped: bool) -> Undefined:
+    advice = "Check the names, or add the case's scores."
+    if swapped:
+        advice = "It has one with the sides the other way round: check which recording is which."
+    return Undefined(
+        f"{system} has no score for {case.questioned.name} against {case.suspect.name}.",
+        "case_scores",
+        advice,
+    )

@@ -1,0 +1,106 @@
+"""Choosing a case's foils. Nothing here looks at the value of a score."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.wording import counted, quoted
+from workbench.scores.tables.text import fold
+from workbench.stats.arrays import BoolArray
+from workbench.study.casework.matching import Matching
+from workbench.study.casework.recordings import case_tables, describe
+from workbench.study.data.dataset import Dataset
+from workbench.study.data.scope import excluded, meeting
+from workbench.study.model.edits import without
+from workbench.study.model.study import Case, Study
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A speaker in the foil pool, the recording that stands for them, and their other ones."""
+
+    speaker: str
+    number: int
+    alternatives: tuple[int, ...]
+    excluded_for: str | None
+    drawn: bool
+
+    @property
+    def is_foil(self) -> bool:
+        return self.excluded_for is None and self.drawn
+
+
+def candidates(study: Study, case: Case, matching: Matching) -> list[Candidate]:
+    """Return the pool's speakers in the order of their names."""
+    dataset, catalogue, cohort = matching.scope.dataset, matching.scope.catalogue, case.cohort
+    pool = (
+        catalogue.can_be_foil
+        & (catalogue.speaker.codes >= 0)
+        & meeting(catalogue, matching.scope.conditions.known + cohort.criteria)
+        & ~matching.held_out
+        & ~excluded(catalogue, study.exclusions)
+        & ~_of_other_cases(dataset, without(study.cases, case))
+    )
+    by_speaker: dict[str, list[int]] = {}
+    for number in np.flatnonzero(pool).tolist():
+        by_speaker.setdefault(catalogue.speaker[number], []).append(number)
+
+    picked = set(map(catalogue.find, cohort.picks))
+    in_a_file = in_a_score_file(dataset, case)
+    reasons = {exclusion.name: exclusion.reason for exclusion in cohort.exclusions}
+    eligible = [speaker for speaker in by_speaker if speaker not in reasons]
+    drawn = set(sorted(eligible, key=lambda speaker: _lot(cohort.seed, speaker))[: cohort.draw])
+    return [
+        Candidate(
+            speaker,
+            min(numbers, key=lambda number: (number not in picked, not in_a_file[number])),
+            tuple(numbers),
+            reasons.get(speaker),
+            speaker in drawn,
+        )
+        for speaker, numbers in sorted(by_speaker.items())
+    ]
+
+
+def _lot(seed: int, speaker: str) -> bytes:
+    """A hash gives the same draw on every machine, and one exclusion does not reshuffle it."""
+    return hashlib.sha256(f"{seed}:{speaker}".encode()).digest()
+
+
+def _of_other_cases(dataset: Dataset, others: tuple[Case, ...]) -> BoolArray:
+    catalogue = dataset.catalogue
+    described = [
+        describe(dataset, other, recording)
+        for other in others
+        for recording in (other.questioned, other.suspect)
+    ]
+    speakers = [speaker for one in described for speaker in one.speakers]
+    marked = catalogue.of_speakers(speakers) & ~catalogue.scored
+    marked[[one.number for one in described if one.number is not None]] = True
+    return marked
+
+
+def in_a_score_file(dataset: Dataset, case: Case) -> BoolArray:
+    """A recordings table may list more than was ever scored. Those recordings come last."""
+    marked = dataset.catalogue.scored.copy()
+    for table in case_tables(dataset, case):
+        numbers = dataset.catalogue.numbers_of(table)
+        marked[numbers[numbers >= 0]] = True
+    return marked
+
+
+def mismatches(matching: Matching, foils: tuple[int, ...]) -> tuple[str, ...]:
+    """Say on which matched columns foils differ from the suspect, or may."""
+    found = []
+    for column in matching.scope.matched:
+        cells, own = matching.scope.catalogue.columns[column], matching.suspect.values[column]
+        values = [fold(cells[foil]) for foil in foils]
+        if own and (differing := sum(value != fold(own) for value in values)):
+            found.append(
+                f"The suspect's {column} is {quoted(own)}, unlike that of "
+                f"{counted(differing, 'foil')}."
+            )
+        elif not own and len(set(values)) > 1:
+            found.append(f"The foils differ in {column}, and the suspect's is not given.")
+    return tuple(found)

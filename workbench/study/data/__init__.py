@@ -1,0 +1,1 @@
+"""A study's parsed files, and the scores that a result rests on."""

@@ -1,0 +1,89 @@
+"""A study's validation files, read and numbered together."""
+
+from functools import partial
+
+import numpy as np
+
+from workbench.core.errors import InputError
+from workbench.core.memory import Memory, remembered
+from workbench.core.progress import Progress, silent, steps
+from workbench.scores.catalogue import build_catalogue
+from workbench.scores.comparisons import Comparisons
+from workbench.scores.lookup import ListedScores, Scores
+from workbench.scores.reader import Reader
+from workbench.scores.score_table import ScoreTable, load_scores
+from workbench.scores.source import Source
+from workbench.stats.arrays import BoolArray
+from workbench.study.model.study import Inputs, Study
+
+_SCOPES_HELD = 6
+_CASES_HELD = 16
+
+
+class Dataset:
+    """The validation files under one numbering, and the owner of all that is worked out from them.
+
+    `tables` hold each system's validation set, and then any separate calibration set.
+    """
+
+    def __init__(self, reader: Reader, inputs: Inputs, progress: Progress) -> None:
+        self.reader, self.inputs = reader, inputs
+        self.memory = Memory()
+        self.of_scopes = Memory(_SCOPES_HELD, while_used=True)
+        self.of_cases = Memory(_CASES_HELD, while_used=True)
+        self._recordings = reader.recordings(inputs.recordings) if inputs.recordings else None
+        self.tables = {
+            system.name: [
+                load_scores(reader, sources, system.meaning, self._recordings, progress=step)
+                for sources in (system.sources, system.calibration)
+                if sources
+            ]
+            for system, step in steps(inputs.systems, progress)
+        }
+        every_table = [table for own in self.tables.values() for table in own]
+        self.catalogue = build_catalogue(every_table, self._recordings)
+        self._sets = {
+            name: [Comparisons.of(table, self.catalogue) for table in own]
+            for name, own in self.tables.items()
+        }
+        if len(every_table) > 1:
+            for name, own in self.tables.items():
+                for table, comparisons in zip(own, self._sets[name], strict=True):
+                    _require_the_same_speakers(table, comparisons)
+
+    def comparisons(
+        self, system: str, questioned: BoolArray, known: BoolArray
+    ) -> list[Comparisons]:
+        """Return, for each of the system's sets, the labelled pairs of the marked recordings."""
+        return [own.between(questioned, known) for own in self._sets[system]]
+
+    def has_names(self, system: str) -> bool:
+        return all(own.named for own in self._sets[system])
+
+    @remembered
+    def scores(self, system: str) -> Scores:
+        return ListedScores(self._sets[system])
+
+    @remembered
+    def further_table(self, system: str, sources: tuple[Source, ...]) -> ScoreTable:
+        """Read more of a system's scores, which need no labels and enter no validation set."""
+        meaning = self.inputs.system(system).meaning
+        return load_scores(self.reader, sources, meaning, self._recordings, for_case=True)
+
+
+def dataset_of(study: Study, progress: Progress = silent) -> Dataset:
+    read = partial(Dataset, study.parsed.reader, study.inputs, progress)
+    return study.parsed.datasets.recall(study.inputs, read, progress)
+
+
+def _require_the_same_speakers(table: ScoreTable, comparisons: Comparisons) -> None:
+    if not comparisons.named or table.speakers.linked:
+        return
+    trials = comparisons.trials
+    conflicts = np.flatnonzero((trials.questioned_speaker == trials.known_speaker) != trials.same)
+    if len(conflicts):
+        raise InputError(
+            f"{table.rows.origin} and another score file disagree about the speakers in "
+            f"{comparisons.describe(conflicts)}. Correct the labels, or take the speakers from "
+            "the same place for every system."
+        )

@@ -1,0 +1,124 @@
+"""Which comparisons a result rests on: the conditions, less what is excluded or held out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core.errors import Undefined
+from workbench.core.memory import Memory
+from workbench.core.progress import Progress, silent
+from workbench.core.wording import listed, quoted
+from workbench.scores.catalogue import Catalogue
+from workbench.scores.tables.numbers import is_number, to_number
+from workbench.scores.tables.text import fold
+from workbench.stats.arrays import BoolArray
+from workbench.study.data.dataset import Dataset, dataset_of
+from workbench.study.model.study import (
+    SIDES,
+    Conditions,
+    Criterion,
+    Exclusion,
+    Inputs,
+    Matched,
+    Side,
+    Study,
+)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """`left_out` numbers recordings in the catalogue. Foils share the `matched` columns."""
+
+    dataset: Dataset
+    conditions: Conditions
+    left_out: frozenset[int]
+    matched: tuple[str, ...]
+
+    @cached_property
+    def memory(self) -> Memory:
+        return self.dataset.of_scopes.recall(self, Memory)
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.dataset.catalogue
+
+    @property
+    def inputs(self) -> Inputs:
+        return self.dataset.inputs
+
+    def admits(self, side: Side) -> BoolArray:
+        admitted = meeting(self.catalogue, self.conditions.on(side))
+        admitted[list(self.left_out)] = False
+        return admitted
+
+
+def study_scope(study: Study, progress: Progress = silent) -> Scope:
+    dataset = dataset_of(study, progress)
+    catalogue = dataset.catalogue
+    left_out = excluded(catalogue, study.exclusions) & catalogue.scored
+    wanted = proposed_matching(study, dataset).columns + study.also_matched
+    return Scope(
+        dataset,
+        study.conditions,
+        frozenset(np.flatnonzero(left_out).tolist()),
+        tuple(column for column in catalogue.columns if column in wanted),
+    )
+
+
+def proposed_matching(study: Study, dataset: Dataset) -> Matched:
+    """Return the columns that the import chose, or guess them if it has not yet."""
+    if study.matched is not None:
+        return study.matched
+    guesses = dataset.reader.guesses
+    columns = tuple(filter(guesses.is_matched, dataset.catalogue.columns))
+    return Matched(columns, tuple(filter(guesses.is_sex, columns)))
+
+
+def excluded(catalogue: Catalogue, exclusions: Iterable[Exclusion]) -> BoolArray:
+    marked = catalogue.of_speakers([one.name for one in exclusions if one.kind == "speaker"])
+    numbers = [catalogue.find(one.name) for one in exclusions if one.kind == "recording"]
+    marked[[number for number in numbers if number is not None]] = True
+    return marked
+
+
+def column_named(catalogue: Catalogue, name: str) -> str:
+    if column := catalogue.column_name(name):
+        return column
+    advice = "Add a recordings table."
+    if catalogue.columns:
+        advice = f"There are {listed(list(catalogue.columns), 30)}."
+    raise Undefined(f"No column {quoted(name)} describes the recordings.", advice=advice)
+
+
+def meeting(catalogue: Catalogue, criteria: Iterable[Criterion]) -> BoolArray:
+    """Mark the recordings that meet every criterion. A blank value meets none."""
+    marked = np.ones(len(catalogue.names), dtype=bool)
+    for criterion in criteria:
+        column = catalogue.columns[column_named(catalogue, criterion.column)]
+        if criterion.values:
+            wanted = set(map(fold, criterion.values))
+            marked &= column.lookup([fold(value) in wanted for value in column.values], False)
+            continue
+        numbers = np.array([to_number(value) for value in column.values])
+        if texts := [value for value in column.values if not is_number(value)]:
+            raise Undefined(
+                f"{criterion.column} cannot take a range: {quoted(texts[0])} is not a number.",
+                advice="Correct the recordings table, or choose values instead.",
+            )
+        low = -np.inf if criterion.low is None else criterion.low
+        high = np.inf if criterion.high is None else criterion.high
+        marked &= column.lookup(((numbers >= low) & (numbers <= high)).tolist(), False)
+    return marked
+
+
+def on_side(catalogue: Catalogue, side: Side) -> BoolArray:
+    """Mark the scored recordings that occur on a side."""
+    return catalogue.questioned if side == "questioned" else catalogue.known
+
+
+def sides_described(catalogue: Catalogue, column: str) -> list[Side]:
+    """Return the sides on which any recording has a value. A score file may describe only one."""
+    filled = catalogue.columns[column_named(catalogue, column)].codes >= 0
+    return [side for side in SIDES if np.any(filled & on_side(catalogue, side))]

@@ -1,0 +1,1 @@
+"""From chosen files to a study that holds them."""

@@ -1,0 +1,190 @@
+"""What the import dialog is about to do, and what the study would then be."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from workbench.core.errors import InputError
+from workbench.core.progress import Progress, silent
+from workbench.scores.source import Meaning, RecordingsSource, Source
+from workbench.study.casework.new_case import blank_case
+from workbench.study.casework.recordings import case_summary, case_table
+from workbench.study.data.dataset import dataset_of
+from workbench.study.importing.settling import settled, settled_case
+from workbench.study.importing.systems import (
+    part_for,
+    proposed_scale,
+    require_same_system,
+    systems_in,
+)
+from workbench.study.model.edits import (
+    swapped_in,
+    with_case,
+    with_recordings,
+    with_system,
+    without,
+    without_system,
+)
+from workbench.study.model.study import Case, Study
+
+Purpose = Literal["system", "validation", "calibration", "case"]
+PURPOSE_NAMES: dict[Purpose, str] = {
+    "system": "Validation scores of a new system",
+    "case": "Case scores",
+    "validation": "Validation scores of an existing system",
+    "calibration": "A separate calibration set",
+}
+
+
+@dataclass(frozen=True)
+class ImportPlan:
+    """`name` is a new system's, or a new name for `system`. Without `case`, case scores start one.
+
+    `replacing` is the source whose import choices are being changed.
+    """
+
+    source: Source
+    purpose: Purpose = "system"
+    name: str = ""
+    system: str = ""
+    case: str | None = None
+    meaning: Meaning = field(default_factory=Meaning)
+    recordings: RecordingsSource | None = None
+    replacing: Source | None = None
+
+
+@dataclass(frozen=True)
+class Imported:
+    """`new_case` is not in the study yet: the user has still to name its two recordings."""
+
+    study: Study
+    summary: tuple[str, ...]
+    new_case: Case | None = None
+
+
+def carry_out(study: Study, plan: ImportPlan, progress: Progress = silent) -> Imported:
+    """Return the study as it would be, having read every file in it."""
+    reader, plan = study.parsed.reader, _reopened(study, plan)
+    study = with_recordings(study, plan.recordings)
+    if plan.purpose == "system":
+        systems = systems_in(
+            reader, plan.source, plan.meaning, plan.meaning.scale, study.system_names
+        )
+        if len(systems) == 1:
+            systems = [replace(systems[0], name=_checked_name(study, plan.name))]
+        elif plan.meaning.scale == proposed_scale(reader, plan.source):
+            systems = systems_in(reader, plan.source, plan.meaning, None, study.system_names)
+        for system in systems:
+            study = with_system(study, None, system)
+        return _outcome(study, [system.name for system in systems], 0, progress)
+    if plan.system not in study.system_names:
+        raise InputError("Choose the system that gave these scores.", "system")
+    system = study.system(plan.system)
+    source = part_for(reader, system, plan.source)
+    if not plan.replacing:
+        require_same_system(reader, system, source, without(study.system_names, system.name))
+    if plan.purpose == "case":
+        return _with_case_scores(study, plan, source, progress)
+    if plan.purpose == "calibration":
+        changed = replace(
+            system, calibration=swapped_in(system.calibration, plan.replacing, source)
+        )
+    else:
+        changed = replace(system, sources=swapped_in(system.sources, plan.replacing, source))
+    if plan.replacing and plan.purpose == "validation":
+        name = plan.name if plan.name == system.name else _checked_name(study, plan.name)
+        changed = replace(changed, name=name, meaning=plan.meaning)
+    study = with_system(study, system, changed)
+    return _outcome(study, [changed.name], int(plan.purpose == "calibration"), progress)
+
+
+def _reopened(study: Study, plan: ImportPlan) -> ImportPlan:
+    """Guess again for a file whose import choices change. A new name alone changes nothing."""
+    if plan.replacing is None:
+        return plan
+    if plan.recordings != study.recordings:
+        return replace(plan, source=plan.source.reopened(), replacing=plan.replacing.reopened())
+    if (plan.source, plan.meaning) != (plan.replacing, study.system(plan.system).meaning):
+        return replace(plan, source=plan.source.reopened())
+    return plan
+
+
+def _checked_name(study: Study, name: str) -> str:
+    if not name or name in study.system_names:
+        raise InputError("Give the system a name that no other system has.", "name")
+    return name
+
+
+def _outcome(study: Study, systems: list[str], which: int, progress: Progress) -> Imported:
+    study = settled(study, progress)
+    tables = dataset_of(study).tables
+    summary = [
+        f"{system}: {line}" if len(systems) > 1 else line
+        for system in systems
+        for line in tables[system][which].summary()
+    ]
+    return Imported(study, tuple(summary))
+
+
+def _with_case_scores(
+    study: Study, plan: ImportPlan, source: Source, progress: Progress
+) -> Imported:
+    old = study.case(plan.case)
+    case = old or blank_case(study)
+    replaced = (plan.system, plan.replacing) if plan.replacing else None
+    case = replace(case, sources=swapped_in(case.sources, replaced, (plan.system, source)))
+    dataset = dataset_of(study, progress)
+    case = settled_case(dataset, case)
+    table = case_table(dataset, case, plan.system)
+    assert table
+    summary = tuple(case_summary(dataset, case, plan.system))
+    if old:
+        if old.questioned.name not in table.rows.names and old.suspect.name not in table.rows.names:
+            raise InputError(
+                f"Neither recording of {old.name} is in {source.file.name}. Choose another case.",
+                "case",
+            )
+        return Imported(settled(with_case(study, old, case)), summary)
+    return Imported(settled(study), summary, replace(case, system=plan.system))
+
+
+def imports_of(study: Study) -> list[ImportPlan]:
+    """Return, for each score file in the study, the plan that would change its import choices."""
+    plans = []
+    for system in study.systems:
+        uses: list[tuple[Purpose, str | None, tuple[Source, ...]]] = [
+            ("validation", None, system.sources),
+            ("calibration", None, system.calibration),
+        ]
+        uses += [("case", case.name, case.sources_of(system.name)) for case in study.cases]
+        plans += [
+            ImportPlan(
+                source=source,
+                purpose=purpose,
+                name=system.name,
+                system=system.name,
+                case=case,
+                meaning=system.meaning,
+                recordings=study.recordings,
+                replacing=source,
+            )
+            for purpose, case, sources in uses
+            for source in sources
+        ]
+    return plans
+
+
+def without_import(study: Study, plan: ImportPlan) -> Study:
+    """Remove a file. A system goes with its last validation file."""
+    system, source = study.system(plan.system), plan.replacing
+    assert source
+    if case := study.case(plan.case):
+        return with_case(
+            study, case, replace(case, sources=without(case.sources, (plan.system, source)))
+        )
+    if plan.purpose == "calibration":
+        return with_system(
+            study, system, replace(system, calibration=without(system.calibration, source))
+        )
+    if sources := without(system.sources, source):
+        return with_system(study, system, replace(system, sources=sources))
+    return without_system(study, system)

@@ -1,0 +1,97 @@
+"""Everything that the import dialog shows for a plan, whether or not the plan works."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from workbench.core.errors import UserError
+from workbench.core.memory import remembered
+from workbench.core.progress import Progress
+from workbench.core.wording import counted, listed
+from workbench.scores.roles import MATRIX_ROLES, Roles, side_columns
+from workbench.scores.source import RecordingsSource
+from workbench.scores.speakers import field_candidates, fields
+from workbench.scores.tables.table import Table
+from workbench.scores.tables.text import Coded
+from workbench.study.data.dataset import dataset_of
+from workbench.study.data.scope import study_scope
+from workbench.study.importing.plan import Imported, ImportPlan, carry_out
+from workbench.study.importing.settling import settled
+from workbench.study.importing.systems import part_names, with_roles
+from workbench.study.model.edits import with_recordings
+from workbench.study.model.study import Study
+
+
+@dataclass
+class Preview:
+    """`pieces` are the fields of one name, each with the number of speakers that it would give."""
+
+    outcome: Imported | UserError
+    sheets: list[str] = field(default_factory=list)
+    table: Table | None = None
+    roles: Roles = ()
+    parts: list[str] = field(default_factory=list)
+    pieces: list[tuple[str, int]] = field(default_factory=list)
+
+
+def preview(study: Study, plan: ImportPlan, progress: Progress) -> Preview:
+    try:
+        found = Preview(carry_out(study, plan, progress))
+    except UserError as error:
+        found = Preview(error)
+    reader = study.parsed.reader
+    with suppress(UserError):  # the outcome has the same error
+        found.sheets = reader.tables.sheet_names(plan.source.file)
+        found.table, found.roles = reader.table(plan.source), with_roles(reader, plan.source).roles
+        found.pieces = _pieces(found.table, found.roles)
+        found.parts = part_names(reader, plan.source)
+    return found
+
+
+@remembered
+def _pieces(table: Table, roles: Roles) -> list[tuple[str, int]]:
+    questioned, known = ([0], []) if roles == MATRIX_ROLES else side_columns(roles)
+    if not questioned:
+        return []
+    names = Coded.of_cells(*(table.columns[at] for at in questioned[:1] + known[:1]))
+    across = table.header[1:] if roles == MATRIX_ROLES and table.header else ()
+    speakers = field_candidates([*names.values, *across])
+    return [
+        (piece, len(own)) for piece, own in zip(fields(names[0]), speakers.values(), strict=False)
+    ]
+
+
+@dataclass
+class RecordingsPreview:
+    """`study` is as it would be with the table."""
+
+    source: RecordingsSource
+    summary: list[str] | UserError = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)
+    table: Table | None = None
+    study: Study | None = None
+
+
+def preview_recordings(
+    study: Study, source: RecordingsSource, progress: Progress
+) -> RecordingsPreview:
+    found, reader = RecordingsPreview(source), study.parsed.reader
+    try:
+        found.sheets = reader.tables.sheet_names(source.file)
+        found.table, found.source = reader.recordings_table(source), reader.with_columns(source)
+        recordings = reader.recordings(found.source)
+        study = settled(with_recordings(study, found.source), progress)
+    except UserError as error:
+        return replace(found, summary=error)
+    speakers = len(set(recordings.speakers) - {""})
+    matched = (
+        listed(study_scope(study).matched, 20)
+        or "nothing, as no column is named sex, channel or language"
+    )
+    summary = [
+        f"{counted(len(recordings.names), 'recording')} of {counted(speakers, 'speaker')}.",
+        f"Cases will be matched on {matched}. A case's dialog can add other columns.",
+        *recordings.notes,
+    ]
+    for system, tables in dataset_of(study).tables.items():
+        summary += [f"{system}: {line}" for line in tables[0].summary()]
+    return replace(found, summary=summary, study=study)

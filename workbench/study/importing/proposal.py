@@ -1,0 +1,69 @@
+"""What a newly chosen file probably is, and what it is probably for."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from workbench.core.errors import UserError
+from workbench.scores import roles, vocabulary
+from workbench.scores.reader import Reader
+from workbench.scores.reading import read_source
+from workbench.scores.source import Meaning, Source
+from workbench.scores.tables.files import InputFile
+from workbench.scores.vocabulary import CONFIDENCE, KNOWN, LABEL, SCORE
+from workbench.study.importing.plan import ImportPlan
+from workbench.study.importing.systems import part_names, proposed_scale
+from workbench.study.model.edits import unused_name
+from workbench.study.model.study import Study
+
+
+def kind_of(reader: Reader, file: InputFile) -> Literal["scores", "recordings", "key"]:
+    """Anything in doubt counts as scores, whose dialog explains what is wrong with a file."""
+    try:
+        table = reader.tables.read(file)
+    except UserError:
+        return "scores"
+    proposed = roles.propose_roles(table)
+    if table.header is None:
+        if LABEL in roles.propose_roles(table, key=True):
+            return "key"
+        is_utt2spk = len(proposed) == 2 and all(len(set(table.sample(at))) > 2 for at in (0, 1))
+        return "recordings" if is_utt2spk else "scores"
+    if KNOWN in proposed:
+        has_scores = SCORE in proposed or CONFIDENCE in proposed
+        return "key" if LABEL in proposed and not has_scores else "scores"
+    words = set(map(vocabulary.header_word, table.header))
+    describes = words & {*vocabulary.SPEAKER_HEADERS, *vocabulary.MATCHED_HEADERS}
+    return "recordings" if describes and words & {*vocabulary.RECORDING_HEADERS} else "scores"
+
+
+def first_plan(study: Study, source: Source, active_case: str | None) -> ImportPlan:
+    """Propose what to do with a file. Whatever is wrong with it shows in the preview."""
+    reader, stem = study.parsed.reader, source.file.stem
+    named = stem if stem in study.system_names else ""
+    plan = ImportPlan(
+        source,
+        name=unused_name(stem, study.system_names),
+        system=named,
+        recordings=study.recordings,
+    )
+    try:
+        scale = proposed_scale(reader, source)
+        if not study.systems:
+            return replace(plan, meaning=Meaning(scale))
+        rule = study.systems[-1].meaning  # systems in one study usually name recordings alike
+        plan = replace(plan, meaning=replace(rule, scale=scale, lower_is_same=None))
+        first_part = replace(source, part=part_names(reader, source)[0])
+        rows, _ = read_source(reader, first_part, Meaning(), None)
+    except UserError:
+        return plan
+    # A case file has one questioned recording against many, and a few suspects' against the rest.
+    others = rows.known[rows.questioned != np.bincount(rows.questioned).argmax()]
+    one_case = 4 * len(np.unique(others)) <= len(np.unique(rows.known)) or not len(others)
+    if not rows.names or not one_case:
+        return plan
+    fitting = [case.name for case in study.cases if case.questioned.name in rows.names]
+    case = active_case if active_case in fitting else next(iter(fitting), None)
+    only = study.system_names[0] if len(study.systems) == 1 else ""
+    return replace(plan, purpose="case", case=case, system=named or only)

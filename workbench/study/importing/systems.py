@@ -1,0 +1,88 @@
+"""Turning files and choices into a study's systems, for the window and the command line alike."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from workbench.core.errors import InputError
+from workbench.core.wording import quoted
+from workbench.scores import roles
+from workbench.scores.reader import Reader
+from workbench.scores.source import SCALE_NAMES, Meaning, Scale, Source
+from workbench.scores.vocabulary import SCORE, SPLIT, is_known_header, role_of
+from workbench.study.model.edits import unused_name
+from workbench.study.model.study import System
+
+
+def with_roles(reader: Reader, source: Source) -> Source:
+    return replace(source, roles=source.roles or roles.propose_roles(reader.table(source)))
+
+
+def part_names(reader: Reader, source: Source) -> list[str]:
+    source = with_roles(reader, source)
+    return list(roles.parts(reader.table(source), source.roles))
+
+
+def proposed_scale(reader: Reader, source: Source) -> Scale:
+    source = with_roles(reader, source)
+    return roles.propose_scale(
+        reader.table(source), source.roles, source.part or part_names(reader, source)[0]
+    )
+
+
+def systems_in(
+    reader: Reader, source: Source, meaning: Meaning, scale: Scale | None, taken: Collection[str]
+) -> list[System]:
+    """Return a system for the source's part, or for every part. `scale` outranks the headers."""
+    source, parts = with_roles(reader, source), part_names(reader, source)
+    systems: list[System] = []
+    for part in [source.part] if source.part and len(parts) > 1 else parts:
+        own = replace(source, part=part)
+        name = unused_name(part or source.file.stem, [*taken, *(system.name for system in systems)])
+        systems.append(
+            System(name, (own,), replace(meaning, scale=scale or proposed_scale(reader, own)))
+        )
+    return systems
+
+
+def part_for(reader: Reader, system: System, source: Source) -> Source:
+    """From a file of several systems, take the part that has this system's name."""
+    parts = part_names(reader, source)
+    named = next((own for own in (system.sources[0].part, system.name) if own in parts), "")
+    return replace(with_roles(reader, source), part=source.part or named)
+
+
+def require_same_system(
+    reader: Reader, system: System, source: Source, others: Collection[str] = ()
+) -> None:
+    """Refuse a further file that says it is of another system, or on another scale."""
+    first = system.sources[0]
+    own = {system.name, first.part, *_names_given(reader, first)}
+    given = _names_given(reader, source)
+    if source.file.stem in others:
+        given.append(source.file.stem)
+    for name in given:
+        if name not in own and not source.part and (first.part or name in others):
+            raise InputError(
+                f"{source.file.name} seems to hold scores of {quoted(name)}, not of "
+                f"{quoted(system.name)}. Choose the right file or system, or correct the name."
+            )
+    stated = proposed_scale(reader, source)
+    if stated not in ("raw", system.meaning.scale, proposed_scale(reader, first)):
+        raise InputError(
+            f"The header of {source.file.name} says {SCALE_NAMES[stated]}, and {system.name} is "
+            f"read as {SCALE_NAMES[system.meaning.scale]}. Export both on one scale."
+        )
+
+
+def _names_given(reader: Reader, source: Source) -> list[str]:
+    """Return what a file of one system calls it, in a column of its own or over its scores."""
+    table, chosen = reader.table(source), with_roles(reader, source).roles
+    if table.header is None or chosen == roles.MATRIX_ROLES or len(part_names(reader, source)) > 1:
+        return []
+    names = []
+    for at, (title, role) in enumerate(zip(table.header, chosen, strict=True)):
+        if SPLIT in (role, role_of(title)):
+            names += table.sample(at, 1)
+        elif role == SCORE and not is_known_header(title):
+            names.append(title)
+    return names

@@ -1,0 +1,1 @@
+"""The ways from scores to an LR. `registry` lists them."""

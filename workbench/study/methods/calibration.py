@@ -1,0 +1,58 @@
+"""Linear calibration and fusion of a study's systems."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.errors import Undefined
+from workbench.core.memory import remembered
+from workbench.core.progress import Progress, silent
+from workbench.scores.comparisons import Comparisons, pair_up
+from workbench.stats.bounds import elub_log10
+from workbench.stats.calibration import LinearModel, cross_validated_log10_lrs, fit
+from workbench.stats.speakers import FEWEST_TO_CROSS_VALIDATE
+from workbench.study.data.scope import Scope
+from workbench.study.data.sets import sets_of
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """The model for case scores, and the validation set's log10 LRs inside their bounds."""
+
+    model: LinearModel
+    log10_bounds: tuple[float, float]
+    lrs: Comparisons
+    infinite: int
+
+
+@remembered
+def calibrate(
+    scope: Scope, systems: tuple[str, ...], published: bool, *, progress: Progress = silent
+) -> Calibration:
+    sets = [sets_of(scope, system) for system in systems]
+    separate = sets[0].separate
+    if any(own.separate != separate for own in sets):
+        raise Undefined("Fusion needs a separate calibration set for every system, or for none.")
+    tested = pair_up([own.tested for own in sets])
+    training = (pair_up([own.training for own in sets]) if separate else tested).once()
+    if not training.named and not separate:
+        raise Undefined(
+            "Without speaker names, speakers cannot be kept apart.",
+            advice="Add a separate calibration set.",
+        )
+    speakers = len(training.trials.speakers) if training.named else None
+    model = fit(training.values, training.same, speakers, published=published)
+    if separate and (published or (speakers or 0) < FEWEST_TO_CROSS_VALIDATE):
+        trained = model.log10_lr(training.values)
+    else:
+        trained = cross_validated_log10_lrs(
+            training.values, training.trials, published=published, progress=progress
+        )
+    bounds = (-np.inf, np.inf)
+    if not published:
+        bounds = elub_log10(trained[training.same], trained[~training.same])
+    log10_lr = model.log10_lr(tested.once().values) if separate else trained
+    infinite = int(np.isinf(training.values).any(axis=0).sum())
+    return Calibration(
+        model, bounds, tested.in_both_directions(np.clip(log10_lr, *bounds)), infinite
+    )

@@ -1,0 +1,184 @@
+"""A case's line-up in one system."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core.errors import Undefined, attempt
+from workbench.core.memory import remembered
+from workbench.core.progress import Progress
+from workbench.core.wording import counted, lr_span, lr_text, percent, score_text
+from workbench.stats.arrays import FloatArray
+from workbench.stats.bootstrap import Interval, intervals
+from workbench.stats.foils import SMALLEST_CHECKABLE_LINEUP, BiasCheck, FoilScores, check_bias
+from workbench.stats.lineup import (
+    TwoOutcomes,
+    floored,
+    lr_at,
+    monotone,
+    rank_among,
+    two_outcomes,
+    unbounded_lrs,
+)
+from workbench.stats.rank_model import RankMethod, RankModel
+from workbench.study.data.foil_pool import FoilPool, foil_scores
+from workbench.study.data.sets import sets_of
+from workbench.study.methods.evidence import Evidence
+
+
+@dataclass(frozen=True, eq=False)
+class Lineup:
+    """`foils` are in the order of their speakers' names. `missing` have no score, and left."""
+
+    system: str
+    suspect_score: float
+    foils: tuple[str, ...]
+    foil_speakers: tuple[str, ...]
+    foil_scores: FloatArray
+    missing: tuple[str, ...]
+    rank: int
+    ties: int
+    bias: BiasCheck | Undefined
+    model: RankModel
+    method: RankMethod = "default"
+
+    @property
+    def size(self) -> int:
+        return len(self.foils) + 1
+
+    @cached_property
+    def lr_by_rank(self) -> FloatArray:
+        return self.model.lr_by_rank(self.method, self.size)
+
+    @property
+    def lr(self) -> float:
+        return lr_at(self.lr_by_rank, self.rank, self.ties)
+
+    @property
+    def floor(self) -> float | None:
+        """The paper's floor, where the method has it."""
+        has_floor = self.method in ("default", "published")
+        return 1 / float(self.lr_by_rank.max()) if has_floor else None
+
+    def two_outcomes(self) -> TwoOutcomes:
+        return two_outcomes(self.model.roc, self.size)
+
+    def is_limited(self) -> bool:
+        """Tell whether the size of the validation set, not the line-up, sets the default LR."""
+        if self.method != "default":
+            return False
+        free = floored(monotone(unbounded_lrs(self.model.roc, self.size)))
+        return not np.isclose(lr_at(free, self.rank, self.ties), self.lr)
+
+    def margins(self) -> tuple[float | None, float | None]:
+        """Return the distance to the nearest foil above, and to the nearest below."""
+        scores, own = self.foil_scores, self.suspect_score
+        above, below = scores[scores > own], scores[scores < own]
+        return (
+            float(above.min() - own) if len(above) else None,
+            float(own - below.max()) if len(below) else None,
+        )
+
+    def without_one_foil(self) -> Interval:
+        """Return the least and the greatest LR when any one foil is left out."""
+        lrs, rank, ties = self.model.lr_by_rank(self.method, self.size - 1), self.rank, self.ties
+        outcomes = (
+            (rank > 1, rank - 1, ties),
+            (ties > 0, rank, ties - 1),
+            (rank + ties < self.size, rank, ties),
+        )
+        values = [lr_at(lrs, *placing) for possible, *placing in outcomes if possible]
+        return min(values), max(values)
+
+    def interval(self, progress: Progress) -> Interval:
+        (interval,) = intervals(
+            lambda counts: [
+                lr_at(self.model.lr_by_rank(self.method, self.size, counts), self.rank, self.ties)
+            ],
+            self.model.trials,
+            progress,
+        )
+        if interval is None:
+            raise Undefined("The interval's ends coincide, so it would say nothing.")
+        return interval
+
+
+@remembered
+def line_up(evidence: Evidence, system: str) -> Lineup:
+    catalogue = evidence.scope.catalogue
+    suspect_score = evidence.score(system)
+    training = sets_of(evidence.scope, system).training
+    training.require_names("there are no foils")
+    if not evidence.foils:
+        raise Undefined(
+            "There is no foil: no other speaker has a known recording that meets the conditions.",
+            "conditions",
+        )
+    cohort = np.array(evidence.foils)
+    scores = evidence.scores[system].of_questioned[cohort]
+    foils, scored = cohort[~np.isnan(scores)], scores[~np.isnan(scores)]
+    if not len(foils):
+        raise Undefined(
+            f"{system} has no score for {evidence.questioned} against any of the "
+            f"{counted(len(cohort), 'foil')}.",
+            "to_run",
+            "Run those comparisons, and add them as case scores.",
+        )
+    is_foil = np.isin(np.arange(len(catalogue.names)), foils)
+    one_stratum = np.zeros(len(is_foil), np.int64)
+    against_foils = foil_scores(evidence.scope, system, FoilPool(is_foil, one_stratum))
+    rank, ties = rank_among(suspect_score, scored)
+    return Lineup(
+        system=system,
+        suspect_score=suspect_score,
+        foils=tuple(catalogue.names[foil] for foil in foils),
+        foil_speakers=tuple(catalogue.speaker[foil] for foil in foils),
+        foil_scores=scored,
+        missing=tuple(catalogue.names[foil] for foil in cohort[np.isnan(scores)]),
+        rank=rank,
+        ties=ties,
+        bias=attempt(_check_bias, evidence, system, against_foils, len(foils) + 1),
+        model=RankModel(training.score, training.questioned, training.trials, against_foils),
+    )
+
+
+def _check_bias(evidence: Evidence, system: str, foils: FoilScores, size: int) -> BiasCheck:
+    if size < SMALLEST_CHECKABLE_LINEUP:
+        raise Undefined(f"A line-up of {size} is too small.")
+    of_suspect = evidence.scores[system].of_suspect
+    others = np.unique(sets_of(evidence.scope, system).training.questioned)
+    others = others[~np.isnan(of_suspect[others])]
+    speakers = evidence.scope.catalogue.speaker.codes[others]
+    return check_bias(of_suspect[others], others, speakers, foils)
+
+
+def rank_text(lineup: Lineup) -> str:
+    shared = f"–{lineup.rank + lineup.ties} (tied)" if lineup.ties else ""
+    return f"Rank {lineup.rank}{shared} of {lineup.size}"
+
+
+def bias_text(bias: BiasCheck | Undefined) -> str:
+    if isinstance(bias, Undefined):
+        return f"Bias could not be checked. {bias}"
+    verdict = "Bias found" if bias.bias_found else "No bias detected"
+    return (
+        f"{verdict}: first in {round(bias.first, 1):g} of {bias.lineups:,}, "
+        f"{round(bias.expected, 1):g} expected."
+    )
+
+
+def lineup_facts(lineup: Lineup) -> dict[str, str]:
+    above, below = ("none" if margin is None else score_text(margin) for margin in lineup.margins())
+    two = lineup.two_outcomes()
+
+    return {
+        "Bias check": bias_text(lineup.bias),
+        "Margin in score": f"To the foil above: {above}. To the foil below: {below}.",
+        "Any one foil left out": f"LR {lr_span(lineup.without_one_foil())}.",
+        "First or not first": (
+            f"Without bounds, LR {lr_text(two.lr_first)} if first and {lr_text(two.lr_not_first)} "
+            f"if not. The true speaker misses first place {percent(two.identification_error, 0)} "
+            "of the time (the identification error rate)."
+        ),
+    }

@@ -1,0 +1,100 @@
+"""The linear methods: a straight line from one system's score, or from several, to the log LR."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from workbench.core.errors import Undefined
+from workbench.core.progress import Progress
+from workbench.core.wording import counted, lr_text, score_text
+from workbench.study.data.scope import Scope
+from workbench.study.data.sets import sets_of
+from workbench.study.methods.calibration import calibrate
+from workbench.study.methods.evidence import Evidence
+from workbench.study.methods.method import Method, Outcome, Validated
+from workbench.study.model.study import Output
+
+_FITTED = (
+    "It was fitted by logistic regression to the validation set, with the two kinds of comparison "
+    "weighted equally, and is kept within bounds that the size of that set can support (ELUB; "
+    "Vergeer et al. 2016)."
+)
+_LIMITS = (
+    "The bounds on linear and fused LRs come from the same cross-validated LRs that they limit, "
+    "which makes their Cllr slightly optimistic.",
+)
+
+
+def _validate(
+    scope: Scope, output: Output, progress: Progress, published: bool = False
+) -> Validated:
+    calibration = calibrate(scope, output.systems, published, progress=progress)
+    notes = []
+    if calibration.infinite:
+        notes.append(f"Left out of the fit: {counted(calibration.infinite, 'infinite score')}.")
+    return Validated(calibration.lrs, tuple(notes))
+
+
+def _answer(evidence: Evidence, output: Output, progress: Progress) -> Outcome:
+    scores = np.array([[evidence.score(system)] for system in output.systems])
+    for system in output.systems:
+        require_scored_alike(evidence, system)
+    calibration = calibrate(evidence.scope, output.systems, False, progress=progress)
+    log10_lr = calibration.model.log10_lr(scores)[0]
+    lower, upper = calibration.log10_bounds
+    with np.errstate(over="ignore"):
+        unbounded = float(10**log10_lr)
+    lr = float(10 ** np.clip(log10_lr, lower, upper))
+    qualifiers = []
+    if lr != unbounded:
+        qualifiers.append(f"Held at its bound. Unbounded, it would be {lr_text(unbounded)}.")
+    return Outcome(lr, tuple(qualifiers), unbounded=unbounded, bounds=(10**lower, 10**upper))
+
+
+def require_scored_alike(evidence: Evidence, system: str) -> None:
+    of_foils = evidence.scores[system].of_questioned[list(evidence.foils)]
+    of_foils = of_foils[np.isfinite(of_foils)]
+    different = sets_of(evidence.scope, system).training.by_class()[1]
+    if len(of_foils) and not different.min() <= (median := np.median(of_foils)) <= different.max():
+        raise Undefined(
+            f"The case was probably scored another way than the validation set (raw against "
+            f"normalised, say). In {system}, the median score against the foils is "
+            f"{score_text(float(median))}, and the validation set's different-speaker scores run "
+            f"from {score_text(different.min())} to {score_text(different.max())}."
+        )
+
+
+LINEAR = Method(
+    key="linear",
+    name="linear",
+    revision=1,
+    meaning="A straight line from score to log LR, within the bounds that the data support.",
+    validate=_validate,
+    answer=_answer,
+    explanation=(
+        "The linear LR follows from the case's score along a straight line to the log LR. "
+        f"{_FITTED}"
+    ),
+    limits=_LIMITS,
+    kind="linear",
+    heading="Linear LR",
+)
+LINEAR_PUBLISHED = Method(
+    key="linear_published",
+    name="linear, as published",
+    revision=1,
+    meaning="Plain logistic regression (FoCal), with no shrinkage and no bounds.",
+    validate=partial(_validate, published=True),
+    variant=True,
+)
+FUSION = replace(
+    LINEAR,
+    key="fusion",
+    name="fusion",
+    meaning="One linear LR from the scores of several systems together.",
+    explanation=f"The fused LR follows from a weighted sum of several systems' scores. {_FITTED}",
+    evidence="set of scores",
+    kind="fused",
+    fuses=True,
+)

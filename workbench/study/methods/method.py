@@ -1,0 +1,82 @@
+"""What a method is: one record, which the table, the case, the plots and the reports all read."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from workbench.core.progress import Progress
+from workbench.core.wording import lr_text, two_figures
+from workbench.scores.comparisons import Comparisons
+from workbench.stats.bootstrap import Interval
+from workbench.study.data.scope import Scope
+from workbench.study.methods.case_lineup import Lineup
+from workbench.study.methods.evidence import Evidence
+from workbench.study.model.study import Output
+
+
+@dataclass(frozen=True, eq=False)
+class Validated:
+    """A method's values for the validation comparisons, each from a model without its speakers.
+
+    If `directed`, the two directions of a mirrored pair differ, and count half each.
+    """
+
+    values: Comparisons
+    notes: tuple[str, ...] = ()
+    directed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A method's answer to a case.
+
+    `qualifiers` say what limited the LR, and `facts` how it came about. `unbounded` is what the
+    LR would be outside its `bounds`. `interval` is slow, so only the reported LR's is asked for.
+    """
+
+    lr: float
+    qualifiers: tuple[str, ...] = ()
+    facts: Mapping[str, str] = field(default_factory=dict)
+    interval: Callable[[Progress], Interval] | None = None
+    unbounded: float | None = None
+    bounds: tuple[float, float] | None = None
+    lineup: Lineup | None = None
+
+    def text(self) -> str:
+        """Write the LR, with the unbounded value beside a bounded one."""
+        if self.unbounded is None or self.unbounded == self.lr:
+            return lr_text(self.lr)
+        return f"{lr_text(self.lr)}, unbounded {two_figures(self.unbounded)}"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Method:
+    """`key` is the name in study files and JSON, and never changes.
+
+    Raise `revision` with any change that can alter one of the method's numbers. A stored number
+    is then shown as that of an earlier revision, and not as damage.
+
+    `meaning` is one sentence for the window, and `explanation` a paragraph for the court. A method
+    without `answer` is only validated. `evidence` is what its LR is about, `kind` the word before
+    "LR", and `heading` its column among the cross-checks. A `variant` is left out of tables unless
+    it is asked for.
+    """
+
+    key: str
+    name: str
+    revision: int
+    meaning: str
+    validate: Callable[[Scope, Output, Progress], Validated]
+    answer: Callable[[Evidence, Output, Progress], Outcome] | None = None
+    explanation: str = ""
+    limits: tuple[str, ...] = ()
+    evidence: str = "score"
+    kind: str = ""
+    heading: str = ""
+    variant: bool = False
+    fuses: bool = False
+    uses_foils: bool = False
+
+    def outputs(self, systems: tuple[str, ...], fused: tuple[str, ...]) -> list[Output]:
+        if self.fuses:
+            return [Output(self.key, fused)] if fused else []
+        return [Output(self.key, (system,)) for system in systems]

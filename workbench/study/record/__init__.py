@@ -1,0 +1,1 @@
+"""The history, the stored results and the study file."""

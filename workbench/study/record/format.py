@@ -1,0 +1,168 @@
+"""The JSON inside a study file. It holds plain values only, and names input files by their hash."""
+
+import json
+import platform
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from functools import cache
+from importlib import metadata
+from typing import Any, ClassVar
+
+from workbench import PRODUCT, __version__
+from workbench.core.errors import InputError
+from workbench.core.wording import quoted
+from workbench.scores.tables.files import InputFile
+from workbench.study.importing.settling import is_settled, settled
+from workbench.study.methods.registry import METHODS
+from workbench.study.model.study import Study
+from workbench.study.record.document import Document, View
+from workbench.study.record.format1.migration import settled_as_format_1, upgrade_content
+from workbench.study.record.history import Entry
+from workbench.study.record.results import Results, StoredResult
+
+FORMAT = "forensic-voice-workbench study"
+VERSION = 2
+LIBRARIES = ("numpy", "scipy", "pyarrow", "python-calamine", "charset-normalizer")
+
+
+@dataclass(frozen=True)
+class Record:
+    # A misspelt key must not fall back to its default in silence.
+    __pydantic_config__: ClassVar = {
+        "extra": "forbid",
+        "allow_inf_nan": False,
+        "arbitrary_types_allowed": True,
+    }
+
+    format: str
+    version: int
+    software: dict[str, str]
+    study: Study
+    results: tuple[StoredResult, ...]
+    history: tuple[Entry, ...]
+    view: View
+
+    @classmethod
+    def of(cls, document: Document) -> "Record":
+        study = document.study
+        return cls(
+            format=FORMAT,
+            version=VERSION,
+            software=software(),
+            study=study if is_settled(study) else settled(study),
+            results=tuple(document.results.current(study)),
+            history=document.history,
+            view=document.view,
+        )
+
+    def document(self) -> Document:
+        results = Results()
+        for stored in self.results:
+            results = results.adding(self.study, self.study.case(stored.case), stored)
+        return Document(self.study, self.history, self.view, results)
+
+
+@cache
+def software() -> dict[str, str]:
+    return {
+        PRODUCT: __version__,
+        "Python": platform.python_version(),
+        **{library: metadata.version(library) for library in LIBRARIES},
+        "Operating system": platform.system(),
+    }
+
+
+def to_json(record: Record) -> bytes:
+    def plain(value: Any) -> dict[str, Any]:
+        return {one.name: getattr(value, one.name) for one in fields(value) if one.compare}
+
+    return json.dumps(record, default=plain, indent=1, allow_nan=False).encode()
+
+
+def from_json(name: str, text: bytes, load_input: Callable[[str, str], InputFile]) -> Record:
+    """Read a record of any released format. `load_input` takes an input file's name and hash."""
+    import pydantic
+
+    def with_input(found: dict[str, Any]) -> object:
+        if found.keys() != {"name", "sha256"}:
+            return found
+        if not isinstance(found["name"], str) or not re.fullmatch(
+            "[0-9a-f]{64}", str(found["sha256"])
+        ):
+            raise Damaged(name, "an input file's name or hash is malformed")
+        return load_input(found["name"], found["sha256"])
+
+    try:
+        _require_readable_format(name, json.loads(text))
+        content = json.loads(text, object_hook=with_input)
+        is_format_1 = content["version"] == 1
+        if is_format_1:
+            _upgrade(name, content)
+        record = pydantic.TypeAdapter(Record).validate_python(content)
+    except pydantic.ValidationError as error:
+        where = "/".join(map(str, error.errors()[0]["loc"]))
+        raise Damaged(name, f"{where} is not as it should be") from error
+    except (ValueError, RecursionError) as error:
+        raise Damaged(name, "its description cannot be read") from error
+    _require_consistent(name, record)
+    if is_format_1:
+        return replace(record, version=VERSION, study=settled_as_format_1(record.study))
+    return record
+
+
+def _upgrade(name: str, content: dict[str, Any]) -> None:
+    try:
+        upgrade_content(content)
+    except (LookupError, TypeError, AttributeError) as error:
+        raise Damaged(name, "its description is not as it should be") from error
+
+
+def _require_consistent(name: str, record: Record) -> None:
+    study = record.study
+    case_names = [case.name for case in study.cases]
+    for names in (study.system_names, case_names):
+        if len(set(names)) < len(names):
+            raise Damaged(name, "two systems or two cases have one name")
+    if not all(system.sources for system in study.systems):
+        raise Damaged(name, "a system has no score file")
+    for case in study.cases:
+        if case.cohort.draw is not None and case.cohort.draw < 1:
+            raise Damaged(name, "a draw is of fewer than one foil")
+        systems = [system for system, _ in (*case.sources, *case.typed_scores)]
+        if not set(systems) <= set(study.system_names):
+            raise Damaged(name, f"{case.name} has scores of a system that the study lacks")
+    stored_for = [stored.case for stored in record.results]
+    if len(set(stored_for)) < len(stored_for) or not set(stored_for) <= {*case_names, None}:
+        raise Damaged(name, "its results do not belong to its cases")
+    layouts = [one.layout for source in study.sources() for one in source.resolved]
+    if study.recordings:
+        layouts.append(study.recordings.layout)
+    for layout in filter(None, layouts):
+        if not layout.is_possible:
+            raise Damaged(name, "the layout of an input file is impossible")
+    used = [limit.output for limit in study.limits if limit.output]
+    used += [axis for point in study.points for axis, _ in point.values]
+    for key in {output.method for output in used} | {case.method for case in study.cases}:
+        if key not in METHODS:
+            raise InputError(
+                f"{name} uses the method {quoted(key)}, which this release does not have. "
+                "Open it in the release that saved it."
+            )
+
+
+def _require_readable_format(name: str, content: object) -> None:
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise InputError(f"{name} is not a study of {PRODUCT}.")
+    if not isinstance(version := content.get("version"), int) or version < 1:
+        raise Damaged(name, "it has no format version")
+    if version > VERSION:
+        raise InputError(
+            f"{name} was saved in format {version}, by a newer release. This one reads format "
+            f"{VERSION}. Install the newer release to open it."
+        )
+
+
+class Damaged(InputError):
+    def __init__(self, name: str, how: str) -> None:
+        super().__init__(f"{name} is damaged: {how}. Open a backup, or ask for the file again.")

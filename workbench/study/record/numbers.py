@@ -1,0 +1,89 @@
+"""The numbers that a study file stores for a result, by name."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+
+from workbench.core.errors import Undefined
+from workbench.stats.foils import BiasCheck
+from workbench.study.casework.case_result import CaseResult
+from workbench.study.methods.case_lineup import line_up
+from workbench.study.methods.lineup import LINEUP
+from workbench.study.methods.registry import METHODS, outputs
+from workbench.study.model.study import AS_GIVEN, Output, Study
+from workbench.study.validation.table import ValidationRow
+
+Numbers = Mapping[str, float]
+_VALIDATION_METRICS = ("cllr", "cllr_min", "eer")
+
+
+def _prefix(output: Output) -> str:
+    return f"{output.system}/{output.method}"
+
+
+def case_numbers(result: CaseResult) -> Numbers:
+    numbers: dict[str, float | None] = {"lr": result.lr}
+    if result.interval:
+        numbers["interval/low"], numbers["interval/high"] = result.interval
+    for output, outcome in result.outcomes.items():
+        numbers[f"{_prefix(output)}/lr"] = outcome.lr
+        numbers[f"{_prefix(output)}/unbounded"] = outcome.unbounded
+    evidence = result.setup.evidence
+    for system, scores in evidence.scores.items():
+        numbers[f"{system}/score"] = scores.score
+        with suppress(Undefined):
+            lineup = line_up(evidence, system)
+            numbers |= {f"{system}/rank": lineup.rank, f"{system}/size": lineup.size}
+            if isinstance(lineup.bias, BiasCheck):
+                numbers[f"{system}/bias/first"] = lineup.bias.first
+    return _finite(numbers)
+
+
+def validation_numbers(rows: list[ValidationRow]) -> Numbers:
+    return _finite(
+        {
+            f"{_prefix(row.output)}/{metric}": row.value(metric)
+            for row in rows
+            for metric in _VALIDATION_METRICS
+        }
+    )
+
+
+def outputs_in(numbers: Numbers, study: Study) -> list[Output]:
+    """Return the outputs that a stored validation table has numbers for."""
+    prefixes = {name.rpartition("/")[0] for name in numbers}
+    return [output for output in outputs(study, METHODS.values()) if _prefix(output) in prefixes]
+
+
+def _finite(numbers: Mapping[str, float | None]) -> Numbers:
+    return {
+        name: float(value)
+        for name, value in numbers.items()
+        if value is not None and math.isfinite(value)
+    }
+
+
+def method_behind(name: str, reported: str) -> str:
+    """Return the key of the method that gave a number. `reported` is a case's own method."""
+    *front, last = name.split("/")
+    if not front or last in ("low", "high"):
+        return reported
+    if last in ("rank", "size", "first"):
+        return LINEUP.key
+    return AS_GIVEN if last == "score" else front[-1]
+
+
+def under_new_names(numbers: Numbers, old: Study, new: Study) -> Numbers:
+    """Follow the systems of `old` to their names in `new`, which has them in the same order."""
+    names = dict(zip(old.system_names, new.system_names, strict=True))
+    if old.fused:
+        names["+".join(old.fused)] = "+".join(new.fused)
+
+    def renamed(name: str) -> str:
+        fitting = [system for system in names if name.startswith(f"{system}/")]
+        if not fitting or (name.startswith("interval/") and name.endswith(("/low", "/high"))):
+            return name
+        system = max(fitting, key=len)
+        return names[system] + name.removeprefix(system)
+
+    return {renamed(name): value for name, value in numbers.items()}

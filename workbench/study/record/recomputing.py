@@ -1,0 +1,106 @@
+"""Stored results, recomputed before anyone relies on them."""
+
+import math
+from dataclasses import dataclass, replace
+
+from workbench.core.errors import Undefined, attempt
+from workbench.core.progress import Progress, silent, steps
+from workbench.core.wording import lr_text, quoted
+from workbench.study.casework.case_result import CaseResult, compute_case
+from workbench.study.casework.setup import set_up
+from workbench.study.data.scope import study_scope
+from workbench.study.methods.registry import METHODS
+from workbench.study.model.study import Case, Study
+from workbench.study.record.numbers import (
+    Numbers,
+    case_numbers,
+    method_behind,
+    outputs_in,
+    validation_numbers,
+)
+from workbench.study.record.results import Results, StoredResult
+from workbench.study.validation.table import ValidationRow, performance
+
+TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True)
+class Recomputed:
+    """How a stored result compares with the present release's.
+
+    `differences` are unexplained. `revised` are the numbers that differ because their method has
+    changed since, and `notes` say so.
+    """
+
+    differences: tuple[str, ...]
+    revised: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def compare(stored: StoredResult, recomputed: Numbers, reported: str = "") -> Recomputed:
+    """Compare what was stored. Numbers that only the present release gives are of no account."""
+    differences, revised, notes = [], [], []
+    if reported and "lr" not in stored.numbers:
+        differences.append("the LR is not stored")
+    for name, value in stored.numbers.items():
+        again = recomputed.get(name)
+        if again is not None and math.isclose(value, again, rel_tol=TOLERANCE, abs_tol=1e-12):
+            continue
+        if note := revision_note(stored, method_behind(name, reported)):
+            revised.append(name)
+            notes.append(note)
+        else:
+            now = "nothing" if again is None else f"{again:.9g}"
+            differences.append(f"{name} is stored as {value:.9g} and recomputes as {now}")
+    return Recomputed(tuple(differences), tuple(revised), tuple(dict.fromkeys(notes)))
+
+
+def revision_note(stored: StoredResult, key: str) -> str:
+    """Say so if the stored numbers of a method come from an earlier revision of it."""
+    method, revision = METHODS.get(key), stored.revisions.get(key)
+    if method is None or revision is None or not 1 <= revision < method.revision:
+        return ""
+    return (
+        f"The stored numbers of the method {quoted(method.name)} are from its revision {revision}. "
+        f"This release has revision {method.revision}, and cannot recompute them."
+    )
+
+
+def stored_result(
+    study: Study, case: Case, results: Results, progress: Progress = silent
+) -> CaseResult:
+    """Return a computed case's result, provided that it still comes out as it was stored."""
+    stored = results.of(study, case)
+    if stored is None:
+        set_up(study, case)  # a case that cannot be computed says why
+        raise Undefined(f"{case.name} has not been computed as it now stands.", "compute")
+    lr = stored.numbers.get("lr")
+    opening = f"The stored result of {case.name}" + (f", LR {lr_text(lr)}," if lr else "")
+    revision = revision_note(stored, case.method)
+    try:
+        result = compute_case(set_up(study, case), progress=progress)
+    except Undefined as reason:
+        if revision:
+            raise reason.introduced(f"{opening} is kept. {revision}") from reason
+        raise reason.introduced(f"{opening} does not recompute.") from reason
+    found = compare(stored, case_numbers(result), case.method)
+    if found.differences:
+        raise Undefined(
+            f"{opening} does not recompute: {found.differences[0]}.", "compute", "Compute it again."
+        )
+    if "lr" in found.revised:
+        raise Undefined(
+            f"{opening} is kept. {revision}",
+            "compute",
+            "To report the case, compute it again, or use the release that saved it.",
+        )
+    return replace(result, notes=found.notes)
+
+
+def compare_validation(study: Study, stored: StoredResult, progress: Progress) -> Recomputed:
+    scope = study_scope(study)
+    rows = [
+        ValidationRow(output, None, scope, attempt(performance, scope, output, progress=step))
+        for output, step in steps(outputs_in(stored.numbers, study), progress)
+    ]
+    return compare(stored, validation_numbers(rows))

@@ -1,0 +1,112 @@
+"""The results that a study keeps, and which of them hold for the study as it now stands."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+
+from workbench.core.errors import UserError
+from workbench.study.casework.cohort import in_a_score_file
+from workbench.study.casework.setup import set_up
+from workbench.study.methods.registry import METHODS
+from workbench.study.model.edits import without
+from workbench.study.model.study import Case, Details, Exclusion, Study
+from workbench.study.record.numbers import Numbers, method_behind, under_new_names
+
+
+@dataclass(frozen=True)
+class StoredResult:
+    """A case's numbers, or without a case the validation table's, and each method's revision."""
+
+    case: str | None
+    numbers: dict[str, float]
+    revisions: dict[str, int]
+
+    @classmethod
+    def of(cls, case: Case | None, numbers: Numbers) -> "StoredResult":
+        used = {method_behind(name, case.method if case else "") for name in numbers}
+        revisions = {key: method.revision for key, method in METHODS.items() if key in used}
+        return cls(case.name if case else None, dict(numbers), revisions)
+
+
+@dataclass(frozen=True)
+class _Kept:
+    stored: StoredResult
+    study: Study = field(compare=False)
+    case: Case | None = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Results:
+    """Results by the choices that they rest on, so that an edit hides one and Undo brings it back.
+
+    Whether a result still recomputes plays no part here. One that does not is kept all the same.
+    """
+
+    _kept: Mapping[Hashable, _Kept] = field(default_factory=dict)
+
+    def adding(self, study: Study, case: Case | None, stored: StoredResult) -> "Results":
+        return Results({**self._kept, _choices(study, case): _Kept(stored, study, case)})
+
+    def of(self, study: Study, case: Case | None) -> StoredResult | None:
+        """Return a case's result, or without a case the validation table's."""
+        kept = self._kept.get(_choices(study, case))
+        if kept is None:
+            return None
+        if case and kept.case and not _same_foils(kept.study, kept.case, study, case):
+            return None
+        numbers = under_new_names(kept.stored.numbers, kept.study, study)
+        return replace(kept.stored, case=case.name if case else None, numbers=dict(numbers))
+
+    def current(self, study: Study) -> list[StoredResult]:
+        found = (self.of(study, case) for case in (*study.cases, None))
+        return [stored for stored in found if stored]
+
+
+def _choices(study: Study, case: Case | None) -> Hashable:
+    """Return all that a result depends on, but for the other cases. That is no name or note."""
+    place = {name: str(at) for at, name in enumerate(study.system_names)}
+    shared = (
+        tuple(replace(system, name="") for system in study.systems),
+        study.recordings,
+        study.matched,
+        study.also_matched,
+        _without_reasons(study.exclusions),
+        tuple(place[name] for name in study.fused),
+    )
+    if case is None:
+        return shared, study.conditions
+    return shared, replace(
+        case,
+        name="",
+        details=Details(),
+        system=place.get(case.system, ""),
+        sources=tuple((place[system], source) for system, source in case.sources),
+        typed_scores=tuple((place[system], score) for system, score in case.typed_scores),
+        cohort=replace(case.cohort, exclusions=_without_reasons(case.cohort.exclusions)),
+    )
+
+
+def _without_reasons(exclusions: tuple[Exclusion, ...]) -> tuple[Exclusion, ...]:
+    return tuple(replace(exclusion, reason="") for exclusion in exclusions)
+
+
+def _same_foils(then: Study, old: Case, now: Study, case: Case) -> bool:
+    """Other cases' recordings leave the foil pool, so another case can change this one's LR."""
+    if _other_cases(then, old) == _other_cases(now, case):
+        return True
+    return _scored_foils(then, old) == _scored_foils(now, case)
+
+
+def _other_cases(study: Study, case: Case) -> set[Hashable]:
+    return {
+        (other.questioned, other.suspect, tuple(source for _, source in other.sources))
+        for other in without(study.cases, case)
+    }
+
+
+def _scored_foils(study: Study, case: Case) -> list[int] | None:
+    try:
+        setup = set_up(study, case)
+    except UserError:
+        return None
+    in_a_file = in_a_score_file(setup.scope.dataset, case)
+    return [foil for foil in setup.foils if in_a_file[foil]]

@@ -1,0 +1,1 @@
+"""How well the methods do on the lab's data. Nothing here sees a case."""
