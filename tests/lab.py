@@ -7,8 +7,10 @@ import numpy as np
 from workbench.scores.source import RecordingsSource, Source
 from workbench.scores.tables.files import InputFile
 from workbench.study.casework.case_result import compute_case
+from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.setup import set_up
 from workbench.study.importing.settling import settled
+from workbench.study.model.edits import with_case
 from workbench.study.model.study import Case, CaseRecording, Study, System
 from workbench.study.record.changes import Change
 from workbench.study.record.document import Document, View
@@ -87,9 +89,16 @@ class Lab:
         study = self.study(**case_changes)
         return set_up(study, study.cases[0])
 
+    def checks(self, study=None, **case_changes):
+        """Return the case's checks by title."""
+        study = study or self.study(**case_changes)
+        case = study.cases[0]
+        result = compute_case(set_up(study, case))
+        return {check.title: check for check in run_checks(study, case, result)}
+
     def document(self, **case_changes):
-        return Document(settled(self.study(**case_changes)), view=View("Case 1")).logged(
-            Change("Start")
+        return Document(view=View("Case 1")).edited(
+            settled(self.study(**case_changes)), [Change("Start")]
         )
 
     def write(self):
@@ -115,3 +124,13 @@ def lrs(result):
 
 def result_of(document, case=None):
     return stored_result(document.study, case or document.case, document.results)
+
+
+def edited(document, **changes):
+    return document.edited(
+        with_case(document.study, document.case, replace(document.case, **changes))
+    )
+
+
+def attention(checks):
+    return {title for title, check in checks.items() if check.status == "attention"}

@@ -76,7 +76,7 @@ def test_congruence_places_a_point_and_writes_a_plot(command, tmp_path):
 )
 def test_lineup(command, method, key):
     found, expected = (
-        command.json(*example_case(4), "--method", method),
+        command.json(*example_case(4), "--method", method, "--basis", "plain"),
         REFERENCE["cases"]["case-4 neural"],
     )
     assert (found["size"], found["rank"], len(found["foils"]), len(found["lr_by_rank"])) == (
@@ -97,9 +97,9 @@ def test_lineup(command, method, key):
 
 
 def test_matching_takes_a_false_lr_of_69_to_1(command):
-    assert round(command.json(*example_case(4, "phone"))["lr"], 1) == 1.3
+    assert round(command.json(*example_case(4, "phone"))["lr_plain"], 1) == 1.3
     unmatched = command.json(*example_case(4, "phone"), "--no-match")
-    assert round(unmatched["lr"]) == 69
+    assert (round(unmatched["lr_plain"]), unmatched["lr"]) == (69, 1)
     assert "Warning: The suspect's channel is “telephone”" in command.err
 
 
@@ -118,7 +118,8 @@ def test_a_mistyped_name_is_the_cause(command, lab):
 def test_without_foil_scores_the_comparisons_to_run_are_listed(command, lab, tmp_path):
     lab.case_scores["alpha"] = {("trace.wav", "suspect.wav"): 3.0}
     message = command.refusal(*lab_case(lab.write()), "--to-run", tmp_path / "run.csv")
-    assert "any of the 21 foils" in message
+    assert message.endswith("Use --to-run FILE to list them, or --basis plain.")
+    assert "any of the 21 foils" in command.refusal(*lab_case(lab.write()), "--basis", "plain")
     lines = (tmp_path / "run.csv").read_text(encoding="utf-8-sig").splitlines()
     assert lines[1] == "alpha,trace.wav,P03x_interview.wav,line-up"
     assert len(lines) == 1 + 21 + 42
@@ -135,7 +136,7 @@ def test_validate_gives_every_method_for_every_group(command, lab):
         "--by",
         "sex",
     )["rows"]
-    assert len(rows) == 2 * (2 * 6 + 1)
+    assert len(rows) == 2 * (2 * 10 + 3)
     assert all(row["cllr"] < 1 and row["intervals"] for row in rows if row["group"] == "female")
     assert all(row["cllr"] is None and row["reason"] for row in rows if row["group"] == "male")
     assert rows[12]["system"] == "alpha+beta"
@@ -167,7 +168,7 @@ def test_commands_take_a_study(command, lab, tmp_path):
     assert command.json("congruence", path)["points"][0]["point"] == [3, 3]
     found = command.json("lineup", path)
     assert (found["size"], found["fused_lr"] > 1) == (10, True)
-    assert len(command.json("validate", path, "--system", "alpha")["rows"]) == 6
+    assert len(command.json("validate", path, "--system", "alpha")["rows"]) == 10
     assert "--system" in command.refusal("metrics", path)
     assert "Give it alone" in command.refusal("metrics", path, "--scale", "ln")
 
@@ -230,3 +231,22 @@ def test_output_survives_a_console_that_is_not_utf8():
 def test_a_window_that_cannot_open_says_what_to_do(environment, words):
     done = run_python("-m", "workbench", "--example", **environment)
     assert (done.returncode, words in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("method", ["default", "linear", "fusion"])
+def test_several_systems_give_the_reference_lr_on_each_basis(command, method):
+    folder, systems = shipped("resources/example"), ("mfcc", "neural", "formants")
+    arguments = [
+        *("lineup", *(folder / f"validation/{name}.csv" for name in systems)),
+        *(f"--case={folder}/case-2/{name}.csv" for name in systems),
+        *("--recordings", folder / "recordings.csv", "--method", method),
+        *("--questioned", "Q2_call.wav", "--suspect", "K2_interview.wav"),
+    ]
+    reference = json.loads(shipped("resources/reference-cautious.json").read_bytes())
+    expected = reference["fusion" if method == "fusion" else "mfcc"]["cases"]["K2_interview.wav"]
+    expected = expected.get({"default": "lineup"}.get(method, method), expected)
+    found = command.json(*arguments)
+    assert {key: found[key] for key in expected} == pytest.approx(expected, rel=1e-4)
+    assert (found["basis"], bool(found["held"])) == ("cautious", method != "linear")
+    arguments[4], arguments[5] = arguments[5], arguments[4]
+    assert "Keep one order" in command.refusal(*arguments)

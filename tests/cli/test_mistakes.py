@@ -24,7 +24,16 @@ def lineup(lab):
             "--case",
             paths["case/alpha.csv"],
         )
-        return "lineup", *files, "--questioned", "trace.wav", "--suspect", suspect
+        return (
+            "lineup",
+            *files,
+            "--questioned",
+            "trace.wav",
+            "--suspect",
+            suspect,
+            "--basis",
+            "plain",
+        )
 
     return arguments
 
@@ -63,7 +72,9 @@ def test_a_criterion_on_the_known_side_stands_in_for_the_suspects_sex(command, l
 
 
 def test_a_typed_score_does_not_pass_to_another_recording(command, lab, tmp_path):
-    document = computed(lab.document(sources=(), typed_scores=(("alpha", 3.0),), method="linear"))
+    document = computed(
+        lab.document(sources=(), typed_scores=(("alpha", 3.0),), method="linear", basis="plain")
+    )
     file.save(document, tmp_path / "s.fvw")
     assert "no score for trace.wav against P09x" in command.refusal(
         "lineup", tmp_path / "s.fvw", "--suspect", "P09x_interview.wav"
@@ -79,7 +90,16 @@ def test_a_folder_in_the_suspects_name_does_not_make_them_their_own_foil(command
         write("c.csv", table_text(case)),
     )
     found = command.json(
-        "lineup", *files, "--speaker-field", 1, "--questioned", "trace.wav", "--suspect", suspect
+        "lineup",
+        *files,
+        "--speaker-field",
+        1,
+        "--questioned",
+        "trace.wav",
+        "--suspect",
+        suspect,
+        "--basis",
+        "plain",
     )
     assert found["size"] == 24
     assert "3 validation recordings" in command.err
@@ -124,5 +144,7 @@ def test_a_system_fuses_with_its_own_calibrated_copy(command, lab):
         1,
         "--where",
         "speaker=P01x,P02x,P03x,P04x,P05x",
+        "--basis",
+        "plain",
     )["rows"]
     assert rows[-1]["cllr"] == pytest.approx(rows[0]["cllr"], abs=1e-4)

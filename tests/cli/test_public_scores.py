@@ -83,7 +83,7 @@ def test_any_two_vocalise_recordings_make_a_case(command, public):
         own = {questioned.split("_")[0], suspect.split("_")[0]}
         assert found["size"] == 11 - len(own)
         assert not own & {foil.split("_")[0] for foil in found["foils"]}
-        assert found["lr"] == found["lr_by_rank"][found["rank"] - 1]
+        assert found["lr_plain"] == found["lr_by_rank"][found["rank"] - 1]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_any_two_vocalise_recordings_make_a_case(command, public):
 )
 def test_every_method_validates(command, arguments):
     rows = command.json("validate", *arguments.split())["rows"]
-    assert len(rows) == 6
+    assert len(rows) == 10
     assert all(
         row["cllr_min"] <= row["cllr"] < 1 for row in rows if row["method"] in ("linear", "lineup")
     )

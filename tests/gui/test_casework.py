@@ -1,15 +1,19 @@
 import csv
 from dataclasses import replace
 
+import numpy as np
 import pypdf
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit
 
 from tests.gui.user import cells
+from tests.lab import result_of
 from workbench.core.wording import lr_text
-from workbench.study.methods.case_lineup import line_up
-from workbench.study.model.study import CaseRecording, Cohort, Criterion, Exclusion
+from workbench.study.casework.case_result import compute_case
+from workbench.study.model.notes import current_details
+from workbench.study.model.study import CaseRecording, Cohort, Criterion, Details, Exclusion
 from workbench.study.record import file
 
 
@@ -63,7 +67,7 @@ def test_the_whole_job_by_clicks(users, lab, tmp_path):
         exclusions=(Exclusion("speaker", "P06x", "A colleague"),),
         draw=12,
     )
-    shown = f"LR {lr_text(line_up(lab.setup(cohort=cohort).evidence, 'alpha').lr)}"
+    shown = f"LR {lr_text(compute_case(lab.setup(cohort=cohort)).lr)}"
     assert user.panels.case.result.lr.text() == shown
     assert f"Rank 1 of 13 · {shown} · reported" in user.text(user.view("Line-up"))
 
@@ -98,7 +102,7 @@ def test_undo_and_redo_restore_the_result_and_add_to_the_history(casework):
     casework.menu("Edit", "Redo")
     casework.menu("Edit", "History")
     history = [row[1] for row in cells(casework.front.table)]
-    assert history[1].startswith("Compute Case 1: alpha, line-up, LR")
+    assert history[1].startswith("Compute Case 1: alpha, line-up, cautious, LR")
     assert history[2:] == [
         f"{prefix}Report Case 1 with alpha, linear" for prefix in ("", "Undo: ", "Redo: ")
     ]
@@ -138,6 +142,7 @@ def test_a_single_typed_score_gives_a_linear_lr_and_the_pairs_to_run(user, lab, 
         rows = list(csv.reader(stream))
     assert rows[1] == ["alpha", "'=1+1", "P03x_interview.wav", "line-up"]
     user.choose("Reported method", "linear")
+    user.click("Report the plain LR")
     user.click("Compute linear LR")
     assert "This score is about" in user.text()
 
@@ -267,7 +272,7 @@ def test_a_view_that_lacks_something_offers_it(casework):
     casework.view("Line-up")
     assert "has not been computed" in casework.text()
     casework.click("Compute")
-    assert "No bias detected" in casework.text(casework.view("Line-up"))
+    assert "expected by chance" in casework.text(casework.view("Line-up"))
 
 
 def test_every_control_has_a_name(casework):
@@ -281,3 +286,37 @@ def test_every_control_has_a_name(casework):
             ):
                 name = widget.accessibleName() or widget.parentWidget().accessibleName()
                 assert name or widget.text(), widget
+
+
+def test_notes_about_another_recording_come_back_only_when_asked_for(casework):
+    casework.session.edit_case(details=Details(suspect_conditions="A quiet room"))
+    casework.press("Ctrl+E")
+    casework.type("Suspect recording", "P07x_interview.wav")
+    casework.click("OK")
+    casework.press("Ctrl+D")
+    assert casework.find("Conditions of the suspect's recording").toPlainText() == ""
+    casework.click("Use it again")
+    casework.click("OK")
+    assert current_details(casework.session.case).suspect_conditions == "A quiet room"
+
+
+def test_possible_names_are_shown_before_the_report_is_written(casework, tmp_path):
+    casework.session.edit_case(details=Details(population="Like p07x and P08X"))
+    casework.press("F5")
+    casework.press("Ctrl+R")
+    places = casework.find("Possible names")
+    assert places.item(0).text() == "Relevant population: Like [p07x → Speaker 1] and P08X"
+    casework.tick(places, 1)
+    casework.click("Write…")
+    casework.give_files(tmp_path / "r.pdf")
+    assert "Like Speaker 1 and P08X" in pypdf.PdfReader(tmp_path / "r.pdf").pages[0].extract_text()
+
+
+def test_an_lr_axis_takes_the_basis_that_is_chosen(casework):
+    casework.press("F5")
+    view = casework.view("Congruence")
+    casework.choose("y axis", "alpha, line-up")
+    assert view.plot.chart.y.title == "alpha, line-up, cautious (log10 LR)"
+    casework.choose("Basis of the axes", "normalised")
+    normalised = result_of(casework.session.document).reported.normalised.lr
+    assert view.plot.chart.layers[-1].y == pytest.approx([np.log10(normalised)])

@@ -15,6 +15,7 @@ from workbench.gui import log
 from workbench.gui.views import TITLES
 from workbench.study.data.dataset import dataset_of
 from workbench.study.record import file
+from workbench.study.record.document import Document
 from workbench.study.record.verify import verify
 
 
@@ -143,3 +144,29 @@ def test_a_result_that_does_not_recompute_is_marked_and_its_plot_follows_compute
     assert len(view.page.case_points) == 0
     user.press("F5")
     assert len(view.page.case_points) == 1
+
+
+def test_a_dialog_of_the_last_study_never_edits_the_next(casework, qtbot):
+    casework.window.studies.open(FIXTURES / "format-1.fvw")
+    casework.session.requested.emit("case_details")
+    casework.wait()
+    assert casework.session.path is None
+    casework.click("Cancel")
+    qtbot.waitUntil(lambda: casework.session.path is not None)
+    assert casework.session.case.details.reference == "Simulated № 1"
+
+
+def test_a_save_during_save_as_leaves_the_original_alone(users, saved):
+    user, before = opened(users, saved), saved.read_bytes()
+    user.choose("Reported method", "linear")
+    user.window.studies._write_to(None, saved.with_name("copy.fvw"))
+    user.window.studies.save()
+    user.wait()
+    assert (saved.read_bytes(), user.session.path.name) == (before, "copy.fvw")
+
+
+def test_an_import_does_not_outlive_its_study(casework, lab):
+    casework.window.imports.add([lab.write()["alpha.csv"]])
+    casework.session.start(Document())
+    casework.wait()
+    assert casework.front is casework.window

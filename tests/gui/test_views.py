@@ -104,9 +104,11 @@ def test_tables_sort_and_copy(casework, view):
 def test_validation_opens_on_one_table_and_a_tippett_plot_with_the_case(casework):
     casework.press("F5")
     view = casework.view("Validation")
-    assert [row[1] for row in cells(view.table)] == ["linear", "line-up", "measured ranks"] * 2 + [
-        "fusion"
-    ]
+    assert [row[1] for row in cells(view.table)] == [
+        "linear, cautious",
+        "line-up, cautious",
+        "measured ranks",
+    ] * 2 + ["fusion, cautious"]
     assert view.plot.chart.title == "Tippett plot"
     assert view.plot.chart.rules[-1].label.startswith("Case LR")
     casework.click_row(view.table, 6, Qt.KeyboardModifier.ControlModifier)
@@ -126,14 +128,14 @@ def test_validation_variants_intervals_split_and_criteria(casework):
     casework.click("Intervals")
     casework.click("Variants")
     casework.menu(view.fusion_menu, "beta")
-    assert len(view.rows) == 12
+    assert len(view.rows) == 20
     casework.click("The lab's acceptance criteria")
     casework.choose("Metric", "EER")
     casework.type("Upper limit", "0.5")
     casework.click("OK")
-    assert {row[8] for row in cells(view.table)} == {"not met"}
+    assert {row[8] for row in cells(view.table) if "normalised" not in row[1]} == {"not met"}
     casework.choose("Split by", "sex")
-    assert "at least 4 speakers" in cells(view.table)[13][3]
+    assert "at least 4 speakers" in cells(view.table)[21][3]
 
 
 def test_the_speakers_selection_is_shared_and_a_speaker_can_be_excluded(casework):

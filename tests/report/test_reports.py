@@ -6,27 +6,13 @@ import docx
 import pypdf
 import pytest
 
-from tests.lab import Lab, computed, source, table_text
+from tests.lab import Lab, computed, edited
 from workbench.report.case_report import case_report
-from workbench.report.pseudonyms import Pseudonyms
+from workbench.report.names.pseudonyms import Naming
 from workbench.report.validation_report import validation_report
 from workbench.report.writing import write_report
-from workbench.scores.source import Meaning
-from workbench.study.model.edits import with_case
-from workbench.study.model.study import (
-    Case,
-    CaseRecording,
-    Cohort,
-    Criterion,
-    Details,
-    Exclusion,
-    Limit,
-    Study,
-    System,
-)
+from workbench.study.model.study import Cohort, Criterion, Details, Exclusion, Limit
 from workbench.study.model.verbal import sample_scale
-from workbench.study.record.changes import describe_change
-from workbench.study.record.document import Document
 
 AWKWARD = r"Müller Дело #1 *x* $y$ <b>z</b> \n _w_ @v //u"
 FORMATS = pytest.mark.parametrize("suffix", ["pdf", "docx"])
@@ -37,11 +23,6 @@ def pages(report, path):
     if path.suffix == ".pdf":
         return [" ".join(page.extract_text().split()) for page in pypdf.PdfReader(path).pages]
     return [" ".join(node.text for node in docx.Document(path).element.xpath("//w:t"))]
-
-
-def edited(document, **changes):
-    study = with_case(document.study, document.case, replace(document.case, **changes))
-    return replace(document, study=study).logged(describe_change(document.study, study))
 
 
 @pytest.fixture(scope="module")
@@ -113,7 +94,7 @@ def test_no_name_or_path_hides_inside_the_word_file(document, tmp_path):
 
 def test_real_names_are_an_option(document):
     assert "P08x_interview.wav" in str(
-        case_report(document, document.case, real_names=True).blocks[:30]
+        case_report(document, document.case, naming=Naming(real_names=True)).blocks[:30]
     )
 
 
@@ -129,38 +110,3 @@ def test_the_validation_report_judges_the_labs_criteria(document, tmp_path, suff
     assert re.search(r"Acceptance criteria met +7 of 14", text)
     assert (text.count("Not met"), text.count("Too short")) == (7, 1)
     assert not re.search(r"P\d\dx|suspect\.wav", text)
-
-
-def test_a_recording_is_replaced_without_its_folder_and_extension_too():
-    scores = {
-        ("/lab/north.wav", "/lab/south.wav"): "same",
-        ("/lab/north.wav", "/lab/west.wav"): "different",
-    }
-    text = "questioned,known,label,score\n" + "".join(
-        f"{q},{k},{label},0.5\n" for (q, k), label in scores.items()
-    )
-    names = Pseudonyms(
-        Document(Study((System("s", (source("s.csv", text),)),))), None, real_names=False
-    )
-    assert not re.search(
-        "lab|north|west", names.text("/lab/north.wav, west.wav and west are clipped")
-    )
-
-
-def test_numbered_speakers_are_replaced_but_numbers_are_not():
-    scores = {("3_a", "3_b"): 1.0, ("3_a", "57_b"): 0.0}
-    suspect = CaseRecording(r"C:\Cases\2031\interview.wav", "K")
-    case = Case("Case", CaseRecording("/home/lab/call.wav"), suspect)
-    study = Study(
-        (System("s", (source("s.csv", table_text(scores)),), Meaning(speaker_field=1)),),
-        cases=(case,),
-    )
-    names = Pseudonyms(Document(study), case, real_names=False)
-    assert (
-        names.text("Rank 3 of 57, without “57” or 3_b")
-        == "Rank 3 of 57, without “Speaker 1” or Recording 1"
-    )
-    assert (
-        names.text(f"“{case.questioned.name}” against “{suspect.name}”")
-        == "“call.wav” against “interview.wav”"
-    )

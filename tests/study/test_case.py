@@ -5,15 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.lab import Lab, lrs, source, table_text
+from tests.lab import Lab, attention, lrs, source, table_text
 from workbench.core.errors import InputError, Undefined
 from workbench.scores.source import Meaning
 from workbench.study.casework.case_result import compute_case
-from workbench.study.casework.checks import run_checks
 from workbench.study.casework.mock_case import draw_mock_case
 from workbench.study.casework.setup import set_up
 from workbench.study.data.sets import sets_of
-from workbench.study.methods.case_lineup import bias_text, line_up
+from workbench.study.methods.case_lineup import line_up
 from workbench.study.methods.registry import answered
 from workbench.study.model.study import (
     Case,
@@ -43,10 +42,6 @@ def numbers(setup):
         congruence.quadrants,
         congruence.spearman,
     )
-
-
-def attention(setup):
-    return {check.title for check in run_checks(compute_case(setup)) if check.status == "attention"}
 
 
 @settings(max_examples=8)
@@ -133,9 +128,9 @@ def test_the_suspects_speaker_must_be_named(lab):
 
 
 def test_a_users_criterion_replaces_the_match_and_brings_a_warning(lab):
-    setup = lab.setup(conditions=Conditions(known=(Criterion("sex", ("male", "female")),)))
-    assert len(setup.foils) == 24
-    assert "Foils matched, no bias detected" in attention(setup)
+    conditions = Conditions(known=(Criterion("sex", ("male", "female")),))
+    assert len(lab.setup(conditions=conditions).foils) == 24
+    assert "Foils matched, bias counted" in attention(lab.checks(conditions=conditions))
 
 
 def test_the_cohort_changes_the_foils_only(lab):
@@ -186,7 +181,9 @@ def test_case_files_may_spell_names_another_way(lab):
 
 
 def test_a_single_typed_score_gives_a_linear_lr_and_no_line_up(lab):
-    result = compute_case(lab.setup(sources=(), typed_scores=(("alpha", 3.0),), method="linear"))
+    result = compute_case(
+        lab.setup(sources=(), typed_scores=(("alpha", 3.0),), method="linear", basis="plain")
+    )
     assert result.lr == answered(lab.setup().evidence, LINEAR).lr > 1
     assert result.missing[Output("lineup", ("alpha",))].setting == "to_run"
 
@@ -197,11 +194,14 @@ def test_a_typed_score_that_a_file_contradicts_is_refused(lab):
 
 
 def test_a_case_scored_another_way_has_a_line_up_but_no_linear_lr(lab):
-    expected = compute_case(lab.setup()).lr
+    expected = compute_case(lab.setup(basis="plain")).lr
     lab.case_scores["alpha"] = {
         pair: score + 100 for pair, score in lab.case_scores["alpha"].items()
     }
-    result = compute_case(lab.setup())
+    for basis in ("cautious", "normalised"):
+        with pytest.raises(Undefined, match="scored another way"):
+            compute_case(lab.setup(basis=basis))
+    result = compute_case(lab.setup(basis="plain"))
     assert result.lr == expected
     assert "scored another way" in str(result.missing[LINEAR])
     assert Output("fusion", ("alpha", "beta")) in result.missing
@@ -209,11 +209,11 @@ def test_a_case_scored_another_way_has_a_line_up_but_no_linear_lr(lab):
 
 def test_a_linear_lr_is_held_at_its_bound(lab):
     lab.case_scores["alpha"]["trace.wav", "suspect.wav"] = 12.0
-    result = compute_case(lab.setup(method="linear"))
+    result = compute_case(lab.setup(method="linear", basis="plain"))
     linear = result.outcomes[LINEAR]
     assert result.lr == pytest.approx(linear.bounds[1])
     assert linear.unbounded > 1000 * result.lr
-    assert "Held at its bound" in result.qualifiers()[0]
+    assert "Held at its bound" in result.qualifiers()[-1]
 
 
 def test_a_small_validation_set_limits_the_lr_and_says_so():
@@ -225,6 +225,7 @@ def test_a_small_validation_set_limits_the_lr_and_says_so():
         CaseRecording("k_2"),
         (("s", source("c.csv", table_text(case_scores))),),
         system="s",
+        basis="plain",
     )
     study = Study(
         (System("s", (source("s.csv", table_text(scores)),), Meaning(speaker_field=1)),),
@@ -233,48 +234,6 @@ def test_a_small_validation_set_limits_the_lr_and_says_so():
     result = compute_case(set_up(study, case))
     assert result.lr == 0.5
     assert "limited to what a validation set" in " ".join(result.qualifiers())
-
-
-def test_a_sound_case_passes_every_check(lab):
-    assert [check.status for check in run_checks(compute_case(lab.setup()))] == ["passed"] * 8
-
-
-def test_a_suspect_who_scores_high_against_everyone_is_bias(lab):
-    for questioned in lab.questioned:
-        lab.case_scores["alpha"][questioned, "suspect.wav"] += 2
-    assert bias_text(line_up(lab.setup().evidence, "alpha").bias).startswith("Bias found: first in")
-    assert attention(lab.setup()) == {"Foils matched, no bias detected"}
-
-
-def test_bias_cannot_be_checked_in_a_line_up_of_four(lab):
-    assert "could not be checked" in bias_text(
-        line_up(lab.setup(cohort=Cohort(draw=3)).evidence, "alpha").bias
-    )
-
-
-def test_checks_notice_disagreement_and_a_stray_point(lab):
-    lab.case_scores["beta"]["trace.wav", "suspect.wav"] = -6.0
-    assert attention(lab.setup()) == {"Systems congruent", "Case point inside the clouds"}
-
-
-def test_checks_notice_a_small_and_useless_validation():
-    lab = Lab(speakers=12)
-    lab.scores["alpha"] = dict.fromkeys(lab.scores["alpha"], 0.5)
-    assert {"Cllr under 1", "At least 20 speakers"} <= attention(lab.setup())
-
-
-def test_checks_notice_one_deciding_foil_and_methods_that_disagree():
-    lab = Lab(separation=4.5)
-    lab.case_scores["alpha"]["trace.wav", "P07x_interview.wav"] = 3.1
-    assert {"No single foil decides", "Line-up and linear LRs agree"} <= attention(lab.setup())
-
-
-def test_checks_notice_an_lr_beyond_the_validated_range(lab):
-    newcomers = [f"N{number:02}x" for number in range(40)]
-    lab.speakers += newcomers
-    lab.known += [f"{name}_interview.wav" for name in newcomers]
-    lab.case_scores["alpha"] |= {("trace.wav", name): 0.0 for name in lab.known[24:]}
-    assert "LR inside the validated range" in attention(lab.setup())
 
 
 def test_mock_cases_are_seeded_and_their_size_does_not_tell_the_truth():

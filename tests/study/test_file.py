@@ -16,7 +16,7 @@ from workbench.scores.tables import files
 from workbench.study.model.edits import for_a_new_case, with_case, with_system, without_system
 from workbench.study.model.study import Case, Cohort, Details, Study
 from workbench.study.record import file, recovery
-from workbench.study.record.changes import Change, describe_change
+from workbench.study.record.changes import Change, describe_changes
 from workbench.study.record.verify import verify
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1.fvw"
@@ -207,8 +207,8 @@ def test_every_field_of_a_study_has_words_in_the_history():
     for edited in edits:
         assert edited != study
         assert "Edit the study" not in (
-            describe_change(study, edited).text,
-            describe_change(edited, study).text,
+            describe_changes(study, edited)[0].text,
+            describe_changes(edited, study)[0].text,
         )
 
 

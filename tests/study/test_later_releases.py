@@ -24,7 +24,7 @@ from workbench.study.methods.registry import METHODS
 from workbench.study.model.edits import with_case, with_system
 from workbench.study.model.study import Case, CaseRecording, Study, System
 from workbench.study.record import file
-from workbench.study.record.changes import describe_change
+from workbench.study.record.changes import describe_changes
 from workbench.study.record.document import Document
 from workbench.study.record.verify import verify
 from workbench.study.validation.table import validation_table
@@ -192,7 +192,7 @@ def test_renaming_a_system_keeps_its_results(old_study):
     study, lr = document.study, result_of(document).lr
     plan = replace(imports_of(study)[0], name="alpha/2")
     renamed = carry_out(study, plan).study
-    assert describe_change(study, renamed).text == "Rename the system alpha to alpha/2"
+    assert describe_changes(study, renamed)[0].text == "Rename the system alpha to alpha/2"
     file.save(replace(document, study=renamed), old_study)
     found = verify(old_study)
     assert (found.results, found.differences) == (2, ())
@@ -229,3 +229,25 @@ def test_saving_thirty_cases_of_three_systems_parses_no_file(tmp_path, monkeypat
     monkeypatch.setattr(table_reader, "parse_table", None)
     file.save(document, tmp_path / "s.fvw")
     assert len(record_in(tmp_path / "s.fvw")["results"]) == 29
+
+
+def test_twin_cases_do_not_share_a_result(lab):
+    document = computed(lab.document())
+    study = with_case(document.study, None, replace(document.case, name="Twin"))
+    assert [stored.case for stored in document.results.current(study)] == ["Case 1"]
+
+
+def test_a_question_that_a_later_import_asks_does_not_lock_out_format_1(old_study, monkeypatch):
+    def asking(rows, may_ask):
+        if may_ask:
+            raise InputError("Are these distances?")
+        return False
+
+    monkeypatch.setattr("workbench.scores.score_table._runs_backwards", asking)
+    assert verify(old_study).differences == ()
+
+
+def test_the_lineup_command_tells_of_a_stored_lr_that_does_not_recompute(saved, command):
+    edit_record(saved, lambda record: record["results"][0]["numbers"].update(lr=500))
+    assert command.run("lineup", saved) == 0
+    assert "LR 500, does not recompute" in command.err

@@ -45,7 +45,7 @@ def one_system(scores, calibration_scores=None):
 
 
 def table(study, **options):
-    return validation_table(study, study_scope(study), variants=True, **options)
+    return validation_table(study, study_scope(study), bases=("plain",), variants=True, **options)
 
 
 def test_a_speakers_scores_change_no_fit_or_roc_used_for_that_speaker(monkeypatch):

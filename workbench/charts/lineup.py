@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.charts.chart import Axis, Chart, Layer, Line, Points, Rule
+from workbench.charts.palette import series_colour
 from workbench.charts.tables import lineup_sheet
 from workbench.core.wording import lr_text, two_figures
 from workbench.stats.arrays import FloatArray
@@ -43,25 +44,19 @@ def scores_chart(foils: FloatArray, suspect: float, unit: str, ringed: Sequence[
 
 
 def lineup_chart(lineup: Lineup, inputs: Inputs, selected: Collection[str] = ()) -> Chart:
-    unit = f"{lineup.system} ({inputs.system(lineup.system).meaning.unit})"
+    meaning = inputs.system(lineup.system).meaning
+    unit = f"{lineup.system} ({'normalised score' if lineup.normalised else meaning.unit})"
     ringed = [at for at, speaker in enumerate(lineup.foil_speakers) if speaker in selected]
     chart = scores_chart(lineup.foil_scores, lineup.suspect_score, unit, ringed)
-    return replace(chart, numbers=lineup_sheet(lineup))
+    title = "The normalised line-up" if lineup.normalised else chart.title
+    return replace(chart, title=title, numbers=lineup_sheet(lineup))
 
 
 def rank_lr_chart(
     curves: Sequence[Line], lrs: FloatArray, rank: int, ties: int, floor: float | None
 ) -> Chart:
     lr, size = lr_at(lrs, rank, ties), len(lrs)
-    star = Points(
-        "Suspect",
-        np.array([rank + ties / 2]),
-        np.array([lr]),
-        "case",
-        "star",
-        22,
-        labels=(f"LR {lr_text(lr)}",),
-    )
+    star = _star("Suspect", "case", rank, ties, lr)
     rules = [Rule("y", size, f"Ceiling {size:,}"), Rule("y", 1, "LR 1")]
     if floor is not None and floor < 1:
         rules.append(Rule("y", floor, f"Floor 1/{two_figures(1 / floor)}"))
@@ -74,7 +69,26 @@ def rank_lr_chart(
     )
 
 
-def lr_by_rank_chart(lineup: Lineup, name: str) -> Chart:
-    lrs = lineup.lr_by_rank
-    curve = Line(name.capitalize(), np.arange(1, lineup.size + 1), lrs, "series0")
-    return rank_lr_chart([curve], lrs, lineup.rank, lineup.ties, lineup.floor)
+def lr_by_rank_chart(lineups: Sequence[Lineup], name: str) -> Chart:
+    """Draw a plain line-up's LRs, and beside them those of its normalised one."""
+    first, *others = lineups
+    names = ("Plain", "Normalised") if others else (name.capitalize(),)
+    curves = [
+        Line(
+            names[number],
+            np.arange(1, lineup.size + 1),
+            lineup.lr_by_rank,
+            series_colour(number),
+            dashed=lineup.normalised,
+        )
+        for number, lineup in enumerate(lineups)
+    ]
+    floor = None if others else first.floor
+    chart = rank_lr_chart(curves, first.lr_by_rank, first.rank, first.ties, floor)
+    stars = [_star("", "case", lineup.rank, lineup.ties, lineup.lr) for lineup in others]
+    return replace(chart, layers=(*chart.layers, *stars))
+
+
+def _star(name: str, colour: str, rank: int, ties: int, lr: float) -> Points:
+    x, y = np.array([rank + ties / 2]), np.array([lr])
+    return Points(name, x, y, colour, marker="star", size=22, labels=(f"LR {lr_text(lr)}",))

@@ -12,7 +12,7 @@ from workbench.scores.comparisons import Comparisons
 from workbench.stats.arrays import FloatArray, IntArray
 from workbench.study.casework.setup import Setup, comparisons_to_run
 from workbench.study.methods.case_lineup import Lineup
-from workbench.study.methods.registry import method_of
+from workbench.study.methods.registry import method_name
 from workbench.study.model.names import METRIC_MEANINGS, METRIC_NAMES, metric_text
 from workbench.study.model.study import Limit, Metric
 from workbench.study.validation.criteria import verdicts
@@ -72,7 +72,7 @@ def validation_sheet(
         columns.append(Column("Group", [row.group or "" for row in rows]))
     columns += [
         Column("System", [row.output.system for row in rows]),
-        Column("Method", [method_of(row.output).name for row in rows]),
+        Column("Method", [method_name(row.output) for row in rows]),
     ]
     columns += [
         Column(

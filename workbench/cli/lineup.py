@@ -1,4 +1,4 @@
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -7,73 +7,89 @@ from workbench.charts.lineup import lr_by_rank_chart
 from workbench.charts.printing import export
 from workbench.charts.tables import to_run_sheet
 from workbench.cli import loading
-from workbench.cli.options import PATH, Choosing, Reading, plot_option, score_options
-from workbench.cli.output import notice, print_json, print_table, progress_bar
+from workbench.cli.case_output import print_case_json, print_case_tables
+from workbench.cli.options import PATH, Choosing, Reading, basis_option, plot_option, score_options
+from workbench.cli.output import notice, progress_bar
 from workbench.core.errors import Undefined, UserError
-from workbench.core.wording import counted, listed, lr_text, quoted
+from workbench.core.wording import counted, listed, quoted
 from workbench.core.writing import write_file
+from workbench.scores.source import Source
 from workbench.scores.tables.text import clean
-from workbench.stats.foils import BiasCheck
 from workbench.study.casework.case_result import CaseResult, compute_case
 from workbench.study.casework.case_scores import case_scores
-from workbench.study.casework.checks import STATUS_NAMES, run_checks
-from workbench.study.casework.cross_checks import cross_checks, why_missing
+from workbench.study.casework.checks.listing import run_checks
+from workbench.study.casework.cross_checks import why_missing
+from workbench.study.casework.lineup_facts import lineups_of
 from workbench.study.casework.matching import match
 from workbench.study.casework.recordings import case_summary
 from workbench.study.casework.setup import set_up
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import study_scope
-from workbench.study.methods.case_lineup import Lineup, lineup_facts, rank_text
+from workbench.study.importing.systems import require_distinct
 from workbench.study.methods.linear import FUSION, LINEAR
 from workbench.study.methods.lineup import LINEUP, LINEUP_MEASURED, LINEUP_PUBLISHED
-from workbench.study.methods.registry import METHODS, output_name
-from workbench.study.model.edits import with_case
+from workbench.study.methods.registry import METHODS
+from workbench.study.model.edits import unused_name, with_case
 from workbench.study.model.names import conditions_text
-from workbench.study.model.study import Case, CaseRecording, Output, Study
+from workbench.study.model.study import Basis, Case, CaseRecording, Study
 from workbench.study.record import file
 from workbench.study.record.document import Document
+from workbench.study.record.recomputing import stored_result
 
-_METHODS = {"default": LINEUP, "published": LINEUP_PUBLISHED, "measured": LINEUP_MEASURED}
+_METHODS = {
+    "default": LINEUP,
+    "published": LINEUP_PUBLISHED,
+    "measured": LINEUP_MEASURED,
+    "linear": LINEAR,
+    "fusion": FUSION,
+}
 
 
 @click.command()
-@click.argument("scores", type=PATH)
-@click.option("--case", metavar="FILE", help="The case's scores. With a study: the case's name.")
+@click.argument("scores", nargs=-1, required=True, type=PATH)
+@click.option(
+    "--case",
+    multiple=True,
+    metavar="FILE",
+    help="The case's scores, once for each SCORES. With a study: the case's name.",
+)
 @click.option("--questioned", metavar="NAME", help="The questioned recording.")
 @click.option("--suspect", metavar="NAME", help="The suspect's recording.")
 @click.option("--suspect-speaker", metavar="NAME", help="The suspect, if no file names them.")
-@click.option("--method", type=click.Choice(list(_METHODS)), help="The line-up method.")
+@click.option("--method", type=click.Choice(list(_METHODS)), help="By default, the line-up.")
+@basis_option
 @click.option("--to-run", type=PATH, help="Write the comparisons still to run, as CSV.")
 @plot_option
 @score_options
 def lineup(
-    scores: Path,
-    case: str | None,
+    scores: tuple[Path, ...],
+    case: tuple[str, ...],
     questioned: str | None,
     suspect: str | None,
     suspect_speaker: str | None,
     method: str | None,
+    basis: Basis | None,
     to_run: Path | None,
     plot: Path | None,
     reading: Reading,
     choosing: Choosing,
     as_json: bool,
 ) -> None:
-    """Turn a suspect's rank among foils into a likelihood ratio."""
-    document = loading.load([scores], reading, choosing)
+    """Give a case's likelihood ratio, with its checks."""
+    document, is_study = loading.load(scores, reading, choosing), file.is_study(scores[0])
     study, names = document.study, (clean(questioned or ""), clean(suspect or ""))
-    stored = _stored_case(document, case, *names) if file.is_study(scores) else None
+    stored = _stored_case(document, case, *names) if is_study else None
     if stored is None and not all(names):
         raise UserError("Name the two recordings with --questioned and --suspect.")
-    own = stored or Case("Case", CaseRecording(names[0]), CaseRecording(names[1]))
+    unused = unused_name("Case", [one.name for one in study.cases])
+    own = stored or Case(unused, CaseRecording(names[0]), CaseRecording(names[1]))
+    own = _with_method(own, method, basis)
     if choosing.system or not own.system:
-        own = replace(own, system=loading.chosen_systems(study, choosing, 1)[0])
+        own = replace(own, system=_leading_system(study, own, choosing, len(scores)))
     loading.announce(study)
-    if case and not file.is_study(scores):
-        source = loading.companion_source(
-            study.parsed.reader, Path(case), reading, study.system(own.system)
-        )
-        own = replace(own, sources=((own.system, source),))
+    if case and not is_study:
+        own = replace(own, sources=_case_sources(study, case, reading))
+        require_distinct(study, study.system_names, own)
     notice(*(f"case: {line}" for line in case_summary(dataset_of(study), own, own.system)))
     recordings = _named(own.questioned, names[0]), _named(own.suspect, names[1], suspect_speaker)
     same_pair = [one.name for one in recordings] == [own.questioned.name, own.suspect.name]
@@ -85,22 +101,71 @@ def lineup(
         conditions=loading.conditions_from(study, own.conditions, choosing),
         unmatched=study_scope(study).matched if choosing.no_match else own.unmatched,
     )
-    if method:
-        own = replace(own, method=_METHODS[method].key)
-    elif not METHODS[own.method].uses_foils:
-        own = replace(own, method=LINEUP.key)
-    result = _computed(with_case(study, stored, own), own, to_run)
+    if stored:
+        _warn_of_stored_result(document, stored)
+    study = with_case(study, stored, own)
+    own = named_case(study, own.name)
+    result = _computed(study, own, to_run)
+    checks = run_checks(study, own, result, document.past(own))
     if plot:
-        export(lr_by_rank_chart(result.lineup(), result.method.name), plot)
-    (_print_json if as_json else _print_tables)(result, result.lineup())
+        lineups = lineups_of(result.reported) or [result.lineup()]
+        export(lr_by_rank_chart(lineups, result.lineup_method.name), plot)
+    (print_case_json if as_json else print_case_tables)(result, checks)
+
+
+def _with_method(case: Case, method: str | None, basis: Basis | None) -> Case:
+    chosen = _METHODS[method] if method else METHODS[case.method]
+    if not method and not chosen.uses_foils:
+        notice(f"The study reports {quoted(chosen.name)}. This is the line-up: see --method.")
+        chosen = LINEUP
+    if basis not in (None, "plain") and not chosen.has_bases:
+        notice(f"The method {quoted(chosen.name)} is always plain.")
+    return replace(case, method=chosen.key, basis=basis or case.basis)
+
+
+def _leading_system(study: Study, case: Case, choosing: Choosing, files: int) -> str:
+    """Of several files the first is reported. Of a file's several systems, one must be named."""
+    named = [name for name in choosing.system if name in study.system_names]
+    if METHODS[case.method].fuses or (files > 1 and not named):
+        return study.system_names[0]
+    return loading.chosen_systems(study, choosing, 1)[0]
+
+
+def _case_sources(
+    study: Study, paths: tuple[str, ...], reading: Reading
+) -> tuple[tuple[str, Source], ...]:
+    files = list(dict.fromkeys(system.sources[0].file for system in study.systems))
+    if len(paths) != len(files):
+        raise UserError("Give --case once for each file of scores, in the same order.")
+    stems, sources = [Path(path).stem for path in paths], []
+    for system in study.systems:
+        path = Path(paths[files.index(system.sources[0].file)])
+        if path.stem != system.name and {path.stem, system.name} <= {*stems} & {
+            *study.system_names
+        }:
+            raise UserError(f"{path} is in the place of the {system.name} file. Keep one order.")
+        sources.append(
+            (system.name, loading.companion_source(study.parsed.reader, path, reading, system))
+        )
+    return tuple(sources)
+
+
+def _warn_of_stored_result(document: Document, case: Case) -> None:
+    if document.results.of(document.study, case):
+        try:
+            stored_result(document.study, case, document.results)
+        except Undefined as reason:
+            notice(f"Warning: {reason.cause}")
 
 
 def _stored_case(
-    document: Document, name: str | None, questioned: str, suspect: str
+    document: Document, names: tuple[str, ...], questioned: str, suspect: str
 ) -> Case | None:
     study = document.study
-    if name:
-        return named_case(study, name)
+    if len(names) > 1:
+        raise UserError("With a study, --case names one of its cases.")
+    if names:
+        return named_case(study, names[0])
     if not questioned:
         return document.case
     fitting = [case for case in study.cases if case.questioned.name == questioned]
@@ -137,66 +202,7 @@ def _computed(study: Study, case: Case, to_run: Path | None) -> CaseResult:
     with progress_bar() as progress:
         result = compute_case(setup, progress=progress)
     notice(*(f"Warning: {warning}" for warning in setup.warnings + setup.mismatches))
-    if missing := result.lineup().missing:
+    if missing := [name for own in lineups_of(result.reported)[:1] for name in own.missing]:
         notice(f"Left the line-up for want of a score: {listed(missing, 10)}.")
     notice(*why_missing(result))
     return result
-
-
-def _print_json(result: CaseResult, lineup: Lineup) -> None:
-    setup, bias = result.setup, lineup.bias
-    linear = result.outcomes.get(Output(LINEAR.key, (lineup.system,)))
-    measured = result.outcomes.get(Output(LINEUP_MEASURED.key, (lineup.system,)))
-    fused = next(
-        (own for output, own in result.outcomes.items() if output.method == FUSION.key), None
-    )
-    fairness: dict[str, object] = dict.fromkeys(("first", "lineups", "expected", "bias_found"))
-    fairness |= (
-        asdict(bias) | {"bias_found": bias.bias_found}
-        if isinstance(bias, BiasCheck)
-        else {"reason": str(bias)}
-    )
-    print_json(
-        {
-            "system": lineup.system,
-            "method": setup.reported.method,
-            "conditions": conditions_text(setup.scope.conditions),
-            "score": lineup.suspect_score,
-            "size": lineup.size,
-            "rank": lineup.rank,
-            "ties": lineup.ties,
-            "lr": result.lr,
-            "interval": result.interval,
-            "limited": lineup.is_limited(),
-            "lr_without_one_foil": lineup.without_one_foil(),
-            "two_outcomes": asdict(lineup.two_outcomes()),
-            "lr_measured": measured and measured.lr,
-            "linear_lr": linear and linear.lr,
-            "linear_lr_unbounded": linear and linear.unbounded,
-            "elub": linear and linear.bounds,
-            "fused_lr": fused and fused.lr,
-            "fairness": fairness,
-            "warnings": setup.warnings + setup.mismatches,
-            "checks": [asdict(check) for check in run_checks(result)],
-            "lr_by_rank": lineup.lr_by_rank,
-            "foils": lineup.foils,
-            "foils_without_score": lineup.missing,
-        }
-    )
-
-
-def _print_tables(result: CaseResult, lineup: Lineup) -> None:
-    facts = {
-        "Reported": output_name(result.setup.reported),
-        "Conditions": conditions_text(result.setup.scope.conditions),
-        "Line-up": rank_text(lineup),
-        "Likelihood ratio": " ".join(
-            [f"{lr_text(result.lr)}.", result.sentence(), *result.qualifiers()]
-        ),
-    }
-    print_table(None, (facts | lineup_facts(lineup)).items())
-    print_table(*cross_checks(result))
-    checks = [
-        (check.title, STATUS_NAMES[check.status], check.finding) for check in run_checks(result)
-    ]
-    print_table(("Check", "Outcome", "Finding"), checks)

@@ -15,7 +15,14 @@ from workbench.scores.tables.files import InputFile
 from workbench.scores.vocabulary import ROLE_NAMES, SPLIT
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import column_named, sides_described
-from workbench.study.importing.systems import part_for, require_same_system, systems_in, with_roles
+from workbench.study.importing.settling import is_settled
+from workbench.study.importing.systems import (
+    part_for,
+    require_distinct,
+    require_same_system,
+    systems_in,
+    with_roles,
+)
 from workbench.study.model.edits import with_condition
 from workbench.study.model.study import Conditions, Parsed, Side, Study, System
 from workbench.study.record import file
@@ -136,6 +143,8 @@ def announce(study: Study) -> None:
     for system, tables in loaded.items():
         for table in tables:
             notice(*(f"{system}: {line}" for line in table.summary()))
+    if not is_settled(study):  # a stored study gets a failed check instead
+        require_distinct(study, study.system_names)
     backwards = [system for system, tables in loaded.items() if tables[0].backwards]
     if (
         0 < len(backwards) < len(loaded)

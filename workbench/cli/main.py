@@ -36,6 +36,8 @@ _OPTIONS_THAT_SETTLE = {
     "matching": "--known-where COLUMN=VALUE, --questioned-where COLUMN=VALUE or --no-match",
     "case_scores": "--case FILE",
     "to_run": "--to-run FILE to list them",
+    "normalising": "--to-run FILE to list them, or --basis plain",
+    "basis": "--basis plain for the plain line-up LR",
 }
 
 

@@ -12,10 +12,13 @@ import click
 from workbench.core.errors import UserError
 from workbench.scores.source import SCALE_NAMES, Scale
 from workbench.scores.tables.numbers import to_number
-from workbench.study.model.study import Criterion
+from workbench.study.model.study import BASES, Criterion
 
 PATH = click.Path(path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+basis_option = click.option(
+    "--basis", type=click.Choice(BASES), help="Cautious by default. A study brings its own."
+)
 plot_option = click.option("--plot", type=PATH, help="Write the plot as .png, .svg, .pdf or .csv.")
 
 

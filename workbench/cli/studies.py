@@ -13,12 +13,15 @@ from workbench.core.errors import UserError
 from workbench.core.progress import part
 from workbench.report.case_report import case_report
 from workbench.report.certificate import certificate
+from workbench.report.names.pseudonyms import Naming, Pseudonyms
 from workbench.report.validation_report import validation_report
 from workbench.report.writing import require_report_name, write_report
 from workbench.study.example import selfcheck as reference
 from workbench.study.example.study import write_example
+from workbench.study.model.study import Case
 from workbench.study.record import file
 from workbench.study.record import verify as verification
+from workbench.study.record.document import Document
 
 
 def _wrote(path: Path, as_json: bool) -> None:
@@ -63,13 +66,23 @@ def report(
     with progress_bar() as progress:
         step = part(progress, 0, 0.7)
         if validation:
-            content = validation_report(document, split_by=by, real_names=real_names, progress=step)
+            _show_places(document, None, real_names)
+            content = validation_report(
+                document, split_by=by, naming=Naming(real_names), progress=step
+            )
         elif own := named_case(document.study, case) if case else document.case:
-            content = case_report(document, own, real_names=real_names, progress=step)
+            _show_places(document, own, real_names)
+            content = case_report(document, own, naming=Naming(real_names), progress=step)
         else:
             raise UserError("The study has no active case. Use --case NAME or --validation.")
         write_report(content, output, part(progress, 0.7, 1))
     _wrote(output, as_json)
+
+
+def _show_places(document: Document, case: Case | None, real_names: bool) -> None:
+    for place in [] if real_names else Pseudonyms(document, case).places:
+        verdict = "Replaced" if place.replaced else "May be a name, and is kept"
+        notice(f"{verdict}. {place.description}")
 
 
 @click.command()

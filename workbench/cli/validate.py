@@ -17,7 +17,7 @@ from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import sets_of
 from workbench.study.model.edits import without_system
 from workbench.study.model.names import limit_text
-from workbench.study.model.study import Study
+from workbench.study.model.study import BASES, DEFAULT_BASIS, Basis, Study
 from workbench.study.validation.criteria import verdicts
 from workbench.study.validation.table import (
     ValidationRow,
@@ -36,11 +36,13 @@ from workbench.study.validation.table import (
     help="A separate set to train on, once for each system.",
 )
 @click.option("--by", metavar="COLUMN", help="Validate each value of this column apart.")
+@click.option("--basis", type=click.Choice(BASES), help="By default, cautious. JSON has all three.")
 @score_options
 def validate(
     scores: tuple[Path, ...],
     calibration: tuple[Path, ...],
     by: str | None,
+    basis: Basis | None,
     reading: Reading,
     choosing: Choosing,
     as_json: bool,
@@ -57,9 +59,11 @@ def validate(
     study = loading.with_study_conditions(study, choosing)
     scope = study_scope(study)
     sets_of(scope, study.system_names[0])  # conditions that leave nothing are bad input
+    every_basis: tuple[Basis, ...] = ("plain", "cautious", "normalised")
+    bases = every_basis if as_json and not basis else (basis or DEFAULT_BASIS,)
     with progress_bar() as progress:
         rows = validation_table(
-            study, scope, variants=True, split_by=by, progress=part(progress, 0, 0.6)
+            study, scope, bases=bases, variants=True, split_by=by, progress=part(progress, 0, 0.6)
         )
         rows = with_intervals(rows, part(progress, 0.6, 1))
     if as_json:
@@ -105,7 +109,7 @@ def _keyed(reader: Reader, source: Source, validation: Source) -> Source:
 def _row_json(study: Study, row: ValidationRow) -> dict[str, object]:
     return {
         "system": row.output.system,
-        "method": row.output.method,
+        "method": row.output.key,
         "group": row.group,
         **{metric.name: row.value(metric.name) for metric in fields(Metrics)},
         "intervals": row.intervals,

@@ -38,6 +38,7 @@ _NEED_A_CASE = (
     "add_case_scores",
     "case_details",
     "compute",
+    "plain_basis",
     "remove_case",
 )
 _ABOUT = (
@@ -154,12 +155,13 @@ class Menus:
         add(
             "case_details",
             "&Details…",
-            on_case(lambda case: DetailsDialog(window, session, case.details)),
+            on_case(lambda case: DetailsDialog(window, session, case)),
             "Ctrl+D",
         )
         add("remove_case", "&Remove the case", on_case(remove))
         menu.addSeparator()
         add("compute", "&Compute", session.compute, "F5")
+        add("plain_basis", "Report the &plain LR", partial(session.edit_case, basis="plain"))
         add("export_to_run", "E&xport comparisons to run…", self._commands.records.export_to_run)
         add("cancel", "&Stop the running work", session.worker.cancel, "Ctrl+.")
 

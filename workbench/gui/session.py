@@ -17,7 +17,7 @@ from workbench.study.data.scope import study_scope
 from workbench.study.importing.settling import settled
 from workbench.study.model.edits import with_case
 from workbench.study.model.study import Case, Study
-from workbench.study.record.changes import Change, describe_change
+from workbench.study.record.changes import Change, describe_changes
 from workbench.study.record.document import Document
 from workbench.study.record.file import Home
 from workbench.study.validation.table import ValidationRow, validation_table
@@ -150,18 +150,18 @@ class Session(QObject):
 
         self.worker.submit("write", work, written, text=f"Writing {path.name}", kept=True)
 
-    def move_to(self, study: Study, case: str | None, change: Change) -> None:
+    def move_to(self, study: Study, case: str | None, changes: list[Change]) -> None:
         if any(job.kind == "compute" for job in self.worker.jobs.values()):
             self.worker.withdraw("compute")
             self.said.emit("The study changed, so the computation was stopped.")
         view = replace(self.document.view, case=case if study.case(case) else None)
-        self.replace_document(replace(self.document, study=study, view=view).logged(change))
+        self.replace_document(replace(self.document, view=view).edited(study, changes))
 
 
 class _Edit(QUndoCommand):
     def __init__(self, session: Session, study: Study, case: str | None) -> None:
-        self._change = describe_change(session.study, study)
-        super().__init__(self._change.text)
+        self._changes = describe_changes(session.study, study)
+        super().__init__(self._changes[0].text)
         self._session, self._prefix = session, ""
         self._before, self._after = (session.study, session.document.view.case), (study, case)
 
@@ -173,4 +173,5 @@ class _Edit(QUndoCommand):
         self._move(self._before, "Undo: ")
 
     def _move(self, state: tuple[Study, str | None], prefix: str) -> None:
-        self._session.move_to(*state, replace(self._change, text=prefix + self._change.text))
+        changes = [replace(change, text=prefix + change.text) for change in self._changes]
+        self._session.move_to(*state, changes)

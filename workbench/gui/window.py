@@ -20,12 +20,12 @@ from workbench.gui.commands.recovery import Recovery
 from workbench.gui.commands.studies import Studies, recent_studies
 from workbench.gui.dialogs.messages import tell, tell_of_fault
 from workbench.gui.menus import Commands, Menus
+from workbench.gui.remedies import remedies_for
 from workbench.gui.session import Session
 from workbench.gui.status import StatusBar
 from workbench.gui.theme import theme
 from workbench.gui.views import TITLES
 from workbench.gui.views.welcome import Welcome
-from workbench.gui.widgets.live import REMEDIES
 from workbench.study.example.study import NOTICE, uses_example
 from workbench.study.record.file import is_study
 
@@ -166,14 +166,8 @@ class Window(QMainWindow):
             self.session.said.emit("Cancelled.")
         elif not isinstance(error, UserError):
             tell_of_fault(self, error)
-        elif error.setting in REMEDIES:
-            text, command = REMEDIES[error.setting]
-            tell(
-                self,
-                str(error),
-                {text: partial(self.session.requested.emit, command), "Close": None},
-                warning=True,
-            )
+        elif remedies := remedies_for(error, self.session):
+            tell(self, str(error), {**remedies, "Close": None}, warning=True)
         else:
             tell(self, str(error), warning=True)
 

@@ -12,6 +12,7 @@ from workbench.study.casework.case_scores import case_scores
 from workbench.study.casework.matching import scope_of
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import Scope, meeting, on_side
+from workbench.study.methods.registry import answered
 from workbench.study.model.study import SIDES, Case, Inputs, Output, Study
 from workbench.study.record.recomputing import stored_result
 from workbench.study.record.results import Results
@@ -75,4 +76,5 @@ def _value(study: Study, results: Results, case: Case, axis: Output, progress: P
     if axis.is_score:
         return case_scores(dataset_of(study), case, axis.system).required()
     # An LR appears only after Compute, on a plot as anywhere.
-    return float(np.log10(stored_result(study, case, results, progress).outcome(axis).lr))
+    evidence = stored_result(study, case, results, progress).setup.evidence
+    return float(np.log10(answered(evidence, axis, progress).lr))

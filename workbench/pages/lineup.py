@@ -1,4 +1,4 @@
-"""A computed case's line-up in one system."""
+"""A computed case's line-ups in one system."""
 
 from dataclasses import dataclass
 
@@ -11,8 +11,10 @@ from workbench.core.progress import Progress
 from workbench.core.wording import listed, lr_text
 from workbench.pages.congruence import selected_speakers
 from workbench.pages.overview import loaded_scope
+from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.cross_checks import cross_checks
-from workbench.study.methods.case_lineup import Lineup, lineup_facts, rank_text
+from workbench.study.casework.lineup_facts import lineup_facts, lineups_of
+from workbench.study.methods.case_lineup import Lineup, rank_text
 from workbench.study.model.study import Study
 from workbench.study.record.document import View
 from workbench.study.record.recomputing import stored_result
@@ -21,13 +23,21 @@ from workbench.study.validation.congruence import position_text
 
 
 @dataclass(frozen=True)
-class LineupPage:
+class ShownLineup:
     lineup: Lineup
     heading: str
     scores: Placed
+    sheet: Sheet
+
+
+@dataclass(frozen=True)
+class LineupPage:
+    """`shown` is the plain line-up, and then the normalised one if the reported LR has it."""
+
+    shown: list[ShownLineup]
     lrs: Placed
     facts: dict[str, str]
-    sheets: tuple[Sheet, Sheet]
+    every_lr: Sheet
 
 
 def lineup_page(
@@ -39,19 +49,38 @@ def lineup_page(
         raise Undefined("A line-up needs a case: a questioned recording and a suspect.", "new_case")
     result = stored_result(study, case, results, progress)
     lineup = result.lineup(system if system and system in result.systems else "")
-    facts = lineup_facts(lineup)
+    is_reported = result.method.uses_foils and lineup.system == result.system
+    lineups = lineups_of(result.reported) if is_reported else [lineup]
+    facts = lineup_facts(result.setup.scope, lineup)
+    if is_reported and result.reported.held:
+        facts = {f"Why the reported LR is {lr_text(result.lr)}": result.reported.held} | facts
     if lineup.missing:
         facts["Without a score"] = listed(lineup.missing, 20)
     if lineup.system == result.system:
         for other, position in result.positions.items():
             facts[f"Case point with {other}"] = position_text(position)
-    use = "reported" if lineup is result.reported.lineup else "a cross-check"
-    scores = lineup_chart(lineup, study.inputs, selected_speakers(study, view, progress))
-    return LineupPage(
-        lineup=lineup,
-        heading=f"{rank_text(lineup)} · LR {lr_text(lineup.lr)} · {use}",
-        scores=place(scores),
-        lrs=place(lr_by_rank_chart(lineup, result.lineup_method.name)),
-        facts=facts,
-        sheets=(lineup_sheet(lineup), Sheet.of_text(*cross_checks(result))),
-    )
+    selected = selected_speakers(study, view, progress)
+    shown = [
+        ShownLineup(
+            lineup=own,
+            heading=_heading(own, result if is_reported else None),
+            scores=place(lineup_chart(own, study.inputs, selected)),
+            sheet=lineup_sheet(own),
+        )
+        for own in lineups
+    ]
+    lrs = place(lr_by_rank_chart(lineups, result.lineup_method.name))
+    return LineupPage(shown, lrs, facts, Sheet.of_text(*cross_checks(result)))
+
+
+def _heading(lineup: Lineup, reporting: CaseResult | None) -> str:
+    parts = [
+        "Normalised" if lineup.normalised else "Plain",
+        rank_text(lineup),
+        f"LR {lr_text(lineup.lr)}",
+    ]
+    if reporting is None:
+        parts.append("a cross-check")
+    elif lineup.lr == reporting.lr:
+        parts.append("reported")
+    return " · ".join(parts)

@@ -6,8 +6,9 @@ from workbench.core.errors import Undefined
 from workbench.core.progress import Progress
 from workbench.pages.overview import loaded_scope
 from workbench.study.casework.case_result import CaseResult
-from workbench.study.casework.checks import Check, run_checks
-from workbench.study.casework.setup import comparisons_to_run, set_up
+from workbench.study.casework.checks.check import Check, Past
+from workbench.study.casework.checks.listing import run_checks
+from workbench.study.casework.setup import comparisons_to_run, require_scores, set_up
 from workbench.study.data.dataset import dataset_of
 from workbench.study.model.study import Case, Study
 from workbench.study.record.recomputing import stored_result
@@ -24,16 +25,16 @@ class ResultPage:
 
 
 def result_page(
-    study: Study, case: Case | None, results: Results, progress: Progress
+    study: Study, case: Case | None, results: Results, past: Past, progress: Progress
 ) -> ResultPage:
     if case is None:
         raise Undefined("")
     dataset_of(study, progress)
     if results.of(study, case):
         result = stored_result(study, case, results, progress)
-        return ResultPage(len(comparisons_to_run(result.setup)), result, tuple(run_checks(result)))
+        checks = run_checks(study, case, result, past, progress)
+        return ResultPage(len(comparisons_to_run(result.setup)), result, tuple(checks))
     loaded_scope(study, case, progress)
     setup = set_up(study, case)
-    for system in setup.reported.systems:
-        setup.evidence.score(system)
+    require_scores(setup)
     return ResultPage(len(comparisons_to_run(setup)))

@@ -13,7 +13,7 @@ from workbench.pages.overview import loaded_scope
 from workbench.study.data.scope import Scope
 from workbench.study.methods.linear import LINEAR
 from workbench.study.methods.lineup import LINEUP
-from workbench.study.model.study import Case, Study
+from workbench.study.model.study import DEFAULT_BASIS, Basis, Case, Study
 from workbench.study.record.recomputing import compare_validation, stored_result
 from workbench.study.record.results import Results, StoredResult
 from workbench.study.validation.table import (
@@ -26,6 +26,9 @@ from workbench.study.validation.table import (
 
 @dataclass(frozen=True)
 class TableOptions:
+    """Without `bases`, the table has the case's basis, or else the default one."""
+
+    bases: tuple[Basis, ...] = ()
     split_by: str | None = None
     variants: bool = False
     intervals: bool = False
@@ -51,7 +54,12 @@ def validation_page(
     scope = loaded_scope(study, case, progress)
     step = part(progress, 0, 0.5 if options.intervals else 1)
     rows = validation_table(
-        study, scope, variants=options.variants, split_by=options.split_by, progress=step
+        study,
+        scope,
+        bases=options.bases or (case.basis if case else DEFAULT_BASIS,),
+        variants=options.variants,
+        split_by=options.split_by,
+        progress=step,
     )
     if options.intervals:
         rows = with_intervals(rows, part(progress, 0.5, 1))

@@ -22,17 +22,20 @@ from workbench.report.blocks import (
     Subheading,
     Table,
 )
-from workbench.report.pseudonyms import Pseudonyms
+from workbench.report.names.pseudonyms import Naming, Pseudonyms
 from workbench.study.casework.case_result import CaseResult
-from workbench.study.casework.checks import STATUS_NAMES, Check, run_checks
+from workbench.study.casework.checks.check import STATUS_NAMES, Check
+from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.cross_checks import cross_checks, why_missing
-from workbench.study.methods.case_lineup import Lineup, lineup_facts, rank_text
-from workbench.study.methods.registry import method_of, output_name
+from workbench.study.casework.lineup_facts import lineup_facts, lineups_of, ranks_text
+from workbench.study.methods.case_lineup import Lineup, rank_text
+from workbench.study.methods.registry import output_name
 from workbench.study.model.names import criteria_text
-from workbench.study.model.study import Case, Study
+from workbench.study.model.notes import current_details
+from workbench.study.model.study import Case, Details, Study
 from workbench.study.model.verbal import scale_rows, verbal_statement
 from workbench.study.record.document import Document
-from workbench.study.record.history import Computation
+from workbench.study.record.history import Entry, entries_about
 from workbench.study.record.recomputing import stored_result
 from workbench.study.validation.congruence import raw_congruence
 from workbench.study.validation.table import ValidationRow
@@ -41,24 +44,24 @@ _NOT_GIVEN = "Not given."
 
 
 def case_report(
-    document: Document, case: Case, *, real_names: bool = False, progress: Progress = silent
+    document: Document, case: Case, *, naming: Naming | None = None, progress: Progress = silent
 ) -> Report:
-    result = stored_result(document.study, case, document.results, progress)
-    study, names = document.study, Pseudonyms(document, case, real_names=real_names)
-    checks = run_checks(result)
-
+    study = document.study
+    result = stored_result(study, case, document.results, progress)
+    names = Pseudonyms(document, case, naming)
+    checks = run_checks(study, case, result, document.past(case), progress)
+    history = entries_about(document.history, study, case)
     blocks = [
-        *_summary(document, case, result, checks, names),
+        *_summary(study, case, result, names),
+        *_verdict(checks, history, names),
         *_data(study, case, result, names),
         *_cohort(case, result, names),
         *_method(study, result, names),
         *_validation(result, checks, names),
         *_congruence(result),
         Heading("Limits"),
-        Bullets(explanations.limits(map(method_of, result.setup.outputs))),
-        Heading("History"),
-        *_computations(document, names),
-        *_edits(document, names),
+        Bullets(explanations.limits([result.method])),
+        *_history(history, len(document.history) - len(history), names),
         *sections.files_section(replace(study, cases=(case,)), names),
     ]
     running = f"Case report: {case.details.reference or case.name}"
@@ -67,10 +70,14 @@ def case_report(
     )
 
 
-def _summary(
-    document: Document, case: Case, result: CaseResult, checks: list[Check], names: Pseudonyms
-) -> Iterator[Block]:
-    details, reported = case.details, result.setup.reported
+def _note(case: Case, name: str, names: Pseudonyms) -> str:
+    text = getattr(current_details(case), name)
+    is_standard = text == getattr(Details(), name)
+    return (text if is_standard else names.note(text)) or _NOT_GIVEN
+
+
+def _summary(study: Study, case: Case, result: CaseResult, names: Pseudonyms) -> Iterator[Block]:
+    details = case.details
     yield Facts(
         (
             ("Case", details.reference or case.name),
@@ -82,62 +89,54 @@ def _summary(
     yield Subheading("The two propositions")
     yield Facts(
         (
-            ("Same speaker", names.text(details.same_proposition) or _NOT_GIVEN),
-            ("Different speakers", names.text(details.different_proposition) or _NOT_GIVEN),
-            ("Relevant population", names.text(details.population) or _NOT_GIVEN),
+            ("Same speaker", _note(case, "same_proposition", names)),
+            ("Different speakers", _note(case, "different_proposition", names)),
+            ("Relevant population", _note(case, "population", names)),
         )
     )
     lines = [result.sentence()]
-    if lineup := result.reported.lineup:
-        lines.insert(
-            0,
-            f"The questioned recording was compared with the suspect and with "
-            f"{counted(lineup.size - 1, 'other speaker')}. By similarity, the suspect took "
-            f"{rank_text(lineup).lower()}.",
-        )
-    if scale := document.study.verbal_scale:
+    if scale := study.verbal_scale:
         lines.append(verbal_statement(scale, result.lr))
-    lines.append(" ".join([f"System and method: {output_name(reported)}.", *result.qualifiers()]))
+    if lineups := lineups_of(result.reported):
+        lines.append(
+            "The questioned recording was compared with the suspect and with "
+            f"{counted(lineups[0].size - 1, 'other speaker')}. By similarity, the suspect took "
+            f"{ranks_text(result.reported).lower()}."
+        )
+    if result.reported.held:
+        lines.append(result.reported.held)
+    method = f"System and method: {output_name(result.setup.reported)}."
+    lines.append(" ".join([method, *result.qualifiers()]))
     yield Finding("Likelihood ratio", lr_text(result.lr), tuple(lines))
     yield Paragraph(explanations.NOT_A_PROBABILITY)
+
+
+def _verdict(checks: list[Check], history: list[Entry], names: Pseudonyms) -> Iterator[Block]:
     yield Subheading("Does the validation support this result?")
-    open_checks = [check for check in checks if check.status != "passed"]
+    open_checks = [replace(check, advice="") for check in checks if check.status != "passed"]
     if not open_checks:
         yield Paragraph(f"All {len(checks)} checks passed. Section 4 lists them.")
     else:
         passed = len(checks) - len(open_checks)
-        yield Paragraph(f"Of {len(checks)} checks, {passed} passed. These need attention:")
-        yield Bullets(tuple(_open_check(check, names) for check in open_checks))
-    computed = [entry.computation for entry in document.history if entry.computation]
-    own = [one.lr for one in computed if _is_of(one, case)]
-
-    if len(own) > 1:
+        yield Paragraph(f"Of {len(checks)} checks, {passed} passed. These did not:")
+        yield Bullets(tuple(names.text(check.text) for check in open_checks))
+    lrs = [entry.computation.lr for entry in history if entry.computation]
+    if len(lrs) > 1:
         yield Paragraph(
-            f"An LR was computed {len(own)} times for this case ({lr_span(own)}). The history "
+            f"An LR was computed {len(lrs)} times for this suspect ({lr_span(lrs)}). The history "
             "lists each."
         )
 
 
-def _is_of(computation: Computation, case: Case) -> bool:
-    """Renaming a case, or making it anew, must not hide its earlier computations."""
-    return computation.case == case.name or computation.questioned == case.questioned.name
-
-
-def _open_check(check: Check, names: Pseudonyms) -> str:
-    lead = f"Not checked ({check.title}). " if check.status == "unchecked" else ""
-    return lead + names.text(check.finding)
-
-
 def _data(study: Study, case: Case, result: CaseResult, names: Pseudonyms) -> Iterator[Block]:
-    details = case.details
     yield Heading("Data", new_page=True)
     yield Facts(
         (
-            ("Questioned recording", names.text(details.questioned_conditions) or _NOT_GIVEN),
-            ("Suspect's recording", names.text(details.suspect_conditions) or _NOT_GIVEN),
+            ("Questioned recording", _note(case, "questioned_conditions", names)),
+            ("Suspect's recording", _note(case, "suspect_conditions", names)),
             (
                 "Why the validation data represent the case",
-                names.text(details.representativeness) or _NOT_GIVEN,
+                _note(case, "representativeness", names),
             ),
         )
     )
@@ -158,11 +157,14 @@ def _cohort(case: Case, result: CaseResult, names: Pseudonyms) -> Iterator[Block
     cohort, lineup = case.cohort, attempt(result.lineup)
     yield Heading("Foil cohort")
     if isinstance(lineup, Undefined):
-        yield Paragraph(names.text(f"There is no line-up. {lineup}"))
+        yield Paragraph(names.text(f"There is no line-up. {lineup.cause}"))
         return
+    use = "The reported LR does not rest on them: they serve the checks."
+    if result.method.uses_foils:
+        use = f"The LR therefore cannot exceed {lineup.size:,}."
     yield Paragraph(
-        f"The line-up has {counted(lineup.size - 1, 'foil')}, one recording a speaker, all meeting "
-        f"the known side's conditions. Its LR therefore cannot exceed {lineup.size:,}."
+        f"There are {counted(lineup.size - 1, 'foil')}, one recording a speaker, all meeting the "
+        f"known side's conditions. {use}"
     )
     facts = {
         "Further criteria": names.text(criteria_text(cohort.criteria))
@@ -180,18 +182,20 @@ def _cohort(case: Case, result: CaseResult, names: Pseudonyms) -> Iterator[Block
 
 
 def _method(study: Study, result: CaseResult, names: Pseudonyms) -> Iterator[Block]:
-    lineup = attempt(result.lineup)
     yield Heading("Method and result")
     yield Paragraph(result.method.explanation)
-    if isinstance(lineup, Lineup):
-        caption = (
-            f"The suspect among the foils, by the score of {lineup.system}. {rank_text(lineup)}."
-        )
-        yield Figure(lineup_chart(lineup, study.inputs), caption, 2.6)
-        caption = "The line-up LR that each rank would have been given."
-        yield Figure(lr_by_rank_chart(lineup, result.lineup_method.name), caption, 2.6)
-        yield Facts(tuple(lineup_facts(lineup).items()))
-        yield Paragraph(explanations.BIAS_CHECK, small=True)
+    if result.method.has_bases:
+        yield Paragraph(explanations.BASES_EXPLAINED[result.setup.reported.basis])
+    reported = result.reported
+    for basis, outcome in (
+        ("Plain", reported.plain or reported),
+        ("Normalised", reported.normalised),
+    ):
+        if outcome and outcome.facts:
+            yield Subheading(f"{basis} LR: {outcome.text()}")
+            yield Facts(tuple(outcome.facts.items()))
+    if lineups := lineups_of(reported):
+        yield from _lineups(study, result, lineups)
     yield Subheading("Cross-checks")
     yield Paragraph(explanations.CROSS_CHECKS)
     titles, rows = cross_checks(result)
@@ -201,6 +205,20 @@ def _method(study: Study, result: CaseResult, names: Pseudonyms) -> Iterator[Blo
     if scale := study.verbal_scale:
         yield Subheading(f"Verbal scale: {scale.name}")
         yield Table(("LR, or one over it", "Wording"), scale_rows(scale), (1, 2))
+
+
+def _lineups(study: Study, result: CaseResult, lineups: list[Lineup]) -> Iterator[Block]:
+    for lineup in lineups:
+        score = "normalised score" if lineup.normalised else "score"
+        caption = (
+            f"The suspect among the foils, by the {score} of {lineup.system}. {rank_text(lineup)}, "
+            f"which gives an LR of {lr_text(lineup.lr)}."
+        )
+        yield Figure(lineup_chart(lineup, study.inputs), caption, 2.3)
+    caption = "The line-up LR that each rank would have been given."
+    yield Figure(lr_by_rank_chart(lineups, result.method.name), caption, 2.6)
+    yield Facts(tuple(lineup_facts(result.setup.scope, lineups[0]).items()))
+    yield Paragraph(explanations.BIAS_CHECK, small=True)
 
 
 def _validation(result: CaseResult, checks: list[Check], names: Pseudonyms) -> Iterator[Block]:
@@ -237,32 +255,34 @@ def _congruence(result: CaseResult) -> Iterator[Block]:
         yield from sections.congruence_section(raw_congruence(setup.scope, system, other), star)
 
 
-def _computations(document: Document, names: Pseudonyms) -> Iterator[Block]:
-    yield Subheading("Every LR computed in this study")
-    rows = tuple(
+def _history(history: list[Entry], withheld: int, names: Pseudonyms) -> Iterator[Block]:
+    yield Heading("History")
+    yield Subheading("Every LR computed for this suspect")
+    computations = tuple(
         (
             _time_text(entry.time),
-            names.text(one.case),
+            " against ".join(
+                names.names([one.questioned, *(own.recording for own in entry.about)])
+            ),
             one.method,
             names.text(one.cohort),
             one.rank,
             lr_text(one.lr),
         )
-        for entry in document.history
+        for entry in history
         if (one := entry.computation)
     )
-    titles = ("Time", "Case", "Method", "Cohort", "Line-up", "LR")
-    yield Table(titles, rows, (1, 0.8, 1.2, 3, 1.15, 1.05), 5, small=True)
-
-
-def _edits(document: Document, names: Pseudonyms) -> Iterator[Block]:
+    titles = ("Time", "Recordings", "Method", "Cohort", "Line-up", "LR")
+    yield Table(titles, computations, (1, 1.6, 1.1, 2.5, 0.9, 0.9), 5, small=True)
     yield Subheading("Every edit")
-    rows = tuple((_time_text(entry.time), names.text(entry.text)) for entry in document.history)
-    if rows:
-        offsets = ", ".join(dict.fromkeys(entry.time[19:] for entry in document.history))
-        yield Table((f"Time (UTC{offsets})", "Edit"), rows, (1, 3.6), small=True)
-    else:
-        yield Paragraph("The history is empty.")
+    edits = tuple((_time_text(entry.time), names.entry(entry.text)) for entry in history)
+    offsets = ", ".join(dict.fromkeys(entry.time[19:] for entry in history))
+    yield Table((f"Time (UTC{offsets})", "Edit"), edits, (1, 3.6), small=True)
+    if withheld:
+        yield Paragraph(
+            f"Entries about other suspects or cases are in the study file only: {withheld:,}.",
+            small=True,
+        )
 
 
 def _time_text(time: str) -> str:

@@ -6,12 +6,12 @@ import platform
 from workbench.core.shipped import shipped
 from workbench.report import sections
 from workbench.report.blocks import Block, Facts, Finding, Paragraph, Report, Table
-from workbench.study.example.selfcheck import Group, selfcheck_summary
+from workbench.study.example.selfcheck import REFERENCE_FILES, Group, selfcheck_summary
 
 
 def certificate(groups: list[Group]) -> Report:
     verdict, _, detail = selfcheck_summary(groups).partition(": ")
-    reference = hashlib.sha256(shipped("resources/reference.json").read_bytes()).hexdigest()
+    hashes = [hashlib.sha256(shipped(path).read_bytes()).hexdigest() for path in REFERENCE_FILES]
     failures = tuple(
         (value.name, f"{value.expected:.8g}", f"{value.computed:.8g}")
         for group in groups
@@ -38,7 +38,7 @@ def certificate(groups: list[Group]) -> Report:
     blocks += [
         Facts((("Computer", f"{platform.node()}, {platform.platform()}"),)),
         sections.software_paragraph(),
-        Paragraph(f"SHA-256 of the reference values: {reference}", small=True),
+        Paragraph(f"SHA-256 of the reference values: {' and '.join(hashes)}", small=True),
         Facts((("Checked by", "…" * 24), ("Date and signature", "…" * 24))),
     ]
     return Report(

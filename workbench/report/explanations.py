@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from workbench.study.methods.method import Method
+from workbench.study.model.study import Basis
 
 NOT_A_PROBABILITY = (
     "A likelihood ratio (LR) says how much more probable the evidence is under one proposition "
@@ -10,6 +11,26 @@ NOT_A_PROBABILITY = (
     "probability that the suspect is the speaker: that depends on the other evidence too, and is "
     "for the court."
 )
+_NORMALISING = (
+    "A recording can score high against everyone, for example because of its telephone channel. "
+    "Normalising allows for that: each score is set against the questioned recording's scores with "
+    "the validation set's foils, and then against the known recording's scores with its questioned "
+    "recordings. "
+)
+CAUTIOUS = (
+    f"{_NORMALISING}The cautious LR is the weaker of two: that of the plain scores, and that of "
+    "the "
+    "normalised ones. It is 1 if they point opposite ways, or if the score itself contradicts a "
+    "line-up. This rule is this program's own, and is not in a published paper."
+)
+BASES_EXPLAINED: dict[Basis, str] = {
+    "cautious": CAUTIOUS,
+    "normalised": f"{_NORMALISING}The reported LR is that of the normalised scores.",
+    "plain": (
+        "The reported LR is plain: it rests on the scores as they are, and does not allow for a "
+        "recording that scores high against everyone."
+    ),
+}
 HELD_OUT = (
     "The validation set is the comparisons of known speakers that meet the conditions below. The "
     "case's recordings, and all recordings of the case's speakers where these are known, were "
@@ -30,7 +51,8 @@ BIAS_CHECK = (
     "should then come first no more often than any foil."
 )
 CROSS_CHECKS = (
-    "These LRs test the reported one, and are no further evidence. Beside the line-up LR stand the "
+    "These LRs test the reported one, and are no further evidence. All are plain. Beside the "
+    "line-up LR stand the "
     "same method as first published, a variant that counts where speakers really ranked, and an LR "
     "from the score itself."
 )
@@ -48,6 +70,8 @@ CLLR = (
 _GENERAL_LIMITS = (
     "Results hold only for speakers and recordings like those of the validation set. Whether they "
     "are alike is the examiner's judgement.",
+    "If both of a case's recordings share a channel that the validation set lacks, every method "
+    "can overstate the LR, the cautious one too.",
     "Intervals are approximate, and tend to be too narrow, most of all for Cllr min. They "
     "reflect only which speakers happened to be in the validation set.",
     "LRs from different systems or methods rest on the same recordings. They must not be "

@@ -13,9 +13,9 @@ from workbench.charts.congruence import (
     spearman_text,
 )
 from workbench.core.errors import Undefined, attempt
-from workbench.core.wording import counted, decimal, percent, score_text
+from workbench.core.wording import counted, percent, score_text
 from workbench.report.blocks import Block, Facts, Figure, Heading, Paragraph, Table
-from workbench.report.pseudonyms import Pseudonyms
+from workbench.report.names.pseudonyms import Pseudonyms
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of, system_metrics
 from workbench.study.example.study import NOTICE, uses_example
@@ -47,7 +47,7 @@ def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Bloc
     for system in study.systems:
         metrics = attempt(system_metrics, scope, system.name)
         if isinstance(metrics, Undefined):
-            reasons.append(Paragraph(names.text(f"{system.name}: {metrics}"), small=True))
+            reasons.append(Paragraph(names.text(f"{system.name}: {metrics.cause}"), small=True))
             continue
         tested = sets_of(scope, system.name).tested
         rows.append(
@@ -58,7 +58,6 @@ def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Bloc
                 f"{metrics.same_speaker:,}",
                 f"{metrics.different_speaker:,}",
                 percent(metrics.eer),
-                decimal(metrics.cllr_min, 3),
             )
         )
     titles = (
@@ -67,15 +66,14 @@ def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Bloc
         "Speakers",
         "Same speaker",
         "Different speakers",
-        "EER",
-        "Cllr min",
+        "EER of the scores",
     )
-    yield Table(titles, tuple(rows), (1.7, 1.4, 1.4, 1.4, 1.4, 1, 1.2), 2)
+    yield Table(titles, tuple(rows), (1.7, 1.4, 1.4, 1.4, 1.4, 1.4), 2)
     yield from reasons
     for name, tables in scope.dataset.tables.items():
         for table, kind in zip(tables, ("Import", "Calibration set"), strict=False):
             lines = table.summary(listings=False)
-            yield Paragraph(names.text(f"{kind} of {name}: {' '.join(lines)}"), small=True)
+            yield Paragraph(f"{kind} of {name}: {' '.join(lines)}", small=True)
     yield from exclusions_table(study.exclusions, "Excluded from the study", names)
 
 
@@ -83,7 +81,7 @@ def exclusions_table(
     exclusions: tuple[Exclusion, ...], title: str, names: Pseudonyms
 ) -> Iterator[Block]:
     if exclusions:
-        rows = tuple((names.name(one.name), names.text(one.reason)) for one in exclusions)
+        rows = tuple((names.name(one.name), names.note(one.reason)) for one in exclusions)
         yield Table((title, "Reason"), rows, (1, 2.2))
 
 
@@ -113,7 +111,7 @@ def files_section(study: Study, names: Pseudonyms) -> Iterator[Block]:
         for file in plan.source.files
     ]
     uses += [(study.recordings.file, "recordings table")] if study.recordings else []
-    rows = tuple((names.text(file.name), use, file.sha256) for file, use in uses)
+    rows = tuple((names.note(file.name), use, file.sha256) for file, use in uses)
     yield Table(("Input file", "Used for", "SHA-256"), rows, (1, 1.2, 4.1), small=True)
     yield software_paragraph()
 

@@ -20,7 +20,8 @@ from workbench.report.blocks import (
     Subheading,
     Table,
 )
-from workbench.report.pseudonyms import Pseudonyms
+from workbench.report.names.pseudonyms import Naming, Pseudonyms
+from workbench.scores.identifying import condition_columns
 from workbench.study.data.scope import Scope, study_scope
 from workbench.study.methods.registry import method_of
 from workbench.study.model.names import limit_text, metric_text
@@ -43,13 +44,13 @@ def validation_report(
     document: Document,
     *,
     split_by: str | None = None,
-    real_names: bool = False,
+    naming: Naming | None = None,
     progress: Progress = silent,
 ) -> Report:
     study = document.study
     if not study.systems:
         raise Undefined("The study has no scores to validate.")
-    scope, names = study_scope(study), Pseudonyms(document, None, real_names=real_names)
+    scope, names = study_scope(study), Pseudonyms(document, None, naming)
     rows = validation_table(study, scope, progress=part(progress, 0, 0.4))
     groups = (
         validation_table(study, scope, split_by=split_by, progress=part(progress, 0.4, 0.6))
@@ -57,11 +58,13 @@ def validation_report(
         else []
     )
     table = with_intervals(rows + groups, part(progress, 0.6, 1))
+    safe = condition_columns(scope.catalogue, scope.matched)
+    names_nobody = scope.catalogue.column_name(split_by or "") in safe
     blocks = [
         *_criteria(study, table),
         Heading("Data"),
         *sections.data_section(study, scope, names),
-        *_results(study, table, names),
+        *_results(study, table, names, names_nobody),
         *_plots(rows),
         *_congruence(study, scope),
         Heading("Limits"),
@@ -108,7 +111,9 @@ def _criteria(study: Study, rows: list[ValidationRow]) -> Iterator[Block]:
     yield Paragraph(explanations.CLLR)
 
 
-def _results(study: Study, rows: list[ValidationRow], names: Pseudonyms) -> Iterator[Block]:
+def _results(
+    study: Study, rows: list[ValidationRow], names: Pseudonyms, is_safe: bool
+) -> Iterator[Block]:
     yield Heading("Results")
     yield Paragraph(
         f"{explanations.CROSS_VALIDATION} Under each value is its approximate 95% interval. "
@@ -118,11 +123,12 @@ def _results(study: Study, rows: list[ValidationRow], names: Pseudonyms) -> Iter
     for group in dict.fromkeys(row.group for row in rows):
         own = [replace(row, group=None) for row in rows if row.group == group]
         if group:
-            yield Subheading(f"Group: {names.text(group)}")
+            yield Subheading(f"Group: {group if is_safe else names.name(group)}")
         sheet = Sheet(validation_sheet(own, study.limits, with_remarks=False).columns[:-1])
         yield Table.of(sheet, (1.9, 1.1, 1.15, 1.15, 1.1, 1.15, 1.15, 0.9), 2)
-        for remark in remarks(own):
+        for remark in remarks(own, advice=False):
             yield Paragraph(names.text(remark), small=True)
+    yield Paragraph(explanations.CAUTIOUS)
     methods = dict.fromkeys(method_of(row.output) for row in rows)
     yield Bullets(tuple(f"{one.name.capitalize()}: {one.meaning}" for one in methods))
 

@@ -23,7 +23,10 @@ from workbench.scores.tables.table import Table
 
 @dataclass(frozen=True)
 class Guesses:
-    """`speaker_field` takes labelled rows and the speakers known so far, and may give LINKED."""
+    """`speaker_field` takes labelled rows and the speakers known so far, and may give LINKED.
+
+    Without `asks`, a doubt is no reason to stop: the files were accepted long ago.
+    """
 
     layout: LayoutGuesses
     key_roles: Callable[[Table], Roles]
@@ -33,6 +36,7 @@ class Guesses:
     recordings_columns: Callable[[Table], tuple[int, int]]
     is_matched: Callable[[str], bool]
     is_sex: Callable[[str], bool]
+    asks: bool = True
 
 
 def present_guesses() -> Guesses:

@@ -20,6 +20,10 @@ class Reader:
         self.score_tables = Memory(3, while_used=True)
         self._recordings = Memory(2, while_used=True)
 
+    def may_ask(self, sources: tuple[Source, ...]) -> bool:
+        """Only files that are being imported get questions. A stored study must open."""
+        return self.guesses.asks and not all(source.is_settled for source in sources)
+
     def table(self, source: Source, file: InputFile | None = None) -> Table:
         """Return the table of the source's score file, or of another of its score files."""
         file = file or source.file

@@ -13,14 +13,17 @@ from workbench.scores.reader import Reader
 from workbench.scores.reading import combined, read_source
 from workbench.scores.recordings import Recordings
 from workbench.scores.repeats import mirror_rows
+from workbench.scores.roles import columns_with
 from workbench.scores.rows import DIFFERENT, SAME, UNLABELLED, Rows
 from workbench.scores.source import Meaning, Source
 from workbench.scores.speakers import Speakers, identify
 from workbench.scores.tables.files import require_count
+from workbench.scores.vocabulary import SCORE
 from workbench.stats.arrays import IntArray
 from workbench.stats.roc import Roc
 
 _LOWEST_BELIEVABLE_AUC = 0.4
+_FEWEST_TO_COMPARE = 10
 _SCORES_THAT_TELL_DIRECTION = 100_000
 
 
@@ -105,7 +108,7 @@ def _read(
         rows = rows.noting("Every comparison has its mirror, so each pair counts once.")
     if infinite := np.count_nonzero(np.isinf(rows.score)):
         rows = rows.noting(f"Infinite, so kept but left out of linear fits: {infinite:,}.")
-    may_ask = meaning.lower_is_same is None and not all(source.is_settled for source in sources)
+    may_ask = meaning.lower_is_same is None and reader.may_ask(sources)
     backwards = not for_case and _runs_backwards(rows, may_ask)
     if backwards:
         rows = rows.noting(
@@ -181,3 +184,23 @@ def _runs_backwards(rows: Rows, may_ask: bool) -> bool:
             "lower_is_same",
         )
     return auc < _LOWEST_BELIEVABLE_AUC
+
+
+def have_same_scores(one: ScoreTable | None, other: ScoreTable | None) -> bool:
+    """Tell whether two tables are one export, however each was saved or declared."""
+    if one is None or other is None:
+        return False
+
+    def origin(table: ScoreTable) -> list[tuple[object, ...]]:
+        return [
+            (source.file.sha256, source.sheet, source.part, columns_with(source.roles, SCORE))
+            for source in table.sources
+        ]
+
+    if origin(one) == origin(other):
+        return True
+    if len(one.rows) != len(other.rows) or len(one.rows) < _FEWEST_TO_COMPARE:
+        return False
+    return np.array_equal(np.sort(one.rows.score), np.sort(other.rows.score)) and (
+        len(np.unique(one.rows.score)) >= _FEWEST_TO_COMPARE
+    )

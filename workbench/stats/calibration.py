@@ -6,7 +6,8 @@ import numpy as np
 
 from workbench.core.errors import Undefined
 from workbench.core.progress import Progress, silent
-from workbench.stats.arrays import BoolArray, FloatArray
+from workbench.stats.arrays import BoolArray, FloatArray, IntArray
+from workbench.stats.bootstrap import Interval, intervals
 from workbench.stats.metrics import LN_10, cost_in_bits
 from workbench.stats.roc import require_both_classes
 from workbench.stats.speakers import Trials, folds
@@ -36,16 +37,23 @@ class LinearModel:
 
 
 def fit(
-    scores: FloatArray, same: BoolArray, speakers: int | None = None, *, published: bool = False
+    scores: FloatArray,
+    same: BoolArray,
+    speakers: int | None = None,
+    *,
+    published: bool = False,
+    weight: FloatArray | None = None,
 ) -> LinearModel:
     """Fit to scores (systems, n) and labels (n,), with each class weighted ½.
 
     The loss is the cross-entropy of σ(ln LR) against targets of (S + 2) / (S + 3) for the same
     speaker and 1 / (S + 3) for different ones (after Platt 1999). S is `speakers`, or else the
     smaller class's size. `published` has targets of 1 and 0, as in FoCal (Brümmer 2006).
+    Within a class, comparisons count by `weight` (n,).
     """
     problem = _Regression(scores, same, published)
-    return problem.model(problem.solve(problem.finite, speakers, problem.origin))
+    weight = np.ones(len(same)) if weight is None else weight
+    return problem.model(problem.solve(weight, speakers, problem.origin))
 
 
 def cross_validated_log10_lrs(
@@ -54,13 +62,13 @@ def cross_validated_log10_lrs(
     """Return each comparison's log10 LR (n,) from a `fit` that saw neither of its speakers."""
     problem = _Regression(scores, trials.same, published)
     # The loss has one minimum, so starting near it saves steps and leaks nothing.
-    start = problem.solve(problem.finite, len(trials.speakers), problem.origin)
+    start = problem.solve(trials.weight, len(trials.speakers), problem.origin)
     log10_lr = np.empty(len(trials.same))
     for fold in folds(trials, progress):
         kept = fold.counts > 0
         used = kept.take(trials.questioned_speaker) & kept.take(trials.known_speaker)
         try:
-            solution = problem.solve(used & problem.finite, fold.speakers_kept, start)
+            solution = problem.solve(used * trials.weight, fold.speakers_kept, start)
         except Undefined as reason:
             cause = f"{reason.cause} This happens once speakers are left out."
             raise Undefined(cause, advice=reason.advice) from reason
@@ -68,18 +76,33 @@ def cross_validated_log10_lrs(
     return log10_lr
 
 
+def refitted_interval(
+    scores: FloatArray, trials: Trials, case: FloatArray, progress: Progress = silent
+) -> Interval | None:
+    """Return the interval of the log10 LR of `case` (systems, 1), from a fit to each draw."""
+    problem, speakers = _Regression(scores, trials.same, False), len(trials.speakers)
+    start = problem.solve(trials.weight, speakers, problem.origin)
+
+    def refitted(counts: IntArray) -> list[float]:
+        solution = problem.solve(trials.weighted(counts), speakers, start)
+        return problem.model(solution).log10_lr(case).tolist()
+
+    return intervals(refitted, trials, progress)[0]
+
+
 class _Regression:
     """Scores standardised once, for many fits on parts of them."""
 
     def __init__(self, scores: FloatArray, same: BoolArray, published: bool) -> None:
-        self.finite: BoolArray = np.logical_and.reduce(np.isfinite(scores))
-        self._same, self._published = same, published
-        require_both_classes(int(np.sum(self.finite & same)), int(np.sum(self.finite & ~same)))
-        usable = scores[:, self.finite]
+        finite: BoolArray = np.logical_and.reduce(np.isfinite(scores))
+        self._finite_same, self._finite_different = finite & same, finite & ~same
+        self._published = published
+        require_both_classes(int(self._finite_same.sum()), int(self._finite_different.sum()))
+        usable = scores[:, finite]
         self._centre = np.median(usable, axis=1)
         self._spread = np.where(np.ptp(usable, axis=1) > 0, usable.std(axis=1), 1)
         standard = (scores - self._centre[:, None]) / self._spread[:, None]
-        self._design = np.vstack((np.ones(len(same)), np.where(self.finite, standard, 0)))
+        self._design = np.vstack((np.ones(len(same)), np.where(finite, standard, 0)))
         self._reach = np.abs(self._design).max(axis=1)
         self.origin = np.zeros(len(self._design))
 
@@ -88,13 +111,13 @@ class _Regression:
         slopes = solution[1:] / self._spread / LN_10
         return LinearModel(float(solution[0] / LN_10 - slopes @ self._centre), slopes)
 
-    def solve(self, used: BoolArray, speakers: int | None, start: FloatArray) -> FloatArray:
-        """Minimise the loss over the `used` comparisons (n,) by damped Newton steps."""
-        same, different = used & self._same, used & ~self._same
-        sizes = int(np.count_nonzero(same)), int(np.count_nonzero(different))
+    def solve(self, counted: FloatArray, speakers: int | None, start: FloatArray) -> FloatArray:
+        """Minimise the loss by damped Newton steps, with each comparison `counted` (n,) times."""
+        same, different = counted * self._finite_same, counted * self._finite_different
+        sizes = float(same.sum()), float(different.sum())
         require_both_classes(*sizes)
         if self._published:
-            self._require_overlap(same, different)
+            self._require_overlap(same > 0, different > 0)
         margin = 0 if self._published else 1 / ((speakers or min(sizes)) + 3)
         same_weight, different_weight = same * (0.5 / sizes[0]), different * (0.5 / sizes[1])
         weight = same_weight + different_weight

@@ -118,7 +118,13 @@ class BiasCheck:
 
     @property
     def bias_found(self) -> bool:
+        """Over three times the expected count, and unlikely to be chance."""
         return self.first > 3 * self.expected and self.p_value < 0.05
+
+    @property
+    def bias_suspected(self) -> bool:
+        """The same from twice the expected count."""
+        return self.first >= 2 * self.expected and self.p_value < 0.05
 
 
 def check_bias(

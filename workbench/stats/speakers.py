@@ -43,6 +43,11 @@ class Trials:
         """Return a count of 1 for each speaker: (speaker_numbers,)."""
         return np.ones(self.speaker_numbers, dtype=np.int64)
 
+    def weighted(self, counts: IntArray) -> FloatArray:
+        """Return each comparison's weight (n,): its speaker's count, or the product of both."""
+        other = np.where(self.same, 1, counts.take(self.questioned_speaker))
+        return counts.take(self.known_speaker) * other * self.weight
+
     def take(self, rows: IntArray | BoolArray) -> "Trials":
         """Keep some of the comparisons."""
         return Trials(

@@ -87,7 +87,13 @@ class Imports:
             watch(RecordingsDialog(window, session, what, session.edit))
 
     def _submit(self, work: Callable[[Progress], object], done: Callable) -> None:
-        self._session.worker.submit("import", work, done, text="Reading the files", kept=True)
+        session, opened = self._session, self._session.opened
+
+        def if_still_open(result: object) -> None:
+            if session.opened == opened:
+                done(result)
+
+        session.worker.submit("import", work, if_still_open, text="Reading the files", kept=True)
 
     def _next(self, for_case: bool, waiting: Waiting) -> None:
         if not waiting:

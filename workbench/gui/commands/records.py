@@ -19,8 +19,10 @@ from workbench.pages.overview import loaded_scope
 from workbench.report.blocks import Report
 from workbench.report.case_report import case_report
 from workbench.report.certificate import certificate
+from workbench.report.names.pseudonyms import Place, Pseudonyms
 from workbench.report.validation_report import validation_report
 from workbench.report.writing import write_report
+from workbench.scores.identifying import condition_columns
 from workbench.study.casework.setup import set_up
 from workbench.study.data.scope import Scope
 from workbench.study.example.selfcheck import Group, selfcheck, selfcheck_summary
@@ -41,9 +43,13 @@ class Records:
         assert case
 
         def build(choices: ReportChoices, progress: Progress) -> Report:
-            return case_report(document, case, real_names=choices.real_names, progress=progress)
+            return case_report(document, case, naming=choices.naming, progress=progress)
 
-        def ask(_: object) -> None:
+        def prepare(progress: Progress) -> list[Place]:
+            stored_result(document.study, case, document.results, progress)
+            return Pseudonyms(document, case).places
+
+        def ask(places: list[Place]) -> None:
             name = case.details.reference or case.name
             blank = "" if case.details.examiner else " The case's details name no examiner yet."
             ReportDialog(
@@ -51,15 +57,11 @@ class Records:
                 "Case report",
                 _PSEUDONYMS + blank,
                 [],
+                places,
                 partial(self._write, name, build),
             )
 
-        self._submit(
-            "report",
-            partial(stored_result, document.study, case, document.results),
-            ask,
-            text="Checking the result",
-        )
+        self._submit("report", prepare, ask, text="Checking the result")
 
     def validation_report(self) -> None:
         document = self._session.document
@@ -69,23 +71,22 @@ class Records:
 
         def build(choices: ReportChoices, progress: Progress) -> Report:
             return validation_report(
-                document,
-                split_by=choices.split_by,
-                real_names=choices.real_names,
-                progress=progress,
+                document, split_by=choices.split_by, naming=choices.naming, progress=progress
             )
 
-        def ask(scope: Scope) -> None:
+        def prepare(progress: Progress) -> tuple[Scope, list[Place]]:
+            return loaded_scope(document.study, None, progress), Pseudonyms(document, None).places
+
+        def ask(prepared: tuple[Scope, list[Place]]) -> None:
+            scope, places = prepared
             note = (
                 f"The report uses the study's conditions ({conditions_text(scope.conditions)}), "
                 f"not a case's. {_PSEUDONYMS}"
             )
-            columns = scope.catalogue.conditions
-            ReportDialog(self._window, "Validation report", note, columns, write)
+            columns = condition_columns(scope.catalogue, scope.matched)
+            ReportDialog(self._window, "Validation report", note, columns, places, write)
 
-        self._submit(
-            "report", partial(loaded_scope, document.study, None), ask, text="Reading the files"
-        )
+        self._submit("report", prepare, ask, text="Reading the files")
 
     def _write(
         self,

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.core.progress import Progress
 from workbench.core.writing import Protected
@@ -38,6 +38,8 @@ def _remember(path: Path) -> None:
 class Studies:
     def __init__(self, window: QWidget, session: Session) -> None:
         self._window, self._session = window, session
+        self._loads = 0
+        self._saving_to: Home | None = None
 
     def when_safe(self, proceed: Callable[[], object]) -> None:
         """Go on once the open study is saved, or the user has given it up."""
@@ -64,14 +66,21 @@ class Studies:
             if home:
                 _remember(home.path)
             then()
+            self._saving_to = None
             session.start(document, home, saved=saved)
 
         def submit() -> None:
-            given_up = session.document.history
+            self._loads += 1
+            given_up, number = session.document.history, self._loads
 
             def loaded(opened: Opened) -> None:
-                # The user may have gone on editing while a large study was read.
-                if session.document.history is given_up:
+                if number != self._loads:
+                    return
+                # The user may have gone on while a large study was read. A dialog that is open
+                # belongs to the study before, and must not act on this one.
+                if QApplication.activeModalWidget():
+                    QTimer.singleShot(100, self._window, partial(loaded, opened))
+                elif session.document.history is given_up:
                     start(*opened)
                 else:
                     self.when_safe(partial(start, *opened))
@@ -99,8 +108,9 @@ class Studies:
         self.load(lambda _: (document, None), saved=False)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        if self._session.home:
-            self._write(then, self._session.home)
+        # While Save As is at work, the study already belongs in its new file.
+        if home := self._saving_to or self._session.home:
+            self._write(then, home)
         else:
             self.save_as(then)
 
@@ -122,6 +132,7 @@ class Studies:
     def _write(self, then: Callable[[], object] | None, home: Home) -> None:
         session, path = self._session, home.path
         document, opened = session.document, session.opened
+        self._saving_to = home
 
         def saved(_: None) -> None:
             _remember(path)
@@ -133,6 +144,7 @@ class Studies:
                 self.when_safe(then)
 
         def failed(error: BaseException) -> None:
+            self._saving_to = None
             if not isinstance(error, ChangedOnDisk | Protected) or session.opened != opened:
                 session.failed.emit(error)
                 return

@@ -1,12 +1,17 @@
 """The words of a case: what the report says beside the numbers."""
 
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QLayout, QPlainTextEdit, QWidget
 
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
-from workbench.gui.widgets.layouts import form
-from workbench.gui.widgets.parts import line_edit
-from workbench.study.model.study import Details
+from workbench.gui.widgets.layouts import form, holding, row
+from workbench.gui.widgets.parts import button, line_edit
+from workbench.study.model.notes import current_details, outdated_notes
+from workbench.study.model.study import Case
 
 _TEXTS = {
     "same_proposition": "&Same-speaker proposition",
@@ -19,21 +24,39 @@ _TEXTS = {
 
 
 class DetailsDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, details: Details) -> None:
+    def __init__(self, parent: QWidget, session: Session, case: Case) -> None:
         super().__init__(parent, "Case details")
-        self._session = session
-        self.reference = line_edit("Reference", details.reference)
-        self.examiner = line_edit("Examiner", details.examiner)
+        self._session, self._details = session, current_details(case)
+        self.reference = line_edit("Reference", self._details.reference)
+        self.examiner = line_edit("Examiner", self._details.examiner)
         self.texts = {name: QPlainTextEdit(tabChangesFocus=True) for name in _TEXTS}
+        fields: dict[str, QWidget | QLayout] = {
+            "&Reference": self.reference,
+            "&Examiner": self.examiner,
+        }
+        outdated = outdated_notes(case)
         for name, field in self.texts.items():
-            field.setPlainText(getattr(details, name))
+            field.setPlainText(getattr(self._details, name))
+            field.setAccessibleName(_TEXTS[name].replace("&", ""))
             field.setMinimumHeight(48)
-        fields = {"&Reference": self.reference, "&Examiner": self.examiner}
-        self.show_with(
-            form(fields | {_TEXTS[name]: field for name, field in self.texts.items()}), 780, 560
-        )
+            fields[_TEXTS[name]] = _with_offer(field, outdated[name]) if name in outdated else field
+        self.show_with(form(fields), 780, 560)
 
     def finish(self) -> None:
-        texts = {name: field.toPlainText().strip() for name, field in self.texts.items()}
-        details = Details(self.reference.text().strip(), self.examiner.text().strip(), **texts)
-        self._session.edit_case(details=details)
+        texts: dict[str, Any] = {
+            name: field.toPlainText().strip() for name, field in self.texts.items()
+        }
+        reference, examiner = self.reference.text().strip(), self.examiner.text().strip()
+        self._session.edit_case(
+            details=replace(self._details, reference=reference, examiner=examiner, **texts)
+        )
+
+
+def _with_offer(field: QPlainTextEdit, earlier: str) -> QWidget:
+    """A note about another recording comes back only if the examiner asks for it."""
+    field.setPlaceholderText(f"Written for another recording: {earlier}")
+    again = button("Use it again", partial(field.setPlainText, earlier), meaning=earlier)
+    again.setAutoDefault(False)
+    both = holding(row(field, again, grow=field))
+    both.setFocusProxy(field)
+    return both

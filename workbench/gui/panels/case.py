@@ -9,6 +9,8 @@ from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import STRETCH, column, form, holding, row
 from workbench.gui.widgets.parts import Choice, Elided, button, label, tip
 from workbench.study.methods.registry import METHODS, reportable_methods
+from workbench.study.model.names import BASIS_MEANINGS
+from workbench.study.model.study import BASES
 
 
 class CasePanel(QWidget):
@@ -44,13 +46,17 @@ class CasePanel(QWidget):
             "The one system whose LR is reported. Choose it before you compute.",
         )
         self.method = Choice("Reported method", lambda method: session.edit_case(method=method))
+        self.basis = Choice("Basis", lambda basis: session.edit_case(basis=basis))
+        self._reporting = form(
+            {"Report": row(self.system, self.method, spacing=4), "Basis": self.basis}
+        )
         self.compute = button("", partial(request, "compute"), "primary")
         self.result = ResultPanel(session)
         self._active = holding(
             column(
                 form({"Questioned": self.questioned, "Suspect": self.suspect}),
                 row(self.edit, self.add_scores, self.details, spacing=4),
-                form({"Report": row(self.system, self.method, spacing=4)}),
+                self._reporting,
                 self.compute,
                 self.result,
                 grow=self.result,
@@ -88,4 +94,6 @@ class CasePanel(QWidget):
         offered = [one for one in reportable_methods() if study.fused or not one.fuses]
         self.method.offer({one.key: one.name for one in offered}, method.key)
         self.method.setToolTip(tip(method.meaning))
+        self.basis.offer(BASES, case.basis).setToolTip(tip(BASIS_MEANINGS[case.basis]))
+        self._reporting.setRowVisible(self.basis, method.has_bases)
         self.compute.setText(f"Compute {method.kind or 'the'} LR")

@@ -4,6 +4,7 @@ import html
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox
 
 from workbench.core.wording import counted, lr_text
 from workbench.gui.session import Session
@@ -13,9 +14,9 @@ from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import button, label, set_text
 from workbench.pages.result import ResultPage, result_page
 from workbench.study.casework.case_result import CaseResult
-from workbench.study.casework.checks import Check, Status
+from workbench.study.casework.checks.check import Check, Status
 from workbench.study.casework.cross_checks import cross_checks, why_missing
-from workbench.study.methods.case_lineup import rank_text
+from workbench.study.casework.lineup_facts import ranks_text
 from workbench.study.methods.registry import output_name
 
 _MARKS: dict[Status, tuple[str, str]] = {
@@ -29,12 +30,21 @@ class ResultPanel(Live):
     def __init__(self, session: Session) -> None:
         self._state = ResultPage(0)
         self.waiting = label(
-            "Choose the system and the method first. Every Compute is logged.", "muted"
+            "Choose the system, the method and the basis first. Every Compute is logged.", "muted"
         )
         self.heading, self.lr = label(role="strong"), label(role="large")
         self.sentence, self.qualifiers = label(), label(role="muted")
+        self.held = label()
         self.card = holding(
-            column(self.heading, self.lr, self.sentence, self.qualifiers, margin=9, spacing=3),
+            column(
+                self.heading,
+                self.lr,
+                self.sentence,
+                self.held,
+                self.qualifiers,
+                margin=9,
+                spacing=3,
+            ),
             "card",
         )
         self.checks, self.others = (
@@ -44,9 +54,16 @@ class ResultPanel(Live):
         for table in (self.checks, self.others):
             table.setTextFormat(Qt.TextFormat.RichText)
         self._verdict = label(role="section", meaning="Does the validation support this case?")
+        self.show_passed = QCheckBox("Show the checks that passed")
+        self.show_passed.toggled.connect(self._restyle)
         self._computed = holding(
             column(
-                self.card, self._verdict, self.checks, label("Cross-checks", "section"), self.others
+                self.card,
+                self._verdict,
+                self.checks,
+                self.show_passed,
+                label("Cross-checks, all plain", "section"),
+                self.others,
             )
         )
         self.to_run = button(
@@ -63,7 +80,12 @@ class ResultPanel(Live):
             "case",
             column(body, self.report, grow=body),
             result_page,
-            lambda document: (document.study, document.case, document.results),
+            lambda document: (
+                document.study,
+                document.case,
+                document.results,
+                document.past(document.case),
+            ),
             self._show_state,
             shows_lrs=True,
         )
@@ -81,22 +103,24 @@ class ResultPanel(Live):
         self.to_run.setVisible(state.to_run > 0)
         if result is None:
             return
-        lineup = result.reported.lineup
-        rank = f" · {rank_text(lineup)}" if lineup else ""
-        self.heading.setText(output_name(result.setup.reported) + rank)
+        ranks = ranks_text(result.reported)
+        self.heading.setText(f"{output_name(result.setup.reported)}\n{ranks}".strip())
         self.lr.setText(f"LR {lr_text(result.lr)}")
         self.sentence.setText(result.sentence())
+        set_text(self.held, result.reported.held)
         set_text(self.qualifiers, " ".join(result.qualifiers()))
         passed = sum(check.status == "passed" for check in state.checks)
         self._verdict.setText(f"Checks: {passed} of {len(state.checks)} passed")
-        self.checks.setText(_checks_html(state.checks))
+        everything = self.show_passed.isChecked()
+        shown = [check for check in state.checks if everything or check.status != "passed"]
+        set_text(self.checks, _checks_html(shown) if shown else "")
         self.others.setText(_cross_checks_html(result))
 
 
-def _checks_html(checks: tuple[Check, ...]) -> str:
+def _checks_html(checks: list[Check]) -> str:
     rows = [
         f"<tr><td style='color: {theme().colours[colour]}; padding-right: 4px'><b>{mark}</b></td>"
-        f"<td style='padding-bottom: 3px'>{html.escape(check.finding)}</td></tr>"
+        f"<td style='padding-bottom: 3px'>{html.escape(check.text)}</td></tr>"
         for status, (mark, colour) in _MARKS.items()
         for check in checks
         if check.status == status

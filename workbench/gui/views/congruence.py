@@ -19,10 +19,10 @@ from workbench.gui.widgets.table_tabs import TableTabs
 from workbench.pages.congruence import CongruencePage, congruence_page
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.congruence import Point
-from workbench.study.methods.registry import output_name, plottable
+from workbench.study.methods.registry import method_of, output_name, plottable
 from workbench.study.model.edits import without
 from workbench.study.model.names import QUADRANT_NAMES
-from workbench.study.model.study import Output, TypedPoint
+from workbench.study.model.study import BASES, DEFAULT_BASIS, Basis, Output, TypedPoint
 from workbench.study.record.selection import Selection
 from workbench.study.validation.congruence import default_dividers
 
@@ -37,6 +37,9 @@ class CongruenceView(QWidget):
         self.page: CongruencePage | None = None
         self.x_axis = Choice("x axis", lambda output: self._set_axes(output, self.y_axis.value))
         self.y_axis = Choice("y axis", lambda output: self._set_axes(self.x_axis.value, output))
+        self.basis = Choice(
+            "Basis of the axes", self._set_basis, "The basis of the LRs on the axes."
+        )
         self.dividers = Choice(
             "Dividers",
             self._choose_dividers,
@@ -88,6 +91,7 @@ class CongruenceView(QWidget):
             self.x_axis,
             caption("&y", self.y_axis),
             self.y_axis,
+            self.basis,
             caption("&Dividers", self.dividers),
             self.dividers,
             None,
@@ -112,7 +116,12 @@ class CongruenceView(QWidget):
     def _show_controls(self) -> None:
         document = self._session.document
         view, axes = document.view, document.axes or (None, None)
-        options = {output: output_name(output) for output in plottable(document.study)}
+        bases = [axis.basis for axis in axes if axis and method_of(axis).has_bases]
+        basis = bases[0] if bases else (document.case.basis if document.case else DEFAULT_BASIS)
+        self.basis.offer(BASES, basis).setVisible(bool(bases))
+        options = {
+            output: output_name(output.on("plain")) for output in plottable(document.study, [basis])
+        }
         self.x_axis.offer(options, axes[0])
         self.y_axis.offer(options, axes[1])
         choice = view.dividers if isinstance(view.dividers, str) else "hand"
@@ -143,6 +152,10 @@ class CongruenceView(QWidget):
             self._session.look(
                 x=x, y=y, dividers="default", selection=replace(view.selection, box=None)
             )
+
+    def _set_basis(self, basis: Basis) -> None:
+        if axes := self._session.document.axes:
+            self._set_axes(*(method_of(axis).output(axis.systems, basis) for axis in axes))
 
     def _set_dividers(self, dividers: Point) -> None:
         self._session.look(dividers=dividers)

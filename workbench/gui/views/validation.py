@@ -30,7 +30,7 @@ from workbench.pages.validation import (
     validation_plot,
 )
 from workbench.study.model.edits import without
-from workbench.study.model.study import Output
+from workbench.study.model.study import BASES, Output
 from workbench.study.validation.table import ValidationRow
 
 
@@ -45,7 +45,9 @@ class ValidationView(QWidget):
         )
         self.split_by.offer((), None, "nothing")
         self.variants, self.intervals = QCheckBox("Variants"), QCheckBox("Intervals")
-        self.variants.setToolTip(tip("Add the as-published and unbounded methods."))
+        self.variants.setToolTip(
+            tip("Add the other bases, and the as-published and unbounded methods.")
+        )
         self.intervals.setToolTip(tip("Approximate 95% intervals, from a bootstrap over speakers."))
         self.fusion_menu = QMenu(self)
         self.fusion_menu.aboutToShow.connect(self._list_systems)
@@ -114,7 +116,10 @@ class ValidationView(QWidget):
 
     def _options(self) -> TableOptions:
         return TableOptions(
-            self.split_by.value, self.variants.isChecked(), self.intervals.isChecked()
+            BASES if self.variants.isChecked() else (),
+            self.split_by.value,
+            self.variants.isChecked(),
+            self.intervals.isChecked(),
         )
 
     def _chosen(self) -> list[ValidationRow]:

@@ -10,22 +10,12 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from workbench.core.errors import UserError
 from workbench.core.progress import Cancelled
+from workbench.gui.remedies import remedies_for
 from workbench.gui.session import Session
-from workbench.gui.widgets.layouts import STRETCH, column, holding, row
+from workbench.gui.widgets.layouts import STRETCH, column, holding, refill, row
 from workbench.gui.widgets.parts import button, label
 from workbench.study.record.document import Document
 
-# For the setting that would settle an error: the button's text, and the command behind it.
-REMEDIES = {
-    "scores": ("Add scores…", "add_scores"),
-    "new_case": ("New case…", "new_case"),
-    "case": ("Edit the case…", "edit_case"),
-    "matching": ("Edit the case…", "edit_case"),
-    "suspect_speaker": ("Edit the case…", "edit_case"),
-    "case_scores": ("Add case scores…", "add_case_scores"),
-    "to_run": ("Export comparisons to run…", "export_to_run"),
-    "compute": ("Compute", "compute"),
-}
 _UNNOTICED_MILLISECONDS = 80
 _NOTHING = object()
 
@@ -55,16 +45,13 @@ class Live(QWidget):
         self._inputs, self._work, self._present = inputs, work, present
         self._requested: object = _NOTHING
         self._subject: object = _NOTHING
-        self._remedy: Callable[[], object] = self.retry
 
         self.content = holding(content)
         self.message = label()
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.remedy_button = button("Try again", lambda: self._remedy())
+        self._remedies = column()
         self._problem = holding(
-            column(
-                STRETCH, self.message, row(STRETCH, self.remedy_button, STRETCH), STRETCH, margin=8
-            )
+            column(STRETCH, self.message, row(STRETCH, self._remedies, STRETCH), STRETCH, margin=8)
         )
         self.setLayout(column(self.content, self._problem))
         self.content.hide()
@@ -113,18 +100,15 @@ class Live(QWidget):
         self._settle(problem=False)
 
     def _explain(self, error: BaseException) -> None:
-        text, offer, self._remedy = str(error), "Try again", self.retry
         if isinstance(error, UserError):
-            offer, command = REMEDIES.get(error.setting, ("", ""))
-            self._remedy = lambda: self._session.requested.emit(command)
+            text, remedies = str(error), remedies_for(error, self._session)
         elif isinstance(error, Cancelled):
-            text = "Cancelled."
+            text, remedies = "Cancelled.", {"Try again": self.retry}
         else:
-            text = "This could not be computed."
+            text, remedies = "This could not be computed.", {"Try again": self.retry}
             self._session.failed.emit(error)
         self.message.setText(text)
-        self.remedy_button.setText(offer)
-        self.remedy_button.setVisible(bool(offer))
+        refill(self._remedies, [button(offer, remedy) for offer, remedy in remedies.items()])
         self._settle(problem=True)
 
     def showEvent(self, event: QShowEvent) -> None:

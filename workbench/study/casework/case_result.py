@@ -68,7 +68,7 @@ class CaseResult:
         return self.outcomes[output]
 
     def lineup(self, system: str = "") -> Lineup:
-        """Return a system's line-up, by the reported method if that is a line-up."""
+        """Return a system's plain line-up, by the reported method if that is a line-up."""
         lineup = self.outcome(Output(self.lineup_method.key, (system or self.system,))).lineup
         assert lineup
         return lineup
@@ -77,7 +77,10 @@ class CaseResult:
         return performance(self.setup.scope, self.setup.reported, progress=progress)
 
     def sentence(self) -> str:
-        return lr_sentence(self.lr, self.method.evidence)
+        if self.reported.held and self.lr == 1:
+            return "The evidence is taken to support neither proposition over the other."
+        is_plain = self.reported.plain is None or self.reported.plain.lr == self.lr
+        return lr_sentence(self.lr, self.method.evidence if is_plain else "evidence")
 
     def qualifiers(self) -> list[str]:
         """Say how sure the reported LR is, and what limited it."""

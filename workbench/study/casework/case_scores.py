@@ -30,7 +30,8 @@ class _Gathering:
         self._system, self._name, self._others = system, name, others
 
     def add(self, numbers: IntArray, scores: FloatArray, origin: str) -> None:
-        numbers, scores = numbers[numbers >= 0], scores[numbers >= 0]
+        usable = (numbers >= 0) & ~np.isnan(scores)
+        numbers, scores = numbers[usable], scores[usable]
         held = self.scores[numbers]
         clash = ~np.isnan(held) & ~np.isclose(held, scores, rtol=1e-4, atol=1e-5)
         if clash.any():
@@ -74,11 +75,17 @@ def _gathered(dataset: Dataset, case: Case, system: str) -> CaseScores:
                 right[left == questioned], rows.score[left == questioned], rows.origin
             )
             of_suspect.add(left[right == suspect], rows.score[right == suspect], rows.origin)
+    # Scores that no table lists, such as those worked out on demand.
+    lab, everyone = dataset.scores(system), np.arange(count)
+    if questioned < count:
+        of_questioned.add(everyone, lab.at(np.array([questioned]), everyone), "the lab's scores")
+    if suspect < count:
+        of_suspect.add(everyone, lab.at(everyone, np.array([suspect])), "the lab's scores")
     if (typed := dict(case.typed_scores).get(system)) is not None:
         value = held_value(typed, dataset.inputs.system(system).meaning)
         of_questioned.add(np.array([suspect]), np.array([value]), "the typed score")
     return CaseScores(
-        lab=dataset.scores(system),
+        lab=lab,
         score=float(of_questioned.scores[suspect]),
         of_questioned=of_questioned.scores[:count],
         of_suspect=of_suspect.scores[:count],

@@ -9,6 +9,7 @@ from workbench.core.wording import counted, listed, quoted
 from workbench.scores.catalogue import same_column
 from workbench.scores.tables.text import fold
 from workbench.stats.arrays import BoolArray
+from workbench.study.casework.copies import Copies, copies_in_validation
 from workbench.study.casework.recordings import Described, describe
 from workbench.study.data.scope import Scope, proposed_matching, sides_described, study_scope
 from workbench.study.model.edits import with_condition
@@ -27,6 +28,7 @@ class Matching:
     held_out: BoolArray
     lacking: tuple[tuple[Side, str], ...]
     warnings: tuple[str, ...]
+    copies: Copies
 
     @property
     def recordings_held_out(self) -> int:
@@ -96,11 +98,25 @@ def match(study: Study, case: Case) -> Matching:
                 conditions = with_condition(conditions, [side], own)
             elif differ:
                 lacking.append((source, column))
-    left_out = base.left_out | frozenset(np.flatnonzero(held_out & catalogue.scored).tolist())
-    scope = replace(base, conditions=conditions, left_out=left_out)
+    scope = _without(replace(base, conditions=conditions), held_out)
+    copies = copies_in_validation(scope, case)
+    if not case.keeps_copies:
+        held_out |= copies.marked(catalogue)
+        scope = _without(scope, held_out)
     return Matching(
-        scope, questioned, suspect, held_out, tuple(dict.fromkeys(lacking)), tuple(warnings)
+        scope=scope,
+        questioned=questioned,
+        suspect=suspect,
+        held_out=held_out,
+        lacking=tuple(dict.fromkeys(lacking)),
+        warnings=tuple(warnings),
+        copies=copies,
     )
+
+
+def _without(scope: Scope, held_out: BoolArray) -> Scope:
+    numbers = np.flatnonzero(held_out & scope.catalogue.scored).tolist()
+    return replace(scope, left_out=scope.left_out | frozenset(numbers))
 
 
 def _set_by_user(conditions: Conditions, side: Side, column: str) -> Criterion | None:

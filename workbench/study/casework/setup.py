@@ -9,17 +9,20 @@ from workbench.core.errors import Undefined
 from workbench.core.memory import Memory, remembered
 from workbench.study.casework.case_scores import bare, case_scores
 from workbench.study.casework.cohort import candidates, mismatches
+from workbench.study.casework.copies import Copies, copies_among_foils
 from workbench.study.casework.matching import match
+from workbench.study.casework.recordings import describe
 from workbench.study.data.scope import Scope
-from workbench.study.data.sets import sets_of
+from workbench.study.data.sets import sets_of, why_not_normalised
 from workbench.study.methods.evidence import Evidence
+from workbench.study.methods.normalised_case import cohort_foils, require_cohort_scores
 from workbench.study.methods.registry import METHODS, outputs, reportable_methods
 from workbench.study.model.study import Case, Output, Study
 
 
 @dataclass(frozen=True)
 class Setup:
-    """`outputs` are the LRs to compute: the reported one and its cross-checks."""
+    """`outputs` are the plain LRs that are computed beside the `reported` one."""
 
     scope: Scope
     case: Case
@@ -28,6 +31,7 @@ class Setup:
     outputs: tuple[Output, ...]
     mismatches: tuple[str, ...]
     warnings: tuple[str, ...]
+    copies: Copies
 
     @cached_property
     def memory(self) -> Memory:
@@ -38,7 +42,9 @@ class Setup:
     def evidence(self) -> Evidence:
         dataset = self.scope.dataset
         scores = {name: case_scores(dataset, self.case, name) for name in dataset.tables}
-        return Evidence(self.scope, self.case.questioned.name, self.foils, scores)
+        suspect = describe(dataset, self.case, self.case.suspect)
+        values = tuple(suspect.values[column] for column in self.scope.matched)
+        return Evidence(self.scope, self.case.questioned.name, self.foils, scores, values)
 
 
 def set_up(study: Study, case: Case) -> Setup:
@@ -49,6 +55,18 @@ def set_up(study: Study, case: Case) -> Setup:
     matching = match(study, case)
     matching.require_complete()
     foils = tuple(one.number for one in candidates(study, case, matching) if one.is_foil)
+    dataset = matching.scope.dataset
+    copies = matching.copies + copies_among_foils(dataset, case, foils)
+    if not case.keeps_copies:
+        if copies.compared_with_itself:
+            raise Undefined(
+                f"{case.questioned.name} and {case.suspect.name} are copies of one recording: "
+                "they have the same scores against everyone.",
+                "case",
+                "Check which files were compared.",
+            )
+        is_copy = copies.marked(dataset.catalogue)
+        foils = tuple(foil for foil in foils if not is_copy[foil])
     return Setup(
         scope=matching.scope,
         case=bare(case),
@@ -57,17 +75,19 @@ def set_up(study: Study, case: Case) -> Setup:
         outputs=tuple(outputs(study, reportable_methods())),
         mismatches=mismatches(matching, foils),
         warnings=matching.warnings,
+        copies=copies,
     )
 
 
 def reported_output(study: Study, case: Case) -> Output:
-    if METHODS[case.method].fuses:
+    method = METHODS[case.method]
+    if method.fuses:
         if not study.fused:
             raise Undefined("Fusion needs two systems.", advice="Choose another method to report.")
-        return Output(case.method, study.fused)
+        return method.output(study.fused, case.basis)
     if case.system not in study.system_names:
         raise Undefined("Choose the system whose LR will be reported.")
-    return Output(case.method, (case.system,))
+    return method.output((case.system,), case.basis)
 
 
 def comparisons_to_run(setup: Setup) -> list[tuple[str, str, str, str]]:
@@ -81,6 +101,7 @@ def comparisons_to_run(setup: Setup) -> list[tuple[str, str, str, str]]:
         except Undefined:
             continue
         scores = setup.evidence.scores[system]
+        purpose = "normalising, bias check" if _is_normalised(setup, system) else "bias check"
         if np.isnan(scores.score):
             needed.append((system, case.questioned.name, case.suspect.name, "case"))
         needed += [
@@ -88,9 +109,29 @@ def comparisons_to_run(setup: Setup) -> list[tuple[str, str, str, str]]:
             for foil in setup.foils
             if np.isnan(scores.of_questioned[foil])
         ]
+        if _is_normalised(setup, system):
+            needed += [
+                (system, case.questioned.name, names[foil], "normalising")
+                for foil in cohort_foils(setup.evidence, system).tolist()
+                if foil not in setup.foils and np.isnan(scores.of_questioned[foil])
+            ]
         needed += [
-            (system, names[other], case.suspect.name, "bias check")
+            (system, names[other], case.suspect.name, purpose)
             for other in np.unique(training.questioned)
             if np.isnan(scores.of_suspect[other])
         ]
     return needed
+
+
+def _is_normalised(setup: Setup, system: str) -> bool:
+    reported = setup.reported
+    wanted = reported.basis != "plain" and system in reported.systems
+    return wanted and not why_not_normalised(setup.scope, reported.systems)
+
+
+def require_scores(setup: Setup) -> None:
+    """Refuse a case that lacks scores which its reported LR needs. No LR is computed."""
+    for system in setup.reported.systems:
+        setup.evidence.score(system)
+        if _is_normalised(setup, system):
+            require_cohort_scores(setup.evidence, system)

@@ -16,7 +16,7 @@ from workbench.scores.source import Source
 from workbench.stats.arrays import BoolArray
 from workbench.study.model.study import Inputs, Study
 
-_SCOPES_HELD = 6
+_SCOPES_HELD = 8
 _CASES_HELD = 16
 
 

@@ -29,12 +29,16 @@ from workbench.study.model.study import (
 
 @dataclass(frozen=True)
 class Scope:
-    """`left_out` numbers recordings in the catalogue. Foils share the `matched` columns."""
+    """`left_out` numbers recordings in the catalogue. Foils share the `matched` columns.
+
+    In a `normalised` scope, every system's scores are its normalised ones.
+    """
 
     dataset: Dataset
     conditions: Conditions
     left_out: frozenset[int]
     matched: tuple[str, ...]
+    normalised: bool = False
 
     @cached_property
     def memory(self) -> Memory:

@@ -1,18 +1,26 @@
 """The comparisons and the scores that a scope leaves to each system."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from workbench.core.errors import Undefined
 from workbench.core.memory import remembered
+from workbench.core.wording import percent
 from workbench.scores.comparisons import Comparisons
-from workbench.scores.lookup import Scores
+from workbench.scores.lookup import Scores, rescored
 from workbench.stats.arrays import BoolArray
 from workbench.stats.metrics import Metrics, measure
+from workbench.stats.normalising import FEWEST_IN_A_COHORT
+from workbench.study.data.foil_pool import FoilPool, pool_of
+from workbench.study.data.normalising import Cohorts, NormalisedScores
 from workbench.study.data.scope import Scope, meeting, on_side
 from workbench.study.model.names import conditions_text, criterion_text
 from workbench.study.model.study import SIDES, Conditions
+
+FEWEST_COHORT_SCORES = 0.5
+FEWEST_NORMALISED = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +39,8 @@ class Sets:
 @remembered
 def sets_of(scope: Scope, system: str) -> Sets:
     """Return the comparisons sorted by name, so that the files' order cannot matter."""
+    if scope.normalised:
+        return _normalised_sets(scope, system)
     sets = _chosen(scope, system)
     tested = sets.tested.in_order()
     return replace(
@@ -40,7 +50,60 @@ def sets_of(scope: Scope, system: str) -> Sets:
 
 def scores_of(scope: Scope, system: str) -> Scores:
     """Return the scores of any pair, also of one that is in neither set."""
+    if scope.normalised:
+        plain = replace(scope, normalised=False)
+        return NormalisedScores(scores_of(plain, system), cohorts_of(plain, system))
     return scope.dataset.scores(system)
+
+
+@remembered
+def foil_pool(scope: Scope, system: str) -> FoilPool:
+    if scope.normalised:
+        return foil_pool(replace(scope, normalised=False), system)
+    return pool_of(sets_of(scope, system).training, scope.matched)
+
+
+@remembered
+def cohorts_of(scope: Scope, system: str) -> Cohorts:
+    """Raise Undefined if under half of the pairs of the two cohorts are scored."""
+    pool, training = foil_pool(scope, system), sets_of(scope, system).training
+    questioned, foils = np.unique(training.questioned), np.flatnonzero(pool.is_foil)
+    scored = np.count_nonzero(pool.is_foil[training.known]) / max(len(questioned) * len(foils), 1)
+    if scored < FEWEST_COHORT_SCORES:
+        raise Undefined(
+            f"{system} has scores for only {percent(scored, 0)} of the pairs of a questioned "
+            "recording and a foil, and normalising needs half."
+        )
+    return Cohorts(questioned, foils, scope.catalogue.speaker.codes, pool.stratum)
+
+
+def _normalised_sets(scope: Scope, system: str) -> Sets:
+    plain, scores = sets_of(replace(scope, normalised=False), system), scores_of(scope, system)
+    plain.tested.require_names("they cannot be normalised")
+    tested = rescored(plain.tested, scores)
+    training = rescored(plain.training, scores) if plain.separate else tested
+    defined = min(len(tested) / len(plain.tested), len(training) / len(plain.training))
+    if defined < FEWEST_NORMALISED:
+        raise Undefined(
+            f"{percent(1 - defined, 0)} of the validation scores of {system} cannot be normalised. "
+            f"That takes scores against {FEWEST_IN_A_COHORT} other speakers on each side."
+        )
+    return replace(plain, tested=tested, training=training)
+
+
+def why_not_normalised(scope: Scope, systems: Iterable[str]) -> Undefined | None:
+    """Return None if the validation set supports normalising for all these systems."""
+    reasons = (_refusal(replace(scope, normalised=True), system) for system in systems)
+    return next(filter(None, reasons), None)
+
+
+@remembered
+def _refusal(scope: Scope, system: str) -> Undefined | None:
+    try:
+        sets_of(scope, system)
+    except Undefined as reason:
+        return reason.introduced()
+    return None
 
 
 def _chosen(scope: Scope, system: str) -> Sets:

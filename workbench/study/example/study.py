@@ -69,9 +69,8 @@ def example_study() -> Study:
 
 def example_document(progress: Progress = silent) -> Document:
     view = View("Case 1", as_given("neural"), as_given("formants"))
-    return Document(settled(example_study(), progress), view=view).logged(
-        Change("Open the example")
-    )
+    study = settled(example_study(), progress)
+    return Document(view=view).edited(study, [Change("Open the example")])
 
 
 @cache

@@ -13,6 +13,7 @@ from workbench.study.importing.settling import settled, settled_case
 from workbench.study.importing.systems import (
     part_for,
     proposed_scale,
+    require_distinct,
     require_same_system,
     systems_in,
 )
@@ -117,6 +118,7 @@ def _checked_name(study: Study, name: str) -> str:
 def _outcome(study: Study, systems: list[str], which: int, progress: Progress) -> Imported:
     study = settled(study, progress)
     tables = dataset_of(study).tables
+    require_distinct(study, systems)
     summary = [
         f"{system}: {line}" if len(systems) > 1 else line
         for system in systems
@@ -134,6 +136,7 @@ def _with_case_scores(
     case = replace(case, sources=swapped_in(case.sources, replaced, (plan.system, source)))
     dataset = dataset_of(study, progress)
     case = settled_case(dataset, case)
+    require_distinct(study, [plan.system], case)
     table = case_table(dataset, case, plan.system)
     assert table
     summary = tuple(case_summary(dataset, case, plan.system))

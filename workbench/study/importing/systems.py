@@ -2,15 +2,19 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import combinations
 
 from workbench.core.errors import InputError
 from workbench.core.wording import quoted
 from workbench.scores import roles
 from workbench.scores.reader import Reader
+from workbench.scores.score_table import have_same_scores
 from workbench.scores.source import SCALE_NAMES, Meaning, Scale, Source
 from workbench.scores.vocabulary import SCORE, SPLIT, is_known_header, role_of
+from workbench.study.casework.recordings import case_table
+from workbench.study.data.dataset import dataset_of
 from workbench.study.model.edits import unused_name
-from workbench.study.model.study import System
+from workbench.study.model.study import Case, Study, System
 
 
 def with_roles(reader: Reader, source: Source) -> Source:
@@ -86,3 +90,18 @@ def _names_given(reader: Reader, source: Source) -> list[str]:
         elif role == SCORE and not is_known_header(title):
             names.append(title)
     return names
+
+
+def require_distinct(study: Study, added: Collection[str], case: Case | None = None) -> None:
+    """Refuse scores that another system has too: in the validation files, or in a case's."""
+    dataset = dataset_of(study)
+    tables = {
+        name: case_table(dataset, case, name) if case else dataset.tables[name][0]
+        for name in study.system_names
+    }
+    for one, other in combinations(study.system_names, 2):
+        if (one in added or other in added) and have_same_scores(tables[one], tables[other]):
+            raise InputError(
+                f"{one} and {other} would have the very same scores. One system entered twice "
+                "agrees with itself, and proves nothing. Choose the other system's own file."
+            )

@@ -23,6 +23,7 @@ class Calibration:
     log10_bounds: tuple[float, float]
     lrs: Comparisons
     infinite: int
+    training: Comparisons
 
 
 @remembered
@@ -34,14 +35,17 @@ def calibrate(
     if any(own.separate != separate for own in sets):
         raise Undefined("Fusion needs a separate calibration set for every system, or for none.")
     tested = pair_up([own.tested for own in sets])
-    training = (pair_up([own.training for own in sets]) if separate else tested).once()
+    training = pair_up([own.training for own in sets]) if separate else tested
+    # A normalised score depends on the direction, so a mirrored pair counts half each way.
+    training = training if scope.normalised else training.once()
+    weight = training.trials.weight if training.named else np.ones(len(training))
     if not training.named and not separate:
         raise Undefined(
             "Without speaker names, speakers cannot be kept apart.",
             advice="Add a separate calibration set.",
         )
     speakers = len(training.trials.speakers) if training.named else None
-    model = fit(training.values, training.same, speakers, published=published)
+    model = fit(training.values, training.same, speakers, published=published, weight=weight)
     if separate and (published or (speakers or 0) < FEWEST_TO_CROSS_VALIDATE):
         trained = model.log10_lr(training.values)
     else:
@@ -50,9 +54,15 @@ def calibrate(
         )
     bounds = (-np.inf, np.inf)
     if not published:
-        bounds = elub_log10(trained[training.same], trained[~training.same])
-    log10_lr = model.log10_lr(tested.once().values) if separate else trained
+        same = training.same
+        bounds = elub_log10(trained[same], trained[~same], (weight[same], weight[~same]))
+    if separate:
+        lrs = tested.with_values(model.log10_lr(tested.values))
+    else:
+        lrs = (
+            tested.with_values(trained) if scope.normalised else tested.in_both_directions(trained)
+        )
     infinite = int(np.isinf(training.values).any(axis=0).sum())
     return Calibration(
-        model, bounds, tested.in_both_directions(np.clip(log10_lr, *bounds)), infinite
+        model, bounds, lrs.with_values(np.clip(lrs.score, *bounds)), infinite, training
     )

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.errors import Undefined, attempt
 from workbench.core.memory import remembered
 from workbench.core.progress import Progress
-from workbench.core.wording import counted, lr_span, lr_text, percent, score_text
+from workbench.core.wording import counted
 from workbench.stats.arrays import FloatArray
 from workbench.stats.bootstrap import Interval, intervals
 from workbench.stats.foils import SMALLEST_CHECKABLE_LINEUP, BiasCheck, FoilScores, check_bias
@@ -22,9 +22,10 @@ from workbench.stats.lineup import (
     unbounded_lrs,
 )
 from workbench.stats.rank_model import RankMethod, RankModel
-from workbench.study.data.foil_pool import FoilPool, foil_scores
+from workbench.study.data.foil_pool import FoilPool
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.evidence import Evidence
+from workbench.study.methods.lineup_validation import foil_scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,7 @@ class Lineup:
     foils: tuple[str, ...]
     foil_speakers: tuple[str, ...]
     foil_scores: FloatArray
+    normalised: bool
     missing: tuple[str, ...]
     rank: int
     ties: int
@@ -80,16 +82,20 @@ class Lineup:
             float(own - below.max()) if len(below) else None,
         )
 
+    def without_each_foil(self) -> dict[str, float]:
+        """Return the LR that leaving out each foil in turn would give."""
+        lrs = self.model.lr_by_rank(self.method, self.size - 1)
+        found = {}
+        for foil, score in zip(self.foils, self.foil_scores.tolist(), strict=True):
+            rank = self.rank - 1 if score > self.suspect_score else self.rank
+            ties = self.ties - 1 if score == self.suspect_score else self.ties
+            found[foil] = lr_at(lrs, rank, ties)
+        return found
+
     def without_one_foil(self) -> Interval:
         """Return the least and the greatest LR when any one foil is left out."""
-        lrs, rank, ties = self.model.lr_by_rank(self.method, self.size - 1), self.rank, self.ties
-        outcomes = (
-            (rank > 1, rank - 1, ties),
-            (ties > 0, rank, ties - 1),
-            (rank + ties < self.size, rank, ties),
-        )
-        values = [lr_at(lrs, *placing) for possible, *placing in outcomes if possible]
-        return min(values), max(values)
+        lrs = self.without_each_foil().values()
+        return min(lrs), max(lrs)
 
     def interval(self, progress: Progress) -> Interval:
         (interval,) = intervals(
@@ -118,6 +124,12 @@ def line_up(evidence: Evidence, system: str) -> Lineup:
     cohort = np.array(evidence.foils)
     scores = evidence.scores[system].of_questioned[cohort]
     foils, scored = cohort[~np.isnan(scores)], scores[~np.isnan(scores)]
+    if not len(foils) and evidence.scope.normalised:
+        raise Undefined(
+            f"No foil's score in {system} can be normalised, because the foils were not scored "
+            "against the validation set's questioned recordings.",
+            "basis",
+        )
     if not len(foils):
         raise Undefined(
             f"{system} has no score for {evidence.questioned} against any of the "
@@ -135,6 +147,7 @@ def line_up(evidence: Evidence, system: str) -> Lineup:
         foils=tuple(catalogue.names[foil] for foil in foils),
         foil_speakers=tuple(catalogue.speaker[foil] for foil in foils),
         foil_scores=scored,
+        normalised=evidence.scope.normalised,
         missing=tuple(catalogue.names[foil] for foil in cohort[np.isnan(scores)]),
         rank=rank,
         ties=ties,
@@ -156,29 +169,3 @@ def _check_bias(evidence: Evidence, system: str, foils: FoilScores, size: int) -
 def rank_text(lineup: Lineup) -> str:
     shared = f"–{lineup.rank + lineup.ties} (tied)" if lineup.ties else ""
     return f"Rank {lineup.rank}{shared} of {lineup.size}"
-
-
-def bias_text(bias: BiasCheck | Undefined) -> str:
-    if isinstance(bias, Undefined):
-        return f"Bias could not be checked. {bias}"
-    verdict = "Bias found" if bias.bias_found else "No bias detected"
-    return (
-        f"{verdict}: first in {round(bias.first, 1):g} of {bias.lineups:,}, "
-        f"{round(bias.expected, 1):g} expected."
-    )
-
-
-def lineup_facts(lineup: Lineup) -> dict[str, str]:
-    above, below = ("none" if margin is None else score_text(margin) for margin in lineup.margins())
-    two = lineup.two_outcomes()
-
-    return {
-        "Bias check": bias_text(lineup.bias),
-        "Margin in score": f"To the foil above: {above}. To the foil below: {below}.",
-        "Any one foil left out": f"LR {lr_span(lineup.without_one_foil())}.",
-        "First or not first": (
-            f"Without bounds, LR {lr_text(two.lr_first)} if first and {lr_text(two.lr_not_first)} "
-            f"if not. The true speaker misses first place {percent(two.identification_error, 0)} "
-            "of the time (the identification error rate)."
-        ),
-    }

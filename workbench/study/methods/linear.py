@@ -7,10 +7,13 @@ import numpy as np
 
 from workbench.core.errors import Undefined
 from workbench.core.progress import Progress
-from workbench.core.wording import counted, lr_text, score_text
+from workbench.core.wording import counted, decimal, lr_text, score_text
+from workbench.stats.arrays import FloatArray
+from workbench.stats.bootstrap import Interval
+from workbench.stats.calibration import LinearModel, refitted_interval
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of
-from workbench.study.methods.calibration import calibrate
+from workbench.study.methods.calibration import Calibration, calibrate
 from workbench.study.methods.evidence import Evidence
 from workbench.study.methods.method import Method, Outcome, Validated
 from workbench.study.model.study import Output
@@ -33,10 +36,10 @@ def _validate(
     notes = []
     if calibration.infinite:
         notes.append(f"Left out of the fit: {counted(calibration.infinite, 'infinite score')}.")
-    return Validated(calibration.lrs, tuple(notes))
+    return Validated(calibration.lrs, tuple(notes), directed=scope.normalised)
 
 
-def _answer(evidence: Evidence, output: Output, progress: Progress) -> Outcome:
+def linear_outcome(evidence: Evidence, output: Output, progress: Progress) -> Outcome:
     scores = np.array([[evidence.score(system)] for system in output.systems])
     for system in output.systems:
         require_scored_alike(evidence, system)
@@ -49,7 +52,38 @@ def _answer(evidence: Evidence, output: Output, progress: Progress) -> Outcome:
     qualifiers = []
     if lr != unbounded:
         qualifiers.append(f"Held at its bound. Unbounded, it would be {lr_text(unbounded)}.")
-    return Outcome(lr, tuple(qualifiers), unbounded=unbounded, bounds=(10**lower, 10**upper))
+    return Outcome(
+        lr,
+        tuple(qualifiers),
+        facts=_terms(evidence.scope, output, calibration.model, scores[:, 0]),
+        interval=partial(_interval, calibration, scores),
+        unbounded=unbounded,
+        bounds=(10**lower, 10**upper),
+    )
+
+
+def _terms(scope: Scope, output: Output, model: LinearModel, scores: FloatArray) -> dict[str, str]:
+    """Write out the sum that gives the log10 LR."""
+    kind = "normalised score" if scope.normalised else "score"
+    facts = {}
+    for system, weight, score in zip(
+        output.systems, model.slopes.tolist(), scores.tolist(), strict=True
+    ):
+        facts[system] = (
+            f"weight {score_text(weight)} × {kind} {score_text(score)} = {decimal(weight * score)}"
+        )
+    (total,) = model.log10_lr(scores[:, None])
+    return facts | {"Constant": decimal(model.offset), "Sum: the log10 LR": decimal(total)}
+
+
+def _interval(calibration: Calibration, scores: FloatArray, progress: Progress) -> Interval:
+    training = calibration.training
+    training.require_names("speakers cannot be drawn")
+    ends = refitted_interval(training.values, training.trials, scores, progress)
+    low, high = (10 ** np.clip(ends or (0, 0), *calibration.log10_bounds)).tolist()
+    if low == high:
+        raise Undefined("Its ends coincide, so it would say nothing.")
+    return low, high
 
 
 def require_scored_alike(evidence: Evidence, system: str) -> None:
@@ -61,7 +95,8 @@ def require_scored_alike(evidence: Evidence, system: str) -> None:
             f"The case was probably scored another way than the validation set (raw against "
             f"normalised, say). In {system}, the median score against the foils is "
             f"{score_text(float(median))}, and the validation set's different-speaker scores run "
-            f"from {score_text(different.min())} to {score_text(different.max())}."
+            f"from {score_text(different.min())} to {score_text(different.max())}.",
+            "basis",
         )
 
 
@@ -71,12 +106,13 @@ LINEAR = Method(
     revision=1,
     meaning="A straight line from score to log LR, within the bounds that the data support.",
     validate=_validate,
-    answer=_answer,
+    answer=linear_outcome,
     explanation=(
         "The linear LR follows from the case's score along a straight line to the log LR. "
         f"{_FITTED}"
     ),
     limits=_LIMITS,
+    has_bases=True,
     kind="linear",
     heading="Linear LR",
 )

@@ -15,8 +15,8 @@ from workbench.study.model.study import Output
 
 _LINEUP = (
     "The system scored the questioned recording against the suspect and against foils: recordings "
-    "of other people, chosen without regard to their scores. If the speaker is someone else, the "
-    "suspect is as likely to take one rank as any other. "
+    "of other people. If the speaker is someone else, and the foils are fair, the suspect is as "
+    "likely to take one rank as any other. "
 )
 _PAPER = (
     "If the speaker is the suspect, the chance of each rank follows from how the system did on "
@@ -44,7 +44,7 @@ def _answer(ranks: RankMethod, evidence: Evidence, output: Output, progress: Pro
     qualifiers = []
     if lineup.is_limited():
         qualifiers.append("The LR is limited to what a validation set of this size can show.")
-    if lineup.missing:
+    if lineup.missing and not evidence.scope.normalised:
         qualifiers.append(
             f"Left the line-up for want of a score: {counted(len(lineup.missing), 'foil')}."
         )
@@ -66,6 +66,7 @@ LINEUP = _by_rank(
         "show."
     ),
     heading="Line-up LR",
+    has_bases=True,
 )
 LINEUP_PUBLISHED = _by_rank(
     key="lineup_published",

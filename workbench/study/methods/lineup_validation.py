@@ -9,12 +9,13 @@ from workbench.core.memory import remembered
 from workbench.core.progress import Progress
 from workbench.core.wording import percent
 from workbench.scores.comparisons import Comparisons
-from workbench.stats.foils import Placings, place, place_without_own_speakers
+from workbench.scores.lookup import rescored
+from workbench.stats.foils import FoilScores, Placings, place, place_without_own_speakers
 from workbench.stats.rank_model import RankMethod, RankModel
 from workbench.stats.speakers import Fold, folds
-from workbench.study.data.foil_pool import foil_pool, foil_scores
+from workbench.study.data.foil_pool import FoilPool
 from workbench.study.data.scope import Scope
-from workbench.study.data.sets import sets_of
+from workbench.study.data.sets import foil_pool, scores_of, sets_of
 
 MOST_WITHOUT_FOILS = 0.1
 
@@ -27,6 +28,22 @@ class ValidationLineups:
     placings: Placings
     model: RankModel
     without_foil: int
+
+
+def foil_scores(scope: Scope, system: str, pool: FoilPool) -> FoilScores:
+    """Collect the system's scores against the foils, from its validation and calibration files."""
+    anyone = np.ones(len(pool.is_foil), dtype=bool)
+    against = [
+        rescored(own, scores_of(scope, system))
+        for own in scope.dataset.comparisons(system, anyone, pool.is_foil)
+        if own.named
+    ]
+    first = np.unique(np.concatenate([own.pairs for own in against]), return_index=True)[1]
+    return FoilScores.of(
+        np.concatenate([pool.lineup_numbers(own) for own in against])[first],
+        np.concatenate([own.trials.known_speaker for own in against])[first],
+        np.concatenate([own.score for own in against])[first],
+    )
 
 
 @remembered

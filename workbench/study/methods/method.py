@@ -10,7 +10,7 @@ from workbench.stats.bootstrap import Interval
 from workbench.study.data.scope import Scope
 from workbench.study.methods.case_lineup import Lineup
 from workbench.study.methods.evidence import Evidence
-from workbench.study.model.study import Output
+from workbench.study.model.study import Basis, Output
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,9 @@ class Outcome:
 
     `qualifiers` say what limited the LR, and `facts` how it came about. `unbounded` is what the
     LR would be outside its `bounds`. `interval` is slow, so only the reported LR's is asked for.
+
+    An LR that is not plain has the outcomes that it was made from. If it is weaker than the
+    `plain` one, `held` says why.
     """
 
     lr: float
@@ -40,6 +43,10 @@ class Outcome:
     unbounded: float | None = None
     bounds: tuple[float, float] | None = None
     lineup: Lineup | None = None
+    plain: "Outcome | None" = None
+    normalised: "Outcome | None" = None
+    linear: "Outcome | None" = None
+    held: str = ""
 
     def text(self) -> str:
         """Write the LR, with the unbounded value beside a bounded one."""
@@ -58,7 +65,7 @@ class Method:
     `meaning` is one sentence for the window, and `explanation` a paragraph for the court. A method
     without `answer` is only validated. `evidence` is what its LR is about, `kind` the word before
     "LR", and `heading` its column among the cross-checks. A `variant` is left out of tables unless
-    it is asked for.
+    it is asked for. One that `has_bases` also runs on normalised scores, and cautiously.
     """
 
     key: str
@@ -75,8 +82,7 @@ class Method:
     variant: bool = False
     fuses: bool = False
     uses_foils: bool = False
+    has_bases: bool = False
 
-    def outputs(self, systems: tuple[str, ...], fused: tuple[str, ...]) -> list[Output]:
-        if self.fuses:
-            return [Output(self.key, fused)] if fused else []
-        return [Output(self.key, (system,)) for system in systems]
+    def output(self, systems: tuple[str, ...], basis: Basis = "plain") -> Output:
+        return Output(self.key, systems, basis if self.has_bases else "plain")

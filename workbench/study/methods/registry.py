@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from workbench.core.errors import Undefined
 from workbench.core.progress import Progress, part, silent
-from workbench.core.wording import quoted
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of
+from workbench.study.methods.bases import answered_on_basis, validated_on_basis
 from workbench.study.methods.evidence import Evidence
 from workbench.study.methods.linear import FUSION, LINEAR, LINEAR_PUBLISHED
 from workbench.study.methods.lineup import (
@@ -16,7 +15,7 @@ from workbench.study.methods.lineup import (
     LINEUP_UNBOUNDED,
 )
 from workbench.study.methods.method import Method, Outcome, Validated
-from workbench.study.model.study import AS_GIVEN, Output, Study
+from workbench.study.model.study import AS_GIVEN, BASES, Basis, Output, Study
 
 
 def _own_values(scope: Scope, output: Output, progress: Progress) -> Validated:
@@ -56,36 +55,45 @@ def reportable_methods() -> list[Method]:
     return sorted(answering, key=lambda method: (method.fuses, not method.uses_foils))
 
 
-def outputs(study: Study, methods: Iterable[Method]) -> list[Output]:
-    """List the methods' outputs system by system, and those that fuse at the end."""
-    names = study.system_names
-    found = [output for method in methods for output in method.outputs(names, study.fused)]
-    return sorted(found, key=lambda output: (len(output.systems), names.index(output.systems[0])))
+def outputs(
+    study: Study, methods: Iterable[Method], bases: Iterable[Basis] = ("plain",)
+) -> list[Output]:
+    """List the methods' outputs: by basis, by system within that, and those that fuse last."""
+    methods, found = list(methods), []
+    for basis in bases:
+        for name in study.system_names:
+            found += [method.output((name,), basis) for method in methods if not method.fuses]
+        if study.fused:
+            found += [method.output(study.fused, basis) for method in methods if method.fuses]
+    return list(dict.fromkeys(found))
 
 
-def lr_outputs(study: Study, *, variants: bool = False) -> list[Output]:
-    methods = [method for method in METHODS.values() if variants or not method.variant]
-    return [output for output in outputs(study, methods) if not output.is_score]
+def lr_outputs(study: Study, bases: Iterable[Basis] = ("plain",)) -> list[Output]:
+    methods = [method for method in METHODS.values() if not method.variant]
+    return [output for output in outputs(study, methods, bases) if not output.is_score]
 
 
-def plottable(study: Study) -> list[Output]:
-    return outputs(study, [OWN_VALUES]) + lr_outputs(study)
+def plottable(study: Study, bases: Iterable[Basis] = BASES) -> list[Output]:
+    return outputs(study, [OWN_VALUES]) + lr_outputs(study, bases)
+
+
+def method_name(output: Output) -> str:
+    name = method_of(output).name
+    return name if output.basis == "plain" else f"{name}, {output.basis}"
 
 
 def output_name(output: Output) -> str:
     if output.is_score:
         return output.system
-    return f"{' + '.join(output.systems)}, {method_of(output).name}"
+    return f"{' + '.join(output.systems)}, {method_name(output)}"
 
 
 def validated(scope: Scope, output: Output, progress: Progress = silent) -> Validated:
     if not output.is_score:
         progress = part(progress, 0, 1, f"Cross-validating {output_name(output)}")
-    return method_of(output).validate(scope, output, progress)
+    return validated_on_basis(method_of(output), scope, output, progress)
 
 
 def answered(evidence: Evidence, output: Output, progress: Progress = silent) -> Outcome:
-    answer = method_of(output).answer
-    if answer is None:
-        raise Undefined(f"The method {quoted(method_of(output).name)} gives no LR for a case.")
-    return answer(evidence, output, part(progress, 0, 1, f"Computing {output_name(output)}"))
+    step = part(progress, 0, 1, f"Computing {output_name(output)}")
+    return answered_on_basis(method_of(output), evidence, output, step)

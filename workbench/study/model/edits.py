@@ -6,6 +6,7 @@ from itertools import count
 from typing import TypeVar
 
 from workbench.scores.source import RecordingsSource, Source
+from workbench.study.model.notes import following
 from workbench.study.model.study import (
     Case,
     Conditions,
@@ -35,6 +36,8 @@ def unused_name(wanted: str, taken: Collection[str]) -> str:
 
 
 def with_case(study: Study, old: Case | None, new: Case) -> Study:
+    if old:
+        new = replace(new, details=following(old, new))
     return replace(study, cases=swapped_in(study.cases, old, new))
 
 

@@ -2,7 +2,16 @@
 
 from workbench.core.wording import decimal, percent, quoted
 from workbench.scores.catalogue import SPEAKER
-from workbench.study.model.study import SIDES, Conditions, Criterion, Inputs, Limit, Metric, Output
+from workbench.study.model.study import (
+    SIDES,
+    Basis,
+    Conditions,
+    Criterion,
+    Inputs,
+    Limit,
+    Metric,
+    Output,
+)
 
 METRIC_NAMES: dict[Metric, str] = {
     "cllr": "Cllr",
@@ -67,3 +76,10 @@ def conditions_text(conditions: Conditions) -> str:
 def limit_text(limit: Limit) -> str:
     bound = f"{100 * limit.below:g}%" if is_rate(limit.metric) else f"{limit.below:g}"
     return f"{METRIC_NAMES[limit.metric]} < {bound}"
+
+
+BASIS_MEANINGS: dict[Basis, str] = {
+    "cautious": "The weaker of the plain and the normalised LR, and 1 if they disagree.",
+    "plain": "The method on the scores as they are, as it was published.",
+    "normalised": "The method on scores that allow for how each recording scores with anyone.",
+}

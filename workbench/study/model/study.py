@@ -15,6 +15,9 @@ from workbench.scores.tables.files import InputFile
 Side = Literal["questioned", "known"]
 SIDES: tuple[Side, Side] = ("questioned", "known")
 AS_GIVEN = "score"
+Basis = Literal["cautious", "plain", "normalised"]
+BASES: tuple[Basis, ...] = ("cautious", "plain", "normalised")
+DEFAULT_BASIS: Basis = "cautious"
 Metric = Literal["cllr", "cllr_min", "cllr_cal", "eer", "misleading_same", "misleading_different"]
 
 
@@ -35,6 +38,15 @@ class Output:
 
     method: str
     systems: tuple[str, ...]
+    basis: Basis = "plain"
+
+    @property
+    def key(self) -> str:
+        """The method and the basis as one word, for JSON."""
+        return self.method if self.basis == "plain" else f"{self.method}_{self.basis}"
+
+    def on(self, basis: Basis) -> "Output":
+        return replace(self, basis=basis)
 
     @property
     def system(self) -> str:
@@ -100,6 +112,8 @@ class CaseRecording:
 
 @dataclass(frozen=True)
 class Details:
+    """`written_for` names the two recordings that the notes describe, once the case has others."""
+
     reference: str = ""
     examiner: str = ""
     same_proposition: str = "The speaker in the questioned recording is the suspect."
@@ -110,13 +124,15 @@ class Details:
     questioned_conditions: str = ""
     suspect_conditions: str = ""
     representativeness: str = ""
+    written_for: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)
 class Case:
     """`sources` and `typed_scores` pair a system's name with a file, or with a score as written.
 
-    `unmatched` are the matched columns that the user chose not to match on.
+    `unmatched` are the matched columns that the user chose not to match on. A case from format 1
+    `keeps_copies` of recordings in its sets, because its LR must stay what it was.
     """
 
     name: str
@@ -130,6 +146,8 @@ class Case:
     system: str = ""
     method: str = "lineup"
     details: Details = Details()
+    basis: Basis = DEFAULT_BASIS
+    keeps_copies: bool = False
 
     def sources_of(self, system: str) -> tuple[Source, ...]:
         return tuple(source for name, source in self.sources if name == system)
@@ -150,6 +168,10 @@ class Limit:
     metric: Metric
     below: float
     output: Output | None = None
+
+    def applies_to(self, output: Output) -> bool:
+        """A method's criterion holds on whichever basis is reported."""
+        return self.output is None or self.output.on(output.basis) == output
 
 
 @dataclass(frozen=True)

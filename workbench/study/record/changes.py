@@ -18,6 +18,7 @@ from workbench.study.model.study import (
     Study,
     System,
 )
+from workbench.study.record.history import NOBODY, Subject
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,28 @@ class Change:
 
     text: str
     names: tuple[str, ...] = ()
+    about: tuple[Subject, ...] = ()
 
 
-def describe_change(old: Study, new: Study) -> Change:
-    changes = list(_study_changes(old, new)) or [Change("Edit the study")]
-    names = tuple(name for change in changes for name in change.names)
-    return Change(". ".join(change.text for change in changes), names)
+def describe_changes(old: Study, new: Study) -> list[Change]:
+    """Give one Change for the study and one for each case, so that a report can print its own."""
+    grouped: dict[tuple[tuple[Subject, ...], str], list[Change]] = {}
+    for change in list(_study_changes(old, new)) or [Change("Edit the study")]:
+        # An exclusion ends in the examiner's own words, so nothing may follow it.
+        alone = change.text if change.text.startswith("Exclude ") else ""
+        grouped.setdefault((change.about, alone), []).append(change)
+    return [
+        Change(
+            ". ".join(change.text for change in changes),
+            tuple(name for change in changes for name in change.names),
+            about,
+        )
+        for (about, _), changes in grouped.items()
+    ]
+
+
+def subjects_of(case: Case) -> tuple[Subject, ...]:
+    return (Subject(case.suspect.name, case.suspect.speaker),)
 
 
 def _study_changes(old: Study, new: Study) -> Iterator[Change]:
@@ -53,12 +70,14 @@ def _study_changes(old: Study, new: Study) -> Iterator[Change]:
     if old.unfused != new.unfused:
         yield Change(f"Fuse {'+'.join(new.fused) or 'no systems'}")
     for before, after in _paired(old.cases, new.cases):
-        yield from _case_changes(before, after)
+        for change in _case_changes(before, after):
+            yield replace(change, about=subjects_of(after or before))
     for point in set(new.points) - set(old.points):
         values = ", ".join(f"{output_name(axis)} {value:g}" for axis, value in point.values)
-        yield Change(f"Add the point {point.label} at {values}")
+        # A typed point is some other case's scores, so it belongs in no report.
+        yield Change(f"Add the point {point.label} at {values}", about=(NOBODY,))
     for point in set(old.points) - set(new.points):
-        yield Change(f"Remove the point {point.label}")
+        yield Change(f"Remove the point {point.label}", about=(NOBODY,))
     if old.limits != new.limits:
         limits = listed([limit_text(limit) for limit in new.limits], 20)
         yield Change(f"Set the acceptance criteria to {limits or 'none'}")
@@ -156,10 +175,16 @@ def _case_changes(old: Case | None, new: Case | None) -> Iterator[Change]:
         yield Change(
             f"Report {new.name} with {new.system or 'no system'}, {METHODS[new.method].name}"
         )
+    if old.basis != new.basis:
+        yield Change(f"Report {new.name} on the {new.basis} basis")
+    if old.keeps_copies != new.keeps_copies:
+        verb = "Keep" if new.keeps_copies else "Leave out"
+        yield Change(f"{verb} the copies of recordings in {new.name}")
     edited = [
         detail.name.replace("_", " ")
         for detail in fields(new.details)
         if getattr(old.details, detail.name) != getattr(new.details, detail.name)
+        and detail.name != "written_for"
     ]
     if edited:
         yield Change(f"Edit the details of {new.name}: {listed(edited, 10)}")

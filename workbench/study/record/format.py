@@ -13,10 +13,12 @@ from workbench import PRODUCT, __version__
 from workbench.core.errors import InputError
 from workbench.core.wording import quoted
 from workbench.scores.tables.files import InputFile
+from workbench.study.casework.sightings import Sighting, Sightings
 from workbench.study.importing.settling import is_settled, settled
 from workbench.study.methods.registry import METHODS
 from workbench.study.model.study import Study
 from workbench.study.record.document import Document, View
+from workbench.study.record.format1.history import with_subjects
 from workbench.study.record.format1.migration import settled_as_format_1, upgrade_content
 from workbench.study.record.history import Entry
 from workbench.study.record.results import Results, StoredResult
@@ -42,6 +44,7 @@ class Record:
     results: tuple[StoredResult, ...]
     history: tuple[Entry, ...]
     view: View
+    sightings: Sightings = ()
 
     @classmethod
     def of(cls, document: Document) -> "Record":
@@ -54,13 +57,14 @@ class Record:
             results=tuple(document.results.current(study)),
             history=document.history,
             view=document.view,
+            sightings=document.sightings,
         )
 
     def document(self) -> Document:
         results = Results()
         for stored in self.results:
             results = results.adding(self.study, self.study.case(stored.case), stored)
-        return Document(self.study, self.history, self.view, results)
+        return Document(self.study, self.history, self.view, results, self.sightings)
 
 
 @cache
@@ -107,7 +111,10 @@ def from_json(name: str, text: bytes, load_input: Callable[[str, str], InputFile
         raise Damaged(name, "its description cannot be read") from error
     _require_consistent(name, record)
     if is_format_1:
-        return replace(record, version=VERSION, study=settled_as_format_1(record.study))
+        study = settled_as_format_1(record.study)
+        history = with_subjects(record.history, study)
+        sightings = tuple(Sighting.undated(study, case) for case in study.cases)
+        return replace(record, version=VERSION, study=study, history=history, sightings=sightings)
     return record
 
 

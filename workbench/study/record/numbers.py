@@ -10,22 +10,27 @@ from workbench.study.casework.case_result import CaseResult
 from workbench.study.methods.case_lineup import line_up
 from workbench.study.methods.lineup import LINEUP
 from workbench.study.methods.registry import METHODS, outputs
-from workbench.study.model.study import AS_GIVEN, Output, Study
+from workbench.study.model.study import AS_GIVEN, BASES, Output, Study
 from workbench.study.validation.table import ValidationRow
 
 Numbers = Mapping[str, float]
 _VALIDATION_METRICS = ("cllr", "cllr_min", "eer")
+_OF_AN_OUTPUT = ("lr", "unbounded", *_VALIDATION_METRICS)
+_OF_A_SYSTEM = ("score", "rank", "size", "bias/first")
 
 
 def _prefix(output: Output) -> str:
-    return f"{output.system}/{output.method}"
+    return f"{output.system}/{output.key}"
 
 
 def case_numbers(result: CaseResult) -> Numbers:
     numbers: dict[str, float | None] = {"lr": result.lr}
     if result.interval:
         numbers["interval/low"], numbers["interval/high"] = result.interval
-    for output, outcome in result.outcomes.items():
+    outcomes = dict(result.outcomes)
+    if normalised := result.reported.normalised:
+        outcomes[result.setup.reported.on("normalised")] = normalised
+    for output, outcome in outcomes.items():
         numbers[f"{_prefix(output)}/lr"] = outcome.lr
         numbers[f"{_prefix(output)}/unbounded"] = outcome.unbounded
     evidence = result.setup.evidence
@@ -52,7 +57,9 @@ def validation_numbers(rows: list[ValidationRow]) -> Numbers:
 def outputs_in(numbers: Numbers, study: Study) -> list[Output]:
     """Return the outputs that a stored validation table has numbers for."""
     prefixes = {name.rpartition("/")[0] for name in numbers}
-    return [output for output in outputs(study, METHODS.values()) if _prefix(output) in prefixes]
+    return [
+        output for output in outputs(study, METHODS.values(), BASES) if _prefix(output) in prefixes
+    ]
 
 
 def _finite(numbers: Mapping[str, float | None]) -> Numbers:
@@ -70,20 +77,19 @@ def method_behind(name: str, reported: str) -> str:
         return reported
     if last in ("rank", "size", "first"):
         return LINEUP.key
-    return AS_GIVEN if last == "score" else front[-1]
+    if last == "score":
+        return AS_GIVEN
+    return front[-1].removesuffix("_cautious").removesuffix("_normalised")
 
 
 def under_new_names(numbers: Numbers, old: Study, new: Study) -> Numbers:
     """Follow the systems of `old` to their names in `new`, which has them in the same order."""
-    names = dict(zip(old.system_names, new.system_names, strict=True))
-    if old.fused:
-        names["+".join(old.fused)] = "+".join(new.fused)
-
-    def renamed(name: str) -> str:
-        fitting = [system for system in names if name.startswith(f"{system}/")]
-        if not fitting or (name.startswith("interval/") and name.endswith(("/low", "/high"))):
-            return name
-        system = max(fitting, key=len)
-        return names[system] + name.removeprefix(system)
-
-    return {renamed(name): value for name, value in numbers.items()}
+    if old.system_names == new.system_names:
+        return numbers
+    names: dict[str, str] = {}
+    for before, after in zip(old.system_names, new.system_names, strict=True):
+        names |= {f"{before}/{what}": f"{after}/{what}" for what in _OF_A_SYSTEM}
+    both = (outputs(study, METHODS.values(), BASES) for study in (old, new))
+    for was, now in zip(*both, strict=True):
+        names |= {f"{_prefix(was)}/{what}": f"{_prefix(now)}/{what}" for what in _OF_AN_OUTPUT}
+    return {names.get(name, name): value for name, value in numbers.items()}

@@ -41,20 +41,31 @@ class Results:
     Whether a result still recomputes plays no part here. One that does not is kept all the same.
     """
 
-    _kept: Mapping[Hashable, _Kept] = field(default_factory=dict)
+    _kept: Mapping[tuple[Hashable, str | None], _Kept] = field(default_factory=dict)
 
     def adding(self, study: Study, case: Case | None, stored: StoredResult) -> "Results":
-        return Results({**self._kept, _choices(study, case): _Kept(stored, study, case)})
+        key = _choices(study, case), stored.case
+        return Results({**self._kept, key: _Kept(stored, study, case)})
 
     def of(self, study: Study, case: Case | None) -> StoredResult | None:
         """Return a case's result, or without a case the validation table's."""
-        kept = self._kept.get(_choices(study, case))
+        kept = self._find(study, case)
         if kept is None:
             return None
         if case and kept.case and not _same_foils(kept.study, kept.case, study, case):
             return None
         numbers = under_new_names(kept.stored.numbers, kept.study, study)
         return replace(kept.stored, case=case.name if case else None, numbers=dict(numbers))
+
+    def _find(self, study: Study, case: Case | None) -> _Kept | None:
+        choices = _choices(study, case)
+        if case is None or (choices, case.name) in self._kept:
+            return self._kept.get((choices, case.name if case else None))
+        for (own, name), kept in reversed(list(self._kept.items())):
+            was_renamed = study.case(name) is None and kept.study.case(case.name) is None
+            if was_renamed and own == choices:
+                return kept
+        return None
 
     def current(self, study: Study) -> list[StoredResult]:
         found = (self.of(study, case) for case in (*study.cases, None))

@@ -19,7 +19,7 @@ def verdicts(limits: tuple[Limit, ...], rows: list[ValidationRow]) -> list[Verdi
     found = []
     for row in rows:
         for limit in limits:
-            if limit.output in (None, row.output):
+            if limit.applies_to(row.output):
                 value = row.value(limit.metric)
                 found.append(Verdict(row, limit, None if value is None else value < limit.below))
     return found

@@ -1,5 +1,6 @@
 """The validation table: every method's metrics on the lab's own data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -17,7 +18,15 @@ from workbench.study.data.sets import sets_of
 from workbench.study.methods.registry import METHODS, output_name, outputs, validated
 from workbench.study.model.edits import with_condition
 from workbench.study.model.names import gives_lrs, metric_text
-from workbench.study.model.study import SIDES, Criterion, Metric, Output, Study
+from workbench.study.model.study import (
+    DEFAULT_BASIS,
+    SIDES,
+    Basis,
+    Criterion,
+    Metric,
+    Output,
+    Study,
+)
 
 MOST_GROUPS = 20
 
@@ -87,6 +96,7 @@ def validation_table(
     study: Study,
     scope: Scope,
     *,
+    bases: Sequence[Basis] = (DEFAULT_BASIS,),
     variants: bool = False,
     split_by: str | None = None,
     progress: Progress = silent,
@@ -96,7 +106,7 @@ def validation_table(
     wanted = [
         (group, group_scope, output)
         for group, group_scope in (_groups(scope, split_by) if split_by else [(None, scope)])
-        for output in outputs(study, methods)
+        for output in outputs(study, methods, bases)
     ]
     rows = [
         ValidationRow(
@@ -173,11 +183,14 @@ def interval_text(row: ValidationRow, metric: Metric) -> str:
     return f"{low.removesuffix('%')}–{high}"
 
 
-def remarks(rows: list[ValidationRow]) -> list[str]:
+def remarks(rows: list[ValidationRow], *, advice: bool = True) -> list[str]:
     """Give each remark once, with the rows that it is about."""
     about: dict[str, list[str]] = {}
     for row in rows:
-        about.setdefault(row.remarks, []).append(row.name)
+        remark = row.remarks
+        if not advice and isinstance(row.result, Undefined):
+            remark = row.result.cause
+        about.setdefault(remark, []).append(row.name)
     return [
         f"{'All rows' if len(names) == len(rows) else '; '.join(names)}: {remark}"
         for remark, names in about.items()

@@ -120,4 +120,5 @@ FORMAT_1_GUESSES = Guesses(
     recordings_columns=_recordings_columns,
     is_matched=words.is_matched_header,
     is_sex=words.is_sex_header,
+    asks=False,
 )

@@ -28,6 +28,8 @@ def upgrade_content(content: dict[str, Any]) -> None:
     """Give the JSON what format 2 requires, and the defaults that have changed since."""
     for result in content["results"]:
         result["revisions"] = dict.fromkeys(_METHODS, 1)
+    for case in content["study"]["cases"]:
+        case |= {"basis": "plain", "keeps_copies": True}
 
 
 def settled_as_format_1(study: Study) -> Study:

@@ -1,0 +1,149 @@
+"""A report that says that names are replaced prints none, and spoils no other word."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from tests.lab import computed, edited, source, table_text
+from workbench.report.blocks import Figure
+from workbench.report.case_report import case_report
+from workbench.report.names.pseudonyms import Naming, Pseudonyms
+from workbench.report.validation_report import validation_report
+from workbench.scores.source import Meaning, RecordingsSource
+from workbench.scores.tables.files import InputFile
+from workbench.study.importing.settling import settled
+from workbench.study.model.edits import with_recordings
+from workbench.study.model.study import (
+    Case,
+    CaseRecording,
+    Cohort,
+    Conditions,
+    Criterion,
+    Details,
+    Exclusion,
+    Study,
+    System,
+)
+from workbench.study.record.document import Document
+
+FULL_NAMES = ["Zoë O'Brien", "Jürgen Müller-Weiß", "王小明", "สมชาย", "Will Kowalski"]
+
+
+def people(names, case_speaker="Kim Smith"):
+    """Return the pseudonyms of a study whose speakers have these names."""
+    rows = [
+        f"{at}_q,{other}_k,{a},{b},{at == other:d}"
+        for at, a in enumerate(names)
+        for other, b in enumerate(names)
+    ]
+    text = "\n".join(["questioned,known,questioned_speaker,known_speaker,score", *rows])
+    case = Case("Case", CaseRecording("call.wav"), CaseRecording("room.wav", case_speaker))
+    return Pseudonyms(
+        Document(Study((System("s", (source("s.csv", text),)),), cases=(case,))), case
+    )
+
+
+def test_a_recording_is_replaced_without_its_folder_and_extension_too():
+    scores = {
+        ("/lab/north.wav", "/lab/south.wav"): "same",
+        ("/lab/north.wav", "/lab/west.wav"): "different",
+    }
+    text = "questioned,known,label,score\n" + "".join(
+        f"{q},{k},{label},0.5\n" for (q, k), label in scores.items()
+    )
+    names = Pseudonyms(Document(Study((System("s", (source("s.csv", text),)),))), None)
+    assert not re.search(
+        "lab|north|west", names.note("/lab/north.wav, west.wav and west are clipped")
+    )
+
+
+def test_numbered_speakers_are_replaced_but_numbers_are_not():
+    scores = {("3_a", "3_b"): 1.0, ("3_a", "57_b"): 0.0}
+    suspect = CaseRecording(r"C:\Cases\2031\interview.wav", "K")
+    case = Case("Case", CaseRecording("/home/lab/call.wav"), suspect)
+    study = Study(
+        (System("s", (source("s.csv", table_text(scores)),), Meaning(speaker_field=1)),),
+        cases=(case,),
+    )
+    names = Pseudonyms(Document(study), case)
+    assert (
+        names.text("Rank 3 of 57, without “57” or 3_b")
+        == "Rank 3 of 57, without “Speaker 1” or Recording 1"
+    )
+    assert (
+        names.text(f"“{case.questioned.name}” against “{suspect.name}”")
+        == "“call.wav” against “interview.wav”"
+    )
+
+
+@pytest.mark.parametrize(
+    ("written", "printed"),
+    [
+        ("Like ZOE O’BRIEN.", "Like Speaker 1."),
+        ("Like zoe\u0308 obrien's voice", "Like Speaker 1's voice"),
+        ("Mrs O´Brien and Mr Mueller", "Mrs Speaker 1 and Mr Speaker 2"),
+        ("juergen muller weiss", "Speaker 1 Speaker 1"),
+        ("Kowalskis Stimme", "Speaker 1 Stimme"),
+        ("声音像王小明的哥哥", "声音像Speaker 1的哥哥"),
+        ("เสียงคล้ายสมชายมาก", "เสียงคล้ายSpeaker 1มาก"),
+        ("It will sound like Will.", "It will sound like Speaker 1."),
+        ("Kim Smith, or smith", "Kim Smith, or smith"),
+    ],
+)
+def test_a_name_is_found_however_it_is_spelt(written, printed):
+    assert people([*FULL_NAMES, "Ann Smith"]).note(written) == printed
+
+
+def test_speakers_named_a_and_i_leave_the_words_alone():
+    names = people(["A", "I", "The", "female"])
+    words = "A male speaker, as I hear it. The female is older."
+    assert (names.note(words), names.text(words)) == (words, words)
+    assert names.note("Like speaker A, or “I”") == "Like speaker Speaker 1, or “Speaker 2”"
+    assert names.text("The suspect's channel is “A”.") == "The suspect's channel is “A”."
+
+
+@pytest.fixture
+def named(lab):
+    """A case whose choices and notes use a column of full names."""
+    header, *rows = lab.recordings_text().splitlines()
+    full = {
+        speaker: f"Surname{chr(97 + at)}son, Given{chr(97 + at)}"
+        for at, speaker in enumerate(lab.speakers)
+    }
+    lines = [f"{header},full_name", *(row + ',"' + full.get(row[:4], "") + '"' for row in rows)]
+    table = RecordingsSource(InputFile.of("recordings.csv", "\n".join(lines).encode()))
+    document = lab.document()
+    document = document.edited(settled(with_recordings(document.study, table)))
+    criterion = Criterion("full_name", tuple(list(full.values())[4:]))
+    return computed(
+        edited(
+            document,
+            conditions=Conditions(known=(criterion, Criterion("age", low=21))),
+            cohort=Cohort(
+                (criterion,), exclusions=(Exclusion("speaker", "P09x", "Twin of givenk"),)
+            ),
+            details=Details(population="Women like SURNAMEKSON"),
+        )
+    )
+
+
+def printed(report):
+    return str([block for block in report.blocks if not isinstance(block, Figure)])
+
+
+def test_a_column_of_names_is_never_printed(named):
+    text = printed(case_report(named, named.case))
+    assert not re.search("(?i)surname|given[a-z]", text)
+    assert "full_name = (values not printed), age ≥ 21" in text
+    study = replace(named.study, conditions=named.case.conditions)
+    text = printed(validation_report(replace(named, study=study)))
+    assert not re.search("(?i)surname|given[a-z]", text)
+
+
+def test_each_place_is_shown_with_what_it_becomes_and_can_be_overruled(named):
+    population, reason = Pseudonyms(named, named.case).places
+    assert population.description == "Relevant population: Women like [SURNAMEKSON → Speaker 1]"
+    assert reason.description == "Reason for an exclusion: Twin of [givenk → Speaker 1]"
+    text = printed(case_report(named, named.case, naming=Naming(overruled=frozenset([reason.key]))))
+    assert ("Women like Speaker 1" in text, text.count("Twin of givenk")) == (True, 2)

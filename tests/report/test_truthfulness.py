@@ -1,0 +1,128 @@
+"""Every sentence of a case report must be true of that case."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from tests.lab import computed, edited, result_of
+from tests.studies import FIXTURES
+from workbench.core.wording import lr_text
+from workbench.report.blocks import Figure
+from workbench.report.case_report import case_report
+from workbench.study.casework.case_result import compute_case
+from workbench.study.casework.setup import set_up
+from workbench.study.example.study import example_document
+from workbench.study.model.study import Case, CaseRecording, Details, Study
+from workbench.study.record import file
+from workbench.study.record.format1.history import with_subjects
+from workbench.study.record.history import Computation, Entry
+
+
+def text_of(document, case=None):
+    blocks = case_report(document, case or document.case).blocks
+    return str([block for block in blocks if not isinstance(block, Figure)])
+
+
+def page_one(document):
+    return text_of(document).split("Heading(text='Data'")[0]
+
+
+def test_a_held_lr_is_explained_beside_the_plain_one():
+    first = page_one(computed(example_document()))
+    assert "value='11'" in first
+    assert "The scores as they are give an LR of 33." in first
+    assert "rank 1 of 57; normalised, rank 2 of 57" in first
+
+
+@pytest.fixture
+def three_cases(lab):
+    """The suspect against two calls, and another suspect against the first call."""
+    scores = lab.case_scores["alpha"]
+    scores |= {("second.wav", k): s - 0.1 for (q, k), s in scores.items() if q == "trace.wav"}
+    scores |= {(q, "other.wav"): -s for (q, k), s in scores.items() if k == "suspect.wav"}
+    document = lab.document()
+    values = (("sex", "female"), ("channel", "room"))
+    cases = (
+        document.case,
+        replace(
+            document.case,
+            name="B",
+            questioned=CaseRecording("second.wav", values=(("channel", "phone"),)),
+        ),
+        replace(document.case, name="Secret", suspect=CaseRecording("other.wav", "Other", values)),
+    )
+    document = document.edited(replace(document.study, cases=cases))
+    for case in cases:
+        document = document.with_computed(case, compute_case(set_up(document.study, case)))
+    return document
+
+
+def test_the_history_has_this_suspects_lrs_and_no_other(three_cases):
+    text = text_of(three_cases)
+    other = lr_text(three_cases.history[-1].computation.lr)
+    assert "An LR was computed 2 times for this suspect" in text
+    assert not any(word in text for word in ("Secret", "other.wav", f"LR {other}", f"'{other}'"))
+    assert "An LR was computed" not in text_of(three_cases, three_cases.study.case("Secret"))
+
+
+def test_a_format_1_history_is_sorted_by_suspect_too():
+    texts = [
+        "Add Case 1: “q.wav” against “a.wav” (speaker “Ann”, sex female). Report Case 1 with s",
+        "Compute Case 1: s, line-up, LR 5",
+        "Set Case 1 to “q.wav” (channel phone) against “b.wav”",
+        "Compute Case 1: s, line-up, LR 7",
+        "Undo: Set Case 1 to “q.wav” (channel phone) against “b.wav”",
+        "Rename Case 1 to R v Ann",
+        "Compute R v Ann: s, line-up, LR 5",
+        "Add the system t from t.csv, as raw score",
+    ]
+
+    def entry(text):
+        case = re.match("Compute (.*?):", text)
+        return Entry("", text, (), case and Computation(case[1], "q.wav", "", 1, "", "", (), ""))
+
+    study = Study(cases=(Case("R v Ann", CaseRecording("q.wav"), CaseRecording("a.wav")),))
+    history = with_subjects(tuple(map(entry, texts)), study)
+    assert ["".join(one.recording[0] for one in own.about) for own in history] == [*"aabbbaa", ""]
+
+
+def test_a_prediction_is_called_one_and_stands_beside_what_was_observed():
+    text = text_of(computed(example_document()))
+    assert "predicts that the true speaker misses first place 43% of the time" in text
+    assert f"own line-ups, that was {34 / 112:.0%}" in text
+    assert "Cllr min'" not in text
+
+
+def test_a_fused_lr_has_its_weights_and_an_interval_and_no_ceiling(lab):
+    document = computed(lab.document(method="fusion", basis="plain"))
+    result, text = result_of(document), text_of(document)
+    assert result.interval[0] < result.lr <= result.interval[1]
+    assert ("'alpha', 'weight " in text, "Approximate 95% interval" in text) == (True, True)
+    assert not re.search("cannot exceed|can never exceed|took rank", text)
+
+
+def test_notes_stay_with_the_recording_that_they_describe(lab):
+    details = Details(questioned_conditions="From a car", suspect_conditions="A quiet room")
+    first = lab.document(details=details)
+    other = computed(edited(first, suspect=CaseRecording("P07x_interview.wav")))
+    assert ("From a car" in text_of(other), "A quiet room" in text_of(other)) == (True, False)
+    assert edited(other, suspect=first.case.suspect).case.details == details
+
+
+def test_no_instruction_for_the_operator_reaches_the_court(lab):
+    lab.case_scores["beta"].pop(("trace.wav", "suspect.wav"))
+    lab.case_scores["alpha"] = {
+        pair: s for pair, s in lab.case_scores["alpha"].items() if pair[1] != "suspect.wav"
+    }
+    lab.case_scores["alpha"].pop(("trace.wav", "P07x_interview.wav"))
+    document = computed(lab.document(basis="plain", typed_scores=(("alpha", 3.0),)))
+    text = text_of(document)
+    assert "beta has no score for trace.wav against suspect.wav." in text
+    assert not re.search(r"[.:] (Check|Run|Add|Choose|Give|Correct|Look|Name) ", text)
+
+
+def test_a_format_1_case_is_plain_and_does_not_claim_blind_foils():
+    document = file.open_study(FIXTURES / "format-1-window.fvw")
+    assert (document.case.basis, result_of(document).setup.reported.basis) == ("plain", "plain")
+    assert "may have been seen" in page_one(document)

@@ -1,0 +1,229 @@
+"""Slips that once passed every check."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.lab import Lab, attention, computed, edited, source
+from workbench.core.wording import lr_text
+from workbench.scores.source import RecordingsSource
+from workbench.scores.tables.files import InputFile
+from workbench.study.casework.case_result import compute_case
+from workbench.study.casework.checks.listing import run_checks
+from workbench.study.casework.lineup_facts import bias_text
+from workbench.study.casework.setup import set_up
+from workbench.study.example.study import example_document
+from workbench.study.methods.case_lineup import line_up
+from workbench.study.model.edits import with_case, with_recordings
+from workbench.study.model.study import (
+    Case,
+    CaseRecording,
+    Cohort,
+    Conditions,
+    Criterion,
+    Exclusion,
+    Limit,
+    Output,
+)
+
+
+def with_column(lab, column, value_of):
+    """Return the lab's study, with one more column in its recordings table."""
+    header, *rows = lab.recordings_text().splitlines()
+    lines = [f"{header},{column}", *(f"{row},{value_of(row.split(',')[0])}" for row in rows)]
+    table = RecordingsSource(InputFile.of("recordings.csv", "\n".join(lines).encode()))
+    return with_recordings(lab.study(), table)
+
+
+def checks_of(document):
+    result = compute_case(set_up(document.study, document.case))
+    found = run_checks(document.study, document.case, result, document.past(document.case))
+    return {check.title: check for check in found}
+
+
+@pytest.fixture(scope="module")
+def case_4():
+    document = example_document()
+    return edited(replace(document, view=replace(document.view, case="Case 4")), basis="plain")
+
+
+def above_the_suspect(document):
+    lineup = line_up(set_up(document.study, document.case).evidence, "neural")
+    return [lineup.foils[at] for at in np.flatnonzero(lineup.foil_scores > lineup.suspect_score)]
+
+
+def test_a_sound_case_passes_every_check(lab):
+    assert [check.status for check in lab.checks().values()] == ["passed"] * 13
+
+
+def test_a_suspect_who_scores_high_against_everyone_is_bias(lab):
+    for questioned in lab.questioned:
+        lab.case_scores["alpha"][questioned, "suspect.wav"] += 2
+    assert bias_text(line_up(lab.setup().evidence, "alpha").bias).startswith("Against other people")
+    assert attention(lab.checks(basis="plain")) == {
+        "Foils matched, bias counted",
+        "Case scores like the validation set",
+    }
+
+
+def test_bias_cannot_be_checked_in_a_line_up_of_four(lab):
+    assert "could not be checked" in bias_text(
+        line_up(lab.setup(cohort=Cohort(draw=3)).evidence, "alpha").bias
+    )
+
+
+def test_checks_notice_disagreement_and_a_stray_point(lab):
+    lab.case_scores["beta"]["trace.wav", "suspect.wav"] = -6.0
+    assert attention(lab.checks(basis="plain")) == {
+        "Systems congruent",
+        "Case point inside the clouds",
+    }
+
+
+def test_checks_notice_a_small_and_useless_validation():
+    lab = Lab(speakers=12)
+    lab.scores["alpha"] = dict.fromkeys(lab.scores["alpha"], 0.5)
+    assert {"Cllr under 1", "At least 20 speakers"} <= attention(lab.checks(basis="plain"))
+
+
+def test_checks_notice_one_deciding_foil_and_methods_that_disagree():
+    lab = Lab(separation=4.5)
+    lab.case_scores["alpha"]["trace.wav", "P07x_interview.wav"] = 3.1
+    assert {"No single foil decides", "Line-up and linear LRs agree"} <= attention(
+        lab.checks(basis="plain")
+    )
+
+
+def test_checks_notice_an_lr_beyond_the_validated_range(lab):
+    newcomers = [f"N{number:02}x" for number in range(40)]
+    lab.speakers += newcomers
+    lab.known += [f"{name}_interview.wav" for name in newcomers]
+    lab.case_scores["alpha"] |= {("trace.wav", name): 0.0 for name in lab.known[24:]}
+    assert "LR inside the validated range" in attention(lab.checks(basis="plain"))
+
+
+@pytest.mark.parametrize("output", [None, Output("lineup", ("alpha",))])
+def test_an_unmet_criterion_fails_on_the_reported_basis_and_the_lr_stays(lab, output):
+    study = replace(lab.study(), limits=(Limit("cllr", 0.2, output),))
+    result = compute_case(set_up(study, study.cases[0]))
+    check = lab.checks(study)["Acceptance criteria met"]
+    assert (check.status, result.lr) == ("attention", compute_case(lab.setup()).lr)
+    assert f"the method has {result.validation().metrics.cllr:.3f}" in check.finding
+
+
+def test_another_methods_criterion_does_not_apply(lab):
+    limits = (Limit("cllr", 0.01, Output("linear", ("alpha",))),)
+    assert "Acceptance criteria met" not in lab.checks(replace(lab.study(), limits=limits))
+
+
+@pytest.mark.parametrize(
+    ("column", "usual", "recording", "value", "words"),
+    [
+        ("device", "handset", "trace.wav", "car bug", "has only handset"),
+        ("net_speech_s", "4.6", "trace.wav", "1.4", "runs from 4.6"),
+        ("height", "170", "suspect.wav", "205", "suspect's recording is 205"),
+        ("mask", "", "trace.wav", "yes", "does not record it"),
+    ],
+)
+def test_a_value_outside_the_validated_ones_needs_attention(
+    lab, column, usual, recording, value, words
+):
+    study = with_column(lab, column, lambda name: value if name == recording else usual)
+    check = lab.checks(study)["Case inside the validated conditions"]
+    assert (check.status, words in check.finding) == ("attention", True)
+
+
+def test_a_criterion_of_ones_own_does_not_hide_an_odd_channel(lab):
+    checks = lab.checks(
+        questioned=CaseRecording("trace.wav", values=(("channel", "car bug"),)),
+        conditions=Conditions(questioned=(Criterion("channel", ("phone",)),)),
+    )
+    assert "“car bug”" in checks["Case inside the validated conditions"].finding
+
+
+@pytest.mark.parametrize(
+    ("column", "value_of"),
+    [
+        ("full_name", lambda name: f"Person {name[:4]}"),
+        ("tape", lambda name: f"T-{name}"),
+        ("pnr", lambda name: str(10_000 + sum(map(ord, name[1:3])) * 7 + ord(name[2]) * 999)),
+        ("notes", lambda name: "from the police" if "trace" in name else ""),
+    ],
+)
+def test_columns_that_merely_name_things_do_not_count(lab, column, value_of):
+    assert attention(lab.checks(with_column(lab, column, value_of))) == set()
+
+
+def test_the_bias_finding_gives_the_ratio_and_never_clears_a_line_up(command, public):
+    folder = public / "voiceprivacy"
+    found = command.json(
+        *("lineup", folder / "baseline.scores", "--key", folder / "trials", "--basis", "plain"),
+        *("--questioned", "121-123852-0000", "--suspect", "121"),
+    )
+    (check,) = (one for one in found["checks"] if "bias" in one["title"])
+    assert (check["status"], found["fairness"]["bias_found"]) == ("attention", False)
+    assert "115 of 699 line-ups: 2.5 times the 45.8 expected" in check["finding"]
+    assert "no bias" not in str(found).lower()
+
+
+def test_systems_that_agree_against_the_lr_need_attention(lab):
+    for system in ("alpha", "beta"):
+        scores = lab.case_scores[system]
+        scores |= {
+            pair: score / 4 - 1.5 for pair, score in scores.items() if pair[0] == "trace.wav"
+        }
+    checks = lab.checks(basis="plain")
+    assert compute_case(lab.setup(basis="plain")).lr > 10
+    assert checks["Systems congruent"].status == "attention"
+    assert "point to different speakers, but the reported LR" in checks["Systems congruent"].finding
+
+
+def test_unticking_the_foils_above_the_suspect_shows_the_lr_before(case_4):
+    exclusions = tuple(
+        Exclusion("speaker", name[:5], "Noisy") for name in above_the_suspect(case_4)
+    )
+    document = edited(case_4, cohort=Cohort(exclusions=exclusions))
+    check = checks_of(document)["Foils chosen beforehand"]
+    assert lr_text(compute_case(set_up(document.study, document.case)).lr) == "32"
+    assert check.status == "attention"
+    assert (
+        "could be seen: 2 left and 0 joined. Without that change, the LR is 4.4." in check.finding
+    )
+
+
+@pytest.mark.parametrize("route", ["study", "conditions", "draw", "again", "another case"])
+def test_no_other_route_changes_the_cohort_unseen(lab, route):
+    document = computed(lab.document())
+    study, case = document.study, document.case
+    if route == "study":
+        document = document.edited(replace(study, exclusions=(Exclusion("speaker", "P07x", "?"),)))
+    elif route == "conditions":
+        document = edited(document, conditions=Conditions(known=(Criterion("age", low=26),)))
+    elif route == "draw":
+        document = edited(document, cohort=Cohort(draw=15))
+    elif route == "again":
+        document = document.edited(replace(study, cases=()))
+        document = document.edited(replace(study, cases=(replace(case, cohort=Cohort(draw=15)),)))
+    else:
+        other = Case("Other", CaseRecording("q.wav"), CaseRecording("P07x_interview.wav"))
+        document = document.edited(with_case(study, None, other))
+    assert checks_of(document)["Foils chosen beforehand"].status == "attention"
+
+
+def test_a_cohort_chosen_before_the_scores_came_passes(lab):
+    sources = lab.document().case.sources
+    document = edited(lab.document(sources=()), cohort=Cohort(draw=15))
+    assert (
+        checks_of(edited(document, sources=sources))["Foils chosen beforehand"].status == "passed"
+    )
+
+
+def test_foils_without_a_score_need_attention_with_the_lr_at_stake(case_4):
+    lines = case_4.case.sources_of("neural")[0].file.data.decode().splitlines(keepends=True)
+    gone = tuple(f"Q4_call.wav,{name}" for name in above_the_suspect(case_4))
+    text = "".join(line for line in lines if not line.startswith(gone))
+    document = edited(case_4, sources=(("neural", source("neural.csv", text)),))
+    check = checks_of(document)["Every foil scored"]
+    assert check.status == "attention"
+    assert "2 foils. With scores above the suspect's, the plain LR would be 4.4" in check.finding

@@ -1,0 +1,29 @@
+"""The buttons that settle an error."""
+
+from collections.abc import Callable
+from functools import partial
+
+from workbench.core.errors import UserError
+from workbench.gui.session import Session
+
+# For the setting that would settle an error: each button's text, and the command behind it.
+_EDIT = {"Edit the case…": "edit_case"}
+_TO_RUN = {"Export comparisons to run…": "export_to_run"}
+_PLAIN = {"Report the plain LR": "plain_basis"}
+_REMEDIES = {
+    "scores": {"Add scores…": "add_scores"},
+    "new_case": {"New case…": "new_case"},
+    "case": _EDIT,
+    "matching": _EDIT,
+    "suspect_speaker": _EDIT,
+    "case_scores": {"Add case scores…": "add_case_scores"},
+    "to_run": _TO_RUN,
+    "normalising": _TO_RUN | _PLAIN,
+    "basis": _PLAIN,
+    "compute": {"Compute": "compute"},
+}
+
+
+def remedies_for(error: UserError, session: Session) -> dict[str, Callable[[], object]]:
+    commands = _REMEDIES.get(error.setting, {})
+    return {text: partial(session.requested.emit, command) for text, command in commands.items()}

@@ -1,0 +1,1 @@
+"""Keeping other people's names, and local paths, out of a report."""

@@ -1,0 +1,1 @@
+"""Does the validation support this case? `listing` has them all."""

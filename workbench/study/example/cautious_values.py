@@ -1,0 +1,67 @@
+"""Solving the problems of `reference-cautious.json`, in the shape of that file."""
+
+from dataclasses import asdict, replace
+
+from workbench.core.progress import Progress, steps
+from workbench.study.casework.lineup_facts import lineups_of
+from workbench.study.casework.setup import set_up
+from workbench.study.data.scope import study_scope
+from workbench.study.methods.evidence import Evidence
+from workbench.study.methods.linear import FUSION, LINEAR
+from workbench.study.methods.lineup import LINEUP
+from workbench.study.methods.method import Outcome
+from workbench.study.methods.registry import answered, lr_outputs
+from workbench.study.model.edits import with_case
+from workbench.study.model.study import BASES, CaseRecording, Conditions, Criterion, Study
+from workbench.study.validation.table import performance
+
+
+def cautious_values(study: Study, name: str, expected: dict, progress: Progress) -> dict:
+    """`name` is a system's, or "fusion"."""
+    systems = study.fused if name == FUSION.key else (name,)
+    scope = study_scope(study)
+    by_key = {
+        output.key: output for output in lr_outputs(study, BASES) if output.systems == systems
+    }
+    validation = {
+        key: asdict(performance(scope, by_key[key], progress=step).metrics)
+        for key, step in steps(list(expected["validation"]), progress)
+    }
+    cases = {suspect: _case(study, systems, suspect) for suspect in expected["cases"]}
+    return {"validation": validation, "cases": cases}
+
+
+def _case(study: Study, systems: tuple[str, ...], suspect: str) -> dict:
+    stored = study.cases[int(suspect[1]) - 1]
+    microphone = Conditions(known=(Criterion("channel", ("microphone",)),))
+    case = replace(stored, suspect=CaseRecording(suspect), conditions=microphone)
+    evidence = set_up(with_case(study, stored, case), case).evidence
+    if len(systems) > 1:
+        return _lrs(answered(evidence, FUSION.output(systems, "cautious")))
+    return system_values(evidence, systems[0])
+
+
+def system_values(evidence: Evidence, system: str) -> dict:
+    lineup, linear = (
+        answered(evidence, own.output((system,), "cautious")) for own in (LINEUP, LINEAR)
+    )
+    plain, normalised = lineups_of(lineup)
+    ranks = {"size": plain.size, "rank": plain.rank, "rank_normalised": normalised.rank}
+    return {
+        "normalised_score": normalised.suspect_score,
+        "lineup": _lrs(lineup) | ranks,
+        "linear": _lrs(linear),
+    }
+
+
+def _lrs(outcome: Outcome) -> dict:
+    assert outcome.plain and outcome.normalised
+    parts = {"lr_plain": outcome.plain, "lr_normalised": outcome.normalised}
+    at_bound = {name for name, own in parts.items() if own.unbounded not in (None, own.lr)}
+    at_bound |= {"lr" for name in at_bound if parts[name].lr == outcome.lr}
+    lrs = {"lr": outcome.lr} | {name: own.lr for name, own in parts.items()}
+    return {name: AtBound(lr) if name in at_bound else lr for name, lr in lrs.items()}
+
+
+class AtBound(float):
+    """A linear LR that sits at its bound, which is found in steps of 0.01 in log10."""

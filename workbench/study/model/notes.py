@@ -1,0 +1,46 @@
+"""Which of the examiner's notes still describe a case's recordings."""
+
+from dataclasses import replace
+
+from workbench.study.model.study import Case, Details
+
+NOTE_TITLES = {
+    "same_proposition": "Same-speaker proposition",
+    "different_proposition": "Different-speakers proposition",
+    "population": "Relevant population",
+    "questioned_conditions": "Conditions of the questioned recording",
+    "suspect_conditions": "Conditions of the suspect's recording",
+    "representativeness": "Why the validation data are representative",
+}
+_ABOUT_THE_QUESTIONED = ("questioned_conditions", "population", "representativeness")
+_ABOUT_THE_SUSPECT = ("suspect_conditions", "representativeness")
+_ABOUT_BOTH = ("same_proposition", "different_proposition")
+
+
+def following(old: Case, new: Case) -> Details:
+    """Return the details of `new`, marked if they were written for other recordings."""
+    written_for = new.details.written_for
+    if new.details == old.details and written_for is None:
+        written_for = old.questioned.name, old.suspect.name
+    if written_for == (new.questioned.name, new.suspect.name):
+        written_for = None
+    return replace(new.details, written_for=written_for)
+
+
+def outdated_notes(case: Case) -> dict[str, str]:
+    """Return the notes that were written for a recording that the case no longer has."""
+    details = case.details
+    if details.written_for is None:
+        return {}
+    names = list(_ABOUT_BOTH)
+    if details.written_for[0] != case.questioned.name:
+        names += _ABOUT_THE_QUESTIONED
+    if details.written_for[1] != case.suspect.name:
+        names += _ABOUT_THE_SUSPECT
+    written = {name: getattr(details, name) for name in names}
+    return {name: text for name, text in written.items() if text != getattr(Details(), name)}
+
+
+def current_details(case: Case) -> Details:
+    blanks = {name: getattr(Details(), name) for name in outdated_notes(case)}
+    return replace(case.details, written_for=None, **blanks)
