@@ -1,5 +1,6 @@
 // Every string comes from JSON and is shown as it is.
 #let report = json(bytes(sys.inputs.report))
+#let letter = report.letterhead.paper == "Letter"
 #let accent = rgb("#17406d")
 #let muted = rgb("#55606e")
 #let hairline = 0.4pt + rgb("#c5ccd6")
@@ -19,8 +20,8 @@
 #set list(indent: 0.3em, spacing: 0.7em)
 #set heading(numbering: (..numbers) => if numbers.pos().len() == 1 { numbering("1", ..numbers) })
 #set page(
-  paper: "a4",
-  margin: (x: 2.245cm, top: 2.5cm, bottom: 2.3cm),
+  paper: if letter { "us-letter" } else { "a4" },
+  margin: (x: if letter { 1in } else { 2.245cm }, top: 2.5cm, bottom: 2.3cm),
   header: align(center, text(size: 9.5pt, weight: "bold", fill: rgb("#a85400"), report.notice)),
   footer: context text(size: 9pt, fill: muted, grid(
     columns: (1fr, auto),
@@ -67,6 +68,29 @@
   )
 })
 
+#let signatures(it) = block(above: 1.2em, breakable: false, grid(
+  columns: it.people.map(_ => 1fr),
+  column-gutter: 1.2cm,
+  ..it.people.map(((role, name)) => {
+    v(1.1cm)
+    line(length: 100%, stroke: 0.5pt)
+    v(-0.6em)
+    text(size: 9.5pt, fill: muted, role + ": signature and date")
+    linebreak()
+    name
+  }),
+))
+
+#let head = report.letterhead
+#if head.lab != "" or head.logo != none {
+  grid(
+    columns: (1fr, auto),
+    align: horizon,
+    column-gutter: 1em,
+    text(size: 12pt, weight: "bold", head.lab),
+    if head.logo != none { box(width: 5cm, align(right, image(bytes(head.logo), height: 1.3cm, fit: "contain"))) },
+  )
+}
 #text(size: 22pt, weight: "bold", fill: accent, report.title)
 #v(-1.1em)
 #text(fill: muted, report.subtitle)
@@ -74,6 +98,8 @@
 #line(length: 100%, stroke: 0.8pt + accent)
 
 #for (at, it) in report.blocks.enumerate() {
+  // Nobody should sign a page that has nothing else on it.
+  let is-signed = report.blocks.at(at + 1, default: it).kind == "SignatureLines"
   if it.kind == "Heading" {
     if it.new_page { pagebreak(weak: true) }
     heading(it.text)
@@ -82,13 +108,15 @@
   } else if it.kind == "Paragraph" {
     // A section's opening words stay on the page of the table or figure that they introduce.
     let introduces = at > 0 and report.blocks.at(at - 1).kind.ends-with("eading")
-    block(sticky: introduces, par(if it.small { text(size: 9pt, fill: muted, it.text) } else { it.text }))
+    block(sticky: introduces or is-signed, inset: (left: if it.indented { 1.2em } else { 0em }), par(if it.small { text(size: 9pt, fill: muted, it.text) } else { it.text }))
   } else if it.kind == "Bullets" {
     list(..it.items)
   } else if it.kind == "Facts" {
-    facts(it)
+    block(sticky: is-signed, facts(it))
   } else if it.kind == "Finding" {
     finding(it)
+  } else if it.kind == "SignatureLines" {
+    signatures(it)
   } else if it.kind == "Table" {
     data-table(it)
   } else if it.kind == "Figure" {

@@ -10,9 +10,10 @@ from workbench.study.casework.case_result import compute_case
 from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.setup import set_up
 from workbench.study.importing.settling import settled
+from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.edits import with_case
-from workbench.study.model.study import Case, CaseRecording, Study, System
-from workbench.study.record.changes import Change
+from workbench.study.model.study import Study, System
+from workbench.study.record.change import Change
 from workbench.study.record.document import Document, View
 from workbench.study.record.recomputing import stored_result
 
@@ -52,16 +53,16 @@ class Lab:
             for system in SYSTEMS
         }
 
-    def recordings_text(self):
+    def recordings_text(self, *, with_case=True):
         rows = ["recording,speaker,sex,channel,age"]
         for name in self.questioned + self.known:
             speaker = name.split("_")[0]
             sex = "male" if speaker in self.men else "female"
             channel = "phone" if "call" in name else "room"
             rows.append(f"{name},{speaker},{sex},{channel},{20 + self.speakers.index(speaker)}")
-        return "\n".join(
-            [*rows, "trace.wav,,female,phone,", "suspect.wav,Suspect,female,room,30\n"]
-        )
+        if with_case:
+            rows += ["trace.wav,,female,phone,", "suspect.wav,Suspect,female,room,30"]
+        return "\n".join([*rows, ""])
 
     def case(self):
         sources = tuple(
@@ -84,6 +85,36 @@ class Lab:
             RecordingsSource(InputFile.of("recordings.csv", self.recordings_text().encode())),
             cases=(replace(self.case(), **case_changes),),
         )
+
+    def raw_case(self, folder, calls, suspects):
+        """Write a case's score files and its own table. `suspects` maps recordings to people.
+
+        The first suspect is the speaker of every call.
+        """
+        folder = self.folder / folder
+        folder.mkdir()
+        random, guilty = np.random.default_rng(len(calls)), next(iter(suspects.values()))
+        pairs = [(q, k) for q in calls for k in (*suspects, *self.known)]
+        pairs += [(q, k) for q in self.questioned for k in suspects]
+        for system in SYSTEMS:
+            scores = {
+                (q, k): round(
+                    float(random.normal(3 * (q in calls and suspects.get(k) == guilty))), 5
+                )
+                for q, k in pairs
+            }
+            (folder / f"{system}.csv").write_text(table_text(scores))
+        rows = ["recording,speaker,sex,channel,age"]
+        rows += [f"{name},,female,phone," for name in calls]
+        rows += [f"{name},{person},female,room,31" for name, person in suspects.items()]
+        (folder / "table.csv").write_text("\n".join(rows))
+        return sorted(folder.iterdir())
+
+    def bare_document(self):
+        """Return the lab's own data, which know of no case."""
+        table = InputFile.of("recordings.csv", self.recordings_text(with_case=False).encode())
+        study = replace(self.study(), cases=(), recordings=RecordingsSource(table))
+        return Document().edited(settled(study), [Change("Start")])
 
     def setup(self, **case_changes):
         study = self.study(**case_changes)

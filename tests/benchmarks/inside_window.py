@@ -19,10 +19,10 @@ from workbench.charts.placing import place
 from workbench.gui.application import prepare
 from workbench.gui.plots.canvas import Canvas
 from workbench.gui.window import Window
-from workbench.report.case_report import case_report
+from workbench.report.case.report import case_report
 from workbench.report.validation_report import validation_report
 from workbench.report.writing import write_report
-from workbench.study.model.study import Case, CaseRecording
+from workbench.study.model.case import Case, CaseRecording
 
 
 def spin(until):

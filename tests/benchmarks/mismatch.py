@@ -17,7 +17,8 @@ from workbench.study.data.dataset import dataset_of
 from workbench.study.example.study import example_study
 from workbench.study.methods.lineup import LINEUP
 from workbench.study.methods.registry import answered
-from workbench.study.model.study import Case, CaseRecording, Conditions
+from workbench.study.model.case import Case, CaseRecording
+from workbench.study.model.choices import Conditions
 
 MICROPHONE = (("channel", "microphone"),)
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.lab import computed, table_text
 from workbench.core.shipped import shipped
-from workbench.study.model.study import Cohort
+from workbench.study.model.choices import Cohort
 from workbench.study.record import file
 
 EXAMPLE = shipped("resources/example")
@@ -184,7 +184,7 @@ def test_example_report_and_verify(command, tmp_path):
     pages = [page.extract_text() for page in pypdf.PdfReader(tmp_path / "case.pdf").pages]
     assert "Mock case 1" in pages[0]
     assert all("for demonstration and training only" in page for page in pages)
-    assert command.json("verify", study)["results"] == 4
+    assert command.json("verify", study)["results"] == 8
 
 
 def test_an_uncomputed_case_has_no_report(command, lab, tmp_path):

@@ -12,8 +12,9 @@ from tests.gui.user import cells
 from tests.lab import result_of
 from workbench.core.wording import lr_text
 from workbench.study.casework.case_result import compute_case
+from workbench.study.model.case import CaseRecording, Details
+from workbench.study.model.choices import Cohort, Criterion, Exclusion
 from workbench.study.model.notes import current_details
-from workbench.study.model.study import CaseRecording, Cohort, Criterion, Details, Exclusion
 from workbench.study.record import file
 
 
@@ -101,7 +102,7 @@ def test_undo_and_redo_restore_the_result_and_add_to_the_history(casework):
     assert (casework.session.study, "times as probable" in casework.text()) == (study, True)
     casework.menu("Edit", "Redo")
     casework.menu("Edit", "History")
-    history = [row[1] for row in cells(casework.front.table)]
+    history = [row[2] for row in cells(casework.front.table)]
     assert history[1].startswith("Compute Case 1: alpha, line-up, cautious, LR")
     assert history[2:] == [
         f"{prefix}Report Case 1 with alpha, linear" for prefix in ("", "Undo: ", "Redo: ")
@@ -224,15 +225,15 @@ def test_verify_from_the_menu(casework, tmp_path):
     file.save(casework.session.document, tmp_path / "s.fvw")
     casework.menu("File", "Verify")
     casework.give_files(tmp_path / "s.fvw")
-    assert "Stored results recomputed: 1" in casework.text()
+    assert "1 LR recomputed" in casework.text()
     assert "no signature" in casework.text()
 
 
 def test_a_new_case_from_this_study_drops_cases_and_history(casework):
-    inputs = casework.session.study.inputs
+    systems = casework.session.study.systems
     casework.menu("File", "New case from this study")
     document = casework.session.document
-    assert (document.study.inputs, document.study.cases, len(document.history)) == (inputs, (), 1)
+    assert (document.study.systems, document.study.cases, len(document.history)) == (systems, (), 1)
     assert casework.session.path is None
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from workbench.gui import session
-from workbench.study.model.study import Cohort
+from workbench.study.model.choices import Cohort
 from workbench.study.record import file, recovery
 from workbench.study.record.results import Results
 
@@ -38,7 +38,7 @@ class Gate:
 
 @pytest.fixture
 def computing(casework, monkeypatch):
-    gate = Gate(monkeypatch, session, "compute_case")
+    gate = Gate(monkeypatch, session, "compute_grid")
     casework.click("Compute line-up LR", wait=False)
     casework.qtbot.waitUntil(casework.window.status.cancel.isVisible)
     return gate
@@ -102,7 +102,7 @@ def test_a_replaced_request_is_never_drawn(casework, monkeypatch):
 
 def test_a_fault_is_a_plain_message_and_the_study_survives(casework, monkeypatch):
     before = casework.session.document
-    monkeypatch.setattr(session, "compute_case", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(session, "compute_grid", lambda *_, **__: 1 / 0)
     casework.click("Compute line-up LR")
     assert "Your study is unchanged" in casework.text()
     assert isinstance(casework.faults.pop(), ZeroDivisionError)
@@ -150,7 +150,7 @@ from PySide6.QtWidgets import QApplication
 from workbench.gui import places
 from workbench.gui.start import start
 from workbench.gui import application
-from workbench.study.model.study import Cohort
+from workbench.study.model.choices import Cohort
 
 folder = Path(sys.argv[1])
 QSettings.setDefaultFormat(QSettings.Format.IniFormat)

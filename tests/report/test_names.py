@@ -7,24 +7,16 @@ import pytest
 
 from tests.lab import computed, edited, source, table_text
 from workbench.report.blocks import Figure
-from workbench.report.case_report import case_report
+from workbench.report.case.report import case_report
 from workbench.report.names.pseudonyms import Naming, Pseudonyms
 from workbench.report.validation_report import validation_report
 from workbench.scores.source import Meaning, RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.study.importing.settling import settled
+from workbench.study.model.case import Case, CaseRecording, Details
+from workbench.study.model.choices import Cohort, Conditions, Criterion, Exclusion
 from workbench.study.model.edits import with_recordings
-from workbench.study.model.study import (
-    Case,
-    CaseRecording,
-    Cohort,
-    Conditions,
-    Criterion,
-    Details,
-    Exclusion,
-    Study,
-    System,
-)
+from workbench.study.model.study import Study, System
 from workbench.study.record.document import Document
 
 FULL_NAMES = ["Zoë O'Brien", "Jürgen Müller-Weiß", "王小明", "สมชาย", "Will Kowalski"]
@@ -40,7 +32,7 @@ def people(names, case_speaker="Kim Smith"):
     text = "\n".join(["questioned,known,questioned_speaker,known_speaker,score", *rows])
     case = Case("Case", CaseRecording("call.wav"), CaseRecording("room.wav", case_speaker))
     return Pseudonyms(
-        Document(Study((System("s", (source("s.csv", text),)),), cases=(case,))), case
+        Document(Study((System("s", (source("s.csv", text),)),), cases=(case,))), [case]
     )
 
 
@@ -52,7 +44,7 @@ def test_a_recording_is_replaced_without_its_folder_and_extension_too():
     text = "questioned,known,label,score\n" + "".join(
         f"{q},{k},{label},0.5\n" for (q, k), label in scores.items()
     )
-    names = Pseudonyms(Document(Study((System("s", (source("s.csv", text),)),))), None)
+    names = Pseudonyms(Document(Study((System("s", (source("s.csv", text),)),))), [])
     assert not re.search(
         "lab|north|west", names.note("/lab/north.wav, west.wav and west are clipped")
     )
@@ -66,7 +58,7 @@ def test_numbered_speakers_are_replaced_but_numbers_are_not():
         (System("s", (source("s.csv", table_text(scores)),), Meaning(speaker_field=1)),),
         cases=(case,),
     )
-    names = Pseudonyms(Document(study), case)
+    names = Pseudonyms(Document(study), [case])
     assert (
         names.text("Rank 3 of 57, without “57” or 3_b")
         == "Rank 3 of 57, without “Speaker 1” or Recording 1"
@@ -142,7 +134,7 @@ def test_a_column_of_names_is_never_printed(named):
 
 
 def test_each_place_is_shown_with_what_it_becomes_and_can_be_overruled(named):
-    population, reason = Pseudonyms(named, named.case).places
+    population, reason = Pseudonyms(named, [named.case]).places
     assert population.description == "Relevant population: Women like [SURNAMEKSON → Speaker 1]"
     assert reason.description == "Reason for an exclusion: Twin of [givenk → Speaker 1]"
     text = printed(case_report(named, named.case, naming=Naming(overruled=frozenset([reason.key]))))

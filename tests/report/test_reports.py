@@ -7,11 +7,12 @@ import pypdf
 import pytest
 
 from tests.lab import Lab, computed, edited
-from workbench.report.case_report import case_report
+from workbench.report.case.report import case_report
 from workbench.report.names.pseudonyms import Naming
 from workbench.report.validation_report import validation_report
 from workbench.report.writing import write_report
-from workbench.study.model.study import Cohort, Criterion, Details, Exclusion, Limit
+from workbench.study.model.case import Details
+from workbench.study.model.choices import Cohort, Criterion, Exclusion, Limit
 from workbench.study.model.verbal import sample_scale
 
 AWKWARD = r"Müller Дело #1 *x* $y$ <b>z</b> \n _w_ @v //u"
@@ -94,7 +95,7 @@ def test_no_name_or_path_hides_inside_the_word_file(document, tmp_path):
 
 def test_real_names_are_an_option(document):
     assert "P08x_interview.wav" in str(
-        case_report(document, document.case, naming=Naming(real_names=True)).blocks[:30]
+        case_report(document, document.case, naming=Naming(real_names=True)).blocks
     )
 
 

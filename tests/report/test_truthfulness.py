@@ -9,11 +9,12 @@ from tests.lab import computed, edited, result_of
 from tests.studies import FIXTURES
 from workbench.core.wording import lr_text
 from workbench.report.blocks import Figure
-from workbench.report.case_report import case_report
+from workbench.report.case.report import case_report
 from workbench.study.casework.case_result import compute_case
 from workbench.study.casework.setup import set_up
 from workbench.study.example.study import example_document
-from workbench.study.model.study import Case, CaseRecording, Details, Study
+from workbench.study.model.case import Case, CaseRecording, Details
+from workbench.study.model.study import Study
 from workbench.study.record import file
 from workbench.study.record.format1.history import with_subjects
 from workbench.study.record.history import Computation, Entry

@@ -11,11 +11,13 @@ from tests.lab import Lab, source, table_text
 from workbench.core.errors import Undefined
 from workbench.scores.source import Meaning
 from workbench.study.casework.case_result import compute_case
-from workbench.study.casework.setup import comparisons_to_run
+from workbench.study.casework.to_run import comparisons_to_run
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.registry import answered, lr_outputs, validated
-from workbench.study.model.study import BASES, CaseRecording, Cohort, Output, Study, System
+from workbench.study.model.case import CaseRecording
+from workbench.study.model.choices import BASES, Cohort, Output
+from workbench.study.model.study import Study, System
 from workbench.study.validation.table import performance
 
 METHOD_KEYS = ("lineup", "linear", "fusion")
@@ -134,7 +136,7 @@ def test_a_case_needs_nine_tenths_of_its_cohort_scores_even_after_a_draw(lab, si
     with pytest.raises(Undefined, match="needs 90% of the scores") as refusal:
         compute_case(setup)
     assert refusal.value.setting == "normalising"
-    assert {row[1:3] for row in comparisons_to_run(setup)} == set(lacking)
+    assert {row[1:3] for row in comparisons_to_run([setup])} == set(lacking)
     assert compute_case(lab.setup(cohort=Cohort(draw=8), basis="plain")).lr > 1
 
 

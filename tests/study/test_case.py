@@ -14,17 +14,9 @@ from workbench.study.casework.setup import set_up
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.case_lineup import line_up
 from workbench.study.methods.registry import answered
-from workbench.study.model.study import (
-    Case,
-    CaseRecording,
-    Cohort,
-    Conditions,
-    Criterion,
-    Exclusion,
-    Output,
-    Study,
-    System,
-)
+from workbench.study.model.case import Case, CaseRecording
+from workbench.study.model.choices import Cohort, Conditions, Criterion, Exclusion, Output
+from workbench.study.model.study import Study, System
 from workbench.study.validation.congruence import raw_congruence
 
 LINEAR = Output("linear", ("alpha",))

@@ -5,27 +5,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.lab import Lab, attention, computed, edited, source
+from tests.lab import Lab, attention, computed, edited, result_of, source
 from workbench.core.wording import lr_text
 from workbench.scores.source import RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.study.casework.case_result import compute_case
+from workbench.study.casework.checks import conditions
 from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.lineup_facts import bias_text
 from workbench.study.casework.setup import set_up
 from workbench.study.example.study import example_document
+from workbench.study.importing.settling import settled
 from workbench.study.methods.case_lineup import line_up
+from workbench.study.model.case import Case, CaseRecording
+from workbench.study.model.choices import Cohort, Conditions, Criterion, Exclusion, Limit, Output
 from workbench.study.model.edits import with_case, with_recordings
-from workbench.study.model.study import (
-    Case,
-    CaseRecording,
-    Cohort,
-    Conditions,
-    Criterion,
-    Exclusion,
-    Limit,
-    Output,
-)
 
 
 def with_column(lab, column, value_of):
@@ -227,3 +221,44 @@ def test_foils_without_a_score_need_attention_with_the_lr_at_stake(case_4):
     check = checks_of(document)["Every foil scored"]
     assert check.status == "attention"
     assert "2 foils. With scores above the suspect's, the plain LR would be 4.4" in check.finding
+
+
+def checks_after(document, study):
+    document = computed(document.edited(settled(study)))
+    case = document.case
+    return {
+        one.title: one
+        for one in run_checks(document.study, case, result_of(document), document.past(case))
+    }
+
+
+def test_a_foil_taken_out_by_way_of_another_case_is_a_change(lab):
+    document = lab.document()
+    study = document.study
+    named = replace(study.cases[0], questioned=CaseRecording("trace.wav", "P10x"))
+    check = checks_after(document, with_case(study, study.cases[0], named))[
+        "Foils chosen beforehand"
+    ]
+    assert (check.status, "1 left" in check.finding) == ("attention", True)
+
+
+def test_a_foil_taken_out_by_way_of_the_table_is_a_change(lab):
+    document = lab.document()
+    text = lab.recordings_text().replace("P10x,female", "P10x,male")
+    table = RecordingsSource(InputFile.of("recordings.csv", text.encode()))
+    check = checks_after(document, with_recordings(document.study, table))[
+        "Foils chosen beforehand"
+    ]
+    assert check.status == "attention"
+
+
+@pytest.mark.parametrize(
+    ("value", "validated", "inside"),
+    [
+        ("7 s", ["4.6 s", "12 s"], True),
+        ("1.4 s", ["4.6 s", "12 s"], False),
+        ("0:02", ["0:05", "1:10"], False),
+    ],
+)
+def test_values_with_units_are_compared_as_numbers(value, validated, inside):
+    assert (not conditions._outside(value, validated)) == inside

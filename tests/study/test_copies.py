@@ -11,7 +11,9 @@ from workbench.study.casework.case_result import compute_case
 from workbench.study.casework.copies import Copies
 from workbench.study.casework.setup import set_up
 from workbench.study.importing.plan import ImportPlan, carry_out
-from workbench.study.model.study import BASES, Case, CaseRecording, Study, System
+from workbench.study.model.case import Case, CaseRecording
+from workbench.study.model.choices import BASES
+from workbench.study.model.study import Study, System
 
 TWICE = "Nothing counted twice"
 

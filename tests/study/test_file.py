@@ -13,10 +13,14 @@ from tests.lab import computed, lrs, result_of
 from tests.studies import edit_record, rewrite
 from workbench.core.errors import InputError, UserError
 from workbench.scores.tables import files
-from workbench.study.model.edits import for_a_new_case, with_case, with_system, without_system
-from workbench.study.model.study import Case, Cohort, Details, Study
+from workbench.study.importing.case_material import for_a_new_case
+from workbench.study.model.case import Case, CaseRecording, Details, Response
+from workbench.study.model.choices import Cohort
+from workbench.study.model.edits import with_case, with_system, without_system
+from workbench.study.model.study import Letterhead, Study, SystemNote
 from workbench.study.record import file, recovery
-from workbench.study.record.changes import Change, describe_changes
+from workbench.study.record.change import Change
+from workbench.study.record.changes import describe_changes
 from workbench.study.record.verify import verify
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1.fvw"
@@ -187,7 +191,16 @@ def test_a_result_goes_with_an_edit_but_not_with_a_note(lab):
 
 def test_every_field_of_a_study_has_words_in_the_history():
     study = file.open_study(FIXTURE).study
-    (case,) = study.cases
+    case = replace(
+        study.cases[0],
+        more_questioned=(CaseRecording("second call"),),
+        more_suspects=(CaseRecording("second suspect"),),
+        recordings=study.recordings,
+        responses=(Response("", "suspect", "Conclusion", "LR 2", "Weak."),),
+    )
+    study = replace(
+        study, cases=(case,), system_notes=(SystemNote("alpha", "2"),), letterhead=Letterhead("Lab")
+    )
     bare = Case("Other", case.suspect, case.questioned)
     edits = [
         replace(study, **{one.name: getattr(Study(), one.name)})
@@ -224,7 +237,10 @@ def test_a_systems_name_is_followed_everywhere(lab):
 def test_a_new_case_keeps_the_validation_data_only(lab):
     study = lab.study()
     fresh = for_a_new_case(study)
-    assert (fresh.inputs, fresh.cases, len(fresh.files())) == (study.inputs, (), 3)
+    assert (fresh.systems, fresh.cases, len(fresh.files())) == (study.systems, (), 3)
+    assert (
+        fresh.recordings.file.data.decode().splitlines() == lab.recordings_text().splitlines()[:-2]
+    )
 
 
 def test_a_write_protected_study_is_not_replaced(lab, saved):

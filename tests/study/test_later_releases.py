@@ -9,7 +9,7 @@ from tests.lab import Lab, computed, result_of, source, table_text
 from tests.studies import FIXTURES, edit_record, record_in
 from workbench.core.errors import InputError
 from workbench.core.wording import lr_text
-from workbench.report.case_report import case_report
+from workbench.report.case.report import case_report
 from workbench.scores import guesses, roles, vocabulary
 from workbench.scores.tables import reader as table_reader
 from workbench.scores.tables import shape
@@ -21,8 +21,9 @@ from workbench.study.data.scope import study_scope
 from workbench.study.importing.plan import carry_out, imports_of
 from workbench.study.importing.settling import settled
 from workbench.study.methods.registry import METHODS
+from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.edits import with_case, with_system
-from workbench.study.model.study import Case, CaseRecording, Study, System
+from workbench.study.model.study import Study, System
 from workbench.study.record import file
 from workbench.study.record.changes import describe_changes
 from workbench.study.record.document import Document

@@ -16,15 +16,8 @@ from workbench.study.methods import lineup_validation
 from workbench.study.methods.calibration import calibrate
 from workbench.study.methods.lineup_validation import validation_lineups
 from workbench.study.methods.registry import validated
-from workbench.study.model.study import (
-    Conditions,
-    Criterion,
-    Exclusion,
-    Limit,
-    Output,
-    Study,
-    System,
-)
+from workbench.study.model.choices import Conditions, Criterion, Exclusion, Limit, Output
+from workbench.study.model.study import Study, System
 from workbench.study.validation.cohort_size import forecast, rank_shares
 from workbench.study.validation.congruence import (
     congruence,

@@ -1,6 +1,6 @@
 """Results as tables."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import numpy as np
@@ -10,11 +10,12 @@ from workbench.core.errors import Undefined
 from workbench.core.wording import decimal, percent, score_text
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.arrays import FloatArray, IntArray
-from workbench.study.casework.setup import Setup, comparisons_to_run
+from workbench.study.casework.setup import Setup
+from workbench.study.casework.to_run import comparisons_to_run
 from workbench.study.methods.case_lineup import Lineup
 from workbench.study.methods.registry import method_name
+from workbench.study.model.choices import Limit, Metric
 from workbench.study.model.names import METRIC_MEANINGS, METRIC_NAMES, metric_text
-from workbench.study.model.study import Limit, Metric
 from workbench.study.validation.criteria import verdicts
 from workbench.study.validation.speaker_profiles import Profiles
 from workbench.study.validation.table import ValidationRow, interval_text
@@ -140,5 +141,7 @@ def speakers_sheet(profiles: Profiles, incongruent: IntArray | None) -> Sheet:
     return Sheet(tuple(columns))
 
 
-def to_run_sheet(setup: Setup) -> Sheet:
-    return Sheet.of_text(("system", "questioned", "known", "needed for"), comparisons_to_run(setup))
+def to_run_sheet(setups: Iterable[Setup]) -> Sheet:
+    return Sheet.of_text(
+        ("system", "questioned", "known", "needed for"), comparisons_to_run(setups)
+    )

@@ -22,9 +22,10 @@ from workbench.pages.case_points import axis_value, stars
 from workbench.scores.tables.numbers import to_number
 from workbench.study.casework.matching import scope_of
 from workbench.study.methods.registry import output_name
+from workbench.study.model.choices import Output, as_given
 from workbench.study.model.edits import with_conditions
 from workbench.study.model.names import QUADRANT_NAMES, output_unit
-from workbench.study.model.study import Output, Study, as_given
+from workbench.study.model.study import Study
 from workbench.study.record import file
 from workbench.study.validation import congruence as analysis
 
@@ -48,7 +49,7 @@ def congruence(
 ) -> None:
     """Show where two systems agree: two score files, one that holds both, or a study."""
     document = loading.load(files, reading, choosing)
-    study, case, axes = document.study, document.case, document.axes
+    study, case, axes = document.study, document.cell, document.axes
     if choosing.system or not file.is_study(files[0]) or axes is None:
         x, y = (as_given(name) for name in loading.chosen_systems(study, choosing, 2))
         axes = x, y
@@ -56,8 +57,8 @@ def congruence(
     conditions = loading.conditions_from(study, (case or study).conditions, choosing)
     document = replace(document, study=with_conditions(study, case, conditions))
     with progress_bar() as progress:
-        pairing = analysis.pair(scope_of(document.study, document.case), *axes, progress=progress)
-        marked = stars(document.study, document.case, document.results, pairing, progress) + [
+        pairing = analysis.pair(scope_of(document.study, document.cell), *axes, progress=progress)
+        marked = stars(document.study, document.cell, document.results, pairing, progress) + [
             _star(study, axes, text) for text in point
         ]
     found = analysis.congruence(pairing, dividers or "default", highlight)

@@ -13,7 +13,8 @@ from workbench.cli.output import notice, progress_bar
 from workbench.core.errors import Undefined, UserError
 from workbench.core.wording import counted, listed, quoted
 from workbench.core.writing import write_file
-from workbench.scores.source import Source
+from workbench.scores.source import RecordingsSource, Source
+from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.text import clean
 from workbench.study.casework.case_result import CaseResult, compute_case
 from workbench.study.casework.case_scores import case_scores
@@ -29,13 +30,16 @@ from workbench.study.importing.systems import require_distinct
 from workbench.study.methods.linear import FUSION, LINEAR
 from workbench.study.methods.lineup import LINEUP, LINEUP_MEASURED, LINEUP_PUBLISHED
 from workbench.study.methods.registry import METHODS
+from workbench.study.model.case import Case, CaseRecording, block_of
+from workbench.study.model.choices import Basis
 from workbench.study.model.edits import unused_name, with_case
 from workbench.study.model.names import conditions_text
-from workbench.study.model.study import Basis, Case, CaseRecording, Study
+from workbench.study.model.study import Study
 from workbench.study.record import file
 from workbench.study.record.document import Document
 from workbench.study.record.recomputing import stored_result
 
+Names = tuple[str, ...]
 _METHODS = {
     "default": LINEUP,
     "published": LINEUP_PUBLISHED,
@@ -53,8 +57,19 @@ _METHODS = {
     metavar="FILE",
     help="The case's scores, once for each SCORES. With a study: the case's name.",
 )
-@click.option("--questioned", metavar="NAME", help="The questioned recording.")
-@click.option("--suspect", metavar="NAME", help="The suspect's recording.")
+@click.option(
+    "--questioned",
+    multiple=True,
+    metavar="NAME",
+    help="The questioned recording. Repeat it to declare several to be of one speaker.",
+)
+@click.option(
+    "--suspect",
+    multiple=True,
+    metavar="NAME",
+    help="The suspect's recording. Repeat it to combine several.",
+)
+@click.option("--case-recordings", type=PATH, help="The case's own recordings table.")
 @click.option("--suspect-speaker", metavar="NAME", help="The suspect, if no file names them.")
 @click.option("--method", type=click.Choice(list(_METHODS)), help="By default, the line-up.")
 @basis_option
@@ -64,8 +79,9 @@ _METHODS = {
 def lineup(
     scores: tuple[Path, ...],
     case: tuple[str, ...],
-    questioned: str | None,
-    suspect: str | None,
+    questioned: tuple[str, ...],
+    suspect: tuple[str, ...],
+    case_recordings: Path | None,
     suspect_speaker: str | None,
     method: str | None,
     basis: Basis | None,
@@ -77,13 +93,15 @@ def lineup(
 ) -> None:
     """Give a case's likelihood ratio, with its checks."""
     document, is_study = loading.load(scores, reading, choosing), file.is_study(scores[0])
-    study, names = document.study, (clean(questioned or ""), clean(suspect or ""))
+    study, names = document.study, (tuple(map(clean, questioned)), tuple(map(clean, suspect)))
     stored = _stored_case(document, case, *names) if is_study else None
     if stored is None and not all(names):
         raise UserError("Name the two recordings with --questioned and --suspect.")
     unused = unused_name("Case", [one.name for one in study.cases])
-    own = stored or Case(unused, CaseRecording(names[0]), CaseRecording(names[1]))
-    own = _with_method(own, method, basis)
+    own = stored or Case(unused, CaseRecording(""), CaseRecording(""))
+    own = _with_method(_with_blocks(own, *names, suspect_speaker), method, basis)
+    if case_recordings:
+        own = replace(own, recordings=RecordingsSource(InputFile.read(case_recordings)))
     if choosing.system or not own.system:
         own = replace(own, system=_leading_system(study, own, choosing, len(scores)))
     loading.announce(study)
@@ -91,13 +109,8 @@ def lineup(
         own = replace(own, sources=_case_sources(study, case, reading))
         require_distinct(study, study.system_names, own)
     notice(*(f"case: {line}" for line in case_summary(dataset_of(study), own, own.system)))
-    recordings = _named(own.questioned, names[0]), _named(own.suspect, names[1], suspect_speaker)
-    same_pair = [one.name for one in recordings] == [own.questioned.name, own.suspect.name]
     own = replace(
         own,
-        questioned=recordings[0],
-        suspect=recordings[1],
-        typed_scores=own.typed_scores if same_pair else (),
         conditions=loading.conditions_from(study, own.conditions, choosing),
         unmatched=study_scope(study).matched if choosing.no_match else own.unmatched,
     )
@@ -159,17 +172,33 @@ def _warn_of_stored_result(document: Document, case: Case) -> None:
 
 
 def _stored_case(
-    document: Document, names: tuple[str, ...], questioned: str, suspect: str
+    document: Document, names: tuple[str, ...], questioned: Names, suspect: Names
 ) -> Case | None:
+    """Return the stored cell that has the named recordings, or comes nearest."""
     study = document.study
     if len(names) > 1:
         raise UserError("With a study, --case names one of its cases.")
     if names:
-        return named_case(study, names[0])
-    if not questioned:
-        return document.case
-    fitting = [case for case in study.cases if case.questioned.name == questioned]
-    return min(fitting, key=lambda case: case.suspect.name != suspect, default=None)
+        case: Case | None = named_case(study, names[0])
+    elif questioned:
+        fitting = [one for one in study.cases if _has(one.all_questioned, questioned)]
+        case = min(fitting, key=lambda one: not _has(one.all_suspects, suspect), default=None)
+    else:
+        case = document.case
+    if case is None:
+        return None
+    for option, blocks, given in (
+        ("--questioned", case.all_questioned, questioned),
+        ("--suspect", case.all_suspects, suspect),
+    ):
+        if len(blocks) > 1 and not given:
+            labels = listed([block.label for block in blocks], 20)
+            raise UserError(f"{case.name} has several results. Choose with {option}: {labels}.")
+    return case.cell(next(iter(questioned), ""), next(iter(suspect), ""))
+
+
+def _has(blocks: tuple[CaseRecording, ...], names: Names) -> bool:
+    return any(name in block.names for block in blocks for name in names)
 
 
 def named_case(study: Study, name: str) -> Case:
@@ -179,9 +208,27 @@ def named_case(study: Study, name: str) -> Case:
     raise UserError(f"The study has no case {quoted(name)}. It has {names}.")
 
 
-def _named(recording: CaseRecording, name: str, speaker: str | None = None) -> CaseRecording:
-    recording = recording if name in ("", recording.name) else CaseRecording(name)
-    return replace(recording, speaker=speaker or recording.speaker)
+def _with_blocks(case: Case, questioned: Names, suspect: Names, speaker: str | None) -> Case:
+    """Return the cell of the named recordings. The case's other recordings stay in it."""
+    sides = _side(case.all_questioned, questioned), _side(case.all_suspects, suspect)
+    if speaker:
+        sides[1][0] = block_of([replace(one, speaker=speaker) for one in sides[1][0].members])
+    cell = case.with_recordings(*sides)
+    same_pair = (cell.questioned.names, cell.suspect.names) == (
+        case.questioned.names,
+        case.suspect.names,
+    )
+    return cell if same_pair else replace(cell, typed_scores=())
+
+
+def _side(blocks: tuple[CaseRecording, ...], names: Names) -> list[CaseRecording]:
+    if not names or set(names) == set(blocks[0].names):
+        return list(blocks)
+    held = {one.name: one for block in blocks for one in block.members}
+    wanted = block_of([held.get(name, CaseRecording(name)) for name in names])
+    if len(held) == 1:
+        return [wanted]
+    return [wanted, *(one for name, one in held.items() if name not in names)]
 
 
 def _computed(study: Study, case: Case, to_run: Path | None) -> CaseResult:
@@ -196,7 +243,7 @@ def _computed(study: Study, case: Case, to_run: Path | None) -> CaseResult:
         match(study, case).held_out_text(),
     )
     if to_run:
-        sheet = to_run_sheet(setup)
+        sheet = to_run_sheet([setup])
         write_file(to_run, sheet.csv())
         notice(f"{to_run} lists {counted(len(sheet), 'comparison')} to run.")
     with progress_bar() as progress:

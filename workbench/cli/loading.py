@@ -23,8 +23,9 @@ from workbench.study.importing.systems import (
     systems_in,
     with_roles,
 )
+from workbench.study.model.choices import Conditions, Side
 from workbench.study.model.edits import with_condition
-from workbench.study.model.study import Conditions, Parsed, Side, Study, System
+from workbench.study.model.study import Parsed, Study, System
 from workbench.study.record import file
 from workbench.study.record.document import Document
 

@@ -12,7 +12,7 @@ import click
 from workbench.core.errors import UserError
 from workbench.scores.source import SCALE_NAMES, Scale
 from workbench.scores.tables.numbers import to_number
-from workbench.study.model.study import BASES, Criterion
+from workbench.study.model.choices import BASES, Criterion
 
 PATH = click.Path(path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")

@@ -11,17 +11,19 @@ from workbench.cli.options import PATH, json_option
 from workbench.cli.output import notice, print_json, print_table, progress_bar
 from workbench.core.errors import UserError
 from workbench.core.progress import part
-from workbench.report.case_report import case_report
+from workbench.report.case.report import case_report
 from workbench.report.certificate import certificate
 from workbench.report.names.pseudonyms import Naming, Pseudonyms
 from workbench.report.validation_report import validation_report
 from workbench.report.writing import require_report_name, write_report
 from workbench.study.example import selfcheck as reference
 from workbench.study.example.study import write_example
-from workbench.study.model.study import Case
+from workbench.study.model.case import Case
 from workbench.study.record import file
 from workbench.study.record import verify as verification
+from workbench.study.record.chain import WHAT_IT_PROVES
 from workbench.study.record.document import Document
+from workbench.study.record.findings import cells_of
 
 
 def _wrote(path: Path, as_json: bool) -> None:
@@ -44,6 +46,9 @@ def example(folder: Path, as_json: bool) -> None:
 @click.command()
 @click.argument("study", type=PATH)
 @click.option("--case", metavar="NAME", help="The case to report. By default, the active one.")
+@click.option(
+    "--suspect", metavar="NAME", help="Report this suspect alone: a speaker or a recording."
+)
 @click.option("--validation", is_flag=True, help="Write the validation report.")
 @click.option("--by", metavar="COLUMN", help="Add the validation of each value of this column.")
 @click.option("--real-names", is_flag=True, help="Name foil and validation speakers.")
@@ -52,6 +57,7 @@ def example(folder: Path, as_json: bool) -> None:
 def report(
     study: Path,
     case: str | None,
+    suspect: str | None,
     validation: bool,
     by: str | None,
     real_names: bool,
@@ -60,43 +66,48 @@ def report(
 ) -> None:
     """Write a case report or a validation report."""
     require_report_name(output)
-    if (case and validation) or (by and not validation):
-        raise UserError("--case is for a case report, and --by for --validation.")
+    if ((case or suspect) and validation) or (by and not validation):
+        raise UserError("--case and --suspect are for a case report, and --by for --validation.")
     document = file.open_study(study)
     with progress_bar() as progress:
         step = part(progress, 0, 0.7)
         if validation:
-            _show_places(document, None, real_names)
+            _show_places(document, [], real_names)
             content = validation_report(
                 document, split_by=by, naming=Naming(real_names), progress=step
             )
         elif own := named_case(document.study, case) if case else document.case:
-            _show_places(document, own, real_names)
-            content = case_report(document, own, naming=Naming(real_names), progress=step)
+            _show_places(document, cells_of(document.study, own, suspect or ""), real_names)
+            content = case_report(
+                document, own, suspect=suspect or "", naming=Naming(real_names), progress=step
+            )
         else:
             raise UserError("The study has no active case. Use --case NAME or --validation.")
         write_report(content, output, part(progress, 0.7, 1))
+    if content.is_draft:
+        notice("The report is a draft. Respond to its checks in the window, in the Case menu.")
     _wrote(output, as_json)
 
 
-def _show_places(document: Document, case: Case | None, real_names: bool) -> None:
-    for place in [] if real_names else Pseudonyms(document, case).places:
+def _show_places(document: Document, cells: list[Case], real_names: bool) -> None:
+    for place in [] if real_names else Pseudonyms(document, cells).places:
         verdict = "Replaced" if place.replaced else "May be a name, and is kept"
         notice(f"{verdict}. {place.description}")
 
 
 @click.command()
 @click.argument("study", type=PATH)
+@click.option("--fingerprint", metavar="TEXT", help="Also check a report's fingerprint.")
 @json_option
-def verify(study: Path, as_json: bool) -> None:
-    """Check a study's hashes, and recompute its stored results."""
+def verify(study: Path, fingerprint: str | None, as_json: bool) -> None:
+    """Check a study's hashes and history, and recompute its stored results."""
     with progress_bar() as progress:
-        found = verification.verify(study, progress)
+        found = verification.verify(study, progress, fingerprint=fingerprint)
     if as_json:
         print_json({"verified": not found.differences, **asdict(found)})
     else:
-        click.echo("\n".join([found.summary(), *found.differences, *found.earlier_revisions]))
-    notice(verification.NO_SIGNATURE)
+        click.echo("\n".join([found.summary(), *found.lines()]))
+    notice(WHAT_IT_PROVES)
     sys.exit(1 if found.differences else 0)
 
 

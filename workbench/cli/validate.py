@@ -15,9 +15,10 @@ from workbench.scores.source import Meaning, Source
 from workbench.stats.metrics import Metrics
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import sets_of
+from workbench.study.model.choices import BASES, DEFAULT_BASIS, Basis
 from workbench.study.model.edits import without_system
 from workbench.study.model.names import limit_text
-from workbench.study.model.study import BASES, DEFAULT_BASIS, Basis, Study
+from workbench.study.model.study import Study
 from workbench.study.validation.criteria import verdicts
 from workbench.study.validation.table import (
     ValidationRow,

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from workbench import PRODUCT, __version__
 from workbench.gui.commands.imports import Imports
 from workbench.gui.commands.records import Records
+from workbench.gui.commands.reports import Reports
+from workbench.gui.commands.review import Reviewing
 from workbench.gui.commands.studies import Studies, recent_studies
 from workbench.gui.dialogs.acceptance import AcceptanceDialog
 from workbench.gui.dialogs.case import CaseDialog
@@ -18,6 +20,7 @@ from workbench.gui.dialogs.details import DetailsDialog
 from workbench.gui.dialogs.exclusions import ExclusionsDialog
 from workbench.gui.dialogs.history import HistoryDialog
 from workbench.gui.dialogs.input_files import InputFilesDialog
+from workbench.gui.dialogs.lab import LabDialog, SystemNotesDialog
 from workbench.gui.dialogs.manual import Manual
 from workbench.gui.dialogs.messages import tell
 from workbench.gui.dialogs.verbal_scale import VerbalScaleDialog
@@ -26,20 +29,39 @@ from workbench.gui.theme import CHOICES, theme
 from workbench.gui.views import TITLES
 from workbench.gui.widgets.parts import literal
 from workbench.study.casework.new_case import blank_case
+from workbench.study.model.case import Case
 from workbench.study.model.edits import without
-from workbench.study.model.study import Case
 
 Keys = QKeySequence.StandardKey
-_NEED_SCORES = ("new_from_this", "validation_report", "new_case", "exclusions", "acceptance")
+_NEED_SCORES = (
+    "new_from_this",
+    "validation_report",
+    "new_case",
+    "exclusions",
+    "acceptance",
+    "system_notes",
+)
 _NEED_A_CASE = (
     "case_report",
     "export_to_run",
     "edit_case",
     "add_case_scores",
+    "case_recordings",
     "case_details",
+    "responses",
     "compute",
     "plain_basis",
     "remove_case",
+)
+_NOT_IN_A_REVIEW = (
+    "add_scores",
+    "add_recordings",
+    "new_case",
+    "add_case_scores",
+    "case_recordings",
+    "remove_case",
+    "compute",
+    "plain_basis",
 )
 _ABOUT = (
     f"{PRODUCT} {__version__}\n\nThe line-up follows van Leeuwen and Brümmer (2011), and the "
@@ -55,6 +77,8 @@ class Commands:
     studies: Studies
     imports: Imports
     records: Records
+    reports: Reports
+    reviewing: Reviewing
     show_view: Callable[[str], None]
     arrange: Callable[[], None]
     toggle_presentation: Callable[[], None]
@@ -89,11 +113,8 @@ class Menus:
 
     def _file_menu(self, menu: QMenu) -> None:
         window, add = self._window, partial(self._add, menu)
-        studies, imports, records = (
-            self._commands.studies,
-            self._commands.imports,
-            self._commands.records,
-        )
+        studies, imports = self._commands.studies, self._commands.imports
+        reports, reviewing = self._commands.reports, self._commands.reviewing
         add("new", "&New study", studies.new, Keys.New)
         add("new_from_this", "New case from &this study", studies.new_case_from_this)
         add("open", "&Open…", studies.ask_to_open, Keys.Open)
@@ -111,9 +132,13 @@ class Menus:
             lambda: InputFilesDialog(window, self._session, imports.show),
         )
         menu.addSeparator()
-        add("case_report", "Write the &case report…", records.case_report, "Ctrl+R")
-        add("validation_report", "Write the &validation report…", records.validation_report)
-        add("verify", "Veri&fy a study file…", records.verify)
+        add("case_report", "Write the &case report…", reports.case_report, "Ctrl+R")
+        add("validation_report", "Write the &validation report…", reports.validation_report)
+        menu.addSeparator()
+        add("verify", "Veri&fy a study file…", reviewing.ask_to_verify)
+        add("review", "Revie&w a study…", reviewing.ask_to_review)
+        add("verification", "W&hat was verified…", reviewing.show_verification)
+        add("sign_off", "Si&gn off…", reviewing.sign_off)
         menu.addSeparator()
         add("quit", "&Quit", window.close, "Ctrl+Q")
 
@@ -131,6 +156,12 @@ class Menus:
         add("exclusions", "E&xclusions…", partial(ExclusionsDialog, window, session))
         add("acceptance", "&Acceptance criteria…", partial(AcceptanceDialog, window, session))
         add("verbal_scale", "&Verbal scale…", partial(VerbalScaleDialog, window, session))
+        add(
+            "system_notes",
+            "&Systems' versions and settings…",
+            partial(SystemNotesDialog, window, session),
+        )
+        add("lab", "Your &lab and name…", partial(LabDialog, window, session))
         add("history", "&History…", partial(HistoryDialog, window, session), "Ctrl+H")
 
     def _case_menu(self, menu: QMenu) -> None:
@@ -153,6 +184,11 @@ class Menus:
             partial(self._commands.imports.ask_for_scores, for_case=True),
         )
         add(
+            "case_recordings",
+            "Add the case's recordings ta&ble…",
+            partial(self._commands.imports.ask_for_recordings, for_case=True),
+        )
+        add(
             "case_details",
             "&Details…",
             on_case(lambda case: DetailsDialog(window, session, case)),
@@ -161,6 +197,7 @@ class Menus:
         add("remove_case", "&Remove the case", on_case(remove))
         menu.addSeparator()
         add("compute", "&Compute", session.compute, "F5")
+        add("responses", "Resp&onses and conclusion…", self._commands.reports.respond)
         add("plain_basis", "Report the &plain LR", partial(session.edit_case, basis="plain"))
         add("export_to_run", "E&xport comparisons to run…", self._commands.records.export_to_run)
         add("cancel", "&Stop the running work", session.worker.cancel, "Ctrl+.")
@@ -213,10 +250,16 @@ class Menus:
 
     def _enable(self) -> None:
         session = self._session
-        has_scores = bool(session.study.systems)
+        has_scores, review = bool(session.study.systems), session.review
+        for name in _NOT_IN_A_REVIEW:
+            self.actions[name].setEnabled(True)
         for name in _NEED_SCORES:
             self.actions[name].setEnabled(has_scores)
         for name in _NEED_A_CASE:
             self.actions[name].setEnabled(has_scores and session.case is not None)
         for name in ("save", "save_as", "input_files", "history"):
             self.actions[name].setEnabled(session.has_content)
+        for name in _NOT_IN_A_REVIEW if review else ():
+            self.actions[name].setEnabled(False)
+        self.actions["verification"].setVisible(review is not None)
+        self.actions["sign_off"].setVisible(review is not None and not review.differences)

@@ -9,17 +9,21 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from workbench.core.errors import UserError
 from workbench.core.progress import Progress
+from workbench.gui import lab
 from workbench.gui.worker import Worker
-from workbench.study.casework.case_result import CaseResult, compute_case
-from workbench.study.casework.setup import set_up
+from workbench.study.casework.case_result import CaseResult, compute_grid
 from workbench.study.data.scope import study_scope
 from workbench.study.importing.settling import settled
+from workbench.study.model.case import Case
 from workbench.study.model.edits import with_case
-from workbench.study.model.study import Case, Study
-from workbench.study.record.changes import Change, describe_changes
+from workbench.study.model.study import Letterhead, Study
+from workbench.study.record.change import Change
+from workbench.study.record.changes import describe_changes
 from workbench.study.record.document import Document
 from workbench.study.record.file import Home
+from workbench.study.record.verify import Verification
 from workbench.study.validation.table import ValidationRow, validation_table
 
 
@@ -33,8 +37,9 @@ class Session(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.document = Document()
+        self.document = Document(user=lab.user_name())
         self.home: Home | None = None
+        self.review: Verification | None = None  # while set, the study is read-only
         self.opened = 0  # counts the studies that this window has held
         self.undo_stack = QUndoStack(self)
         self.worker = Worker(self)
@@ -48,6 +53,10 @@ class Session(QObject):
     @property
     def case(self) -> Case | None:
         return self.document.case
+
+    @property
+    def cell(self) -> Case | None:
+        return self.document.cell
 
     @property
     def path(self) -> Path | None:
@@ -66,14 +75,22 @@ class Session(QObject):
         self.document = document
         self.changed.emit()
 
-    def start(self, document: Document, home: Home | None = None, *, saved: bool = True) -> None:
+    def start(
+        self,
+        document: Document,
+        home: Home | None = None,
+        *,
+        saved: bool = True,
+        review: Verification | None = None,
+    ) -> None:
         self.worker.withdraw_visible()
         if self.has_content:
             self.closing.emit()
         self.undo_stack.clear()
         self.opened += 1
         self.home, self._saved_history = home, document.history if saved else None
-        self.replace_document(document)
+        self.review = review
+        self.replace_document(replace(document, user=lab.user_name()))
 
     def mark_saved(self, document: Document, home: Home) -> None:
         self.home, self._saved_history = home, document.history
@@ -87,8 +104,16 @@ class Session(QObject):
 
     def edit(self, study: Study, case: str | None = None) -> None:
         """Make `study` current, and with `case` make that case active."""
-        if study != self.study:
+        if study != self.study and self.may_change():
+            if self.study.letterhead == Letterhead():
+                study = lab.with_letterhead(study)
             self.undo_stack.push(_Edit(self, study, case or self.document.view.case))
+
+    def may_change(self) -> bool:
+        if self.review:
+            self.failed.emit(UserError("This study is open for review, so it cannot be changed."))
+            self.changed.emit()
+        return self.review is None
 
     def edit_case(self, **changes: Any) -> None:
         if case := self.case:
@@ -109,21 +134,21 @@ class Session(QObject):
 
     def compute(self) -> None:
         study, case = self.study, self.case
-        if case is None:
+        if case is None or not self.may_change():
             return
 
-        def work(progress: Progress) -> CaseResult:
-            return compute_case(set_up(study, case), progress=progress)
-
-        def record(result: CaseResult) -> None:
-            self.replace_document(self.document.with_computed(case, result))
+        def record(results: list[tuple[Case, CaseResult]]) -> None:
+            self.replace_document(self.document.with_grid(results))
             self.computed.emit()
 
+        work = partial(compute_grid, study, case)
         self.worker.submit("compute", work, record, text=f"Computing {case.name}")
 
     def store_validation(self) -> None:
         """Store the table of the study's own conditions, so that it can be verified later."""
         study = self.study
+        if not self.may_change():
+            return
 
         def work(progress: Progress) -> list[ValidationRow]:
             return validation_table(study, study_scope(study), progress=progress)
@@ -137,16 +162,16 @@ class Session(QObject):
     def write(
         self,
         path: Path,
-        work: Callable[[Progress], object],
-        then: Callable[[], object] | None = None,
+        work: Callable[[Progress], Any],
+        then: Callable[[Any], object] | None = None,
     ) -> None:
-        """Write an export or a report. `then` follows, unless the study has changed meanwhile."""
-        opened, study = self.opened, self.study
+        """Write an export or a report. `then` follows, unless another study is open by then."""
+        opened = self.opened
 
-        def written(_: object) -> None:
+        def written(result: object) -> None:
             self.said.emit(f"Wrote {path}")
-            if then and (opened, study) == (self.opened, self.study):
-                then()
+            if then and opened == self.opened:
+                then(result)
 
         self.worker.submit("write", work, written, text=f"Writing {path.name}", kept=True)
 

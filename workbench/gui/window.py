@@ -17,15 +17,19 @@ from workbench.core.progress import Cancelled
 from workbench.gui.commands.imports import Imports
 from workbench.gui.commands.records import Records
 from workbench.gui.commands.recovery import Recovery
+from workbench.gui.commands.reports import Reports
+from workbench.gui.commands.review import Reviewing
 from workbench.gui.commands.studies import Studies, recent_studies
 from workbench.gui.dialogs.messages import tell, tell_of_fault
 from workbench.gui.menus import Commands, Menus
+from workbench.gui.panels.review import ReviewBanner
 from workbench.gui.remedies import remedies_for
 from workbench.gui.session import Session
 from workbench.gui.status import StatusBar
 from workbench.gui.theme import theme
 from workbench.gui.views import TITLES
 from workbench.gui.views.welcome import Welcome
+from workbench.gui.widgets.layouts import column, holding
 from workbench.study.example.study import NOTICE, uses_example
 from workbench.study.record.file import is_study
 
@@ -45,17 +49,24 @@ class Window(QMainWindow):
         self.studies = Studies(self, self.session)
         self.imports = Imports(self, self.session)
         self.records = Records(self, self.session)
+        self.reports = Reports(self, self.session)
+        self.reviewing = Reviewing(self, self.session, self.studies)
         self.recovery = Recovery(self, self.session, self.studies)
         self.status = StatusBar(self.session)
         self.setStatusBar(self.status)
         self.welcome = Welcome(self.session, self.studies.open)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
-        self.setCentralWidget(self._pages)
+        self.banner = ReviewBanner(self.session)
+        self.setCentralWidget(
+            holding(column(self.banner, self._pages, grow=self._pages, spacing=0))
+        )
         commands = Commands(
             studies=self.studies,
             imports=self.imports,
             records=self.records,
+            reports=self.reports,
+            reviewing=self.reviewing,
             show_view=self.show_view,
             arrange=self.arrange,
             toggle_presentation=self.toggle_presentation,

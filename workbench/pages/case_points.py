@@ -7,13 +7,16 @@ import numpy as np
 from workbench.charts.congruence import Star
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress, silent
+from workbench.scores.joining import stem_of
 from workbench.scores.reading import held_value
-from workbench.study.casework.case_scores import case_scores
+from workbench.stats.congruence import Point
+from workbench.study.casework.case_scores import cell_scores
 from workbench.study.casework.matching import scope_of
-from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import Scope, meeting, on_side
 from workbench.study.methods.registry import answered
-from workbench.study.model.study import SIDES, Case, Inputs, Output, Study
+from workbench.study.model.case import Case
+from workbench.study.model.choices import SIDES, Output
+from workbench.study.model.study import Inputs, Study
 from workbench.study.record.recomputing import stored_result
 from workbench.study.record.results import Results
 from workbench.study.validation.congruence import Pairing
@@ -28,28 +31,40 @@ def stars(
 ) -> list[Star]:
     """Return the active case, other cases with the same conditions, and the typed points."""
     found = []
-    for case in study.cases:
+    for case in (cell for whole in study.cases for cell in whole.cells()):
         try:
             if _same_conditions(scope_of(study, case), pairing.scope):
-                x, y = (_value(study, results, case, axis, progress) for axis in pairing.axes)
-                found.append(Star(case.name, (x, y), case == active))
+                point = point_of(study, results, case, pairing, progress)
+                found.append(Star(_label(case, active), point, case == active))
         except UserError:
             continue  # `why_no_star` tells the active case's reason
-    for point in study.points:
-        values = dict(point.values)
+    for typed in study.points:
+        values = dict(typed.values)
         if all(axis in values for axis in pairing.axes):
             with suppress(UserError):  # the system's scale has changed, and no longer takes it
                 x, y = (axis_value(study.inputs, axis, values[axis]) for axis in pairing.axes)
-                found.append(Star(point.label, (x, y)))
+                found.append(Star(typed.label, (x, y)))
     return found
+
+
+def point_of(
+    study: Study, results: Results, case: Case, pairing: Pairing, progress: Progress = silent
+) -> Point:
+    x, y = (_value(study, results, case, axis, progress) for axis in pairing.axes)
+    return x, y
+
+
+def _label(cell: Case, active: Case | None) -> str:
+    if not cell.is_grid or active is None or active.name != cell.name:
+        return cell.name
+    return " × ".join(stem_of(block.name) for block in (cell.questioned, cell.suspect))
 
 
 def why_no_star(study: Study, results: Results, case: Case, pairing: Pairing) -> str:
     try:
-        for axis in pairing.axes:
-            _value(study, results, case, axis, silent)
+        point_of(study, results, case, pairing)
     except UserError as error:
-        return f"{case.name} is not on the plot. {error}"
+        return f"{case.title} is not on the plot. {error}"
     return ""
 
 
@@ -60,7 +75,7 @@ def axis_value(inputs: Inputs, axis: Output, typed: float) -> float:
 def _same_conditions(one: Scope, other: Scope) -> bool:
     """Criteria that are written differently may still choose the same recordings."""
     catalogue = one.catalogue
-    return not any(
+    return one.shape == other.shape and not any(
         np.any(
             on_side(catalogue, side)
             & (
@@ -74,7 +89,7 @@ def _same_conditions(one: Scope, other: Scope) -> bool:
 
 def _value(study: Study, results: Results, case: Case, axis: Output, progress: Progress) -> float:
     if axis.is_score:
-        return case_scores(dataset_of(study), case, axis.system).required()
+        return cell_scores(scope_of(study, case), case, axis.system).required()
     # An LR appears only after Compute, on a plot as anywhere.
     evidence = stored_result(study, case, results, progress).setup.evidence
     return float(np.log10(answered(evidence, axis, progress).lr))

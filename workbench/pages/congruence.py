@@ -46,7 +46,7 @@ class CongruencePage:
 
 
 def viewed_congruence(study: Study, view: View, progress: Progress) -> Congruence:
-    scope, axes = loaded_scope(study, study.case(view.case), progress), view.axes(study)
+    scope, axes = loaded_scope(study, view.cell(study), progress), view.axes(study)
     assert axes
     if len(study.systems) == 1 and axes[1] != view.y:
         raise Undefined(
@@ -58,7 +58,7 @@ def viewed_congruence(study: Study, view: View, progress: Progress) -> Congruenc
 def congruence_page(
     study: Study, view: View, results: Results, progress: Progress
 ) -> CongruencePage:
-    case, found = study.case(view.case), viewed_congruence(study, view, progress)
+    case, found = view.cell(study), viewed_congruence(study, view, progress)
     pairing, marked = found.pairing, stars(study, case, results, found.pairing, progress)
     progress(1, "")
     selected = view.selection.mask(pairing.points)

@@ -43,7 +43,7 @@ class LineupPage:
 def lineup_page(
     study: Study, view: View, results: Results, system: str | None, progress: Progress
 ) -> LineupPage:
-    case = study.case(view.case)
+    case = view.cell(study)
     loaded_scope(study, case, progress)
     if case is None:
         raise Undefined("A line-up needs a case: a questioned recording and a suspect.", "new_case")

@@ -9,13 +9,15 @@ from workbench.core.progress import Progress
 from workbench.core.wording import counted
 from workbench.scores.catalogue import Catalogue
 from workbench.stats.metrics import Metrics
-from workbench.study.casework.case_scores import case_scores
+from workbench.study.casework.case_scores import cell_scores
 from workbench.study.casework.cohort import Candidate, candidates, mismatches
 from workbench.study.casework.matching import WHOSE, match, scope_of
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of, system_metrics
-from workbench.study.model.study import Case, Conditions, Study
+from workbench.study.model.case import Case
+from workbench.study.model.choices import SIDES, Conditions
+from workbench.study.model.study import Study
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +35,18 @@ class ConditionCounts:
 class CohortCounts:
     """`unscored` are the foils for which the reported system has no score."""
 
-    catalogue: Catalogue
+    scope: Scope
     pool: list[Candidate]
     unscored: frozenset[int]
     warning: str
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.scope.catalogue
+
+    def label(self, candidate: Candidate) -> str:
+        members = self.scope.members("known", [candidate.number]).ravel()
+        return " + ".join(self.catalogue.names[number] for number in members)
 
     def state_of(self, candidate: Candidate) -> str:
         """Say why a speaker of the pool is not in the line-up."""
@@ -82,9 +92,11 @@ def condition_counts(study: Study, case: Case | None, progress: Progress) -> Con
     except Undefined as reason:
         return ConditionCounts(scope.catalogue, scope.conditions, None, "", str(reason))
     questioned, known = (
-        int(np.count_nonzero(np.bincount(side))) for side in (tested.questioned, tested.known)
+        scope.members(side, np.unique(getattr(tested, side))).size for side in SIDES
     )
     summary = counted(len(tested.trials.speakers), "validation speaker")
+    if blocks := scope.blocks:
+        summary += f"\nin blocks of {blocks.questioned.shape[1]} × {blocks.known.shape[1]}"
     if matching and matching.recordings_held_out:
         summary += f"\n{counted(matching.recordings_held_out, 'recording')} held out"
     if study.exclusions:
@@ -95,13 +107,11 @@ def condition_counts(study: Study, case: Case | None, progress: Progress) -> Con
 def cohort_counts(study: Study, case: Case | None, progress: Progress) -> CohortCounts:
     if not study.systems or case is None:
         raise Undefined("Foils are chosen for a case.", "new_case" if study.systems else "")
-    catalogue, matching = loaded_scope(study, case, progress).catalogue, match(study, case)
+    scope, matching = loaded_scope(study, case, progress), match(study, case)
     pool = attempt(candidates, study, case, matching)
     if isinstance(pool, Undefined):
-        return CohortCounts(catalogue, [], frozenset(), str(pool))
+        return CohortCounts(scope, [], frozenset(), str(pool))
     foils = tuple(one.number for one in pool if one.is_foil)
-    scores = case_scores(
-        matching.scope.dataset, case, case.system or study.system_names[0]
-    ).of_questioned
+    scores = cell_scores(matching.scope, case, case.system or study.system_names[0]).of_questioned
     unscored = frozenset(foil for foil in foils if np.isnan(scores[foil]))
-    return CohortCounts(catalogue, pool, unscored, " ".join(mismatches(matching, foils)))
+    return CohortCounts(scope, pool, unscored, " ".join(mismatches(matching, foils)))

@@ -33,7 +33,7 @@ class SpeakersPage:
 
 
 def speakers_page(study: Study, view: View, system: str, progress: Progress) -> SpeakersPage:
-    scope = loaded_scope(study, study.case(view.case), progress)
+    scope = loaded_scope(study, view.cell(study), progress)
     profiles = speaker_profiles(scope, system, progress=progress)
     found, selected = (
         attempt(viewed_congruence, study, view, progress),

@@ -13,7 +13,9 @@ from workbench.pages.overview import loaded_scope
 from workbench.study.data.scope import Scope
 from workbench.study.methods.linear import LINEAR
 from workbench.study.methods.lineup import LINEUP
-from workbench.study.model.study import DEFAULT_BASIS, Basis, Case, Study
+from workbench.study.model.case import Case
+from workbench.study.model.choices import DEFAULT_BASIS, Basis
+from workbench.study.model.study import Study
 from workbench.study.record.recomputing import compare_validation, stored_result
 from workbench.study.record.results import Results, StoredResult
 from workbench.study.validation.table import (

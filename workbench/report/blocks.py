@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from workbench.charts.chart import Chart
 from workbench.charts.sheet import Sheet
+from workbench.study.model.study import Letterhead
 
 TEXT_WIDTH_INCHES = 6.5
 
@@ -23,6 +24,7 @@ class Subheading:
 class Paragraph:
     text: str
     small: bool = False
+    indented: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,16 @@ class Figure:
     height_inches: float = 3.1
 
 
-Block = Heading | Subheading | Paragraph | Bullets | Facts | Finding | Table | Figure
+@dataclass(frozen=True)
+class SignatureLines:
+    """A line to sign on for each (role, name)."""
+
+    people: tuple[tuple[str, str], ...]
+
+
+Block = (
+    Heading | Subheading | Paragraph | Bullets | Facts | Finding | Table | Figure | SignatureLines
+)
 
 
 @dataclass(frozen=True)
@@ -86,3 +97,5 @@ class Report:
     running_title: str
     notice: str
     blocks: list[Block] = field(default_factory=list)
+    letterhead: Letterhead = field(default_factory=Letterhead)
+    is_draft: bool = False

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from workbench.study.methods.method import Method
-from workbench.study.model.study import Basis
+from workbench.study.model.choices import Basis
 
 NOT_A_PROBABILITY = (
     "A likelihood ratio (LR) says how much more probable the evidence is under one proposition "
@@ -66,6 +66,24 @@ CLLR = (
     "Cllr is the cost of a method's errors: 0 is perfect, and 1 is no better than saying nothing. "
     "Cllr min is what perfect calibration would leave. The equal error rate (EER) is the rate at "
     "which misses and false alarms are equally common."
+)
+NOT_TO_BE_MULTIPLIED = (
+    "Each LR answers its own question. They must not be multiplied or added, because they share "
+    "recordings and foils."
+)
+REFERENCES = (
+    "Brümmer, N. and du Preez, J. (2006). Application-independent evaluation of speaker detection. "
+    "Computer Speech and Language 20, 230–275. The source of Cllr.",
+    "Kelly, F., Coy, T., Alexander, A. and Jessen, M. (2024). Congruence plots and their "
+    "applications in forensic voice comparison. AES 8th International Conference on Audio "
+    "Forensics. The source of the "
+    "congruence plot.",
+    "van Leeuwen, D. A. and Brümmer, N. (2011). A speaker line-up for the likelihood ratio. "
+    "Interspeech 2011. The source of the line-up.",
+    "Vergeer, P., van Es, A., de Jongh, A., Alberink, I. and Stoel, R. (2016). Numerical "
+    "likelihood "
+    "ratios outputted by LR systems are often based on extrapolation: when to stop extrapolating? "
+    "Science and Justice 56, 482–491. The source of the bounds on linear and fused LRs.",
 )
 _GENERAL_LIMITS = (
     "Results hold only for speakers and recordings like those of the validation set. Whether they "

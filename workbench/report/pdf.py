@@ -17,8 +17,10 @@ def pdf_bytes(report: Report, progress: Progress) -> bytes:
     import matplotlib
     import typst
 
+    head = report.letterhead
     content = vars(report) | {
-        "blocks": [_plain(block) for block, _ in steps(report.blocks, progress)]
+        "blocks": [_plain(block) for block, _ in steps(report.blocks, progress)],
+        "letterhead": vars(head) | {"logo": list(head.logo.data) if head.logo else None},
     }
     text = json.dumps(content, ensure_ascii=False)
     template: Any = shipped("resources/report.typ").read_bytes()

@@ -1,6 +1,6 @@
 """Sections that the case report and the validation report share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -14,17 +14,23 @@ from workbench.charts.congruence import (
 )
 from workbench.core.errors import Undefined, attempt
 from workbench.core.wording import counted, percent, score_text
+from workbench.report import explanations
 from workbench.report.blocks import Block, Facts, Figure, Heading, Paragraph, Table
 from workbench.report.names.pseudonyms import Pseudonyms
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of, system_metrics
 from workbench.study.example.study import NOTICE, uses_example
 from workbench.study.importing.plan import imports_of
+from workbench.study.methods.registry import output_name
+from workbench.study.model.choices import Exclusion
 from workbench.study.model.names import criteria_text
-from workbench.study.model.study import Exclusion, Study
+from workbench.study.model.study import Study
+from workbench.study.record.chain import WHAT_IT_PROVES
+from workbench.study.record.document import Document
 from workbench.study.record.format import software
-from workbench.study.record.verify import NO_SIGNATURE
 from workbench.study.validation.congruence import Congruence, position_text
+
+NOT_GIVEN = "Not given."
 
 
 def subtitle() -> str:
@@ -32,8 +38,22 @@ def subtitle() -> str:
     return f"Written on {today:%Y-%m-%d} with {PRODUCT} {__version__}"
 
 
-def notice(study: Study) -> str:
-    return NOTICE if uses_example(study) else ""
+def notice(document: Document, *more: str) -> str:
+    notices = [*more]
+    if document.alterations():
+        notices.append("The study file was changed outside the program")
+    if uses_example(document.study):
+        notices.append(NOTICE)
+    return ". ".join(filter(None, notices))
+
+
+def systems_section(study: Study, names: Pseudonyms) -> Iterator[Block]:
+    notes = map(study.note_on, study.system_names)
+    rows = tuple(
+        (one.system, one.version or NOT_GIVEN, names.note(one.settings) or NOT_GIVEN)
+        for one in notes
+    )
+    yield Table(("System", "Version", "Settings"), rows, (1.2, 1.6, 3.4))
 
 
 def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Block]:
@@ -85,32 +105,39 @@ def exclusions_table(
         yield Table((title, "Reason"), rows, (1, 2.2))
 
 
-def congruence_section(found: Congruence, star: Star | None) -> Iterator[Block]:
-    x, y = (axis.system for axis in found.pairing.axes)
+def congruence_section(
+    found: Congruence, stars: Sequence[Star] = (), *, trend: bool = False
+) -> Iterator[Block]:
+    x, y = map(output_name, found.pairing.axes)
     dividers = " and ".join(map(score_text, found.dividers))
     caption = f"Congruence of {x} and {y}, divided at {dividers}. {spearman_text(found.spearman)}."
     if unpaired := sum(map(len, found.pairing.unpaired)):
         caption += f" Not drawn: {counted(unpaired, 'comparison')} that only one system has."
-    if star:
-        caption += f" The case: {position_text(found.pairing.position(star.point, found.dividers))}"
-    chart = congruence_chart(found, [star] if star else [])
-    yield Figure(replace(chart, numbers=None), caption, 2.9)
+    for star in stars:
+        position = position_text(found.pairing.position(star.point, found.dividers))
+        caption += f" {star.label or 'The case'}: {position}"
+    chart = congruence_chart(found, stars, trend=trend)
+    yield Figure(replace(chart, numbers=None), caption, 5.4)
     rows = tuple(map(tuple, agreement_rows(found.quadrants)))
     yield Table(AGREEMENT_TITLES, rows, (1.4, 1, 1, 1), 1, small=True)
 
 
-def files_section(study: Study, names: Pseudonyms) -> Iterator[Block]:
+def files_section(study: Study, fingerprint: str, names: Pseudonyms) -> Iterator[Block]:
     yield Heading("Files and software")
     yield Paragraph(
         "The study file holds these inputs whole. With it, the command Verify recomputes the "
-        f"stored results. {NO_SIGNATURE}"
+        f"stored results. {WHAT_IT_PROVES}"
     )
+    yield Facts((("Fingerprint of the inputs, choices and history", fingerprint),))
     uses = [
         (file, f"{plan.system}, {plan.purpose}")
         for plan in imports_of(study)
         for file in plan.source.files
     ]
     uses += [(study.recordings.file, "recordings table")] if study.recordings else []
+    uses += [
+        (case.recordings.file, "the case's recordings") for case in study.cases if case.recordings
+    ]
     rows = tuple((names.note(file.name), use, file.sha256) for file, use in uses)
     yield Table(("Input file", "Used for", "SHA-256"), rows, (1, 1.2, 4.1), small=True)
     yield software_paragraph()
@@ -119,3 +146,9 @@ def files_section(study: Study, names: Pseudonyms) -> Iterator[Block]:
 def software_paragraph() -> Paragraph:
     versions = [f"{name} {version}" for name, version in software().items()]
     return Paragraph(f"Software: {', '.join(versions)}.", small=True)
+
+
+def references_section() -> Iterator[Block]:
+    yield Heading("References")
+    for reference in explanations.REFERENCES:
+        yield Paragraph(reference, small=True)

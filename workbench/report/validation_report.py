@@ -50,7 +50,7 @@ def validation_report(
     study = document.study
     if not study.systems:
         raise Undefined("The study has no scores to validate.")
-    scope, names = study_scope(study), Pseudonyms(document, None, naming)
+    scope, names = study_scope(study), Pseudonyms(document, (), naming)
     rows = validation_table(study, scope, progress=part(progress, 0, 0.4))
     groups = (
         validation_table(study, scope, split_by=split_by, progress=part(progress, 0.4, 0.6))
@@ -63,20 +63,23 @@ def validation_report(
     blocks = [
         *_criteria(study, table),
         Heading("Data"),
+        *sections.systems_section(study, names),
         *sections.data_section(study, scope, names),
         *_results(study, table, names, names_nobody),
         *_plots(rows),
         *_congruence(study, scope),
         Heading("Limits"),
         Bullets(explanations.limits(method_of(row.output) for row in rows)),
-        *sections.files_section(replace(study, cases=()), names),
+        *sections.references_section(),
+        *sections.files_section(replace(study, cases=()), document.fingerprint, names),
     ]
     return Report(
-        "Validation report",
-        sections.subtitle(),
-        "Validation report",
-        sections.notice(study),
-        blocks,
+        title="Validation report",
+        subtitle=sections.subtitle(),
+        running_title=f"Validation report · {document.fingerprint}",
+        notice=sections.notice(document),
+        blocks=blocks,
+        letterhead=study.letterhead,
     )
 
 
@@ -162,4 +165,4 @@ def _congruence(study: Study, scope: Scope) -> Iterator[Block]:
         yield Heading("Congruence")
         yield Paragraph(explanations.CONGRUENCE)
         for one in drawable:
-            yield from sections.congruence_section(one, None)
+            yield from sections.congruence_section(one)

@@ -27,12 +27,16 @@ from workbench.report.blocks import (
     Heading,
     Paragraph,
     Report,
+    SignatureLines,
     Subheading,
     Table,
 )
+from workbench.study.model.study import Letterhead
 
 _ACCENT, _MUTED, _WARNING, _INK = "17406D", "55606E", "A85400", "000000"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_PAPER_CENTIMETRES = {"A4": (21, 29.7), "Letter": (21.59, 27.94)}
+_LOGO_BOX = Cm(5), Cm(1.3)
 # Size, colour, bold, and the space before and after, in points.
 _STYLES = {
     "Normal": (10.5, _INK, False, 0, 6),
@@ -86,6 +90,7 @@ class _Writer:
         properties.created = properties.modified = datetime.now(UTC)
         self._define_styles()
         self._lay_out_pages(report)
+        self._add_letterhead(report.letterhead)
         self._paragraph(report.title, "Title")
         self._paragraph(report.subtitle, "Subtitle")
 
@@ -112,8 +117,9 @@ class _Writer:
 
     def _lay_out_pages(self, report: Report) -> None:
         page = self.document.sections[0]
-        page.page_width, page.page_height = Cm(21), Cm(29.7)
-        page.left_margin = page.right_margin = Cm((21 - 2.54 * TEXT_WIDTH_INCHES) / 2)
+        width, height = _PAPER_CENTIMETRES[report.letterhead.paper]
+        page.page_width, page.page_height = Cm(width), Cm(height)
+        page.left_margin = page.right_margin = Cm((width - 2.54 * TEXT_WIDTH_INCHES) / 2)
         page.top_margin = page.bottom_margin = Cm(2.3)
         header, footer = page.header.paragraphs[0], page.footer.paragraphs[0]
         _write(header, report.notice)
@@ -137,10 +143,11 @@ class _Writer:
                 heading.paragraph_format.page_break_before = new_page
             case Subheading(text):
                 self._paragraph(text, "Heading 2")
-            case Paragraph(text, small):
+            case Paragraph(text, small, indented):
                 introduces = isinstance(self._previous, Heading | Subheading)
                 paragraph = self._paragraph(text, "Small Print" if small else "Normal")
                 paragraph.paragraph_format.keep_with_next = introduces
+                paragraph.paragraph_format.left_indent = Cm(0.63) if indented else None
             case Bullets(items):
                 for item in items:
                     self._paragraph(item, "List Bullet")
@@ -150,6 +157,8 @@ class _Writer:
                         _write(cell.paragraphs[0], text, style)
             case Finding():
                 self._add_finding(block)
+            case SignatureLines():
+                self._add_signatures(block)
             case Table():
                 self._add_table(block)
             case Figure(chart, caption, height):
@@ -173,6 +182,25 @@ class _Writer:
             row._tr.get_or_add_trPr().extend(map(_element, marks))
         self._paragraph("", "Gap")
         return [row.cells for row in added]
+
+    def _add_letterhead(self, head: Letterhead) -> None:
+        if not head.lab and not head.logo:
+            return
+        ((name, logo),) = self._grid(1, (2, 1))
+        _write(name.paragraphs[0], head.lab).bold = True
+        if head.logo:
+            logo.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.RIGHT
+            picture = logo.paragraphs[0].add_run().add_picture(io.BytesIO(head.logo.data))
+            scale = min(_LOGO_BOX[0] / picture.width, _LOGO_BOX[1] / picture.height)
+            picture.width, picture.height = int(picture.width * scale), int(picture.height * scale)
+
+    def _add_signatures(self, block: SignatureLines) -> None:
+        (cells,) = self._grid(1, [1] * len(block.people))
+        for cell, (role, name) in zip(cells, block.people, strict=True):
+            _write(cell.paragraphs[0], "_" * 38, "Value")
+            cell.paragraphs[0].paragraph_format.space_before = Cm(0.9)
+            _write(cell.add_paragraph(), f"{role}: signature and date", "Page Line")
+            _write(cell.add_paragraph(), name, "Value")
 
     def _add_finding(self, finding: Finding) -> None:
         ((cell,),) = self._grid(1, (1,))

@@ -1,5 +1,6 @@
 """Writing a Report in the format that its file name asks for."""
 
+import hashlib
 from pathlib import Path
 
 from workbench.core.errors import UserError
@@ -14,9 +15,12 @@ def require_report_name(path: Path) -> None:
         raise UserError(f"{path.name} must end in .pdf or .docx.")
 
 
-def write_report(report: Report, path: Path, progress: Progress = silent) -> None:
+def write_report(report: Report, path: Path, progress: Progress = silent) -> str:
+    """Return the SHA-256 of what was written."""
     from workbench.report.word import word_bytes
 
     require_report_name(path)
     writer = pdf_bytes if path.suffix.lower() == ".pdf" else word_bytes
-    write_file(path, writer(report, part(progress, 0, 1, f"Writing {path.name}")))
+    content = writer(report, part(progress, 0, 1, f"Writing {path.name}"))
+    write_file(path, content)
+    return hashlib.sha256(content).hexdigest()

@@ -6,9 +6,13 @@ from collections.abc import Collection
 import numpy as np
 
 from workbench.scores.catalogue import Catalogue
-from workbench.scores.tables.numbers import is_number
+from workbench.scores.tables.numbers import is_number, to_number
 
 _NAMING_WORD = re.compile(r"name|naam|nom\b|\b(id|no|nr|number|code|ref|reference|initials)\b")
+_PERSON_WORD = re.compile(
+    "surname|(first|last|full|family|given) ?name|interviewer|officer|operator|examiner|analyst"
+)
+_LONG_NUMBER = re.compile(r"\+?[\d ()-]{4,}")
 _MEASURE_WORD = re.compile(r"dur|length|speech|year|\b(age|ms|snr|hz|rate|samples)\b")
 _NOTES_WORD = re.compile("note|comment|remark|description|bemerkung|opmerking")
 _MOST_NAMED_CONDITIONS = 20
@@ -22,6 +26,17 @@ def holds_notes(column: str) -> bool:
     return bool(_NOTES_WORD.search(_words(column)))
 
 
+def measure_in(text: str) -> tuple[float, str] | None:
+    """Read a number with its unit, as in 1.4 s. A clock time gives seconds."""
+    if is_number(text):
+        return to_number(text), ""
+    if re.fullmatch(r"\d+(:\d\d){1,2}([.,]\d+)?", text):
+        parts = reversed(text.replace(",", ".").split(":"))
+        return sum(float(own) * 60**at for at, own in enumerate(parts)), "s"
+    found = re.fullmatch(r"([-+]?\d[\d.,]*) ?([^\W\d]+|%)\.?", text)
+    return (to_number(found[1]), found[2].casefold()) if found and is_number(found[1]) else None
+
+
 def condition_columns(catalogue: Catalogue, matched: Collection[str]) -> list[str]:
     """List the columns whose values say what a recording is like, and not whose it is."""
     return [
@@ -33,6 +48,10 @@ def condition_columns(catalogue: Catalogue, matched: Collection[str]) -> list[st
 
 def _names_things(catalogue: Catalogue, column: str) -> bool:
     cells, words = catalogue.columns[column], _words(column)
+    if _PERSON_WORD.search(words):
+        return True
+    if _MEASURE_WORD.search(words) and all(measure_in(value) for value in cells.values):
+        return False
     says_so = bool(_NAMING_WORD.search(words))
     if says_so and len(cells.values) > _MOST_NAMED_CONDITIONS:
         return True
@@ -43,5 +62,4 @@ def _names_things(catalogue: Catalogue, column: str) -> bool:
         return False
     if says_so or not all(map(is_number, cells.values)):
         return says_so or len(cells.values) > 2
-    are_long_numbers = all(value.isdigit() and len(value) > 3 for value in cells.values)
-    return are_long_numbers and not _MEASURE_WORD.search(words)
+    return all(map(_LONG_NUMBER.fullmatch, cells.values))

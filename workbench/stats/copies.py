@@ -11,8 +11,11 @@ _ROWS_SAMPLED = 300
 _ROWS_AT_ONCE = 512
 # Copies lie within this share of the distance at which the closer of other recordings lie.
 _CLOSE = 0.02
+_CLOSE_IF_ROUNDED = 0.1
+_MOST_DECIMALS = 6
 _EXACT = 1e-6
 _BY_CHANCE = 1e-3
+_NEAR_STEPS = 5
 
 
 def distances(rows: FloatArray, others: FloatArray) -> FloatArray:
@@ -45,7 +48,17 @@ def copy_tolerance(rows: FloatArray) -> float:
     # Where scores rest on one measurement, such as mean pitch, strangers do come very close.
     if close < 0.3 * typical:
         return float(_EXACT * typical)
-    return float(_CLOSE * close)
+    return float(max(_CLOSE * close, min(_rounding_error(rows), _CLOSE_IF_ROUNDED * close)))
+
+
+def _rounding_error(rows: FloatArray) -> float:
+    """If some rows have fewer decimals than others, return how far that can move a copy."""
+    finite = np.where(np.isfinite(rows), rows, 0)
+    for decimals in range(_MOST_DECIMALS):
+        is_rounded = np.all(np.abs(finite - finite.round(decimals)) < 1e-12, axis=1)
+        if is_rounded.any():
+            return 0.0 if is_rounded.all() else 10.0**-decimals / 2
+    return 0.0
 
 
 def close_pairs(rows: FloatArray, tolerance: float) -> list[tuple[int, int]]:
@@ -61,16 +74,32 @@ def improbable_ties(scores: FloatArray) -> list[list[int]]:
     """Return the groups of rows of (n, systems) that are equal, unless chance explains them.
 
     In one system two scores tie with a chance of about gap / (2 √π sd), where gap is the least
-    distance between distinct scores. The number of ties is then Poisson.
+    distance between distinct scores. The number of ties is then Poisson. Where scores crowd, as
+    at a system's floor, they tie far more often, so a tie there counts for nothing.
     """
-    _, group, sizes = np.unique(scores, axis=0, return_inverse=True, return_counts=True)
-    chance = 1.0
-    for column in scores.T:
+    rows, group, sizes = np.unique(scores, axis=0, return_inverse=True, return_counts=True)
+    chance, gaps = 1.0, np.zeros(scores.shape[1])
+    for at, column in enumerate(scores.T):
         if len(distinct := np.unique(column)) > 1:
-            chance *= min(1, np.diff(distinct).min() / (2 * np.sqrt(np.pi) * column.std()))
+            gaps[at] = np.diff(distinct).min()
+            chance *= min(1, gaps[at] / (2 * np.sqrt(np.pi) * column.std()))
     expected = chance * len(scores) * (len(scores) - 1) / 2
-    # A system with a floor puts many recordings on its lowest score, so that group proves nothing.
-    ties = int(np.sum(sizes[1:] > 1))
-    if not ties or scipy.special.gammainc(ties, expected) > _BY_CHANCE:
+    reach = _NEAR_STEPS * np.minimum(gaps, _written_step(scores))
+    tied = [
+        one
+        for one in np.flatnonzero(sizes > 1)
+        if one > 0 and np.all(np.abs(rows - rows[one]) <= reach, axis=1).sum() == 1
+    ]
+    if not tied or scipy.special.gammainc(len(tied), expected) > _BY_CHANCE:
         return []
-    return [np.flatnonzero(group.ravel() == one).tolist() for one in np.flatnonzero(sizes > 1)]
+    # Once copies are shown to be there, the other ties of no greater size are taken for copies too.
+    copies = np.flatnonzero((sizes > 1) & (sizes <= sizes[tied].max()))
+    return [np.flatnonzero(group.ravel() == one).tolist() for one in copies]
+
+
+def _written_step(scores: FloatArray) -> FloatArray:
+    """Return, for each column, the step of the last decimal that it uses. 0 if it uses many."""
+    steps = np.zeros(scores.shape[1])
+    for decimals in reversed(range(10)):
+        steps[np.all(np.abs(scores - scores.round(decimals)) < 1e-13, axis=0)] = 10.0**-decimals
+    return steps

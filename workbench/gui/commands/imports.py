@@ -13,20 +13,27 @@ from workbench.gui.dialogs.case import CaseDialog
 from workbench.gui.dialogs.files import ask_for_file, ask_for_files
 from workbench.gui.dialogs.import_recordings import RecordingsDialog
 from workbench.gui.dialogs.import_scores import ImportDialog
+from workbench.gui.dialogs.messages import tell
 from workbench.gui.session import Session
-from workbench.scores.reader import Reader
 from workbench.scores.source import RecordingsSource, Source
 from workbench.scores.tables.files import InputFile
+from workbench.study.importing.case_material import CaseTable, is_case_table
 from workbench.study.importing.plan import Imported, ImportPlan
 from workbench.study.importing.proposal import first_plan, kind_of
+from workbench.study.model.study import Study
 
-Waiting = list[Source | RecordingsSource]
+Waiting = list[Source | RecordingsSource | CaseTable]
 
 
-def _sorted_out(reader: Reader, paths: list[Path], progress: Progress) -> Waiting:
+def _as_table(study: Study, file: InputFile) -> RecordingsSource | CaseTable:
+    source = RecordingsSource(file)
+    return CaseTable(source) if is_case_table(study, source) else source
+
+
+def _sorted_out(study: Study, paths: list[Path], progress: Progress) -> Waiting:
     """Put the recordings table first, and give one key to all the score files."""
     files = [InputFile.read(path) for path in paths]
-    kinds = {file: kind_of(reader, file) for file, _ in steps(files, progress)}
+    kinds = {file: kind_of(study.parsed.reader, file) for file, _ in steps(files, progress)}
     keys = [file for file in files if kinds[file] == "key"]
     scores = [file for file in files if kinds[file] == "scores"]
     if keys and not scores:
@@ -34,7 +41,7 @@ def _sorted_out(reader: Reader, paths: list[Path], progress: Progress) -> Waitin
             f"{keys[0].name} is a key: it has labels but no scores. Add it together with its "
             "scores."
         )
-    tables: Waiting = [RecordingsSource(file) for file in files if kinds[file] == "recordings"]
+    tables: Waiting = [_as_table(study, file) for file in files if kinds[file] == "recordings"]
     return tables + [Source(file, keys[0] if len(keys) == 1 else None) for file in scores]
 
 
@@ -46,20 +53,33 @@ class Imports:
         title = "Add case scores" if for_case else "Add scores, with their key or recordings table"
         ask_for_files(self._window, title, partial(self.add, for_case=for_case))
 
-    def ask_for_recordings(self) -> None:
+    def ask_for_recordings(self, *, for_case: bool = False) -> None:
         def read(path: Path) -> None:
-            self._submit(lambda _: RecordingsSource(InputFile.read(path)), self.show)
+            if for_case:
+                self._submit(lambda _: RecordingsSource(InputFile.read(path)), self._show_for_case)
+            else:
+                self._submit(
+                    lambda _: [_as_table(self._session.study, InputFile.read(path))],
+                    partial(self._next, False),
+                )
 
-        ask_for_file(self._window, "Add the recordings table", read)
+        title = "Add the case's recordings table" if for_case else "Add the recordings table"
+        ask_for_file(self._window, title, read)
+
+    def _show_for_case(self, source: RecordingsSource) -> None:
+        self.show(CaseTable(source, self._session.document.view.case))
 
     def add(self, paths: list[Path], *, for_case: bool = False) -> None:
+        if not self._session.may_change():
+            return
         self._submit(
-            partial(_sorted_out, self._session.study.parsed.reader, paths),
-            partial(self._next, for_case),
+            partial(_sorted_out, self._session.study, paths), partial(self._next, for_case)
         )
 
     def show(
-        self, what: ImportPlan | RecordingsSource, then: Callable[[], object] = lambda: None
+        self,
+        what: ImportPlan | RecordingsSource | CaseTable,
+        then: Callable[[], object] = lambda: None,
     ) -> None:
         """Open the dialog for one file, and call `then` once the user is done with it."""
         window, session = self._window, self._session
@@ -83,8 +103,16 @@ class Imports:
 
         if isinstance(what, ImportPlan):
             watch(ImportDialog(window, session, what, imported))
-        else:
+        elif isinstance(what, RecordingsSource):
             watch(RecordingsDialog(window, session, what, session.edit))
+        elif case := session.study.case(what.case) or session.case:
+            watch(RecordingsDialog(window, session, what.source, session.edit, case))
+        else:
+            tell(
+                window,
+                f"{what.file.name} lists none of the lab's scored recordings, so it looks like a "
+                "case's own table. Add it together with that case's scores.",
+            )
 
     def _submit(self, work: Callable[[Progress], object], done: Callable) -> None:
         session, opened = self._session, self._session.opened
@@ -96,24 +124,30 @@ class Imports:
         session.worker.submit("import", work, if_still_open, text="Reading the files", kept=True)
 
     def _next(self, for_case: bool, waiting: Waiting) -> None:
+        """A case's own table waits for that case's scores, if any came with it."""
         if not waiting:
             return
-        first, before = waiting[0], self._session.study
+        first = next((one for one in waiting if not isinstance(one, CaseTable)), waiting[0])
+        table = next((one.source for one in waiting if isinstance(one, CaseTable)), None)
+        before = self._session.study
 
         def then() -> None:
-            if self._session.study == before:
+            study = self._session.study
+            if study == before:
                 self._session.said.emit(f"{first.file.name} was not imported.")
-            # The dialog may have taken a waiting file as its key or its other class.
-            taken = set(self._session.study.files()) - {*before.files(), first.file}
-            self._next(for_case, [one for one in waiting[1:] if one.file not in taken])
+            # The dialog may have taken a waiting file as its key, its other class or its table.
+            taken = set(study.files()) - {*before.files(), first.file}
+            self._next(
+                for_case, [one for one in waiting if one is not first and one.file not in taken]
+            )
 
-        if isinstance(first, RecordingsSource):
+        if not isinstance(first, Source):
             self.show(first, then)
             return
-        study, case = self._session.study, self._session.document.view.case
+        source, case = first, self._session.document.view.case
 
         def propose(_: Progress) -> ImportPlan:
-            plan = first_plan(study, first, case)
+            plan = replace(first_plan(before, source, case), case_recordings=table)
             return replace(plan, purpose="case", case=case) if for_case else plan
 
         self._submit(propose, lambda plan: self.show(plan, then))

@@ -7,22 +7,24 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from workbench.core.progress import Progress
+from workbench.core.progress import Progress, part
 from workbench.core.writing import Protected
 from workbench.gui.dialogs.files import ask_for_file, ask_where_to_write
 from workbench.gui.dialogs.messages import Answers, tell
 from workbench.gui.session import Session
 from workbench.study.example.study import example_document
-from workbench.study.model.edits import for_a_new_case
+from workbench.study.importing.case_material import for_a_new_case
 from workbench.study.record import file
-from workbench.study.record.changes import Change
+from workbench.study.record.change import Change
 from workbench.study.record.document import Document, View
 from workbench.study.record.file import ChangedOnDisk, Home
+from workbench.study.record.verify import Verification, verify
 
 STUDY_FILES = f"Studies (*{file.SUFFIX})"
 _MOST_RECENT = 8
 
 Opened = tuple[Document, Home | None]
+_Loaded = tuple[Document, Home | None, Verification | None]
 
 
 def recent_studies() -> list[Path]:
@@ -59,21 +61,27 @@ class Studies:
         *,
         saved: bool = True,
         then: Callable[[], object] = lambda: None,
+        reviewing: bool = False,
     ) -> None:
         session = self._session
 
-        def start(document: Document, home: Home | None) -> None:
+        def read(progress: Progress) -> _Loaded:
+            document, home = work(part(progress, 0, 0.2) if reviewing else progress)
+            review = verify(home.path, part(progress, 0.2, 1)) if reviewing and home else None
+            return document, home, review
+
+        def start(document: Document, home: Home | None, review: Verification | None) -> None:
             if home:
                 _remember(home.path)
             then()
             self._saving_to = None
-            session.start(document, home, saved=saved)
+            session.start(document, home, saved=saved, review=review)
 
         def submit() -> None:
             self._loads += 1
             given_up, number = session.document.history, self._loads
 
-            def loaded(opened: Opened) -> None:
+            def loaded(opened: _Loaded) -> None:
                 if number != self._loads:
                     return
                 # The user may have gone on while a large study was read. A dialog that is open
@@ -85,7 +93,7 @@ class Studies:
                 else:
                     self.when_safe(partial(start, *opened))
 
-            session.worker.submit("open", work, loaded, text="Opening the study")
+            session.worker.submit("open", read, loaded, text="Opening the study")
 
         self.when_safe(submit)
 
@@ -95,15 +103,23 @@ class Studies:
     def open(self, path: Path) -> None:
         self.load(partial(file.open_for_editing, path))
 
+    def open_for_review(self, path: Path) -> None:
+        self.load(partial(file.open_for_editing, path), reviewing=True)
+
     def ask_to_open(self) -> None:
         ask_for_file(self._window, "Open a study", self.open, STUDY_FILES)
 
     def open_example(self) -> None:
-        self.load(lambda progress: (example_document(progress), None))
+        user = self._session.document.user
+        self.load(lambda progress: (example_document(progress, user), None))
 
     def new_case_from_this(self) -> None:
         view = self._session.document.view
-        fresh = Document(for_a_new_case(self._session.study), view=View(x=view.x, y=view.y))
+        fresh = Document(
+            for_a_new_case(self._session.study),
+            view=View(x=view.x, y=view.y),
+            user=self._session.document.user,
+        )
         document = fresh.logged(Change("Start from the validation data of an earlier study"))
         self.load(lambda _: (document, None), saved=False)
 

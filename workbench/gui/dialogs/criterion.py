@@ -13,7 +13,7 @@ from workbench.gui.widgets.layouts import column, form, holding, row
 from workbench.gui.widgets.parts import Choice, label, line_edit
 from workbench.scores.catalogue import Catalogue
 from workbench.scores.tables.numbers import is_number
-from workbench.study.model.study import SIDES, Criterion, Side
+from workbench.study.model.choices import SIDES, Criterion, Side
 
 _SIDES = {SIDES: "Both sides", ("questioned",): "Questioned side", ("known",): "Known side"}
 _MOST_VALUES_LISTED = 5000

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QLayout, QPlainTextEdit, QWidget
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import form, holding, row
-from workbench.gui.widgets.parts import button, line_edit
+from workbench.gui.widgets.parts import button, caption, line_edit
+from workbench.study.model.case import Case, Details
 from workbench.study.model.notes import current_details, outdated_notes
-from workbench.study.model.study import Case
 
 _TEXTS = {
     "same_proposition": "&Same-speaker proposition",
@@ -29,32 +29,46 @@ class DetailsDialog(Dialog):
         self._session, self._details = session, current_details(case)
         self.reference = line_edit("Reference", self._details.reference)
         self.examiner = line_edit("Examiner", self._details.examiner)
+        self.reviewer = line_edit("Reviewer", self._details.reviewer)
+        self.version = line_edit("Report version", self._details.version)
+        self.version.setMaximumWidth(90)
         self.texts = {name: QPlainTextEdit(tabChangesFocus=True) for name in _TEXTS}
         fields: dict[str, QWidget | QLayout] = {
-            "&Reference": self.reference,
-            "&Examiner": self.examiner,
+            "Reference": row(
+                self.reference, caption("Report &version", self.version), self.version
+            ),
+            "Examiner": row(self.examiner, caption("Rev&iewer", self.reviewer), self.reviewer),
         }
         outdated = outdated_notes(case)
         for name, field in self.texts.items():
             field.setPlainText(getattr(self._details, name))
             field.setAccessibleName(_TEXTS[name].replace("&", ""))
             field.setMinimumHeight(48)
-            fields[_TEXTS[name]] = _with_offer(field, outdated[name]) if name in outdated else field
+            fields[_TEXTS[name]] = (
+                with_offer(field, outdated[name], "another recording")
+                if name in outdated
+                else field
+            )
         self.show_with(form(fields), 780, 560)
 
     def finish(self) -> None:
         texts: dict[str, Any] = {
             name: field.toPlainText().strip() for name, field in self.texts.items()
         }
-        reference, examiner = self.reference.text().strip(), self.examiner.text().strip()
-        self._session.edit_case(
-            details=replace(self._details, reference=reference, examiner=examiner, **texts)
+        details = replace(
+            self._details,
+            reference=self.reference.text().strip(),
+            examiner=self.examiner.text().strip(),
+            reviewer=self.reviewer.text().strip(),
+            version=self.version.text().strip() or Details().version,
+            **texts,
         )
+        self._session.edit_case(details=details)
 
 
-def _with_offer(field: QPlainTextEdit, earlier: str) -> QWidget:
-    """A note about another recording comes back only if the examiner asks for it."""
-    field.setPlaceholderText(f"Written for another recording: {earlier}")
+def with_offer(field: QPlainTextEdit, earlier: str, written_for: str) -> QWidget:
+    """A note about something else comes back only if the examiner asks for it."""
+    field.setPlaceholderText(f"Written for {written_for}: {earlier}")
     again = button("Use it again", partial(field.setPlainText, earlier), meaning=earlier)
     again.setAutoDefault(False)
     both = holding(row(field, again, grow=field))

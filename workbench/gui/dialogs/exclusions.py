@@ -13,7 +13,7 @@ from workbench.gui.widgets.layouts import STRETCH, column, form, row
 from workbench.gui.widgets.parts import Choice, button, label, line_edit
 from workbench.gui.widgets.table import DataTable
 from workbench.scores.catalogue import Catalogue
-from workbench.study.model.study import Exclusion
+from workbench.study.model.choices import Exclusion
 
 
 class ExcludeDialog(Dialog):

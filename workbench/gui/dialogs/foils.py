@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.widgets.layouts import column, form
 from workbench.gui.widgets.parts import Choice, label
-from workbench.study.model.study import Cohort
+from workbench.study.model.choices import Cohort
 
 
 class DrawDialog(Dialog):

@@ -16,6 +16,7 @@ class HistoryDialog(Dialog):
         rows = [
             (
                 entry.time.replace("T", " "),
+                entry.user,
                 f"{entry.text}. {done.rank}; {done.cohort}"
                 if (done := entry.computation)
                 else entry.text,
@@ -23,9 +24,11 @@ class HistoryDialog(Dialog):
             for entry in session.document.history
         ]
         self.table = DataTable(session, "History")
-        self.table.show_sheet(Sheet.of_text(("Time", "What happened"), rows))
+        self.table.show_sheet(Sheet.of_text(("Time", "Who", "What happened"), rows))
         note = label(
-            "Every edit and every Compute. Undo adds to this list, and reports print it.", "muted"
+            "Every edit, Compute, report and sign-off. Undo adds to this list, and reports print "
+            "it.",
+            "muted",
         )
         self.show_with(column(row(note, self.table.menu_button(), grow=note), self.table), 900, 480)
         self.table.scrollToBottom()

@@ -14,6 +14,7 @@ from workbench.gui.widgets.layouts import column, form
 from workbench.gui.widgets.parts import Choice
 from workbench.scores.source import RecordingsSource
 from workbench.study.importing.preview import RecordingsPreview, preview_recordings
+from workbench.study.model.case import Case
 from workbench.study.model.study import Study
 
 
@@ -24,9 +25,11 @@ class RecordingsDialog(PreviewDialog):
         session: Session,
         source: RecordingsSource,
         imported: Callable[[Study], object],
+        case: Case | None = None,
     ) -> None:
-        super().__init__(parent, session, f"Recordings table: {source.file.name}")
-        self._source, self._imported = source, imported
+        title = f"Recordings of {case.name}" if case else "The lab's recordings table"
+        super().__init__(parent, session, f"{title}: {source.file.name}")
+        self._source, self._imported, self._case = source, imported, case
         self.sheet = Choice(
             "Sheet",
             lambda value: self._change(sheet=value, recording_column=None, speaker_column=None),
@@ -47,7 +50,9 @@ class RecordingsDialog(PreviewDialog):
 
     def _change(self, **changes: Any) -> None:
         self._source = replace(self._source, **changes)
-        self.preview(partial(preview_recordings, self.session.study, self._source), self._show)
+        self.preview(
+            partial(preview_recordings, self.session.study, self._source, self._case), self._show
+        )
 
     def _show(self, found: RecordingsPreview) -> None:
         table, source = found.table, found.source

@@ -3,32 +3,31 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QGroupBox, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialogButtonBox,
+    QGroupBox,
+    QScrollArea,
+    QToolButton,
+    QWidget,
+)
 
 from workbench.core.errors import UserError
 from workbench.core.wording import counted
-from workbench.gui.dialogs.files import ask_for_file
 from workbench.gui.dialogs.import_recordings import RecordingsDialog
 from workbench.gui.dialogs.preview import COLUMNS_SHOWN, PreviewDialog
 from workbench.gui.session import Session
+from workbench.gui.widgets.file_field import FileField
 from workbench.gui.widgets.layouts import STRETCH, column, form, holding, refill, row
-from workbench.gui.widgets.parts import (
-    Choice,
-    Elided,
-    button,
-    label,
-    line_edit,
-    literal,
-    small_button,
-)
+from workbench.gui.widgets.parts import Choice, label, line_edit, literal, small_button
 from workbench.scores.roles import MATRIX_ROLES, column_roles, propose_roles
 from workbench.scores.source import SCALE_NAMES, RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.scores.vocabulary import ROLE_NAMES
+from workbench.study.importing.corrections import Corrects
 from workbench.study.importing.plan import PURPOSE_NAMES, Imported, ImportPlan
 from workbench.study.importing.preview import Preview, preview
 
@@ -40,32 +39,6 @@ _DIRECTIONS = {
 _MOST_PIECES = 8
 _SIDES = {None: "As proposed", False: "As in the file", True: "Swapped"}
 _LAYOUTS = {False: "One comparison a row", True: "Matrix: questioned rows, known columns"}
-
-
-class _FileField(QWidget):
-    def __init__(
-        self, name: str, chosen: Callable[[InputFile | None], object], session: Session
-    ) -> None:
-        super().__init__()
-        self._name = Elided()
-
-        def read(path: Path) -> None:
-            dialog = self.window()
-            assert isinstance(dialog, QDialog)
-            dialog.finished.connect(lambda: session.worker.withdraw("file"))
-            session.worker.submit(
-                "file", lambda _: InputFile.read(path), chosen, text=f"Reading {path.name}"
-            )
-
-        self.choose = button("Choose…", lambda: ask_for_file(self, name, read))
-        self.choose.setAccessibleName(f"Choose: {name}")
-        self.choose.setAutoDefault(False)  # once a file is chosen, Enter imports
-        self._clear = small_button("×", f"Remove: {name}", lambda: chosen(None))
-        self.setLayout(row(self._name, self._clear, self.choose, grow=self._name))
-
-    def show_file(self, file: InputFile | None) -> None:
-        self._name.setText(file.name if file else "none")
-        self._clear.setVisible(file is not None)
 
 
 class ImportDialog(PreviewDialog):
@@ -104,6 +77,11 @@ class ImportDialog(PreviewDialog):
         )
         self.average = QCheckBox("Use the mean of a pair's different scores")
         self.average.clicked.connect(lambda on: self._change_source(average_repeats=on))
+        self.supersede = self.buttons.addButton(
+            "&Replace the earlier file", QDialogButtonBox.ButtonRole.ActionRole
+        )
+        self.supersede.setAutoDefault(False)
+        self.supersede.clicked.connect(self._supersede)
         self._scores = form(
             {
                 "&Use as": self.purpose,
@@ -118,9 +96,9 @@ class ImportDialog(PreviewDialog):
             }
         )
 
-        self.recordings = _FileField("Recordings table", self._choose_recordings, session)
-        self.key = _FileField("Key", lambda file: self._change_source(key=file), session)
-        self.different = _FileField(
+        self.recordings = FileField("Recordings table", self._choose_recordings, session)
+        self.key = FileField("Key", lambda file: self._change_source(key=file), session)
+        self.different = FileField(
             "Different-speaker scores", lambda file: self._change_source(different=file), session
         )
         self._pieces = row(spacing=2)
@@ -143,7 +121,6 @@ class ImportDialog(PreviewDialog):
         )
         self._labels = form(
             {
-                "Recordings table": self.recordings,
                 "Key file": self.key,
                 "Speaker in name": self.pieces,
                 "Speaker &pattern": self.pattern,
@@ -151,6 +128,8 @@ class ImportDialog(PreviewDialog):
                 "Different-speaker file": self.different,
             }
         )
+        self._table_title = label(wrap=False)
+        self._labels.insertRow(0, self._table_title, self.recordings)
         groups = [QGroupBox("Scores"), QGroupBox("Speakers and labels, where the file has none")]
         for group, fields in zip(groups, (self._scores, self._labels), strict=True):
             group.setLayout(column(fields, STRETCH, margin=8))
@@ -167,9 +146,16 @@ class ImportDialog(PreviewDialog):
         self._imported(self.outcome)
 
     def _change(self, **changes: Any) -> None:
+        if changes.keys() & {"purpose", "system", "case"}:
+            changes["supersedes"] = None
         self.plan = replace(self.plan, **changes)
+        self.supersede.hide()
         self._show_choices()
         self.preview(partial(preview, self.session.study, self.plan), self._show_preview)
+
+    def _supersede(self) -> None:
+        if self._shown and isinstance(self._shown.outcome, Corrects):
+            self._change(supersedes=self._shown.outcome.earlier)
 
     def _change_source(self, **changes: Any) -> None:
         self._change(source=replace(self.plan.source, **changes))
@@ -188,6 +174,9 @@ class ImportDialog(PreviewDialog):
         self._change_source(roles=(*roles[:at], role, *roles[at + 1 :]))
 
     def _choose_recordings(self, file: InputFile | None) -> None:
+        if self.plan.purpose == "case":
+            self._change(case_recordings=file and RecordingsSource(file))
+            return
         if file is None:
             self._change(recordings=None)
             return
@@ -231,7 +220,13 @@ class ImportDialog(PreviewDialog):
         self._scores.setRowVisible(self.system, not owns_meaning)
         self._scores.setRowVisible(self.case, plan.purpose == "case")
         self._scores.setRowVisible(self.part, len(parts) > 1)
-        self.recordings.show_file(plan.recordings.file if plan.recordings else None)
+        case, table = study.case(plan.case), plan.recordings
+        if self.plan.purpose == "case":
+            table = plan.case_recordings or (case.recordings if case else None)
+        self._table_title.setText(
+            "The case's own table" if self.plan.purpose == "case" else "Recordings table"
+        )
+        self.recordings.show_file(table.file if table else None)
         self.key.show_file(plan.source.key)
         self.different.show_file(plan.source.different)
 
@@ -258,8 +253,14 @@ class ImportDialog(PreviewDialog):
             refill(self._pieces, self.piece_buttons)
         for field, piece_button in enumerate(self.piece_buttons, start=1):
             piece_button.setChecked(field == self.plan.meaning.speaker_field)
+        self.supersede.setVisible(isinstance(found.outcome, Corrects))
         if isinstance(found.outcome, UserError):
             self.refuse(found.outcome)
+        elif earlier := self.plan.supersedes:
+            self.offer(
+                found.outcome,
+                [f"This replaces the earlier {earlier.file.name}.", *found.outcome.summary],
+            )
         else:
             self.offer(found.outcome, found.outcome.summary)
 

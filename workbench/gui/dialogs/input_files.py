@@ -1,6 +1,7 @@
 """The study's input files, to change how one is read or to remove it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,20 +12,20 @@ from workbench.gui.widgets.layouts import STRETCH, column, row
 from workbench.gui.widgets.parts import button
 from workbench.gui.widgets.table import DataTable
 from workbench.scores.source import RecordingsSource
+from workbench.study.importing.case_material import CaseTable
 from workbench.study.importing.plan import ImportPlan, imports_of, without_import
-from workbench.study.model.edits import with_recordings
+from workbench.study.model.edits import with_case, with_recordings
+
+Input = ImportPlan | RecordingsSource | CaseTable
 
 
 class InputFilesDialog(Dialog):
     def __init__(
-        self,
-        parent: QWidget,
-        session: Session,
-        reimport: Callable[[ImportPlan | RecordingsSource], object],
+        self, parent: QWidget, session: Session, reimport: Callable[[Input], object]
     ) -> None:
         super().__init__(parent, "Input files", None)
         self._session, self._reimport = session, reimport
-        self._inputs: list[ImportPlan | RecordingsSource] = []
+        self._inputs: list[Input] = []
         self.table = DataTable(session, "Input files")
         self.table.setSelectionMode(DataTable.SelectionMode.SingleSelection)
         self.table.doubleClicked.connect(self._change)
@@ -53,11 +54,15 @@ class InputFilesDialog(Dialog):
             rows.append(
                 (study.recordings.file.name, "", "recordings table", study.recordings.file.sha256)
             )
+        for case in study.cases:
+            if table := case.recordings:
+                self._inputs.append(CaseTable(table, case.name))
+                rows.append((table.file.name, "", f"recordings of {case.name}", table.file.sha256))
         self.table.show_sheet(
             Sheet.of_text(("File", "System", "Used for", "SHA-256"), rows), [0] if rows else []
         )
 
-    def _chosen(self) -> ImportPlan | RecordingsSource | None:
+    def _chosen(self) -> Input | None:
         return next((self._inputs[at] for at in self.table.selected()), None)
 
     def _change(self) -> None:
@@ -68,5 +73,7 @@ class InputFilesDialog(Dialog):
     def _remove(self) -> None:
         if isinstance(chosen := self._chosen(), ImportPlan):
             self._session.edit_if_loadable(lambda study: without_import(study, chosen))
+        elif isinstance(chosen, CaseTable) and (case := self._session.study.case(chosen.case)):
+            self._session.edit(with_case(self._session.study, case, replace(case, recordings=None)))
         elif chosen:
             self._session.edit_if_loadable(lambda study: with_recordings(study, None))

@@ -12,7 +12,8 @@ from workbench.gui.widgets.parts import label, line_edit
 from workbench.pages.case_points import axis_value
 from workbench.scores.source import SCALE_NAMES
 from workbench.study.methods.registry import output_name
-from workbench.study.model.study import Output, TypedPoint
+from workbench.study.model.choices import Output
+from workbench.study.model.study import TypedPoint
 
 
 class PointDialog(Dialog):

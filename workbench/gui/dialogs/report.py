@@ -1,6 +1,6 @@
 """Choosing a report and its format."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
@@ -19,46 +19,62 @@ class ReportChoices:
     suffix: str
     naming: Naming
     split_by: str | None
+    suspect: str
 
 
 class ReportDialog(Dialog):
+    """`places` are by suspect. Those of the whole report stand under the empty name."""
+
     def __init__(
         self,
         parent: QWidget,
         title: str,
         note: str,
         columns: list[str],
-        places: Sequence[Place],
+        places: Mapping[str, Sequence[Place]],
         chosen: Callable[[ReportChoices], object],
     ) -> None:
         super().__init__(parent, title, "Write…")
         self.format = Choice("Format").offer(FORMATS, "pdf")
         self.split = Choice("Also split by").offer(columns, None, "nothing")
         self.real_names = QCheckBox("&Name the foil and validation speakers")
-        fields = form({"&Format": self.format, "Also &split by": self.split})
+        self.suspect = Choice("Cover", self._list_places)
+        self.suspect.offer({name: name or "Every suspect" for name in places}, "")
+        fields = form(
+            {"&Format": self.format, "&Cover": self.suspect, "Also &split by": self.split}
+        )
+        fields.setRowVisible(self.suspect, len(places) > 1)
         fields.setRowVisible(self.split, bool(columns))
         self.accepted.connect(
-            lambda: chosen(ReportChoices(self.format.value, self._naming(), self.split.value))
+            lambda: chosen(
+                ReportChoices(
+                    self.format.value, self._naming(), self.split.value, self.suspect.value
+                )
+            )
         )
         self._places = places
         self.places = QListWidget()
         self.places.setWordWrap(True)
         self.places.setAccessibleName("Possible names")
-        for place in places:
-            item = QListWidgetItem(place.description, self.places)
-            item.setCheckState(Qt.CheckState.Checked if place.replaced else Qt.CheckState.Unchecked)
         hint = label("These words of yours may be other people's names. Ticked ones are replaced.")
-        found = holding(column(hint, self.places, grow=self.places))
+        self._found = found = holding(column(hint, self.places, grow=self.places))
         self.real_names.toggled.connect(found.setDisabled)
         content = column(fields, self.real_names, label(note, "muted"), spacing=10)
-        if places:
-            content.addWidget(found, 1)
-        self.show_with(content, 640 if places else 440, 420 if places else 0)
+        content.addWidget(found, 1)
+        self.show_with(content, 640 if any(places.values()) else 440)
+        self._list_places("")
+
+    def _list_places(self, suspect: str) -> None:
+        self.places.clear()
+        for place in self._places[suspect]:
+            item = QListWidgetItem(place.description, self.places)
+            item.setCheckState(Qt.CheckState.Checked if place.replaced else Qt.CheckState.Unchecked)
+        self._found.setVisible(bool(self._places[suspect]))
 
     def _naming(self) -> Naming:
         overruled = (
             place.key
-            for at, place in enumerate(self._places)
+            for at, place in enumerate(self._places[self.suspect.value])
             if (self.places.item(at).checkState() == Qt.CheckState.Checked) != place.replaced
         )
         return Naming(self.real_names.isChecked(), frozenset(overruled))

@@ -4,13 +4,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.gui.panels.grid import ResultsGrid
 from workbench.gui.panels.result import ResultPanel
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import STRETCH, column, form, holding, row
 from workbench.gui.widgets.parts import Choice, Elided, button, label, tip
 from workbench.study.methods.registry import METHODS, reportable_methods
+from workbench.study.model.choices import BASES
 from workbench.study.model.names import BASIS_MEANINGS
-from workbench.study.model.study import BASES
 
 
 class CasePanel(QWidget):
@@ -28,7 +29,7 @@ class CasePanel(QWidget):
         self.edit = button(
             "Edit…",
             partial(request, "edit_case"),
-            meaning="The two recordings, their conditions, and typed scores.",
+            meaning="The case's recordings, their conditions, and typed scores.",
         )
         self.add_scores = button(
             "Scores…",
@@ -51,19 +52,28 @@ class CasePanel(QWidget):
             {"Report": row(self.system, self.method, spacing=4), "Basis": self.basis}
         )
         self.compute = button("", partial(request, "compute"), "primary")
+        self.grid = ResultsGrid(session)
         self.result = ResultPanel(session)
+        self.respond = button(
+            "Responses…",
+            partial(request, "responses"),
+            meaning="Respond to the checks that need attention, and write your conclusion.",
+        )
+        self.report = button("Write the case report…", partial(request, "case_report"))
         self._active = holding(
             column(
+                self.grid,
                 form({"Questioned": self.questioned, "Suspect": self.suspect}),
                 row(self.edit, self.add_scores, self.details, spacing=4),
                 self._reporting,
                 self.compute,
                 self.result,
+                row(self.respond, self.report, grow=self.report, spacing=4),
                 grow=self.result,
             )
         )
         hint = (
-            "A case compares one questioned recording with one suspect. Choose a case above, "
+            "A case compares questioned recordings with suspects. Choose a case above, "
             "start a new one, or add a file of case scores."
         )
         self._none = holding(column(label(hint, "muted"), STRETCH))
@@ -79,16 +89,24 @@ class CasePanel(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        study, case = self._session.study, self._session.case
+        study, case = self._session.study, self._session.cell
         self.cases.offer([one.name for one in study.cases], case and case.name, "No case")
-        self.new.setEnabled(bool(study.systems))
-        self.compute.setEnabled(bool(study.systems))
+        for control in (
+            self.new,
+            self.add_scores,
+            self.system,
+            self.method,
+            self.basis,
+            self.compute,
+        ):
+            control.setEnabled(bool(study.systems) and not self._session.review)
         self._active.setVisible(case is not None)
         self._none.setVisible(case is None)
         if case is None:
             return
-        self.questioned.setText(case.questioned.name)
-        self.suspect.setText(case.suspect.name)
+        self.questioned.setText(case.questioned.label)
+        self.suspect.setText(case.suspect.label)
+        self.grid.setVisible(case.is_grid)
         method = METHODS[case.method]
         self.system.offer(study.system_names, case.system).setVisible(not method.fuses)
         offered = [one for one in reportable_methods() if study.fused or not one.fuses]
@@ -96,4 +114,4 @@ class CasePanel(QWidget):
         self.method.setToolTip(tip(method.meaning))
         self.basis.offer(BASES, case.basis).setToolTip(tip(BASIS_MEANINGS[case.basis]))
         self._reporting.setRowVisible(self.basis, method.has_bases)
-        self.compute.setText(f"Compute {method.kind or 'the'} LR")
+        self.compute.setText(f"Compute {method.kind or 'the'} LR{'s' if case.is_grid else ''}")

@@ -17,8 +17,8 @@ from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import button, label, set_text, tip
 from workbench.pages.overview import CohortCounts, cohort_counts
 from workbench.study.casework.cohort import Candidate
+from workbench.study.model.choices import Cohort, Exclusion
 from workbench.study.model.edits import with_criterion, without
-from workbench.study.model.study import Cohort, Exclusion
 
 
 class CohortPanel(QWidget):
@@ -63,7 +63,7 @@ class CohortPanel(QWidget):
                 spacing=4,
             ),
             cohort_counts,
-            lambda document: (document.study, document.case),
+            lambda document: (document.study, document.cell),
             self._present,
         )
         title = label(
@@ -91,7 +91,7 @@ class CohortPanel(QWidget):
             self.foils.takeItem(self.foils.count() - 1)
         for at, one in enumerate(found.pool):
             item = self.foils.item(at) or QListWidgetItem(self.foils)
-            name, state = found.catalogue.names[one.number], found.state_of(one)
+            name, state = found.label(one), found.state_of(one)
             item.setText(f"{name} ({state})" if state else name)
             item.setToolTip(tip(f"Speaker {one.speaker}. {one.excluded_for or ''}"))
             item.setData(Qt.ItemDataRole.ForegroundRole, theme().colour("muted") if state else None)
@@ -99,6 +99,8 @@ class CohortPanel(QWidget):
                 Qt.CheckState.Unchecked if one.excluded_for else Qt.CheckState.Checked
             )
         self.foils.blockSignals(False)
+        for control in (self.add, self.draw):
+            control.setEnabled(not self._session.review)
         self._enable_picking()
 
     def _current(self) -> Candidate | None:
@@ -115,6 +117,9 @@ class CohortPanel(QWidget):
             self._found.pool[self.foils.row(item)].speaker,
             self._cohort.exclusions,
         )
+        if not self._session.may_change():
+            self.live.retry()
+            return
         if item.checkState() == Qt.CheckState.Checked:
             self._edit(exclusions=tuple(one for one in exclusions if one.name != speaker))
             return

@@ -14,8 +14,8 @@ from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import button, label, set_text
 from workbench.pages.overview import ConditionCounts, condition_counts
 from workbench.scores.catalogue import Catalogue
+from workbench.study.model.choices import SIDES, Conditions, Criterion, Side
 from workbench.study.model.edits import with_condition, with_conditions, without
-from workbench.study.model.study import SIDES, Conditions, Criterion, Side
 
 
 class ConditionsPanel(QWidget):
@@ -40,7 +40,7 @@ class ConditionsPanel(QWidget):
             "conditions",
             column(*lists, self.warning, row(self.summary, self.add, grow=self.summary), spacing=2),
             condition_counts,
-            lambda document: (document.study, document.case),
+            lambda document: (document.study, document.cell),
             self._present,
         )
         self.setLayout(column(self.title, self.live))
@@ -59,6 +59,7 @@ class ConditionsPanel(QWidget):
             self.sides[side].setText(f"{side.capitalize()} side{count}")
             self.criteria[side].show_criteria(found.conditions.on(side), self._own.on(side))
         self.summary.setText(found.summary)
+        self.add.setEnabled(not self._session.review)
         set_text(self.warning, found.warning)
 
     def _set(self, conditions: Conditions) -> None:

@@ -71,20 +71,17 @@ class ResultPanel(Live):
             partial(session.requested.emit, "export_to_run"),
             meaning="List the pairs that the line-up and its bias check still need.",
         )
-        self.report = button(
-            "Write the case report…", partial(session.requested.emit, "case_report")
-        )
         body = scrolling(holding(column(self.waiting, self.to_run, self._computed, STRETCH)))
         super().__init__(
             session,
             "case",
-            column(body, self.report, grow=body),
+            column(body),
             result_page,
             lambda document: (
                 document.study,
-                document.case,
+                document.cell,
                 document.results,
-                document.past(document.case),
+                document.past(document.cell),
             ),
             self._show_state,
             shows_lrs=True,
@@ -98,7 +95,6 @@ class ResultPanel(Live):
         self._state, result = state, state.result
         self.waiting.setVisible(result is None)
         self._computed.setVisible(result is not None)
-        self.report.setVisible(result is not None)
         self.to_run.setText(f"Export {counted(state.to_run, 'comparison')} to run…")
         self.to_run.setVisible(state.to_run > 0)
         if result is None:

@@ -22,6 +22,7 @@ _MOST_ROWS_SHOWN = 4
 class ScoresPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
+        self._session = session
         self.table = DataTable(session, "Systems")
         self.table.doubleClicked.connect(lambda: session.requested.emit("input_files"))
         self.live = Live(
@@ -29,7 +30,7 @@ class ScoresPanel(QWidget):
             "scores",
             column(self.table),
             metrics_by_system,
-            lambda document: (document.study, document.case),
+            lambda document: (document.study, document.cell),
             self._present,
         )
         self.add = button("Add scores…", partial(session.requested.emit, "add_scores"))
@@ -52,5 +53,6 @@ class ScoresPanel(QWidget):
                 "DS", values("different_speaker"), "{:,}".format, "Different-speaker comparisons."
             ),
         )
+        self.add.setEnabled(not self._session.review)
         self.table.show_sheet(Sheet(columns))
         self.table.fit_to(min(max(len(found), 1), _MOST_ROWS_SHOWN))

@@ -20,9 +20,10 @@ from workbench.pages.congruence import CongruencePage, congruence_page
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.congruence import Point
 from workbench.study.methods.registry import method_of, output_name, plottable
+from workbench.study.model.choices import BASES, DEFAULT_BASIS, Basis, Output
 from workbench.study.model.edits import without
 from workbench.study.model.names import QUADRANT_NAMES
-from workbench.study.model.study import BASES, DEFAULT_BASIS, Basis, Output, TypedPoint
+from workbench.study.model.study import TypedPoint
 from workbench.study.record.selection import Selection
 from workbench.study.validation.congruence import default_dividers
 

@@ -29,8 +29,8 @@ from workbench.pages.validation import (
     validation_page,
     validation_plot,
 )
+from workbench.study.model.choices import BASES, Output
 from workbench.study.model.edits import without
-from workbench.study.model.study import BASES, Output
 from workbench.study.validation.table import ValidationRow
 
 
@@ -65,7 +65,7 @@ class ValidationView(QWidget):
             validation_plot,
             lambda document: (
                 document.study,
-                document.case,
+                document.cell,
                 document.results,
                 self.kind.value,
                 self._chosen(),
@@ -86,7 +86,7 @@ class ValidationView(QWidget):
             validation_page,
             lambda document: (
                 document.study,
-                document.case,
+                document.cell,
                 document.results.of(document.study, None),
                 self._options(),
             ),

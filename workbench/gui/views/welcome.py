@@ -15,7 +15,7 @@ from workbench.gui.widgets.layouts import STRETCH, column, holding, refill, row
 from workbench.gui.widgets.parts import button, label, literal
 
 _WAYS_IN = {
-    "example": ("Open the example", "Three systems and four mock cases, ready to explore."),
+    "example": ("Open the example", "Three systems and five mock cases, ready to explore."),
     "add_scores": (
         "Add scores…",
         "Your own exports: matrices, tables, Kaldi and NIST files, spreadsheets.",

@@ -71,7 +71,7 @@ class Live(QWidget):
         if inputs == self._requested:
             return
         self.is_current, self._requested = False, _NOTHING
-        subject, self._subject = self._subject, (document.study, document.view.case)
+        subject, self._subject = self._subject, self._subject_of(document)
         if (self._shows_lrs and subject != self._subject) or not self.isVisible():
             self.content.hide()
             self._problem.hide()
@@ -83,6 +83,9 @@ class Live(QWidget):
             self._session.worker.submit(
                 self._name, partial(self._work, *inputs), self._show, self._explain, text=text
             )
+
+    def _subject_of(self, document: Document) -> object:
+        return document.study, document.cell
 
     def retry(self) -> None:
         self._requested = _NOTHING

@@ -1,14 +1,18 @@
 """Everything in a study that could identify a person."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from workbench.scores.catalogue import SPEAKER, same_column
 from workbench.scores.identifying import condition_columns, holds_notes
 from workbench.scores.joining import stem_of
-from workbench.study.casework.recordings import describe
+from workbench.scores.tables.numbers import is_number
+from workbench.scores.vocabulary import role_of
+from workbench.study.casework.recordings import describe, own_row
 from workbench.study.data.dataset import Dataset
 from workbench.study.data.scope import study_scope
-from workbench.study.model.study import Case
+from workbench.study.model.case import Case, CaseRecording
 from workbench.study.record.document import Document
 
 _FOLDERS = re.compile(r".*[\\/]")
@@ -36,7 +40,7 @@ def without_folders(name: str) -> str:
     return _FOLDERS.sub("", name)
 
 
-def identities_in(document: Document, case: Case | None) -> Identities:
+def identities_in(document: Document, cells: Sequence[Case]) -> Identities:
     """Gather every name, those of scores and cases that have since been removed too."""
     study = document.study
     scope = study_scope(study)
@@ -51,23 +55,43 @@ def identities_in(document: Document, case: Case | None) -> Identities:
     recordings, speakers = list(catalogue.numbers), list(catalogue.speaker.values)
     for entry in document.history:
         recordings += entry.computation.foils if entry.computation else ()
+        speakers += [subject.speaker for subject in entry.about]
     for other in study.cases:
-        for recording in (other.questioned, other.suspect):
+        for recording in other.every_recording():
             recordings.append(recording.name)
-            speakers += describe(scope.dataset, other, recording).speakers
+            own = describe(scope.dataset, other, recording).speakers
+            speakers += own
+            for value in _naming_values(scope.dataset, other, recording, safe):
+                by_name.setdefault(value, Identity(SPEAKER_KIND, next(iter(own), value)))
     for name in recordings:
         by_name |= dict.fromkeys(_spellings(name), Identity(RECORDING_KIND, stem_of(name)))
     by_name |= {name: Identity(SPEAKER_KIND, name) for name in speakers}
     by_name.pop("", None)
-    return Identities(by_name, _own_names(scope.dataset, case, naming) if case else set(), safe)
+    pairs = (pair for cell in cells for pair in cell.pairs())
+    kept = {name for pair in pairs for name in _own_names(scope.dataset, pair, naming, safe)}
+    return Identities(by_name, kept, safe)
 
 
-def _own_names(dataset: Dataset, case: Case, columns: list[str]) -> set[str]:
+def _naming_values(
+    dataset: Dataset, case: Case, recording: CaseRecording, safe: list[str]
+) -> list[str]:
+    """A case's table is too short to show which columns are conditions: any may hold names."""
+    row = own_row(dataset, case.recordings, recording.name)
+    return [
+        value
+        for column, value in row.items()
+        if not any(same_column(column, own) for own in (SPEAKER, *safe))
+        and not (holds_notes(column) or is_number(value) or role_of(value))
+    ]
+
+
+def _own_names(dataset: Dataset, case: Case, columns: list[str], safe: list[str]) -> set[str]:
     """The suspect's other recordings count too. A questioned speaker who is known does not."""
     catalogue, suspect = dataset.catalogue, describe(dataset, case, case.suspect)
     others = [catalogue.names[at] for at in catalogue.of_speakers(suspect.speakers).nonzero()[0]]
     recordings = [case.questioned.name, case.suspect.name, *others]
     names = {spelling for name in recordings for spelling in _spellings(name)}
+    names.update(_naming_values(dataset, case, case.suspect, safe))
     return {*names, *suspect.speakers, *map(suspect.values.__getitem__, columns)} - {""}
 
 

@@ -1,7 +1,7 @@
 """Replacing names: exactly in the program's own words, and after a search in the examiner's."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from workbench.report.names.identities import (
@@ -13,8 +13,8 @@ from workbench.report.names.identities import (
 )
 from workbench.report.names.searching import NameSearch
 from workbench.scores.catalogue import SPEAKER
+from workbench.study.model.case import Case, CaseRecording, Details
 from workbench.study.model.notes import NOTE_TITLES, current_details
-from workbench.study.model.study import Case, Details
 from workbench.study.record.document import Document
 from workbench.study.record.history import entries_about
 
@@ -22,6 +22,7 @@ _QUOTED_OR_WORD = re.compile(r"“[^”]*”|[^\s“”(),;]+")
 _EXCLUSION = re.compile(r"(.*?Exclude the \w+ “[^”]*” from .*?: )(.*)", re.DOTALL)
 _AFTER_CRITERIA = r"; known: |; foils: |; with(?:out)? “|; \d+ drawn|; study |\) and without"
 _NAMES_FILES = re.compile(" (from|in|table) ")
+_RENAMING = re.compile("(Undo: |Redo: )?Rename ")
 _HIDDEN = "(values not printed)"
 _CONTEXT = 30
 
@@ -63,20 +64,22 @@ class Naming:
 class Pseudonyms:
     """Numbers names as they are first met, so that a number says nothing of a name.
 
-    The reported case's recordings and its suspect keep their names. `places` are all the places in
+    The reported cells' recordings and suspects keep their names. `places` are all the places in
     the examiner's own words that may hold another.
     """
 
-    def __init__(self, document: Document, case: Case | None, naming: Naming | None = None) -> None:
+    def __init__(
+        self, document: Document, cells: Sequence[Case], naming: Naming | None = None
+    ) -> None:
         self._naming = naming or Naming()
-        self._known = known = identities_in(document, case)
+        self._known = known = identities_in(document, cells)
         self._numbers: dict[str, dict[str, int]] = {}
         names = sorted(known.by_name, key=lambda name: name in known.own)
         people = [name for name in names if known.by_name[name].kind != RECORDING_KIND]
         self._search = NameSearch(names, people)
         found = {
             place.key: place
-            for where, text in _examiners_words(document, case)
+            for where, text in _examiners_words(document, cells)
             for place in self._places(where, text)
         }
         self.places = list(found.values())
@@ -94,6 +97,9 @@ class Pseudonyms:
 
     def names(self, names: Iterable[str]) -> list[str]:
         return [self.name(name) for name in names]
+
+    def block(self, block: CaseRecording) -> str:
+        return " + ".join(self.names(block.names))
 
     def note(self, text: str) -> str:
         """Replace the names in the examiner's own words."""
@@ -129,6 +135,8 @@ class Pseudonyms:
         """Replace the names in a line of the history. An exclusion's reason is the examiner's."""
         if found := _EXCLUSION.fullmatch(text):
             return self.text(found[1]) + self.note(self._without_private_criteria(found[2]))
+        if _RENAMING.match(text):
+            return self.note(text)
         if _NAMES_FILES.search(text):
             return re.sub(r"\S+\.\w+", lambda file: self.note(file[0]), self.text(text))
         return self.text(text)
@@ -160,19 +168,27 @@ class Pseudonyms:
         return "".join(pieces) + text[done:]
 
 
-def _examiners_words(document: Document, case: Case | None) -> Iterator[tuple[str, str]]:
+def _examiners_words(document: Document, cells: Sequence[Case]) -> Iterator[tuple[str, str]]:
     """Yield each text of the examiner's that a report prints, with where it is from."""
-    study = replace(document.study, cases=(case,) if case else ())
+    study = replace(document.study, cases=tuple(cells[:1]))
     exclusions = study.exclusions
-    if case:
+    for case in study.cases:
         details = current_details(case)
         for name, title in NOTE_TITLES.items():
             if getattr(details, name) != getattr(Details(), name):
                 yield title, getattr(details, name)
-        for entry in entries_about(document.history, document.study, case):
+        for entry in entries_about(document.history, document.study, cells):
+            if entry.kind == "sign-off":
+                yield "Reviewer's remarks", entry.text
             if found := _EXCLUSION.fullmatch(entry.text):
                 yield "Reason for an exclusion", found[2]
+        suspects = {cell.suspect.label for cell in cells}
+        for response in case.responses:
+            if response.suspect in suspects:
+                yield response.title, response.text
         exclusions += case.cohort.exclusions
+    for note in study.system_notes:
+        yield f"Settings of {note.system}", note.settings
     for exclusion in exclusions:
         yield "Reason for an exclusion", exclusion.reason
     for file in study.files():

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from workbench.core.errors import Undefined, attempt
 from workbench.core.memory import remembered
 from workbench.core.progress import Progress, part, silent, steps
-from workbench.core.wording import lr_sentence, two_figures
+from workbench.core.wording import counted, lr_sentence, two_figures
 from workbench.stats.bootstrap import Interval
 from workbench.stats.congruence import Position
-from workbench.study.casework.setup import Setup
+from workbench.study.casework.setup import Setup, set_up
 from workbench.study.methods.case_lineup import Lineup
 from workbench.study.methods.evidence import Evidence
 from workbench.study.methods.lineup import LINEUP
 from workbench.study.methods.method import Method, Outcome
 from workbench.study.methods.registry import answered, method_of
+from workbench.study.model.case import Case
+from workbench.study.model.choices import SIDES, Output, as_given
 from workbench.study.model.edits import without
-from workbench.study.model.study import Output, as_given
+from workbench.study.model.study import Study
 from workbench.study.validation.congruence import pair
 from workbench.study.validation.table import Performance, performance
 
@@ -90,7 +92,30 @@ class CaseResult:
             notes.append(f"Approximate 95% interval: {low} to {high}.")
         elif self.no_interval:
             notes.append(f"No interval. {self.no_interval}")
-        return [*notes, *self.reported.qualifiers]
+        return [*notes, *self.reported.qualifiers, *self._about_blocks()]
+
+    def _about_blocks(self) -> list[str]:
+        case, blocks = self.setup.case, self.setup.scope.blocks
+        if blocks is None:
+            return []
+        notes = [
+            f"The examiner declares the {len(block.names)} {side} recordings to be of one speaker."
+            for block, side in zip((case.questioned, case.suspect), SIDES, strict=True)
+            if block.joined
+        ]
+        notes.append(f"The LR rests on the mean of {len(case.pairs())} scores.")
+        if blocks.dropped:
+            notes.append(
+                "Left out for want of recordings like the suspect's: "
+                f"{counted(blocks.dropped, 'speaker')}."
+            )
+        if (size := blocks.questioned.shape[1]) < len(case.questioned.names):
+            notes.append(
+                "Most validation speakers have fewer questioned recordings, so theirs were "
+                "combined "
+                f"{size} at a time."
+            )
+        return notes
 
 
 @remembered
@@ -123,3 +148,18 @@ def case_position(evidence: Evidence, x: str, y: str) -> Position:
     point = evidence.score(x), evidence.score(y)
     pairing = pair(evidence.scope, as_given(x), as_given(y))
     return pairing.position(point, pairing.dividers("default"))
+
+
+def compute_grid(
+    study: Study, case: Case, progress: Progress = silent
+) -> list[tuple[Case, CaseResult]]:
+    """Compute the cells that can have an LR. If none can, raise the first one's reason."""
+    results, reasons = [], []
+    for cell, step in steps(case.cells(), progress):
+        try:
+            results.append((cell, compute_case(set_up(study, cell), progress=step)))
+        except Undefined as reason:
+            reasons.append(reason)
+    if not results:
+        raise reasons[0]
+    return results

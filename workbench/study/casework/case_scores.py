@@ -8,18 +8,48 @@ from workbench.core.wording import score_text
 from workbench.scores.reading import held_value
 from workbench.stats.arrays import FloatArray, IntArray
 from workbench.study.casework.recordings import case_table, describe
+from workbench.study.data.blocks import block_means
 from workbench.study.data.dataset import Dataset
+from workbench.study.data.scope import Scope
+from workbench.study.data.sets import scores_of
 from workbench.study.methods.evidence import CaseScores
-from workbench.study.model.study import Case
+from workbench.study.model.case import Case
 
 
 def case_scores(dataset: Dataset, case: Case, system: str) -> CaseScores:
-    return _gathered(dataset, bare(case), system)
+    """Return the scores of a cell's first pair of recordings."""
+    return _gathered(dataset, bare(case.pairs()[0]), system)
+
+
+def cell_scores(scope: Scope, case: Case, system: str) -> CaseScores:
+    """Return a cell's scores, which for blocks are means."""
+    each = [case_scores(scope.dataset, pair, system) for pair in case.pairs()]
+    if scope.blocks is None:
+        return each[0]
+    with np.errstate(invalid="ignore"):
+        score = float(np.mean([own.score for own in each]))
+        of_questioned = np.mean([own.of_questioned for own in each], axis=0)
+        of_suspect = np.mean([own.of_suspect for own in each], axis=0)
+    lacking = (own.why_none for own in each if np.isnan(own.score))
+    return CaseScores(
+        lab=scores_of(scope, system),
+        score=score,
+        of_questioned=block_means(of_questioned, scope.blocks.known),
+        of_suspect=block_means(of_suspect, scope.blocks.questioned),
+        why_none=next(lacking, Undefined(f"The scores of {system} are infinite both ways.")),
+    )
 
 
 def bare(case: Case) -> Case:
     """Strip a case of all that cannot change its scores."""
-    return Case("", case.questioned, case.suspect, case.sources, case.typed_scores)
+    return Case(
+        "",
+        case.questioned,
+        case.suspect,
+        case.sources,
+        case.typed_scores,
+        recordings=case.recordings,
+    )
 
 
 class _Gathering:

@@ -1,6 +1,7 @@
 """Choosing a case's foils. Nothing here looks at the value of a score."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,8 +13,8 @@ from workbench.study.casework.matching import Matching
 from workbench.study.casework.recordings import case_tables, describe
 from workbench.study.data.dataset import Dataset
 from workbench.study.data.scope import excluded, meeting
-from workbench.study.model.edits import without
-from workbench.study.model.study import Case, Study
+from workbench.study.model.case import Case
+from workbench.study.model.study import Study
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,10 @@ def candidates(study: Study, case: Case, matching: Matching) -> list[Candidate]:
         & meeting(catalogue, matching.scope.conditions.known + cohort.criteria)
         & ~matching.held_out
         & ~excluded(catalogue, study.exclusions)
-        & ~_of_other_cases(dataset, without(study.cases, case))
+        & ~of_cases_in(dataset, study.other_cases(case))
     )
+    if blocks := matching.scope.blocks:
+        pool = blocks.leads("known") & pool[blocks.known].all(axis=1)
     by_speaker: dict[str, list[int]] = {}
     for number in np.flatnonzero(pool).tolist():
         by_speaker.setdefault(catalogue.speaker[number], []).append(number)
@@ -68,12 +71,13 @@ def _lot(seed: int, speaker: str) -> bytes:
     return hashlib.sha256(f"{seed}:{speaker}".encode()).digest()
 
 
-def _of_other_cases(dataset: Dataset, others: tuple[Case, ...]) -> BoolArray:
+def of_cases_in(dataset: Dataset, others: Iterable[Case]) -> BoolArray:
+    """Mark these cases' recordings, and their speakers' others that no validation set has."""
     catalogue = dataset.catalogue
     described = [
         describe(dataset, other, recording)
         for other in others
-        for recording in (other.questioned, other.suspect)
+        for recording in other.every_recording()
     ]
     speakers = [speaker for one in described for speaker in one.speakers]
     marked = catalogue.of_speakers(speakers) & ~catalogue.scored
@@ -92,13 +96,14 @@ def in_a_score_file(dataset: Dataset, case: Case) -> BoolArray:
 
 def mismatches(matching: Matching, foils: tuple[int, ...]) -> tuple[str, ...]:
     """Say on which matched columns foils differ from the suspect, or may."""
-    found = []
+    found, members = [], matching.scope.members("known", foils).tolist()
     for column in matching.scope.matched:
-        cells, own = matching.scope.catalogue.columns[column], matching.suspect.values[column]
-        values = [fold(cells[foil]) for foil in foils]
-        if own and (differing := sum(value != fold(own) for value in values)):
+        cells = matching.scope.catalogue.columns[column]
+        own = list(dict.fromkeys(filter(None, (one.values[column] for one in matching.suspect))))
+        values = [frozenset(fold(cells[number]) for number in block) for block in members]
+        if own and (differing := sum(value != set(map(fold, own)) for value in values)):
             found.append(
-                f"The suspect's {column} is {quoted(own)}, unlike that of "
+                f"The suspect's {column} is {' and '.join(map(quoted, own))}, unlike that of "
                 f"{counted(differing, 'foil')}."
             )
         elif not own and len(set(values)) > 1:

@@ -3,18 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from workbench.scores.catalogue import Catalogue
 from workbench.stats.arrays import BoolArray
 from workbench.stats.copies import FEWEST_SHARED, close_pairs, improbable_ties, is_telling
-from workbench.study.casework.case_scores import case_scores
+from workbench.study.casework.case_scores import case_scores, cell_scores
 from workbench.study.casework.recordings import describe
 from workbench.study.data.copies import copied_recordings, signatures
 from workbench.study.data.dataset import Dataset
 from workbench.study.data.scope import Scope
-from workbench.study.model.study import SIDES, Case
+from workbench.study.model.case import Case
+from workbench.study.model.choices import SIDES
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,9 @@ def copies_in_validation(scope: Scope, case: Case) -> Copies:
     present = catalogue.scored.copy()
     present[list(scope.left_out)] = False
     of_the_case = set()
-    for system in dataset.tables:
-        scores = case_scores(dataset, case, system)
+    every_pair = [pair for cell in case.cells() for pair in cell.pairs()]
+    for system, own_pair in product(dataset.tables, every_pair):
+        scores = case_scores(dataset, own_pair, system)
         of_the_case.update(signatures(dataset, system, "questioned").like(scores.of_questioned))
         of_the_case.update(signatures(dataset, system, "known").like(scores.of_suspect))
     own = Copies(tuple(number for number in sorted(of_the_case) if present[number]))
@@ -65,7 +68,8 @@ def copies_in_validation(scope: Scope, case: Case) -> Copies:
             original, copy = sorted(pair, key=lambda at: (-recordings_of[speaker[at]], speaker[at]))
             if admitted[original] and admitted[copy] and speaker[original] != speaker[copy]:
                 among_others.setdefault(copy, original)
-    return Copies(own.of_the_case, tuple(among_others.items()), _is_one_recording(dataset, case))
+    with_itself = any(_is_one_recording(dataset, pair) for pair in case.pairs())
+    return Copies(own.of_the_case, tuple(among_others.items()), with_itself)
 
 
 def _is_one_recording(dataset: Dataset, case: Case) -> bool:
@@ -83,11 +87,11 @@ def _is_one_recording(dataset: Dataset, case: Case) -> bool:
     return False
 
 
-def copies_among_foils(dataset: Dataset, case: Case, foils: Sequence[int]) -> Copies:
+def copies_among_foils(scope: Scope, case: Case, foils: Sequence[int]) -> Copies:
     """Find copies among the recordings whose only scores are against the questioned one."""
-    count = len(dataset.catalogue.names)
+    dataset, count = scope.dataset, len(scope.catalogue.names)
     members = np.array([count + 1, *foils])
-    by_system = [case_scores(dataset, case, system) for system in dataset.tables]
+    by_system = [cell_scores(scope, case, system) for system in dataset.tables]
     columns = [scores.at(np.array([count]), members) for scores in by_system]
     columns = [own for own in columns if np.isfinite(own).sum() >= FEWEST_SHARED]
     if not columns:

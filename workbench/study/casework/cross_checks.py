@@ -4,7 +4,7 @@ from workbench.core.errors import Undefined
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.methods.case_lineup import line_up, rank_text
 from workbench.study.methods.registry import method_of, output_name
-from workbench.study.model.study import Output
+from workbench.study.model.choices import Output
 
 
 def cross_checks(

@@ -6,25 +6,31 @@ import numpy as np
 
 from workbench.core.errors import Undefined
 from workbench.core.wording import counted, listed, quoted
-from workbench.scores.catalogue import same_column
+from workbench.scores.catalogue import Catalogue, same_column
 from workbench.scores.tables.text import fold
 from workbench.stats.arrays import BoolArray
 from workbench.study.casework.copies import Copies, copies_in_validation
-from workbench.study.casework.recordings import Described, describe
+from workbench.study.casework.recordings import Described, describe, describe_members
+from workbench.study.data.blocks import BlockShape
 from workbench.study.data.scope import Scope, proposed_matching, sides_described, study_scope
+from workbench.study.model.case import Case
+from workbench.study.model.choices import SIDES, Conditions, Criterion, Side
 from workbench.study.model.edits import with_condition
-from workbench.study.model.study import SIDES, Case, Conditions, Criterion, Side, Study
+from workbench.study.model.study import Study
 
 WHOSE: dict[Side, str] = {"questioned": "questioned recording", "known": "suspect's recording"}
 
 
 @dataclass(frozen=True, eq=False)
 class Matching:
-    """`lacking` are the matched columns that still need a value, each with its side."""
+    """`questioned` and `suspect` describe the members of the cell's blocks.
+
+    `lacking` are the matched columns that still need a value, each with its side.
+    """
 
     scope: Scope
-    questioned: Described
-    suspect: Described
+    questioned: list[Described]
+    suspect: list[Described]
     held_out: BoolArray
     lacking: tuple[tuple[Side, str], ...]
     warnings: tuple[str, ...]
@@ -35,14 +41,27 @@ class Matching:
         return int(np.sum(self.held_out & self.scope.catalogue.scored))
 
     def held_out_text(self) -> str:
-        speakers = dict.fromkeys(self.suspect.speakers + self.questioned.speakers)
+        speakers = dict.fromkeys(
+            name for one in self.suspect + self.questioned for name in one.speakers
+        )
         return (
             f"Held out as {listed(list(speakers)) or 'the case'}: "
             f"{counted(self.recordings_held_out, 'validation recording')}."
         )
 
     def require_complete(self) -> None:
-        if not self.suspect.speakers:
+        for side, members in zip(SIDES, (self.questioned, self.suspect), strict=True):
+            named = list(
+                dict.fromkeys(one.speakers[0].casefold() for one in members if one.speakers)
+            )
+            if len(named) > 1:
+                raise Undefined(
+                    f"The combined {side} recordings are declared to be of one speaker, but their "
+                    f"speakers have {len(named)} different names.",
+                    "case",
+                    "Correct the speakers, or keep the recordings apart.",
+                )
+        if not any(one.speakers for one in self.suspect):
             raise Undefined(
                 "The suspect's speaker has no name, so the suspect's other recordings cannot be "
                 "kept out of the validation set.",
@@ -61,57 +80,108 @@ class Matching:
 
 def match(study: Study, case: Case) -> Matching:
     base = study_scope(study)
-    catalogue = base.catalogue
-    questioned, suspect = (
-        describe(base.dataset, case, own) for own in (case.questioned, case.suspect)
-    )
-    held_out = catalogue.of_speakers(questioned.speakers + suspect.speakers)
-    held_out[[own.number for own in (questioned, suspect) if own.number is not None]] = True
+    dataset, catalogue = base.dataset, base.catalogue
+    members: dict[Side, list[Described]] = {
+        "questioned": describe_members(dataset, case, case.questioned),
+        "known": describe_members(dataset, case, case.suspect),
+    }
+    everyone = [describe(dataset, case, recording) for recording in case.every_recording()]
+    held_out = catalogue.of_speakers([name for one in everyone for name in one.speakers])
+    held_out[[one.number for one in everyone if one.number is not None]] = True
 
-    conditions = case.conditions
-    lacking: list[tuple[Side, str]] = []
-    warnings = []
-    sex_columns = proposed_matching(study, base.dataset).sex
+    matcher = _Matcher(catalogue, case, members, catalogue.scored & ~held_out)
+    sex_columns = proposed_matching(study, dataset).sex
     for column in base.matched:
-        is_sex = column in sex_columns
-        values = {"questioned": questioned.values[column], "known": suspect.values[column]}
-        if is_sex and all(values.values()) and len(set(map(fold, values.values()))) > 1:
-            warnings.append(
-                f"The questioned recording's {column} is {quoted(values['questioned'])} and the "
-                f"suspect's is {quoted(values['known'])}. The suspect's holds for both sides."
-            )
-        differ = len(np.unique(catalogue.columns[column].codes[catalogue.scored & ~held_out])) > 1
-        chosen = all(_set_by_user(case.conditions, side, column) for side in SIDES)
-        if differ and column in case.unmatched and not chosen:
-            warnings.append(f"The case is not matched on {column}.")
-        for side in SIDES:
-            source: Side = "known" if is_sex else side
-            if column in case.unmatched or _set_by_user(case.conditions, side, column):
-                continue
-            if not values[side] and side not in sides_described(catalogue, column):
-                continue
-            if values[source]:
-                conditions = with_condition(
-                    conditions, [side], Criterion(column, (values[source],))
-                )
-            elif is_sex and (own := _set_by_user(case.conditions, "known", column)):
-                conditions = with_condition(conditions, [side], own)
-            elif differ:
-                lacking.append((source, column))
-    scope = _without(replace(base, conditions=conditions), held_out)
+        matcher.match_on(column, is_sex=column in sex_columns)
+    scope = _without(replace(base, conditions=matcher.conditions), held_out)
     copies = copies_in_validation(scope, case)
     if not case.keeps_copies:
         held_out |= copies.marked(catalogue)
         scope = _without(scope, held_out)
     return Matching(
-        scope=scope,
-        questioned=questioned,
-        suspect=suspect,
+        scope=replace(scope, shape=matcher.shape()),
+        questioned=members["questioned"],
+        suspect=members["known"],
         held_out=held_out,
-        lacking=tuple(dict.fromkeys(lacking)),
-        warnings=tuple(warnings),
+        lacking=tuple(dict.fromkeys(matcher.lacking)),
+        warnings=tuple(matcher.warnings),
         copies=copies,
     )
+
+
+class _Matcher:
+    """Adds the case's own values to its conditions, one matched column at a time."""
+
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        case: Case,
+        members: dict[Side, list[Described]],
+        validated: BoolArray,
+    ) -> None:
+        self._catalogue, self._case, self._members, self._validated = (
+            catalogue,
+            case,
+            members,
+            validated,
+        )
+        self.conditions = case.conditions
+        self.lacking: list[tuple[Side, str]] = []
+        self.warnings: list[str] = []
+        self._shaping: list[str] = []
+
+    def match_on(self, column: str, *, is_sex: bool) -> None:
+        case = self._case
+        values = {side: self._values(side, column, is_sex) for side in SIDES}
+        if is_sex:
+            self._compare_sexes(column, values)
+        differ = len(np.unique(self._catalogue.columns[column].codes[self._validated])) > 1
+        open_sides = [side for side in SIDES if not _set_by_user(case.conditions, side, column)]
+        if column in case.unmatched:
+            if differ and open_sides:
+                self.warnings.append(f"The case is not matched on {column}.")
+            return
+        for side in open_sides:
+            if not values[side] and side not in sides_described(self._catalogue, column):
+                continue
+            source: Side = "known" if is_sex else side
+            if values[source]:
+                self.conditions = with_condition(
+                    self.conditions, [side], Criterion(column, values[source])
+                )
+                if side == "known" and not is_sex:
+                    self._shaping.append(column)
+            elif is_sex and (own := _set_by_user(case.conditions, "known", column)):
+                self.conditions = with_condition(self.conditions, [side], own)
+            elif differ:
+                self.lacking.append((source, column))
+
+    def _values(self, side: Side, column: str, is_sex: bool) -> tuple[str, ...]:
+        """A block has values only if all its recordings do. One of them may tell the sex."""
+        given = [one.values[column] for one in self._members[side]]
+        if not is_sex and not all(given):
+            return ()
+        return tuple({fold(value): value for value in given if value}.values())
+
+    def _compare_sexes(self, column: str, values: dict[Side, tuple[str, ...]]) -> None:
+        if any(len(own) > 1 for own in values.values()):
+            raise Undefined(
+                f"Recordings that are declared to be of one speaker differ in {column}.",
+                "case",
+                "Correct the values, or keep the recordings apart.",
+            )
+        if all(values.values()) and fold(values["questioned"][0]) != fold(values["known"][0]):
+            self.warnings.append(
+                f"The questioned recording's {column} is {quoted(values['questioned'][0])} and the "
+                f"suspect's is {quoted(values['known'][0])}. The suspect's holds for both sides."
+            )
+
+    def shape(self) -> BlockShape | None:
+        questioned, known = self._members["questioned"], self._members["known"]
+        if len(questioned) == len(known) == 1:
+            return None
+        kinds = sorted(tuple(fold(one.values[column]) for column in self._shaping) for one in known)
+        return BlockShape(len(questioned), tuple(self._shaping), tuple(kinds))
 
 
 def _without(scope: Scope, held_out: BoolArray) -> Scope:

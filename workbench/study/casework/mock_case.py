@@ -9,7 +9,9 @@ from workbench.study.casework.setup import Setup, set_up
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.case_lineup import Lineup, line_up
-from workbench.study.model.study import Case, CaseRecording, Exclusion, Study
+from workbench.study.model.case import Case, CaseRecording
+from workbench.study.model.choices import Exclusion
+from workbench.study.model.study import Study
 
 _TRIES = 25
 

@@ -2,11 +2,18 @@
 
 from collections import Counter
 
-from workbench.study.casework.recordings import case_tables
+from workbench.core.errors import UserError
+from workbench.scores.vocabulary import header_word, role_of
+from workbench.study.casework.case_scores import case_scores
+from workbench.study.casework.recordings import case_tables, own_row, speakers_of
 from workbench.study.data.dataset import Dataset
 from workbench.study.data.scope import study_scope
+from workbench.study.model.case import Case, CaseRecording
+from workbench.study.model.choices import SIDES, Conditions
 from workbench.study.model.edits import unused_name
-from workbench.study.model.study import Case, CaseRecording, Conditions, Study
+from workbench.study.model.study import Study
+
+_MOST_PROPOSED = 20
 
 
 def blank_case(study: Study) -> Case:
@@ -38,3 +45,40 @@ def likely_recordings(dataset: Dataset, case: Case) -> tuple[list[str], list[str
             counts.update(table.rows.names[code] for code in codes[new[codes]].tolist())
     questioned, known = ([name for name, _ in counts.most_common()] for counts in sides)
     return questioned, known
+
+
+def with_likely_recordings(dataset: Dataset, case: Case) -> Case:
+    """Propose each of the case's recordings by itself, where its side is plain."""
+    likely = likely_recordings(dataset, case)
+    proposed = []
+    for side, own, opposite in zip(SIDES, likely, reversed(likely), strict=True):
+        names = [name for name in own if name not in opposite or _role(dataset, case, name) == side]
+        # A recording that the lab's table lists may as well be a foil.
+        strangers = [name for name in names if dataset.catalogue.find(name) is None]
+        if strangers or len(names) > 1:
+            names = strangers
+        if not 0 < len(names) <= _MOST_PROPOSED:
+            names = [""]
+        proposed.append([CaseRecording(name) for name in sorted(names)])
+    return case.with_recordings(*proposed)
+
+
+def _role(dataset: Dataset, case: Case, name: str) -> str | None:
+    row = own_row(dataset, case.recordings, name)
+    return next((role_of(row[column]) for column in row if header_word(column) == "role"), None)
+
+
+def require_well_formed(dataset: Dataset, case: Case) -> None:
+    names = [one.name for one in case.every_recording()]
+    if not all(names):
+        raise UserError("Name two recordings or more: fill in every row, or remove it.")
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
+        raise UserError(f"Name two recordings or more, each once. The case has {twice[0]} twice.")
+    for block in case.all_suspects:
+        if not speakers_of(dataset, case, block):
+            raise UserError(
+                f"Name the suspect's speaker in {block.name}, so that they can be kept out of the "
+                "validation set."
+            )
+    for system, _ in case.typed_scores:
+        case_scores(dataset, case, system)  # refuses one that a file contradicts

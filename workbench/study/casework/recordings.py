@@ -1,18 +1,18 @@
 """What the study knows of a case's recordings, and the case's own score files."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import PureWindowsPath
-
-import numpy as np
 
 from workbench.core.memory import remembered
 from workbench.core.wording import listed
-from workbench.scores.catalogue import Catalogue, same_column
+from workbench.scores.catalogue import SPEAKER, Catalogue, same_column
 from workbench.scores.score_table import ScoreTable
+from workbench.scores.source import RecordingsSource
 from workbench.scores.speakers import from_rule
 from workbench.scores.vocabulary import is_missing
 from workbench.study.data.dataset import Dataset
-from workbench.study.model.study import Case, CaseRecording
+from workbench.study.model.case import Case, CaseRecording
 
 
 @dataclass(frozen=True)
@@ -38,29 +38,59 @@ def case_summary(dataset: Dataset, case: Case, system: str) -> list[str]:
     table = case_table(dataset, case, system)
     if table is None:
         return []
-    unknown = dataset.catalogue.numbers_of(table) < 0
-    strangers = [table.rows.names[at] for at in np.unique(table.rows.known) if unknown[at]]
-    lines = table.summary(labels=False)
-    if strangers := [name for name in strangers if name != case.suspect.name]:
-        lines.append(
-            f"In no validation file or recordings table, so never foils: {listed(strangers, 3)}."
-        )
+    names, unknown = table.rows.names, dataset.catalogue.numbers_of(table) < 0
+    own = {one.name for one in case.every_recording()}
+    own |= {name for name in compress(names, unknown) if own_row(dataset, case.recordings, name)}
+    # What the lab's table lacks is no fault here: a case's recordings do not belong in it.
+    lines = [
+        line for line in table.summary(labels=False) if not (own and "recordings table" in line)
+    ]
+    if strangers := [name for name in compress(names, unknown) if name not in own]:
+        lines.append(f"Not in the lab's data, so never foils: {listed(strangers, 3)}.")
     return lines
 
 
 def describe(dataset: Dataset, case: Case, recording: CaseRecording) -> Described:
-    """Gather what is known of a recording. What was typed outranks what the files say."""
-    return _described(dataset, tuple(case_tables(dataset, case)), recording)
+    """Gather what is known of a recording: as typed, then in the case's table, then elsewhere."""
+    return _described(
+        dataset, tuple(case_tables(dataset, case)), case.recordings, recording.members[0]
+    )
+
+
+def describe_members(dataset: Dataset, case: Case, block: CaseRecording) -> list[Described]:
+    return [describe(dataset, case, member) for member in block.members]
+
+
+def speakers_of(dataset: Dataset, case: Case, block: CaseRecording) -> tuple[str, ...]:
+    """Return every name for the speaker of a recording or a block."""
+    described = describe_members(dataset, case, block)
+    return tuple(dict.fromkeys(name for one in described for name in one.speakers))
+
+
+def own_row(dataset: Dataset, table: RecordingsSource | None, name: str) -> dict[str, str]:
+    """Return what the case's own table says of a recording, its speaker included."""
+    if table is None:
+        return {}
+    recordings = dataset.further_recordings(table)
+    join = recordings.join([name])
+    if (row := int(join.row[0])) < 0 or join.suffix:
+        return {}
+    cells = {column: values[row] for column, values in recordings.columns.items()}
+    return cells | {SPEAKER: recordings.speakers[row]}
 
 
 @remembered
 def _described(
-    dataset: Dataset, tables: tuple[ScoreTable, ...], recording: CaseRecording
+    dataset: Dataset,
+    tables: tuple[ScoreTable, ...],
+    own_table: RecordingsSource | None,
+    recording: CaseRecording,
 ) -> Described:
     catalogue, name = dataset.catalogue, recording.name
     tables = tuple(table for table in tables if name in table.rows.names)
     number = _number(catalogue, tables, name)
-    speakers, cells = [recording.speaker], list(recording.values)
+    row = own_row(dataset, own_table, name)
+    speakers, cells = [recording.speaker, row.pop(SPEAKER, "")], [*recording.values, *row.items()]
     if number is not None:
         speakers.append(catalogue.speaker[number])
         cells += [(column, own[number]) for column, own in catalogue.columns.items()]

@@ -14,7 +14,7 @@ from workbench.stats.copies import FEWEST_SHARED, close_pairs, copy_tolerance, d
 from workbench.study.data.dataset import Dataset
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of
-from workbench.study.model.study import Side
+from workbench.study.model.choices import Side
 
 _MOST_PARTNERS = 128
 _FEWEST_PAIRS = 20

@@ -11,13 +11,14 @@ from workbench.scores.catalogue import build_catalogue
 from workbench.scores.comparisons import Comparisons
 from workbench.scores.lookup import ListedScores, Scores
 from workbench.scores.reader import Reader
+from workbench.scores.recordings import Recordings
 from workbench.scores.score_table import ScoreTable, load_scores
-from workbench.scores.source import Source
+from workbench.scores.source import RecordingsSource, Source
 from workbench.stats.arrays import BoolArray
 from workbench.study.model.study import Inputs, Study
 
 _SCOPES_HELD = 8
-_CASES_HELD = 16
+_CASES_HELD = 32
 
 
 class Dataset:
@@ -63,6 +64,11 @@ class Dataset:
     @remembered
     def scores(self, system: str) -> Scores:
         return ListedScores(self._sets[system])
+
+    @remembered
+    def further_recordings(self, source: RecordingsSource) -> Recordings:
+        """Read a table whose recordings stay out of the catalogue."""
+        return self.reader.recordings(source)
 
     @remembered
     def further_table(self, system: str, sources: tuple[Source, ...]) -> ScoreTable:

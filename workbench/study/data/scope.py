@@ -1,43 +1,38 @@
 """Which comparisons a result rests on: the conditions, less what is excluded or held out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from workbench.core.errors import Undefined
-from workbench.core.memory import Memory
+from workbench.core.memory import Memory, remembered
 from workbench.core.progress import Progress, silent
 from workbench.core.wording import listed, quoted
 from workbench.scores.catalogue import Catalogue
 from workbench.scores.tables.numbers import is_number, to_number
 from workbench.scores.tables.text import fold
-from workbench.stats.arrays import BoolArray
+from workbench.stats.arrays import BoolArray, IntArray
+from workbench.study.data.blocks import Blocks, BlockShape, form_blocks
 from workbench.study.data.dataset import Dataset, dataset_of
-from workbench.study.model.study import (
-    SIDES,
-    Conditions,
-    Criterion,
-    Exclusion,
-    Inputs,
-    Matched,
-    Side,
-    Study,
-)
+from workbench.study.model.choices import SIDES, Conditions, Criterion, Exclusion, Side
+from workbench.study.model.study import Inputs, Matched, Study
 
 
 @dataclass(frozen=True)
 class Scope:
     """`left_out` numbers recordings in the catalogue. Foils share the `matched` columns.
 
-    In a `normalised` scope, every system's scores are its normalised ones.
+    With a `shape`, recordings are compared in blocks. In a `normalised` scope, every system's
+    scores are its normalised ones.
     """
 
     dataset: Dataset
     conditions: Conditions
     left_out: frozenset[int]
     matched: tuple[str, ...]
+    shape: BlockShape | None = None
     normalised: bool = False
 
     @cached_property
@@ -56,6 +51,24 @@ class Scope:
         admitted = meeting(self.catalogue, self.conditions.on(side))
         admitted[list(self.left_out)] = False
         return admitted
+
+    @property
+    @remembered
+    def blocks(self) -> Blocks | None:
+        if self.shape is None:
+            return None
+        return form_blocks(
+            self.catalogue, self.shape, self.admits("questioned"), self.admits("known")
+        )
+
+    def compares(self, side: Side) -> BoolArray:
+        """Mark what is compared on a side: the admitted recordings, or the first of each block."""
+        return self.blocks.leads(side) if self.blocks else self.admits(side)
+
+    def members(self, side: Side, numbers: Sequence[int] | IntArray) -> IntArray:
+        """Return the recordings behind each of `numbers`, a row each."""
+        own = np.array(numbers, dtype=np.int64)
+        return self.blocks.members(side)[own] if self.blocks else own[:, None]
 
 
 def study_scope(study: Study, progress: Progress = silent) -> Scope:

@@ -13,11 +13,12 @@ from workbench.scores.lookup import Scores, rescored
 from workbench.stats.arrays import BoolArray
 from workbench.stats.metrics import Metrics, measure
 from workbench.stats.normalising import FEWEST_IN_A_COHORT
+from workbench.study.data.blocks import AveragedScores
 from workbench.study.data.foil_pool import FoilPool, pool_of
 from workbench.study.data.normalising import Cohorts, NormalisedScores
 from workbench.study.data.scope import Scope, meeting, on_side
+from workbench.study.model.choices import SIDES, Conditions
 from workbench.study.model.names import conditions_text, criterion_text
-from workbench.study.model.study import SIDES, Conditions
 
 FEWEST_COHORT_SCORES = 0.5
 FEWEST_NORMALISED = 0.9
@@ -53,7 +54,8 @@ def scores_of(scope: Scope, system: str) -> Scores:
     if scope.normalised:
         plain = replace(scope, normalised=False)
         return NormalisedScores(scores_of(plain, system), cohorts_of(plain, system))
-    return scope.dataset.scores(system)
+    scores = scope.dataset.scores(system)
+    return AveragedScores(scores, scope.blocks) if scope.blocks else scores
 
 
 @remembered
@@ -111,7 +113,12 @@ def _chosen(scope: Scope, system: str) -> Sets:
         raise Undefined(
             "The scores have no names, so conditions cannot be applied to them.", "scores"
         )
-    sets = scope.dataset.comparisons(system, scope.admits("questioned"), scope.admits("known"))
+    sets = scope.dataset.comparisons(system, scope.compares("questioned"), scope.compares("known"))
+    if scope.blocks:
+        for own in sets:
+            own.require_names("they cannot be put into blocks")
+        scores = scores_of(scope, system)
+        sets = [rescored(replace(own, mirrored=False).in_order(), scores) for own in sets]
     found = Sets(sets[0], sets[0]) if len(sets) == 1 else _kept_apart(*sets)
     _require_both_classes(scope, found.tested, f"validation scores of {system}")
     _require_both_classes(scope, found.training, f"calibration scores of {system}")
@@ -145,6 +152,12 @@ def _require_both_classes(scope: Scope, comparisons: Comparisons, what: str) -> 
                     "conditions",
                     "Add validation scores for such recordings, or change the conditions.",
                 )
+    if scope.blocks:
+        raise Undefined(
+            f"Too few speakers in the {what} have recordings to form blocks like the case's.",
+            "case",
+            "Combine fewer recordings, or add validation scores.",
+        )
     kind = "different-speaker" if comparisons.same.any() else "same-speaker"
     raise Undefined(
         f"No {kind} comparison is left in the {what}, after the conditions "

@@ -11,8 +11,10 @@ from workbench.study.methods.linear import FUSION, LINEAR
 from workbench.study.methods.lineup import LINEUP
 from workbench.study.methods.method import Outcome
 from workbench.study.methods.registry import answered, lr_outputs
+from workbench.study.model.case import Case, CaseRecording, block_of
+from workbench.study.model.choices import BASES, Conditions, Criterion
 from workbench.study.model.edits import with_case
-from workbench.study.model.study import BASES, CaseRecording, Conditions, Criterion, Study
+from workbench.study.model.study import Study
 from workbench.study.validation.table import performance
 
 
@@ -61,6 +63,16 @@ def _lrs(outcome: Outcome) -> dict:
     at_bound |= {"lr" for name in at_bound if parts[name].lr == outcome.lr}
     lrs = {"lr": outcome.lr} | {name: own.lr for name, own in parts.items()}
     return {name: AtBound(lr) if name in at_bound else lr for name, lr in lrs.items()}
+
+
+def block_values(study: Study, problem: dict) -> dict:
+    """The blocks are of validation speakers, who are held out as in any case."""
+    questioned, suspect = (
+        block_of([CaseRecording(name) for name in problem[side]])
+        for side in ("questioned", "suspect")
+    )
+    case = Case("Blocks", questioned, suspect, system="neural")
+    return system_values(set_up(with_case(study, None, case), case).evidence, "neural")
 
 
 class AtBound(float):

@@ -19,15 +19,10 @@ from workbench.study.methods.linear import LINEAR
 from workbench.study.methods.lineup import LINEUP_MEASURED, LINEUP_PUBLISHED
 from workbench.study.methods.method import Method, Outcome
 from workbench.study.methods.registry import answered
+from workbench.study.model.case import CaseRecording
+from workbench.study.model.choices import Conditions, Criterion, Output, as_given
 from workbench.study.model.edits import with_case
-from workbench.study.model.study import (
-    CaseRecording,
-    Conditions,
-    Criterion,
-    Output,
-    Study,
-    as_given,
-)
+from workbench.study.model.study import Study
 from workbench.study.validation.congruence import congruence, pair
 from workbench.study.validation.table import performance
 

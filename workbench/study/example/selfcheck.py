@@ -11,7 +11,7 @@ from typing import Any
 
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.shipped import shipped
-from workbench.study.example.cautious_values import AtBound, cautious_values
+from workbench.study.example.cautious_values import AtBound, block_values, cautious_values
 from workbench.study.example.reference_values import (
     each,
     female_subset,
@@ -112,6 +112,9 @@ def selfcheck(progress: Progress = silent) -> list[Group]:
     for name, step in steps([*study.system_names, FUSION.key], part(progress, 0.4, 1)):
         computed = cautious_values(study, name, cautious[name], step)
         found += _values(name, cautious[name], computed, ("cllr_interval", "eer_interval"), 1e-4)
+    blocks = cautious["several_recordings_neural"]
+    computed = [block_values(study, problem) for problem in blocks]
+    found += _values("blocks", blocks, computed, ("questioned", "suspect"), 1e-4)
     tolerance = "1 in 10,000; cross-validated 0.0002; 3% at a bound"
     return [*groups, Group("Normalised and cautious LRs in the example", tolerance, found)]
 

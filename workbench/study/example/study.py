@@ -1,6 +1,7 @@
-"""The example that ships with the program: three systems and four mock cases."""
+"""The example that ships with the program: three systems and five mock cases."""
 
 import shutil
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,22 +10,14 @@ from workbench.core.progress import Progress, silent, steps
 from workbench.core.shipped import shipped
 from workbench.scores.source import RecordingsSource, Source
 from workbench.scores.tables.files import InputFile
-from workbench.study.casework.case_result import compute_case
-from workbench.study.casework.setup import set_up
+from workbench.study.casework.case_result import compute_grid
 from workbench.study.importing.settling import settled
-from workbench.study.model.study import (
-    Case,
-    CaseRecording,
-    Conditions,
-    Criterion,
-    Details,
-    Study,
-    System,
-    as_given,
-)
+from workbench.study.model.case import Case, CaseRecording, Details
+from workbench.study.model.choices import Conditions, Criterion, as_given
+from workbench.study.model.study import Study, System
 from workbench.study.record import file
-from workbench.study.record.changes import Change
-from workbench.study.record.document import Document, View
+from workbench.study.record.change import Change
+from workbench.study.record.document import Document, View, login_name
 
 SYSTEMS = ("neural", "mfcc", "formants")
 NOTICE = "Example data: for demonstration and training only"
@@ -57,20 +50,33 @@ def _case(number: int) -> Case:
     )
 
 
+def _case_of_several() -> Case:
+    calls = [CaseRecording(f"Q5_call{number}.wav") for number in (1, 2)]
+    suspects = [CaseRecording(f"K{number}_interview.wav") for number in (5, 6)]
+    case = _case(5).with_recordings(calls, suspects)
+    return replace(
+        case,
+        recordings=RecordingsSource(_source("case-5/recordings.csv").file),
+        details=replace(case.details, population=case.details.population.replace("women", "men")),
+    )
+
+
 def example_study() -> Study:
     female = Criterion("sex", ("female",))
     return Study(
         tuple(System(name, (_source(f"validation/{name}.csv"),)) for name in SYSTEMS),
         RecordingsSource(_source("recordings.csv").file),
         conditions=Conditions((female,), (female, Criterion("channel", ("microphone",)))),
-        cases=tuple(map(_case, range(1, 5))),
+        cases=(*map(_case, range(1, 5)), _case_of_several()),
     )
 
 
-def example_document(progress: Progress = silent) -> Document:
+def example_document(progress: Progress = silent, user: str = "") -> Document:
     view = View("Case 1", as_given("neural"), as_given("formants"))
     study = settled(example_study(), progress)
-    return Document(view=view).edited(study, [Change("Open the example")])
+    return Document(view=view, user=user or login_name()).edited(
+        study, [Change("Open the example")]
+    )
 
 
 @cache
@@ -97,8 +103,7 @@ def write_example(folder: Path, progress: Progress = silent) -> Path:
             raise UserError(f"{path} exists already. Choose an empty folder.")
     document = example_document()
     for case, step in steps(document.study.cases, progress):
-        result = compute_case(set_up(document.study, case), progress=step)
-        document = document.with_computed(case, result)
+        document = document.with_grid(compute_grid(document.study, case, step))
     try:
         for own, copy in copies.items():
             copy.parent.mkdir(parents=True, exist_ok=True)

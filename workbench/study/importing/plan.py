@@ -6,9 +6,10 @@ from typing import Literal
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress, silent
 from workbench.scores.source import Meaning, RecordingsSource, Source
-from workbench.study.casework.new_case import blank_case
+from workbench.study.casework.new_case import blank_case, with_likely_recordings
 from workbench.study.casework.recordings import case_summary, case_table
 from workbench.study.data.dataset import dataset_of
+from workbench.study.importing.corrections import require_no_correction
 from workbench.study.importing.settling import settled, settled_case
 from workbench.study.importing.systems import (
     part_for,
@@ -17,6 +18,7 @@ from workbench.study.importing.systems import (
     require_same_system,
     systems_in,
 )
+from workbench.study.model.case import Case
 from workbench.study.model.edits import (
     swapped_in,
     with_case,
@@ -25,7 +27,7 @@ from workbench.study.model.edits import (
     without,
     without_system,
 )
-from workbench.study.model.study import Case, Study
+from workbench.study.model.study import Study
 
 Purpose = Literal["system", "validation", "calibration", "case"]
 PURPOSE_NAMES: dict[Purpose, str] = {
@@ -40,7 +42,8 @@ PURPOSE_NAMES: dict[Purpose, str] = {
 class ImportPlan:
     """`name` is a new system's, or a new name for `system`. Without `case`, case scores start one.
 
-    `replacing` is the source whose import choices are being changed.
+    `replacing` is the source whose import choices are being changed. A corrected file `supersedes`
+    an earlier one. `case_recordings` is a table that came with the case's scores.
     """
 
     source: Source
@@ -51,6 +54,8 @@ class ImportPlan:
     meaning: Meaning = field(default_factory=Meaning)
     recordings: RecordingsSource | None = None
     replacing: Source | None = None
+    supersedes: Source | None = None
+    case_recordings: RecordingsSource | None = None
 
 
 @dataclass(frozen=True)
@@ -83,14 +88,20 @@ def carry_out(study: Study, plan: ImportPlan, progress: Progress = silent) -> Im
     source = part_for(reader, system, plan.source)
     if not plan.replacing:
         require_same_system(reader, system, source, without(study.system_names, system.name))
-    if plan.purpose == "case":
-        return _with_case_scores(study, plan, source, progress)
-    if plan.purpose == "calibration":
-        changed = replace(
-            system, calibration=swapped_in(system.calibration, plan.replacing, source)
+    old = plan.replacing
+    held = _files_in_that_use(study, plan)
+    if plan.supersedes:
+        old = next((one for one in held if one.file == plan.supersedes.file), None)
+    if not source.average_repeats:
+        require_no_correction(
+            dataset_of(study, progress), plan.system, [one for one in held if one != old], source
         )
+    if plan.purpose == "case":
+        return _with_case_scores(study, plan, old, source, progress)
+    if plan.purpose == "calibration":
+        changed = replace(system, calibration=swapped_in(system.calibration, old, source))
     else:
-        changed = replace(system, sources=swapped_in(system.sources, plan.replacing, source))
+        changed = replace(system, sources=swapped_in(system.sources, old, source))
     if plan.replacing and plan.purpose == "validation":
         name = plan.name if plan.name == system.name else _checked_name(study, plan.name)
         changed = replace(changed, name=name, meaning=plan.meaning)
@@ -107,6 +118,14 @@ def _reopened(study: Study, plan: ImportPlan) -> ImportPlan:
     if (plan.source, plan.meaning) != (plan.replacing, study.system(plan.system).meaning):
         return replace(plan, source=plan.source.reopened())
     return plan
+
+
+def _files_in_that_use(study: Study, plan: ImportPlan) -> tuple[Source, ...]:
+    if plan.purpose == "case":
+        case = study.case(plan.case)
+        return case.sources_of(plan.system) if case else ()
+    system = study.system(plan.system)
+    return system.calibration if plan.purpose == "calibration" else system.sources
 
 
 def _checked_name(study: Study, name: str) -> str:
@@ -128,11 +147,12 @@ def _outcome(study: Study, systems: list[str], which: int, progress: Progress) -
 
 
 def _with_case_scores(
-    study: Study, plan: ImportPlan, source: Source, progress: Progress
+    study: Study, plan: ImportPlan, earlier: Source | None, source: Source, progress: Progress
 ) -> Imported:
     old = study.case(plan.case)
     case = old or blank_case(study)
-    replaced = (plan.system, plan.replacing) if plan.replacing else None
+    case = replace(case, recordings=plan.case_recordings or case.recordings)
+    replaced = (plan.system, earlier) if earlier else None
     case = replace(case, sources=swapped_in(case.sources, replaced, (plan.system, source)))
     dataset = dataset_of(study, progress)
     case = settled_case(dataset, case)
@@ -140,14 +160,17 @@ def _with_case_scores(
     table = case_table(dataset, case, plan.system)
     assert table
     summary = tuple(case_summary(dataset, case, plan.system))
+    if case.recordings:
+        summary += (f"The case's own recordings table is {case.recordings.file.name}.",)
     if old:
-        if old.questioned.name not in table.rows.names and old.suspect.name not in table.rows.names:
+        if not any(one.name in table.rows.names for one in old.every_recording()):
             raise InputError(
-                f"Neither recording of {old.name} is in {source.file.name}. Choose another case.",
-                "case",
+                f"No recording of {old.name} is in {source.file.name}. Choose another case.", "case"
             )
         return Imported(settled(with_case(study, old, case)), summary)
-    return Imported(settled(study), summary, replace(case, system=plan.system))
+    return Imported(
+        settled(study), summary, with_likely_recordings(dataset, replace(case, system=plan.system))
+    )
 
 
 def imports_of(study: Study) -> list[ImportPlan]:

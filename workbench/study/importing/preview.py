@@ -3,21 +3,24 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from workbench.core.errors import UserError
+from workbench.core.errors import InputError, UserError
 from workbench.core.memory import remembered
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, listed
+from workbench.scores.recordings import Recordings
 from workbench.scores.roles import MATRIX_ROLES, Roles, side_columns
 from workbench.scores.source import RecordingsSource
 from workbench.scores.speakers import field_candidates, fields
 from workbench.scores.tables.table import Table
 from workbench.scores.tables.text import Coded
+from workbench.study.casework.recordings import own_row
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import study_scope
 from workbench.study.importing.plan import Imported, ImportPlan, carry_out
 from workbench.study.importing.settling import settled
 from workbench.study.importing.systems import part_names, with_roles
-from workbench.study.model.edits import with_recordings
+from workbench.study.model.case import Case
+from workbench.study.model.edits import with_case, with_recordings
 from workbench.study.model.study import Study
 
 
@@ -72,13 +75,16 @@ class RecordingsPreview:
 
 
 def preview_recordings(
-    study: Study, source: RecordingsSource, progress: Progress
+    study: Study, source: RecordingsSource, case: Case | None, progress: Progress
 ) -> RecordingsPreview:
+    """With a `case`, the table is that case's own."""
     found, reader = RecordingsPreview(source), study.parsed.reader
     try:
         found.sheets = reader.tables.sheet_names(source.file)
         found.table, found.source = reader.recordings_table(source), reader.with_columns(source)
         recordings = reader.recordings(found.source)
+        if case:
+            return _for_the_case(study, case, found, recordings)
         study = settled(with_recordings(study, found.source), progress)
     except UserError as error:
         return replace(found, summary=error)
@@ -95,3 +101,21 @@ def preview_recordings(
     for system, tables in dataset_of(study).tables.items():
         summary += [f"{system}: {line}" for line in tables[0].summary()]
     return replace(found, summary=summary, study=study)
+
+
+def _for_the_case(
+    study: Study, case: Case, found: RecordingsPreview, recordings: Recordings
+) -> RecordingsPreview:
+    names = [one.name for one in case.every_recording()]
+    absent = [name for name in names if not own_row(dataset_of(study), found.source, name)]
+    if absent == names:
+        raise InputError(
+            f"No recording of {case.name} ({listed(names, 3)}) is in {recordings.origin}."
+        )
+    summary = [
+        f"This table describes {len(names) - len(absent)} of the {len(names)} recordings of "
+        f"{case.name}. It stays in that case, and none of its rows becomes a foil.",
+        *recordings.notes,
+    ]
+    study = with_case(study, case, replace(case, recordings=found.source))
+    return replace(found, summary=summary, study=settled(study))

@@ -3,15 +3,16 @@
 from dataclasses import replace
 from typing import Literal
 
-import numpy as np
-
 from workbench.core.errors import UserError
 from workbench.scores import roles, vocabulary
 from workbench.scores.reader import Reader
 from workbench.scores.reading import read_source
 from workbench.scores.source import Meaning, Source
+from workbench.scores.speakers import fields
 from workbench.scores.tables.files import InputFile
 from workbench.scores.vocabulary import CONFIDENCE, KNOWN, LABEL, SCORE
+from workbench.study.data.dataset import dataset_of
+from workbench.study.importing.case_material import are_case_scores
 from workbench.study.importing.plan import ImportPlan
 from workbench.study.importing.systems import part_names, proposed_scale
 from workbench.study.model.edits import unused_name
@@ -58,12 +59,18 @@ def first_plan(study: Study, source: Source, active_case: str | None) -> ImportP
         rows, _ = read_source(reader, first_part, Meaning(), None)
     except UserError:
         return plan
-    # A case file has one questioned recording against many, and a few suspects' against the rest.
-    others = rows.known[rows.questioned != np.bincount(rows.questioned).argmax()]
-    one_case = 4 * len(np.unique(others)) <= len(np.unique(rows.known)) or not len(others)
-    if not rows.names or not one_case:
-        return plan
-    fitting = [case.name for case in study.cases if case.questioned.name in rows.names]
-    case = active_case if active_case in fitting else next(iter(fitting), None)
     only = study.system_names[0] if len(study.systems) == 1 else ""
-    return replace(plan, purpose="case", case=case, system=named or only)
+    if not are_case_scores(dataset_of(study), rows):
+        # The same name again is more likely a correction than a second system.
+        return replace(plan, purpose="validation") if named else plan
+    fitting = [
+        case.name
+        for case in study.cases
+        if any(name in rows.names for block in case.all_questioned for name in block.names)
+    ]
+    case = active_case if active_case in fitting else next(iter(fitting), None)
+    in_name = [
+        name for name in study.system_names if name.casefold() in map(str.casefold, fields(stem))
+    ]
+    system = named or only or (in_name[0] if len(in_name) == 1 else "")
+    return replace(plan, purpose="case", case=case, system=system)

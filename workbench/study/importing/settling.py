@@ -5,13 +5,15 @@ from dataclasses import replace
 from workbench.core.progress import Progress, silent
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.data.scope import proposed_matching
-from workbench.study.model.study import Case, Study
+from workbench.study.model.case import Case
+from workbench.study.model.study import Study
 
 
 def is_settled(study: Study) -> bool:
-    table_is_settled = study.recordings is None or study.recordings.layout is not None
+    tables = (study.recordings, *(case.recordings for case in study.cases))
+    tables_are_settled = all(table.layout for table in tables if table)
     sources_are_settled = all(source.is_settled for source in study.sources())
-    return study.matched is not None and table_is_settled and sources_are_settled
+    return study.matched is not None and tables_are_settled and sources_are_settled
 
 
 def settled(study: Study, progress: Progress = silent) -> Study:
@@ -37,4 +39,8 @@ def settled_case(dataset: Dataset, case: Case) -> Case:
         system: iter(dataset.further_table(system, case.sources_of(system)).sources)
         for system, _ in case.sources
     }
-    return replace(case, sources=tuple((system, next(read[system])) for system, _ in case.sources))
+    return replace(
+        case,
+        sources=tuple((system, next(read[system])) for system, _ in case.sources),
+        recordings=case.recordings and dataset.further_recordings(case.recordings).source,
+    )

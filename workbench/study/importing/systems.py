@@ -13,8 +13,9 @@ from workbench.scores.source import SCALE_NAMES, Meaning, Scale, Source
 from workbench.scores.vocabulary import SCORE, SPLIT, is_known_header, role_of
 from workbench.study.casework.recordings import case_table
 from workbench.study.data.dataset import dataset_of
+from workbench.study.model.case import Case
 from workbench.study.model.edits import unused_name
-from workbench.study.model.study import Case, Study, System
+from workbench.study.model.study import Study, System
 
 
 def with_roles(reader: Reader, source: Source) -> Source:

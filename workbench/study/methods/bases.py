@@ -17,7 +17,7 @@ from workbench.study.methods.evidence import Evidence
 from workbench.study.methods.linear import LINEAR, linear_outcome, require_scored_alike
 from workbench.study.methods.method import Method, Outcome, Validated
 from workbench.study.methods.normalised_case import normalised_evidence
-from workbench.study.model.study import Output
+from workbench.study.model.choices import Output
 
 _ALLOWED_FOR = "Allowing for how high both recordings score against other people"
 

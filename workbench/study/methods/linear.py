@@ -16,7 +16,7 @@ from workbench.study.data.sets import sets_of
 from workbench.study.methods.calibration import Calibration, calibrate
 from workbench.study.methods.evidence import Evidence
 from workbench.study.methods.method import Method, Outcome, Validated
-from workbench.study.model.study import Output
+from workbench.study.model.choices import Output
 
 _FITTED = (
     "It was fitted by logistic regression to the validation set, with the two kinds of comparison "

@@ -11,7 +11,7 @@ from workbench.study.methods.case_lineup import line_up
 from workbench.study.methods.evidence import Evidence
 from workbench.study.methods.lineup_validation import lineup_lrs, validation_lineups
 from workbench.study.methods.method import Method, Outcome, Validated
-from workbench.study.model.study import Output
+from workbench.study.model.choices import Output
 
 _LINEUP = (
     "The system scored the questioned recording against the suspect and against foils: recordings "

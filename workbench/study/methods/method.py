@@ -10,7 +10,7 @@ from workbench.stats.bootstrap import Interval
 from workbench.study.data.scope import Scope
 from workbench.study.methods.case_lineup import Lineup
 from workbench.study.methods.evidence import Evidence
-from workbench.study.model.study import Basis, Output
+from workbench.study.model.choices import Basis, Output
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,8 @@ from workbench.study.methods.lineup import (
     LINEUP_UNBOUNDED,
 )
 from workbench.study.methods.method import Method, Outcome, Validated
-from workbench.study.model.study import AS_GIVEN, BASES, Basis, Output, Study
+from workbench.study.model.choices import AS_GIVEN, BASES, Basis, Output
+from workbench.study.model.study import Study
 
 
 def _own_values(scope: Scope, output: Output, progress: Progress) -> Validated:

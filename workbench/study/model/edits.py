@@ -6,17 +6,10 @@ from itertools import count
 from typing import TypeVar
 
 from workbench.scores.source import RecordingsSource, Source
+from workbench.study.model.case import Case
+from workbench.study.model.choices import Conditions, Criterion, Output, Side
 from workbench.study.model.notes import following
-from workbench.study.model.study import (
-    Case,
-    Conditions,
-    Criterion,
-    Output,
-    Parsed,
-    Side,
-    Study,
-    System,
-)
+from workbench.study.model.study import Study, System
 
 Item = TypeVar("Item")
 
@@ -36,9 +29,11 @@ def unused_name(wanted: str, taken: Collection[str]) -> str:
 
 
 def with_case(study: Study, old: Case | None, new: Case) -> Study:
-    if old:
-        new = replace(new, details=following(old, new))
-    return replace(study, cases=swapped_in(study.cases, old, new))
+    """Put `new` in the place of the case that has the name of `old`, or at the end."""
+    held = study.case(old.name) if old else None
+    if held:
+        new = replace(new, details=following(held, new))
+    return replace(study, cases=swapped_in(study.cases, held, new))
 
 
 def with_system(study: Study, old: System | None, new: System) -> Study:
@@ -108,7 +103,12 @@ def renamed(study: Study, old: str, new: str) -> Study:
         if survives(limit.output)
     )
     unfused = tuple(filter(None, map(name, study.unfused)))
-    return replace(study, cases=cases, points=points, limits=limits, unfused=unfused)
+    notes = tuple(
+        replace(one, system=name(one.system)) for one in study.system_notes if name(one.system)
+    )
+    return replace(
+        study, cases=cases, points=points, limits=limits, unfused=unfused, system_notes=notes
+    )
 
 
 def with_criterion(criteria: tuple[Criterion, ...], new: Criterion) -> tuple[Criterion, ...]:
@@ -129,8 +129,3 @@ def with_conditions(study: Study, case: Case | None, conditions: Conditions) -> 
     if case is None:
         return replace(study, conditions=conditions)
     return with_case(study, case, replace(case, conditions=conditions))
-
-
-def for_a_new_case(study: Study) -> Study:
-    """Keep the validation data and how it is read. Drop everything that belongs to a case."""
-    return replace(study, cases=(), points=(), parsed=Parsed())

@@ -2,16 +2,8 @@
 
 from workbench.core.wording import decimal, percent, quoted
 from workbench.scores.catalogue import SPEAKER
-from workbench.study.model.study import (
-    SIDES,
-    Basis,
-    Conditions,
-    Criterion,
-    Inputs,
-    Limit,
-    Metric,
-    Output,
-)
+from workbench.study.model.choices import SIDES, Basis, Conditions, Criterion, Limit, Metric, Output
+from workbench.study.model.study import Inputs
 
 METRIC_NAMES: dict[Metric, str] = {
     "cllr": "Cllr",

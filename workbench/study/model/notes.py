@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from workbench.study.model.study import Case, Details
+from workbench.study.model.case import Case, Details
 
 NOTE_TITLES = {
     "same_proposition": "Same-speaker proposition",
@@ -17,12 +17,20 @@ _ABOUT_THE_SUSPECT = ("suspect_conditions", "representativeness")
 _ABOUT_BOTH = ("same_proposition", "different_proposition")
 
 
+def _recordings(case: Case) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    questioned, suspects = (
+        tuple(sorted(name for block in side for name in block.names))
+        for side in (case.all_questioned, case.all_suspects)
+    )
+    return questioned, suspects
+
+
 def following(old: Case, new: Case) -> Details:
     """Return the details of `new`, marked if they were written for other recordings."""
     written_for = new.details.written_for
     if new.details == old.details and written_for is None:
-        written_for = old.questioned.name, old.suspect.name
-    if written_for == (new.questioned.name, new.suspect.name):
+        written_for = _recordings(old)
+    if written_for == _recordings(new):
         written_for = None
     return replace(new.details, written_for=written_for)
 
@@ -32,10 +40,10 @@ def outdated_notes(case: Case) -> dict[str, str]:
     details = case.details
     if details.written_for is None:
         return {}
-    names = list(_ABOUT_BOTH)
-    if details.written_for[0] != case.questioned.name:
+    names, (questioned, suspects) = list(_ABOUT_BOTH), _recordings(case)
+    if details.written_for[0] != questioned:
         names += _ABOUT_THE_QUESTIONED
-    if details.written_for[1] != case.suspect.name:
+    if details.written_for[1] != suspects:
         names += _ABOUT_THE_SUSPECT
     written = {name: getattr(details, name) for name in names}
     return {name: text for name, text in written.items() if text != getattr(Details(), name)}

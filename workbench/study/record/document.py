@@ -1,19 +1,33 @@
 """A Document: the current Study, the results computed from it, and a history that only grows."""
 
+import getpass
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import takewhile
 
+from workbench.core.errors import UserError
 from workbench.core.wording import lr_text
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import Past
-from workbench.study.casework.recordings import describe
+from workbench.study.casework.recordings import speakers_of
 from workbench.study.casework.sightings import Sightings, after_edit
 from workbench.study.methods.registry import plottable
+from workbench.study.model.case import Case
+from workbench.study.model.choices import Output
 from workbench.study.model.edits import without
-from workbench.study.model.study import Case, Output, Study
-from workbench.study.record.changes import Change, describe_changes
-from workbench.study.record.history import Computation, Entry, Subject, computation, earlier_lrs
+from workbench.study.model.study import Study
+from workbench.study.record.chain import broken_links, digest, extended, fingerprint
+from workbench.study.record.change import Change
+from workbench.study.record.changes import describe_changes
+from workbench.study.record.history import (
+    Computation,
+    Entry,
+    Kind,
+    Subject,
+    computation,
+    earlier_lrs,
+)
 from workbench.study.record.numbers import case_numbers, validation_numbers
 from workbench.study.record.results import Results, StoredResult
 from workbench.study.record.selection import Selection
@@ -32,6 +46,13 @@ class View:
     highlight: str = ""
     trend: bool = False
     selection: Selection = field(default_factory=Selection)
+    questioned: str = ""
+    suspect: str = ""
+
+    def cell(self, study: Study) -> Case | None:
+        """Return the selected cell of the active case."""
+        case = study.case(self.case)
+        return case.cell(self.questioned, self.suspect) if case else None
 
     def following(self, old: Study, new: Study) -> "View":
         """Keep the axes on their systems when those are renamed."""
@@ -55,25 +76,69 @@ class View:
 
 
 @dataclass(frozen=True)
+class Issued:
+    """A report that was written, `about` these suspects if it is a case's."""
+
+    what: str
+    file_name: str
+    fingerprint: str
+    sha256: str
+    about: tuple[Subject, ...] = ()
+
+
+def login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return ""
+
+
+@dataclass(frozen=True)
 class Document:
+    """`user` is who the history will name for the next entry."""
+
     study: Study = field(default_factory=Study)
     history: tuple[Entry, ...] = ()
     view: View = View()
     results: Results = field(default_factory=Results)
     sightings: Sightings = ()
+    user: str = field(default_factory=login_name, compare=False)
 
     @property
     def case(self) -> Case | None:
         return self.study.case(self.view.case)
 
     @property
+    def cell(self) -> Case | None:
+        return self.view.cell(self.study)
+
+    @property
+    def state(self) -> str:
+        """The hash of the inputs and the choices."""
+        return digest(self.study, self.sightings)
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.history, self.state)
+
+    @property
     def axes(self) -> tuple[Output, Output] | None:
         return self.view.axes(self.study)
 
-    def logged(self, change: Change, computation: Computation | None = None) -> "Document":
-        time = datetime.now().astimezone().isoformat(timespec="seconds")
-        entry = Entry(time, change.text, change.names, computation, change.about)
-        return replace(self, history=(*self.history, entry))
+    def logged(
+        self, change: Change, computation: Computation | None = None, kind: Kind = "edit"
+    ) -> "Document":
+        entry = Entry(
+            time=datetime.now().astimezone().isoformat(timespec="seconds"),
+            text=change.text,
+            names=change.names,
+            computation=computation,
+            about=change.about,
+            kind=kind,
+            user=self.user,
+            state=self.state,
+        )
+        return replace(self, history=extended(self.history, entry))
 
     def edited(self, study: Study, changes: Iterable[Change] | None = None) -> "Document":
         """Make `study` current, and log how it differs. Undo gives its own `changes`."""
@@ -91,15 +156,51 @@ class Document:
     def with_validation(self, study: Study, rows: list[ValidationRow]) -> "Document":
         """Store the validation table of `study`, in the place of any earlier one."""
         stored = StoredResult.of(None, validation_numbers(rows))
-        document = self.logged(Change("Store the validation table"))
+        document = self.logged(Change("Store the validation table"), kind="validation")
         return replace(document, results=self.results.adding(study, None, stored))
 
-    def with_computed(self, case: Case, result: CaseResult) -> "Document":
-        cohort, logged = case.cohort, computation(self.study, case, result)
-        text = f"Compute {case.name}: {logged.method}, LR {lr_text(result.lr)}"
+    def with_computed(self, cell: Case, result: CaseResult) -> "Document":
+        cohort, logged = cell.cohort, computation(self.study, cell, result)
+        text = f"Compute {cell.title}: {logged.method}, LR {lr_text(result.lr)}"
         names = (*cohort.picks, *(exclusion.name for exclusion in cohort.exclusions))
-        speakers = describe(result.setup.scope.dataset, case, case.suspect).speakers
-        about = Subject(case.suspect.name, speakers[0])
-        document = self.logged(Change(text, names, (about,)), logged)
-        stored = StoredResult.of(case, case_numbers(result))
-        return replace(document, results=self.results.adding(self.study, case, stored))
+        speaker = speakers_of(result.setup.scope.dataset, cell, cell.suspect)[0]
+        about = tuple(Subject(name, speaker) for name in cell.suspect.names)
+        document = self.logged(Change(text, names, about), logged)
+        stored = StoredResult.of(cell, case_numbers(result))
+        return replace(document, results=self.results.adding(self.study, cell, stored))
+
+    def with_grid(self, results: Iterable[tuple[Case, CaseResult]]) -> "Document":
+        document = self
+        for cell, result in results:
+            document = document.with_computed(cell, result)
+        return document
+
+    def with_report(self, issued: Issued) -> "Document":
+        text = (
+            f"Issue {issued.what} in {issued.file_name}, with the fingerprint {issued.fingerprint} "
+            f"and the SHA-256 {issued.sha256}"
+        )
+        return self.logged(Change(text, about=issued.about), kind="report")
+
+    def signed_off(self, reviewer: str, remarks: str) -> "Document":
+        if not reviewer:
+            raise UserError("Give the reviewer's name.")
+        if any(
+            case.details.examiner.casefold() == reviewer.casefold() for case in self.study.cases
+        ):
+            raise UserError(
+                f"{reviewer} is an examiner in this study. Someone else must review it."
+            )
+        text = f"Sign off the study as its reviewer. {remarks}".strip()
+        signed = replace(self, user=reviewer).logged(Change(text), kind="sign-off")
+        return replace(signed, user=self.user)
+
+    def sign_offs(self) -> list[Entry]:
+        """Return the sign-offs after which nothing was edited or computed."""
+        latest = takewhile(lambda entry: entry.kind != "edit", reversed(self.history))
+        return [entry for entry in latest if entry.kind == "sign-off"][::-1]
+
+    def alterations(self) -> list[str]:
+        """Say what shows that the file was changed outside the program."""
+        found = [f"History: {entry.text}" for entry in self.history if entry.kind == "alteration"]
+        return broken_links(self.history) + found

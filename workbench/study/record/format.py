@@ -17,14 +17,17 @@ from workbench.study.casework.sightings import Sighting, Sightings
 from workbench.study.importing.settling import is_settled, settled
 from workbench.study.methods.registry import METHODS
 from workbench.study.model.study import Study
+from workbench.study.record.chain import digest
+from workbench.study.record.change import Change
 from workbench.study.record.document import Document, View
-from workbench.study.record.format1.history import with_subjects
+from workbench.study.record.format1.history import chained, with_subjects
 from workbench.study.record.format1.migration import settled_as_format_1, upgrade_content
 from workbench.study.record.history import Entry
 from workbench.study.record.results import Results, StoredResult
 
 FORMAT = "forensic-voice-workbench study"
 VERSION = 2
+_ALTERED = "The file was found to have been changed outside the program."
 LIBRARIES = ("numpy", "scipy", "pyarrow", "python-calamine", "charset-normalizer")
 
 
@@ -45,6 +48,7 @@ class Record:
     history: tuple[Entry, ...]
     view: View
     sightings: Sightings = ()
+    seal: str = ""
 
     @classmethod
     def of(cls, document: Document) -> "Record":
@@ -63,7 +67,7 @@ class Record:
     def document(self) -> Document:
         results = Results()
         for stored in self.results:
-            results = results.adding(self.study, self.study.case(stored.case), stored)
+            results = results.adding(self.study, stored.cell_in(self.study), stored)
         return Document(self.study, self.history, self.view, results, self.sightings)
 
 
@@ -81,7 +85,13 @@ def to_json(record: Record) -> bytes:
     def plain(value: Any) -> dict[str, Any]:
         return {one.name: getattr(value, one.name) for one in fields(value) if one.compare}
 
-    return json.dumps(record, default=plain, indent=1, allow_nan=False).encode()
+    content = json.loads(json.dumps(record, default=plain, allow_nan=False))
+    return json.dumps(content | {"seal": _seal(content)}, indent=1).encode()
+
+
+def _seal(content: dict[str, Any]) -> str:
+    """The chain alone would not miss the last entries of the history, or a stored result."""
+    return digest(*(content.get(key) for key in ("study", "results", "history", "sightings")))
 
 
 def from_json(name: str, text: bytes, load_input: Callable[[str, str], InputFile]) -> Record:
@@ -98,7 +108,8 @@ def from_json(name: str, text: bytes, load_input: Callable[[str, str], InputFile
         return load_input(found["name"], found["sha256"])
 
     try:
-        _require_readable_format(name, json.loads(text))
+        as_written = json.loads(text)
+        _require_readable_format(name, as_written)
         content = json.loads(text, object_hook=with_input)
         is_format_1 = content["version"] == 1
         if is_format_1:
@@ -112,9 +123,13 @@ def from_json(name: str, text: bytes, load_input: Callable[[str, str], InputFile
     _require_consistent(name, record)
     if is_format_1:
         study = settled_as_format_1(record.study)
-        history = with_subjects(record.history, study)
         sightings = tuple(Sighting.undated(study, case) for case in study.cases)
-        return replace(record, version=VERSION, study=study, history=history, sightings=sightings)
+        history = chained(with_subjects(record.history, study), digest(study, sightings))
+        return replace(record, study=study, history=history, sightings=sightings)
+    if record.seal != _seal(as_written):
+        # Saving makes a new seal, so what the old one showed must go into the history.
+        noted = record.document().logged(Change(_ALTERED), kind="alteration")
+        return replace(record, history=noted.history)
     return record
 
 
@@ -139,12 +154,12 @@ def _require_consistent(name: str, record: Record) -> None:
         systems = [system for system, _ in (*case.sources, *case.typed_scores)]
         if not set(systems) <= set(study.system_names):
             raise Damaged(name, f"{case.name} has scores of a system that the study lacks")
-    stored_for = [stored.case for stored in record.results]
-    if len(set(stored_for)) < len(stored_for) or not set(stored_for) <= {*case_names, None}:
+    stored_for = {(stored.case, stored.cell_in(study)) for stored in record.results}
+    if len(stored_for) < len(record.results) or any(name and not cell for name, cell in stored_for):
         raise Damaged(name, "its results do not belong to its cases")
     layouts = [one.layout for source in study.sources() for one in source.resolved]
-    if study.recordings:
-        layouts.append(study.recordings.layout)
+    tables = (study.recordings, *(case.recordings for case in study.cases))
+    layouts += [table.layout for table in tables if table]
     for layout in filter(None, layouts):
         if not layout.is_possible:
             raise Damaged(name, "the layout of an input file is impossible")

@@ -1,24 +1,30 @@
 """The history: every edit and every Compute. It only grows."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Literal
 
 from workbench import __version__
 from workbench.core.errors import Undefined
 from workbench.core.wording import quoted
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import EarlierLr
-from workbench.study.casework.recordings import describe
+from workbench.study.casework.recordings import describe, speakers_of
 from workbench.study.data.dataset import dataset_of
 from workbench.study.methods.case_lineup import rank_text
 from workbench.study.methods.registry import output_name
+from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.names import conditions_text, criteria_text
-from workbench.study.model.study import Case, CaseRecording, Study
+from workbench.study.model.study import Study
 
 
 @dataclass(frozen=True)
 class Computation:
-    """One press of Compute. `cohort` says how the `foils` were chosen."""
+    """One computed cell. `cohort` says how the `foils` were chosen.
+
+    `joined` are the recordings that form a block with the `questioned` one.
+    """
 
     case: str
     questioned: str
@@ -28,6 +34,7 @@ class Computation:
     cohort: str
     foils: tuple[str, ...]
     version: str
+    joined: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,7 @@ class Subject:
     speaker: str = ""
 
 
+Kind = Literal["edit", "validation", "report", "sign-off", "alteration"]
 NOBODY = Subject("")
 
 
@@ -46,6 +54,7 @@ class Entry:
     """`names` are the recordings and speakers in the text, so that a report can replace them.
 
     An entry `about` some suspects is printed in their reports alone. Others concern the study.
+    `state` is the hash of the study as the entry left it. `link` chains it to the entry before.
     """
 
     time: str
@@ -53,17 +62,34 @@ class Entry:
     names: tuple[str, ...] = ()
     computation: Computation | None = None
     about: tuple[Subject, ...] = ()
+    kind: Kind = "edit"
+    user: str = ""
+    state: str = ""
+    link: str = ""
 
 
-def entries_about(history: tuple[Entry, ...], study: Study, case: Case) -> list[Entry]:
-    """Return the entries about the whole study or this suspect, in any case and recording."""
+def entries_about(history: tuple[Entry, ...], study: Study, cells: Sequence[Case]) -> list[Entry]:
+    """Return the entries about the whole study or these cells' suspects, in any case."""
     dataset = dataset_of(study)
-    own = {name.casefold() for name in describe(dataset, case, case.suspect).speakers}
+    case, names = cells[0], {name for cell in cells for name in cell.suspect.names}
+    own = {name.casefold() for cell in cells for name in speakers_of(dataset, cell, cell.suspect)}
+
+    # Two people's recordings may have one name, each in its own case's files.
+    namesakes = {
+        Subject(block.name, speaker)
+        for other in study.other_cases(case)
+        if set(other.sources).isdisjoint(case.sources)
+        for block in other.all_suspects
+        for speaker in speakers_of(dataset, other, block)
+        if speaker.casefold() not in own
+    }
 
     def is_own(subject: Subject) -> bool:
+        if subject in namesakes:
+            return False
         recording = CaseRecording(subject.recording, subject.speaker)
         speakers = {name.casefold() for name in describe(dataset, case, recording).speakers}
-        return subject.recording == case.suspect.name or bool(speakers & own)
+        return subject.recording in names or bool(speakers & own)
 
     return [entry for entry in history if not entry.about or any(map(is_own, entry.about))]
 
@@ -73,8 +99,8 @@ def earlier_lrs(history: tuple[Entry, ...], case: Case) -> tuple[EarlierLr, ...]
         EarlierLr(one.lr, one.method, one.foils)
         for entry in history
         if (one := entry.computation)
-        and one.questioned == case.questioned.name
-        and any(subject.recording == case.suspect.name for subject in entry.about)
+        and (one.questioned, *one.joined) == case.questioned.names
+        and tuple(subject.recording for subject in entry.about) == case.suspect.names
     )
 
 
@@ -103,4 +129,5 @@ def computation(study: Study, case: Case, result: CaseResult) -> Computation:
         cohort="; ".join(how),
         foils=foils,
         version=__version__,
+        joined=case.questioned.names[1:],
     )

@@ -10,7 +10,8 @@ from workbench.study.casework.case_result import CaseResult
 from workbench.study.methods.case_lineup import line_up
 from workbench.study.methods.lineup import LINEUP
 from workbench.study.methods.registry import METHODS, outputs
-from workbench.study.model.study import AS_GIVEN, BASES, Output, Study
+from workbench.study.model.choices import AS_GIVEN, BASES, Output
+from workbench.study.model.study import Study
 from workbench.study.validation.table import ValidationRow
 
 Numbers = Mapping[str, float]

@@ -10,7 +10,8 @@ from workbench.study.casework.case_result import CaseResult, compute_case
 from workbench.study.casework.setup import set_up
 from workbench.study.data.scope import study_scope
 from workbench.study.methods.registry import METHODS
-from workbench.study.model.study import Case, Study
+from workbench.study.model.case import Case
+from workbench.study.model.study import Study
 from workbench.study.record.numbers import (
     Numbers,
     case_numbers,
@@ -73,9 +74,9 @@ def stored_result(
     stored = results.of(study, case)
     if stored is None:
         set_up(study, case)  # a case that cannot be computed says why
-        raise Undefined(f"{case.name} has not been computed as it now stands.", "compute")
+        raise Undefined(f"{case.title} has not been computed as it now stands.", "compute")
     lr = stored.numbers.get("lr")
-    opening = f"The stored result of {case.name}" + (f", LR {lr_text(lr)}," if lr else "")
+    opening = f"The stored result of {case.title}" + (f", LR {lr_text(lr)}," if lr else "")
     revision = revision_note(stored, case.method)
     try:
         result = compute_case(set_up(study, case), progress=progress)

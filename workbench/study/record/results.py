@@ -2,29 +2,39 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 
 from workbench.core.errors import UserError
 from workbench.study.casework.cohort import in_a_score_file
 from workbench.study.casework.setup import set_up
 from workbench.study.methods.registry import METHODS
-from workbench.study.model.edits import without
-from workbench.study.model.study import Case, Details, Exclusion, Study
+from workbench.study.model.case import Case, Details
+from workbench.study.model.choices import Exclusion
+from workbench.study.model.study import Study
 from workbench.study.record.numbers import Numbers, method_behind, under_new_names
 
 
 @dataclass(frozen=True)
 class StoredResult:
-    """A case's numbers, or without a case the validation table's, and each method's revision."""
+    """A cell's numbers, or without a case the validation table's, and each method's revision."""
 
     case: str | None
     numbers: dict[str, float]
     revisions: dict[str, int]
+    questioned: str = ""
+    suspect: str = ""
+
+    def cell_in(self, study: Study) -> Case | None:
+        case = study.case(self.case)
+        return case.cell(self.questioned, self.suspect) if case else None
 
     @classmethod
     def of(cls, case: Case | None, numbers: Numbers) -> "StoredResult":
         used = {method_behind(name, case.method if case else "") for name in numbers}
         revisions = {key: method.revision for key, method in METHODS.items() if key in used}
-        return cls(case.name if case else None, dict(numbers), revisions)
+        if case is None:
+            return cls(None, dict(numbers), revisions)
+        return cls(case.name, dict(numbers), revisions, case.questioned.name, case.suspect.name)
 
 
 @dataclass(frozen=True)
@@ -68,7 +78,8 @@ class Results:
         return None
 
     def current(self, study: Study) -> list[StoredResult]:
-        found = (self.of(study, case) for case in (*study.cases, None))
+        cells = [cell for case in study.cases for cell in case.cells()]
+        found = (self.of(study, cell) for cell in (*cells, None))
         return [stored for stored in found if stored]
 
 
@@ -89,6 +100,9 @@ def _choices(study: Study, case: Case | None) -> Hashable:
         case,
         name="",
         details=Details(),
+        responses=(),
+        more_questioned=tuple(sorted(case.more_questioned, key=attrgetter("name"))),
+        more_suspects=tuple(sorted(case.more_suspects, key=attrgetter("name"))),
         system=place.get(case.system, ""),
         sources=tuple((place[system], source) for system, source in case.sources),
         typed_scores=tuple((place[system], score) for system, score in case.typed_scores),
@@ -109,8 +123,8 @@ def _same_foils(then: Study, old: Case, now: Study, case: Case) -> bool:
 
 def _other_cases(study: Study, case: Case) -> set[Hashable]:
     return {
-        (other.questioned, other.suspect, tuple(source for _, source in other.sources))
-        for other in without(study.cases, case)
+        (*other.every_recording(), other.recordings, tuple(source for _, source in other.sources))
+        for other in study.other_cases(case)
     }
 
 

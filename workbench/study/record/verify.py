@@ -1,4 +1,4 @@
-"""Recomputing a study file's stored results from its own inputs."""
+"""Checking a study file: its hashes, its history and its stored results."""
 
 import math
 from dataclasses import dataclass, replace
@@ -6,10 +6,13 @@ from pathlib import Path
 
 from workbench.core.errors import Undefined, UserError
 from workbench.core.progress import Progress, silent, steps
-from workbench.core.wording import counted, lr_text
+from workbench.core.wording import counted, lr_text, quoted
 from workbench.study.casework.case_result import compute_case
-from workbench.study.casework.setup import set_up
+from workbench.study.casework.setup import reported_output, set_up
+from workbench.study.methods.registry import output_name
 from workbench.study.record import file
+from workbench.study.record.chain import moment_of
+from workbench.study.record.document import Document
 from workbench.study.record.format import Damaged, Record
 from workbench.study.record.history import computation
 from workbench.study.record.numbers import case_numbers
@@ -22,50 +25,124 @@ from workbench.study.record.recomputing import (
 )
 from workbench.study.record.results import StoredResult
 
-NO_SIGNATURE = (
-    "Hashes show damage. They are no signature: whoever can change the file can change its "
-    "hashes too."
-)
+
+@dataclass(frozen=True)
+class Confirmed:
+    case: str
+    questioned: str
+    suspect: str
+    method: str
+    lr: float
+
+    def __str__(self) -> str:
+        pair = f"{self.questioned} against {self.suspect}"
+        return f"Confirmed: {self.case}, {pair} ({self.method}): LR {lr_text(self.lr)}."
 
 
 @dataclass(frozen=True)
 class Verification:
-    """`earlier_revisions` name the numbers that an earlier revision of their method gave."""
+    """`earlier_revisions` name the numbers that an earlier revision of their method gave.
 
-    files: int
-    results: int
-    differences: tuple[str, ...]
+    `notes` say what else a reviewer should know. They are no reason to fail.
+    """
+
+    file: str
+    files: int = 0
+    results: int = 0
+    differences: tuple[str, ...] = ()
     earlier_revisions: tuple[str, ...] = ()
+    confirmed: tuple[Confirmed, ...] = ()
+    notes: tuple[str, ...] = ()
 
     def summary(self) -> str:
         if self.differences:
-            return f"Not verified: {counted(len(self.differences), 'difference')}."
-        verdict = "Verified"
+            return f"Not verified: {self.file} has {counted(len(self.differences), 'difference')}."
+        verdict = f"Verified: {self.file}"
         if self.earlier_revisions:
-            verdict = "Verified, except for numbers from an earlier revision of their method"
-        return (
-            f"{verdict}. Input files with their hashes intact: {self.files}. "
-            f"Stored results recomputed: {self.results}."
+            verdict += ", except for numbers from an earlier revision of their method"
+        lrs = (
+            f"{counted(len(self.confirmed), 'LR')} recomputed"
+            if self.confirmed
+            else "No LR was confirmed"
         )
+        return f"{verdict}. The history and {counted(self.files, 'input file')} are intact. {lrs}."
+
+    def lines(self) -> list[str]:
+        return [*self.differences, *self.earlier_revisions, *self.notes, *map(str, self.confirmed)]
 
 
-def verify(path: Path, progress: Progress = silent) -> Verification:
+def verify(
+    path: Path, progress: Progress = silent, *, fingerprint: str | None = None
+) -> Verification:
     """The study is read afresh, so nothing that an open window has worked out is relied on."""
     try:
         contents = file.read(path)
     except Damaged as error:
-        return Verification(0, 0, (str(error),))
-    record, differences, notes = contents.record, list(contents.altered), []
+        return Verification(path.name, differences=(str(error),))
+    record, document = contents.record, contents.record.document()
+    differences, revisions, confirmed = list(contents.altered), [], []
     for stored, step in steps(record.results, progress):
-        found, subject = _recomputed(record, stored, step), stored.case or "Validation"
+        cell = stored.cell_in(record.study)
+        found, subject = _recomputed(record, stored, step), cell.title if cell else "Validation"
         differences += [f"{subject}: {one}" for one in found.differences]
-        notes += [f"{subject}: {one}" for one in found.notes]
-    files = len(record.study.files())
-    return Verification(files, len(record.results), tuple(differences), tuple(notes))
+        revisions += [f"{subject}: {one}" for one in found.notes]
+        if cell and not found.differences and "lr" not in found.revised:
+            method = output_name(reported_output(record.study, cell))
+            labels = cell.questioned.label, cell.suspect.label
+            confirmed.append(Confirmed(cell.name, *labels, method, stored.numbers["lr"]))
+    differences += [*_removed_results(record), *document.alterations()]
+    notes = [
+        f"{cell.title} has no stored LR."
+        for case in record.study.cases
+        for cell in case.cells()
+        if not document.results.of(record.study, cell)
+    ]
+    notes += [f"Signed off by {entry.user} on {entry.time[:10]}." for entry in document.sign_offs()]
+    if record.version == 1:
+        notes.append("The file has format 1, whose history has no chain: a change would not show.")
+    if fingerprint is not None:
+        matches, finding = _against_fingerprint(document, fingerprint)
+        (notes if matches else differences).insert(0, finding)
+    return Verification(
+        file=path.name,
+        files=len(record.study.files()),
+        results=len(record.results),
+        differences=tuple(differences),
+        earlier_revisions=tuple(revisions),
+        confirmed=tuple(confirmed),
+        notes=tuple(notes),
+    )
+
+
+def _against_fingerprint(document: Document, text: str) -> tuple[bool, str]:
+    moment = moment_of(text, document.history, document.state)
+    if moment is None:
+        return False, f"The fingerprint {quoted(text)} is not of this study, now or earlier."
+    length, state = moment
+    edits = [entry for entry in document.history[length:] if entry.kind == "edit"]
+    if edits:
+        return True, (
+            "The fingerprint is of an earlier state of this study. The history has "
+            f"{len(edits):,} later edits or Computes, so compare the LRs with the report's."
+        )
+    if state != document.state:
+        return False, "The choices differ from the fingerprint's, and the history has no such edit."
+    return True, "The fingerprint matches: the inputs, choices and results are the report's."
+
+
+def _removed_results(record: Record) -> list[str]:
+    """A Compute that no edit follows must have its result."""
+    found = []
+    for entry in reversed(record.history):
+        if entry.kind == "edit" and not entry.computation:
+            break
+        if (one := entry.computation) and not any(own.case == one.case for own in record.results):
+            found.append(f"{one.case}: LR {lr_text(one.lr)} was computed, and its result is gone")
+    return found
 
 
 def _recomputed(record: Record, stored: StoredResult, progress: Progress) -> Recomputed:
-    case = record.study.case(stored.case)
+    case = stored.cell_in(record.study)
     try:
         if case is None:
             return compare_validation(record.study, stored, progress)

@@ -20,8 +20,9 @@ from workbench.stats.congruence import Correlations, Point, Position, Quadrants
 from workbench.stats.roc import eer_threshold
 from workbench.study.data.scope import Scope
 from workbench.study.methods.registry import output_name, validated
+from workbench.study.model.choices import Output, as_given
 from workbench.study.model.names import QUADRANT_NAMES, gives_lrs
-from workbench.study.model.study import Inputs, Output, as_given
+from workbench.study.model.study import Inputs
 
 Dividers = Literal["default", "zero", "eer"] | Point
 

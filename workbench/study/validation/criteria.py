@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from workbench.study.model.study import Limit
+from workbench.study.model.choices import Limit
 from workbench.study.validation.table import ValidationRow
 
 

@@ -16,7 +16,7 @@ from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.linear import LINEAR
 from workbench.study.methods.registry import validated
-from workbench.study.model.study import AS_GIVEN, Output
+from workbench.study.model.choices import AS_GIVEN, Output
 
 # By whether the mean same-speaker and different-speaker scores are in the top or bottom quarter.
 ANIMALS = {(1, -1): "dove", (1, 1): "chameleon", (-1, -1): "phantom", (-1, 1): "worm"}

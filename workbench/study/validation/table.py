@@ -16,17 +16,10 @@ from workbench.stats.metrics import Metrics, measure
 from workbench.study.data.scope import Scope, column_named, on_side
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.registry import METHODS, output_name, outputs, validated
+from workbench.study.model.choices import DEFAULT_BASIS, SIDES, Basis, Criterion, Metric, Output
 from workbench.study.model.edits import with_condition
 from workbench.study.model.names import gives_lrs, metric_text
-from workbench.study.model.study import (
-    DEFAULT_BASIS,
-    SIDES,
-    Basis,
-    Criterion,
-    Metric,
-    Output,
-    Study,
-)
+from workbench.study.model.study import Study
 
 MOST_GROUPS = 20
 

@@ -10,7 +10,8 @@ from workbench.core.progress import Progress
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.sightings import Sightings
 from workbench.study.methods.case_lineup import Lineup
-from workbench.study.model.study import Case, Study
+from workbench.study.model.case import Case
+from workbench.study.model.study import Study
 from workbench.study.validation.table import Performance
 
 Status = Literal["passed", "attention", "unchecked"]

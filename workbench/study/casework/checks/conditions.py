@@ -6,8 +6,7 @@ import numpy as np
 
 from workbench.core.errors import Undefined
 from workbench.core.wording import decimal, listed, quoted
-from workbench.scores.identifying import condition_columns
-from workbench.scores.tables.numbers import is_number, to_number
+from workbench.scores.identifying import condition_columns, measure_in
 from workbench.scores.tables.text import fold
 from workbench.scores.vocabulary import header_word
 from workbench.study.casework.checks.check import Found, Review
@@ -15,7 +14,7 @@ from workbench.study.casework.matching import WHOSE
 from workbench.study.casework.recordings import describe
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.normalised_case import typicality
-from workbench.study.model.study import SIDES
+from workbench.study.model.choices import SIDES
 
 _MOST_DEVIATIONS = 3
 
@@ -30,31 +29,42 @@ def inside_validated_conditions(review: Review) -> Found:
         if header_word(column) != "role"
     ]
     compared, problems = [], []
-    for side, recording in zip(SIDES, (case.questioned, case.suspect), strict=True):
+    recordings = [
+        (side, member)
+        for side, block in zip(SIDES, (case.questioned, case.suspect), strict=True)
+        for member in block.members
+    ]
+    for side, recording in recordings:
         values = describe(scope.dataset, case, recording).values
+        numbers = scope.members(side, np.unique(getattr(tested, side)))
+        whose = f"the {WHOSE[side]}" if len(recordings) == 2 else recording.name
         for column in filter(values.get, columns):
             cells = catalogue.columns[column]
-            codes = np.unique(cells.codes[np.unique(getattr(tested, side))])
+            codes = np.unique(cells.codes[numbers])
             validated = [cells.values[code] for code in codes if code >= 0]
             compared.append(column)
             if outside := _outside(values[column], validated):
-                problems.append(f"The {column} of the {WHOSE[side]} {outside}.")
+                problems.append(f"The {column} of {whose} {outside}.")
     if problems:
         return Found(False, " ".join(problems))
     if not compared:
         raise Undefined("No condition of the case's recordings is recorded.")
     names = listed(list(dict.fromkeys(compared)), 12)
-    return Found(True, f"The case lies inside the validated values of {names}.")
+    blank = listed([column for column in columns if column not in compared], 12)
+    rest = f" It gives no value for {blank}." if blank else ""
+    return Found(True, f"The case lies inside the validated values of {names}.{rest}")
 
 
 def _outside(value: str, validated: list[str]) -> str:
     if not validated:
         return f"is {quoted(value)}, and the validation set does not record it"
-    numbers = [to_number(one) for one in validated if is_number(one)]
-    if is_number(value) and 2 * len(numbers) > len(validated):
-        if min(numbers) <= to_number(value) <= max(numbers):
+    number, unit = measure_in(value) or (math.nan, None)
+    numbers = [own[0] for own in map(measure_in, validated) if own and own[1] == unit]
+    if 2 * len(numbers) > len(validated):
+        if min(numbers) <= number <= max(numbers):
             return ""
-        return f"is {value}, and the validation set runs from {min(numbers):g} to {max(numbers):g}"
+        span = f"{min(numbers):g} to {max(numbers):g} {unit}".strip()
+        return f"is {value}, and the validation set runs from {span}"
     if fold(value) in map(fold, validated):
         return ""
     return f"is {quoted(value)}, and the validation set has only {listed(validated, 4)}"

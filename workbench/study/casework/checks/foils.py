@@ -10,11 +10,12 @@ from workbench.study.casework.checks.check import Found, Review, direction
 from workbench.study.casework.cohort import in_a_score_file
 from workbench.study.casework.lineup_facts import bias_text
 from workbench.study.casework.setup import Setup, set_up
-from workbench.study.casework.sightings import Sighting, first_sighting
+from workbench.study.casework.sightings import Sighting, catalogue_hash, first_sighting
 from workbench.study.data.scope import on_side
 from workbench.study.methods.bases import cautious_lr
+from workbench.study.methods.case_lineup import Lineup
 from workbench.study.methods.registry import answered
-from workbench.study.model.study import SIDES, Side
+from workbench.study.model.choices import SIDES, Side
 
 
 def like_the_suspect(review: Review) -> Found:
@@ -77,29 +78,38 @@ def every_foil_scored(review: Review) -> Found | None:
     in_a_file = in_a_score_file(dataset, review.case)
     lacking = [name for name in lineup.missing if in_a_file[dataset.catalogue.numbers[name]]]
     if lacking:
-        lrs = lineup.model.lr_by_rank(lineup.method, lineup.size + len(lacking))
-        lowest = lr_at(lrs, lineup.rank + len(lacking), lineup.ties)
         return Found(
             False,
-            f"Left out of the line-up for want of a score: {counted(len(lacking), 'foil')}. With "
-            f"scores above the suspect's, the plain LR would be {lr_text(lowest)} and not "
-            f"{lr_text(lineup.lr)}.",
+            f"Left out of the line-up for want of a score: {counted(len(lacking), 'foil')}. "
+            f"{_at_worst(lineup, len(lacking))}",
             f"Run the comparisons with {listed(lacking)}.",
         )
     if lineup.missing:
-        return Found(
-            True,
-            "Every foil that occurs in a score file has a score. The recordings table lists "
-            f"{counted(len(lineup.missing), 'further speaker')} with no score at all.",
+        # Nothing shows whether these were left out on purpose, or were never the lab's to score.
+        raise Undefined(
+            f"The recordings table lists {counted(len(lineup.missing), 'further speaker')} who "
+            "could be foils, and no file has a score for them. "
+            f"{_at_worst(lineup, len(lineup.missing))}",
+            advice=f"Run the comparisons with {listed(lineup.missing)}, or take them out of the "
+            "table.",
         )
     return Found(True, "Every foil has a score.")
+
+
+def _at_worst(lineup: Lineup, lacking: int) -> str:
+    lrs = lineup.model.lr_by_rank(lineup.method, lineup.size + lacking)
+    lowest = lr_at(lrs, lineup.rank + lacking, lineup.ties)
+    return (
+        f"With scores above the suspect's, the plain LR would be {lr_text(lowest)} and not "
+        f"{lr_text(lineup.lr)}."
+    )
 
 
 def chosen_beforehand(review: Review) -> Found:
     sighting = first_sighting(review.past.sightings, review.study, review.case)
     if change := _change_since(review, sighting):
         return Found(False, change)
-    # This also finds what came in another way, such as a new recordings table.
+    # This also finds what came in another way, such as a corrected score file.
     foils = review.lineup().foils if review.result.method.uses_foils else ()
     for earlier in review.past.lrs:
         if foils and earlier.foils and set(earlier.foils) != set(foils):
@@ -122,9 +132,13 @@ def _change_since(review: Review, sighting: Sighting) -> str:
     now, when = review.result.setup, "were changed after the case's scores could be seen"
     if not sighting.dated:
         when = "were changed at a time when the case's scores may have been seen"
-    try:
-        then = set_up(*sighting.restored(review.study, review.case))
-    except Undefined:
+    if sighting.catalogue not in ("", catalogue_hash(now.scope.dataset)):
+        return f"The lab's recordings, or the table's details of them, {when}."
+    restored = sighting.restored(review.study, review.case)
+    then = attempt(set_up, *sighting.described_as_then(*restored))
+    if isinstance(then, Undefined):  # filling in what a case cannot do without is no choice
+        then = attempt(set_up, *restored)
+    if isinstance(then, Undefined):
         return f"The conditions {when}. Before that, the case could have no LR."
     in_a_file = in_a_score_file(now.scope.dataset, review.case)
     before, after = ({foil for foil in own.foils if in_a_file[foil]} for own in (then, now))
@@ -143,4 +157,4 @@ def _change_since(review: Review, sighting: Sighting) -> str:
 
 
 def _admitted(setup: Setup, side: Side) -> BoolArray:
-    return setup.scope.admits(side) & on_side(setup.scope.catalogue, side)
+    return setup.scope.compares(side) & on_side(setup.scope.catalogue, side)

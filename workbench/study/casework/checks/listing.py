@@ -8,7 +8,8 @@ from workbench.stats.bootstrap import FEWEST_SPEAKERS
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks import agreement, conditions, copies, foils, validation
 from workbench.study.casework.checks.check import Check, Found, Past, Review, Status
-from workbench.study.model.study import Case, Study
+from workbench.study.model.case import Case
+from workbench.study.model.study import Study
 
 # A check returns None where it does not apply, and raises Undefined where it lacks its data.
 CHECKS: dict[str, Callable[[Review], Found | None]] = {

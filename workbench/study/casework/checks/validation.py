@@ -6,9 +6,7 @@ from workbench.study.casework.checks.check import Found, Review
 from workbench.study.data.sets import sets_of
 from workbench.study.model.edits import without
 from workbench.study.model.names import limit_text, metric_text
-from workbench.study.model.study import Limit
-
-PRESET_LIMIT = Limit("cllr", 1)
+from workbench.study.model.study import PRESET_LIMIT
 
 
 def cllr_under_one(review: Review) -> Found:

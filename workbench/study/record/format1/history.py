@@ -1,9 +1,10 @@
-"""Working out from its words which suspect each entry of a format 1 history is about."""
+"""Giving a format 1 history what it lacks: whom each entry is about, and the chain."""
 
 import re
 from dataclasses import replace
 
 from workbench.study.model.study import Study
+from workbench.study.record.chain import extended
 from workbench.study.record.history import NOBODY, Entry, Subject
 
 _TYPED = r"(?: \((?:speaker “(?P<speaker>[^”]*)”)?.*?\))?"
@@ -51,3 +52,11 @@ def _subjects(entry: Entry, suspects: dict[str, Subject]) -> tuple[Subject, ...]
     if not named and re.match("(Undo: |Redo: )?(Add|Remove) the point ", entry.text):
         return (NOBODY,)
     return tuple(dict.fromkeys(suspects[name] for name in named))
+
+
+def chained(history: tuple[Entry, ...], state: str) -> tuple[Entry, ...]:
+    """Format 1 had no chain, so the entries are taken as they stand. The last gets the `state`."""
+    entries: tuple[Entry, ...] = ()
+    for number, entry in enumerate(history, start=1):
+        entries = extended(entries, replace(entry, state=state if number == len(history) else ""))
+    return entries

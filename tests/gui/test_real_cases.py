@@ -1,0 +1,160 @@
+"""Cases of several recordings, from raw files to a reviewed report, by clicks."""
+
+import json
+import zipfile
+
+import pypdf
+import pytest
+from PySide6.QtWidgets import QPlainTextEdit, QTableWidget
+
+from tests.gui.user import LEFT, cells
+from workbench.core.shipped import shipped
+from workbench.study.record import file
+
+CALLS = ["tap_monday.wav", "tap_friday.wav"]
+SUSPECTS = {"room_one.wav": "Ottoline Vasquez", "room_two.wav": "Philippa Drummond"}
+BLOCKS = json.loads(shipped("resources/reference-cautious.json").read_bytes())[
+    "several_recordings_neural"
+]
+
+
+def import_case(user, paths):
+    user.add_scores(*paths)
+    user.click("Import")
+    user.click("OK")
+    user.click("Import")
+    assert user.front is user.window
+
+
+@pytest.fixture
+def grid_case(user, lab):
+    user.session.start(lab.bare_document())
+    import_case(user, lab.raw_case("first", CALLS, SUSPECTS))
+    user.click("Compute line-up LRs")
+    return user
+
+
+def write_report(user, path, suspect=""):
+    user.click("Write the case report…")
+    if suspect:
+        user.choose("Cover", suspect)
+    user.click("Write…")
+    user.give_files(path)
+    return [" ".join(page.extract_text().split()) for page in pypdf.PdfReader(path).pages]
+
+
+def test_one_import_for_each_system_and_one_compute_fill_the_grid(grid_case):
+    grid = grid_case.find("Results grid", QTableWidget)
+    lrs = [[float(text.split()[0]) for text in row] for row in cells(grid)]
+    assert [(ours > 1, theirs <= 1) for ours, theirs in lrs] == [(True, True)] * 2
+    grid_case.qtbot.mouseClick(
+        grid.viewport(), LEFT, pos=grid.visualItemRect(grid.item(1, 1)).center()
+    )
+    grid_case.wait()
+    cell = grid_case.session.cell
+    assert (cell.questioned.name, cell.suspect.name) == ("tap_monday.wav", "room_two.wav")
+    assert f"LR {cells(grid)[1][1].removesuffix(' ⚠')}" in grid_case.text()
+
+
+def test_a_report_on_one_suspect_tells_nothing_of_the_other(grid_case, tmp_path):
+    text = " ".join(write_report(grid_case, tmp_path / "r.pdf", "Philippa"))
+    assert "room_two.wav" in text
+    assert "must not be multiplied" in text
+    assert not [word for word in ("room_one", "Ottoline", "Vasquez") if word in text]
+    assert grid_case.session.document.history[-1].kind == "report"
+
+
+def test_a_second_case_holds_nothing_of_the_first(grid_case, lab, tmp_path):
+    grid_case.menu("File", "New case from this study")
+    grid_case.click("Discard")
+    import_case(grid_case, lab.raw_case("second", ["voicemail.wav"], {"custody.wav": "Someone"}))
+    grid_case.press("F5")
+    file.save(grid_case.session.document, tmp_path / "second.fvw")
+    with zipfile.ZipFile(tmp_path / "second.fvw") as archive:
+        held = b"".join(name.encode() + archive.read(name) for name in archive.namelist())
+    assert b"custody.wav" in held
+    assert not [
+        word
+        for word in ("tap_", "room_one", "room_two", "Ottoline", "Drummond")
+        if word.encode() in held
+    ]
+
+
+def test_a_corrected_file_replaces_the_earlier_one_after_asking(grid_case, tmp_path):
+    path = tmp_path / "first/alpha.csv"
+    header, first, *rest = path.read_text().splitlines()
+    path.write_text("\n".join([header, first.rpartition(",")[0] + ",-2.5", *rest]))
+    grid_case.add_scores(path)
+    assert "other scores for 1 comparison" in grid_case.text()
+    assert not grid_case.front.ok.isEnabled()
+    grid_case.click("Replace the earlier file")
+    grid_case.click("Import")
+    (source,) = grid_case.session.case.sources_of("alpha")
+    assert source.file.data == path.read_bytes()
+    assert "by the corrected alpha.csv" in grid_case.session.document.history[-1].text
+    assert "times as probable" not in grid_case.text()
+
+
+def test_a_report_is_a_draft_until_each_check_has_a_response(casework, tmp_path):
+    casework.session.edit_case(unmatched=("sex",))
+    casework.press("F5")
+    assert all("DRAFT" in page for page in write_report(casework, tmp_path / "draft.pdf"))
+    casework.click("Responses…")
+    for field in casework.front.findChildren(QPlainTextEdit):
+        casework.type(field.accessibleName(), f"My words under {field.accessibleName()}")
+    casework.click("OK")
+    pages = write_report(casework, tmp_path / "final.pdf")
+    assert not any("DRAFT" in page for page in pages)
+    assert "My words under Response 1" in pages[0]
+    assert "My words under Conclusion" in " ".join(pages[:2])
+
+
+def test_the_lab_is_given_once(casework, users, lab, tmp_path):
+    casework.menu("Edit", "Your lab")
+    casework.type("Name of the lab", "Northern Speech Unit")
+    casework.type("Your name", "First Examiner")
+    casework.choose("Paper", "Letter")
+    casework.click("OK")
+    later = users()
+    later.session.start(lab.document())
+    later.press("F5")
+    pages = write_report(later, tmp_path / "r.pdf")
+    assert pages[0].count("Northern Speech Unit") == 1
+    assert pypdf.PdfReader(tmp_path / "r.pdf").pages[0].mediabox.width == 612
+    assert later.session.document.history[-1].user == "First Examiner"
+
+
+def test_a_reviewer_verifies_and_signs_off_but_cannot_edit(user, saved):
+    user.menu("File", "Review a study")
+    user.give_files(saved)
+    assert "Verified" in user.text()
+    assert not user.find("Compute line-up LR").isEnabled()
+    before = user.session.study
+    user.session.edit_case(basis="plain")
+    user.click("OK")
+    user.click("Sign off…")
+    user.type("Reviewer", "Second Examiner")
+    user.click("Sign off and save")
+    document = file.open_study(saved)
+    assert document.study == before
+    assert [entry.user for entry in document.sign_offs()] == ["Second Examiner"]
+
+
+@pytest.mark.parametrize("problem", BLOCKS[1:2])
+def test_blocks_by_clicks(user, problem):
+    user.click("Open the example")
+    user.click("New…")
+    for side, names, adding in (
+        ("Questioned", problem["questioned"], "Add a questioned recording"),
+        ("Suspect", problem["suspect"], "Add a suspect's recording"),
+    ):
+        user.type(f"{side} recording", names[0])
+        user.click(adding)
+        user.type(f"{side} recording 2", names[1])
+        user.click(f"Combine {side.lower()} 2")
+    user.click("OK")
+    user.press("F5")
+    assert user.session.document.history[-1].computation.lr == pytest.approx(
+        problem["lineup"]["lr"], rel=1e-4
+    )
+    assert "mean of 4 scores" in user.text()

@@ -1,0 +1,182 @@
+"""Writing reports, and logging each one that is issued."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.progress import Progress, part
+from workbench.core.wording import counted, listed
+from workbench.gui import lab
+from workbench.gui.dialogs.files import ask_where_to_write
+from workbench.gui.dialogs.report import FORMATS, ReportChoices, ReportDialog
+from workbench.gui.dialogs.responses import ResponsesDialog
+from workbench.gui.session import Session
+from workbench.pages.overview import loaded_scope
+from workbench.report.blocks import Report
+from workbench.report.case.report import case_report
+from workbench.report.names.pseudonyms import Place, Pseudonyms
+from workbench.report.validation_report import validation_report
+from workbench.report.writing import write_report
+from workbench.scores.identifying import condition_columns
+from workbench.study.casework.responses import answer_to
+from workbench.study.data.dataset import dataset_of
+from workbench.study.data.scope import Scope
+from workbench.study.model.case import Case
+from workbench.study.model.names import conditions_text
+from workbench.study.record.case_changes import subjects_of
+from workbench.study.record.document import Document, Issued
+from workbench.study.record.findings import (
+    CellFinding,
+    case_findings,
+    cells_of,
+    conclusions_asked,
+    suspects_in,
+    unanswered,
+)
+from workbench.study.record.history import Subject
+
+_PSEUDONYMS = "Unless you tick the box, other people's names are replaced by numbers."
+
+
+@dataclass(frozen=True)
+class _Wanted:
+    """`build` runs on the worker. `what` and `about` are for the history."""
+
+    file_name: str
+    what: str
+    build: Callable[[Progress], Report]
+    about: tuple[Subject, ...] = ()
+
+
+class Reports:
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session, self._submit = window, session, session.worker.submit
+
+    def respond(self) -> None:
+        document, case = self._session.document, self._session.case
+        assert case
+        self._submit(
+            "report",
+            partial(case_findings, document, case.cells()),
+            partial(ResponsesDialog, self._window, self._session),
+            text="Checking the result",
+        )
+
+    def case_report(self) -> None:
+        document, case = self._session.document, self._session.case
+        assert case
+
+        def prepare(progress: Progress) -> tuple[str, dict[str, list[Place]]]:
+            findings = case_findings(document, case.cells(), progress)
+            suspects = list(suspects_in(dataset_of(document.study), case))
+            places = {
+                name: Pseudonyms(document, cells_of(document.study, case, name)).places
+                for name in ["", *(suspects if len(suspects) > 1 else ())]
+            }
+            return _reminders(document, case, findings), places
+
+        def ask(prepared: tuple[str, dict[str, list[Place]]]) -> None:
+            note, places = prepared
+            ReportDialog(self._window, "Case report", note, [], places, write)
+
+        def write(choices: ReportChoices) -> None:
+            def build(progress: Progress) -> Report:
+                return case_report(
+                    document,
+                    case,
+                    suspect=choices.suspect,
+                    naming=choices.naming,
+                    progress=progress,
+                )
+
+            cells = cells_of(document.study, case, choices.suspect)
+            reported = {name for cell in cells for name in cell.suspect.names}
+            wanted = _Wanted(
+                file_name=f"{case.details.reference or case.name} {choices.suspect}".strip(),
+                what=f"version {case.details.version} of the report on {case.name}",
+                build=build,
+                about=tuple(one for one in subjects_of(case) if one.recording in reported),
+            )
+            self._write(document, wanted, choices.suffix)
+
+        self._submit("report", prepare, ask, text="Checking the result")
+
+    def validation_report(self) -> None:
+        session, document = self._session, self._session.document
+
+        def store() -> None:
+            if session.study == document.study and not session.review:
+                session.store_validation()
+
+        def write(choices: ReportChoices) -> None:
+            def build(progress: Progress) -> Report:
+                return validation_report(
+                    document, split_by=choices.split_by, naming=choices.naming, progress=progress
+                )
+
+            wanted = _Wanted("Validation report", "the validation report", build)
+            self._write(document, wanted, choices.suffix, store)
+
+        def prepare(progress: Progress) -> tuple[Scope, list[Place]]:
+            return loaded_scope(document.study, None, progress), Pseudonyms(document, ()).places
+
+        def ask(prepared: tuple[Scope, list[Place]]) -> None:
+            scope, places = prepared
+            note = (
+                f"The report uses the study's conditions ({conditions_text(scope.conditions)}), "
+                f"not a case's. {_PSEUDONYMS}"
+            )
+            columns = condition_columns(scope.catalogue, scope.matched)
+            ReportDialog(self._window, "Validation report", note, columns, {"": places}, write)
+
+        self._submit("report", prepare, ask, text="Reading the files")
+
+    def _write(
+        self,
+        document: Document,
+        wanted: _Wanted,
+        suffix: str,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        session, head = self._session, lab.with_letterhead(document.study).letterhead
+
+        def work(path: Path, progress: Progress) -> Issued:
+            report = replace(wanted.build(part(progress, 0, 0.6)), letterhead=head)
+            sha256 = write_report(report, path, part(progress, 0.6, 1))
+            what = f"a draft of {wanted.what}" if report.is_draft else wanted.what
+            return Issued(what, path.name, document.fingerprint, sha256, wanted.about)
+
+        def log(issued: Issued) -> None:
+            session.replace_document(session.document.with_report(issued))
+            session.said.emit(
+                f"Wrote {issued.file_name}. Save the study: its history now has this report."
+            )
+            then()
+
+        ask_where_to_write(
+            self._window,
+            "Write the report",
+            wanted.file_name,
+            {suffix: FORMATS[suffix]},
+            lambda path: session.write(path, partial(work, path), log),
+        )
+
+
+def _reminders(document: Document, case: Case, findings: list[CellFinding]) -> str:
+    lines, study = [_PSEUDONYMS], document.study
+    if waiting := unanswered(findings):
+        lines.append(
+            f"A report is marked as a draft while a check in it has no response. That is so of "
+            f"{counted(waiting, 'check')}."
+        )
+    given = {
+        "the examiner": case.details.examiner,
+        "your conclusion": all(answer_to(case, asked) for asked in conclusions_asked(findings)),
+        "the systems' versions": all(study.note_on(name).version for name in study.system_names),
+    }
+    if blank := [what for what, is_given in given.items() if not is_given]:
+        lines.append(f"Not given yet: {listed(blank)}.")
+    return "\n\n".join(lines)

@@ -1,0 +1,58 @@
+"""The examiner's responses to the checks that need attention, and the conclusion."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from workbench.gui.dialogs.base import Dialog
+from workbench.gui.dialogs.details import with_offer
+from workbench.gui.session import Session
+from workbench.gui.widgets.layouts import column, holding, scrolling
+from workbench.gui.widgets.parts import label
+from workbench.study.casework.responses import answer_to, latest, with_responses
+from workbench.study.model.case import Response
+from workbench.study.record.findings import CellFinding, conclusions_asked, responses_asked
+
+
+class ResponsesDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, findings: Sequence[CellFinding]) -> None:
+        super().__init__(parent, "Responses and conclusion")
+        self._session, self._case = session, findings[0].cell
+        self._fields: dict[Response, QPlainTextEdit] = {}
+        self._content = column(spacing=4)
+        responses = responses_asked(findings)
+        intro = "No check needs attention."
+        if responses:
+            intro = "The report is a draft until each of these checks has your response."
+        self._content.addWidget(label(intro, "muted"))
+        for number, asked in enumerate(responses, start=1):
+            where = f" ({asked.questioned} against {asked.suspect})" if self._case.is_grid else ""
+            self._ask(asked, f"Response {number}", f"⚠ {asked.title}{where}", asked.finding)
+        for asked in conclusions_asked(findings):
+            title = f"Conclusion on {asked.suspect}"
+            self._ask(asked, title, title, f"LR of {asked.finding}")
+        self._content.addStretch(1)
+        height = min(170 + 130 * len(self._fields), 620)
+        self.show_with(column(scrolling(holding(self._content))), 760, height)
+
+    def _ask(self, asked: Response, name: str, title: str, finding: str) -> None:
+        field = self._fields[asked] = QPlainTextEdit(tabChangesFocus=True)
+        field.setPlainText(answer_to(self._case, asked))
+        field.setAccessibleName(name)
+        field.setFixedHeight(4 * self.fontMetrics().height())
+        earlier = latest(self._case, asked)
+        self._content.addSpacing(8)
+        self._content.addWidget(label(title, "strong"))
+        self._content.addWidget(label(finding))
+        if earlier and earlier.finding != asked.finding:
+            self._content.addWidget(with_offer(field, earlier.text, "an earlier result"))
+        else:
+            self._content.addWidget(field)
+
+    def finish(self) -> None:
+        given = [
+            replace(asked, text=field.toPlainText().strip())
+            for asked, field in self._fields.items()
+        ]
+        self._session.edit_case(responses=with_responses(self._case, given).responses)

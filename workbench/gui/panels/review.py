@@ -1,0 +1,42 @@
+"""The banner over a study that is open for review."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame
+
+from workbench.gui.session import Session
+from workbench.gui.widgets.layouts import row
+from workbench.gui.widgets.parts import button, label, set_text
+
+
+class ReviewBanner(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self.verdict = session, label()
+        request = session.requested.emit
+        self.sign_off = button("Sign off…", partial(request, "sign_off"), "primary")
+        self.setProperty("role", "card")
+        self.setLayout(
+            row(
+                label("Review, read-only", "section", wrap=False),
+                self.verdict,
+                button("What was verified…", partial(request, "verification")),
+                button("History…", partial(request, "history")),
+                self.sign_off,
+                grow=self.verdict,
+                margin=6,
+                spacing=10,
+            )
+        )
+        session.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        review = self._session.review
+        self.setVisible(review is not None)
+        if review is None:
+            return
+        signed = [f"Signed off by {entry.user}." for entry in self._session.document.sign_offs()]
+        role = "attention" if review.differences else ""
+        set_text(self.verdict, " ".join([review.summary(), *signed]), role)
+        self.sign_off.setEnabled(not review.differences)

@@ -1,0 +1,1 @@
+"""The case report: one page for the court, and then what a reviewer needs."""

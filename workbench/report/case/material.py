@@ -1,0 +1,64 @@
+"""What every part of a case report is written from."""
+
+from dataclasses import dataclass
+
+from workbench.report.names.pseudonyms import Pseudonyms
+from workbench.report.sections import NOT_GIVEN
+from workbench.study.casework.case_result import CaseResult
+from workbench.study.casework.checks.check import Check
+from workbench.study.casework.responses import answer_to, to_check
+from workbench.study.data.dataset import dataset_of
+from workbench.study.model.case import Case, Details
+from workbench.study.model.notes import current_details
+from workbench.study.model.study import Study
+from workbench.study.record.document import Document
+from workbench.study.record.findings import CellFinding, suspects_in
+from workbench.study.record.history import Entry
+
+
+@dataclass(frozen=True)
+class Material:
+    """`findings` are the reported cells, and `history` the entries that concern them."""
+
+    document: Document
+    case: Case
+    findings: list[CellFinding]
+    history: list[Entry]
+    names: Pseudonyms
+
+    @property
+    def study(self) -> Study:
+        return self.document.study
+
+    @property
+    def is_grid(self) -> bool:
+        return len(self.findings) > 1
+
+    @property
+    def results(self) -> list[CaseResult]:
+        return [one.result for one in self.findings if isinstance(one.result, CaseResult)]
+
+    @property
+    def whom(self) -> str:
+        dataset, cells = dataset_of(self.study), [one.cell for one in self.findings]
+        reported = [
+            speaker
+            for speaker, blocks in suspects_in(dataset, self.case).items()
+            if any(cell.suspect in blocks for cell in cells)
+        ]
+        return "these suspects" if len(reported) > 1 else "this suspect"
+
+    def label(self, finding: CellFinding) -> str:
+        return f"Result {self.findings.index(finding) + 1}" if self.is_grid else "Result"
+
+    def pair(self, finding: CellFinding) -> str:
+        blocks = finding.cell.questioned, finding.cell.suspect
+        return " against ".join(map(self.names.block, blocks))
+
+    def note(self, name: str) -> str:
+        text = getattr(current_details(self.case), name)
+        is_standard = text == getattr(Details(), name)
+        return (text if is_standard else self.names.note(text)) or NOT_GIVEN
+
+    def response(self, finding: CellFinding, check: Check) -> str:
+        return self.names.note(answer_to(self.case, to_check(finding.cell, check)))

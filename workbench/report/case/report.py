@@ -1,0 +1,163 @@
+"""Putting the case report together."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from workbench.charts.congruence import Star
+from workbench.core.errors import Undefined, attempt
+from workbench.core.progress import Progress, part, silent, steps
+from workbench.core.wording import counted, listed
+from workbench.pages.case_points import point_of
+from workbench.report import explanations, sections
+from workbench.report.blocks import (
+    Block,
+    Bullets,
+    Facts,
+    Heading,
+    Paragraph,
+    Report,
+    Subheading,
+    Table,
+)
+from workbench.report.case.cell import cell_section
+from workbench.report.case.history import history_section
+from workbench.report.case.material import Material
+from workbench.report.case.summary import summary
+from workbench.report.names.pseudonyms import Naming, Pseudonyms
+from workbench.study.casework.matching import scope_of
+from workbench.study.data.scope import Scope
+from workbench.study.methods.registry import METHODS
+from workbench.study.model.case import Case
+from workbench.study.model.verbal import scale_rows
+from workbench.study.record.document import Document
+from workbench.study.record.findings import CellFinding, case_findings, cells_of, unanswered
+from workbench.study.record.history import entries_about
+from workbench.study.validation.congruence import congruence, pair
+
+
+def case_report(
+    document: Document,
+    case: Case,
+    *,
+    suspect: str = "",
+    naming: Naming | None = None,
+    progress: Progress = silent,
+) -> Report:
+    """Report the case's whole grid, or the part about one `suspect`."""
+    study, cells = document.study, cells_of(document.study, case, suspect)
+    material = Material(
+        document=document,
+        case=case,
+        findings=case_findings(document, cells, part(progress, 0, 0.7)),
+        history=entries_about(document.history, study, cells),
+        names=Pseudonyms(document, cells, naming),
+    )
+    blocks = [*summary(material), *_data(material), *_method(material)]
+    for finding in material.findings:
+        blocks += cell_section(material, finding)
+    if material.results:
+        blocks += _congruence(material, part(progress, 0.7, 1))
+        blocks += [Heading("Limits"), Bullets(explanations.limits([METHODS[case.method]]))]
+        blocks += sections.references_section()
+    blocks += history_section(material)
+    blocks += sections.files_section(
+        replace(study, cases=(case,)), document.fingerprint, material.names
+    )
+    details, waiting = case.details, unanswered(material.findings)
+    draft = f"DRAFT: the examiner has yet to respond to {counted(waiting, 'check')}"
+    return Report(
+        title="Forensic voice comparison",
+        subtitle=sections.subtitle(),
+        running_title=(
+            f"Case report: {details.reference or case.name} · version {details.version} · "
+            f"{document.fingerprint}"
+        ),
+        notice=sections.notice(document, draft if waiting else ""),
+        blocks=blocks,
+        letterhead=study.letterhead,
+        is_draft=bool(waiting),
+    )
+
+
+def _by_scope(material: Material) -> dict[Scope, list[CellFinding]]:
+    """Group the cells by their validation set. Recordings of other conditions have another."""
+    found: dict[Scope, list[CellFinding]] = {}
+    for finding in material.findings:
+        if isinstance(scope := attempt(scope_of, material.study, finding.cell), Scope):
+            found.setdefault(scope, []).append(finding)
+    return found
+
+
+def _data(material: Material) -> Iterator[Block]:
+    study, case, names = material.study, material.case, material.names
+    yield Heading("Data", new_page=not material.is_grid)
+    yield Facts(
+        (
+            ("Questioned speech", material.note("questioned_conditions")),
+            ("Suspect's speech", material.note("suspect_conditions")),
+            ("Why the validation data represent the case", material.note("representativeness")),
+        )
+    )
+    yield from sections.systems_section(study, names)
+    groups = _by_scope(material)
+    for scope, findings in groups.items():
+        whose = f" of {', '.join(map(material.label, findings))}" if len(groups) > 1 else ""
+        yield Subheading(f"Validation set{whose}")
+        yield Paragraph(explanations.HELD_OUT)
+        if blocks := scope.blocks:
+            yield Paragraph(
+                "As in the case, each validation score is a mean: of "
+                f"{counted(blocks.questioned.shape[1], 'questioned recording')} of one speaker "
+                f"against {counted(blocks.known.shape[1], 'known recording')} of one speaker."
+            )
+        if case.unmatched:
+            yield Paragraph(
+                f"The examiner chose not to match the case on {listed(case.unmatched, 20)}."
+            )
+        yield from sections.data_section(study, scope, names)
+    if not names.real_names:
+        yield Paragraph(
+            "Other people's names are replaced by numbers throughout this report.", small=True
+        )
+
+
+def _method(material: Material) -> Iterator[Block]:
+    if not material.results:
+        return
+    method = METHODS[material.case.method]
+    yield Heading("Method")
+    yield Paragraph(method.explanation)
+    if method.has_bases:
+        yield Paragraph(explanations.BASES_EXPLAINED[material.case.basis])
+    if scale := material.study.verbal_scale:
+        yield Subheading(f"Verbal scale: {scale.name}")
+        yield Table(("LR, or one over it", "Wording"), scale_rows(scale), (1, 2))
+
+
+def _congruence(material: Material, progress: Progress) -> Iterator[Block]:
+    """Draw the plot as the examiner has it in the window, but for what is highlighted there."""
+    study, document = material.study, material.document
+    axes, view = document.axes, document.view
+    yield Heading("Congruence")
+    if axes is None or (len(study.systems) == 1 and axes[1] != view.y):
+        yield Paragraph("The study has no second system to compare with.")
+        return
+    chose = "axes" if view.dividers == "default" else "axes and its dividers"
+    yield Paragraph(f"{explanations.CONGRUENCE} The examiner chose its {chose}.")
+    for (scope, findings), step in steps(list(_by_scope(material).items()), progress):
+        try:
+            found = congruence(pair(scope, *axes, progress=step), view.dividers)
+        except Undefined as reason:
+            yield Paragraph(material.names.text(f"There is no plot. {reason.cause}"))
+            continue
+        stars, absent = [], []
+        for finding in findings:
+            label = material.label(finding) if material.is_grid else ""
+            point = attempt(point_of, study, document.results, finding.cell, found.pairing)
+            if isinstance(point, Undefined):
+                absent.append(f"{label or 'The case'} is not on the plot. {point.cause}")
+            else:
+                stars.append(Star(label, point, active=True))
+        yield from sections.congruence_section(found, stars, trend=view.trend)
+        for text in absent:
+            yield Paragraph(material.names.text(text), small=True)

@@ -1,0 +1,92 @@
+"""Telling a case's files from the lab's, and keeping them out of the lab's next study."""
+
+import csv
+import io
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.core.errors import UserError
+from workbench.scores.catalogue import SPEAKER
+from workbench.scores.rows import UNLABELLED, Rows
+from workbench.scores.source import RecordingsSource
+from workbench.scores.tables.files import InputFile
+from workbench.scores.tables.layout import Layout, Shape
+from workbench.study.casework.cohort import of_cases_in
+from workbench.study.data.dataset import Dataset, dataset_of
+from workbench.study.model.study import Parsed, Study
+
+_MOST_CASE_RECORDINGS = 40
+
+
+@dataclass(frozen=True)
+class CaseTable:
+    """A case's own recordings table, on its way in. `case` names the case, once that is known."""
+
+    source: RecordingsSource
+    case: str | None = None
+
+    @property
+    def file(self) -> InputFile:
+        return self.source.file
+
+
+def is_case_table(study: Study, source: RecordingsSource) -> bool:
+    """A short recordings table that describes none of the lab's recordings is a case's."""
+    if not study.systems and not study.recordings:
+        return False
+    catalogue = dataset_of(study).catalogue
+    try:
+        recordings = study.parsed.reader.recordings(source)
+    except UserError:
+        return False
+    if not study.systems:
+        return bool(recordings.join(catalogue.names).row.max(initial=-1) < 0)
+    own = [catalogue.names[number] for number in np.flatnonzero(catalogue.scored)]
+    is_short = len(recordings.names) <= _MOST_CASE_RECORDINGS
+    return is_short and bool(own) and bool(recordings.join(own).row.max() < 0)
+
+
+def are_case_scores(dataset: Dataset, rows: Rows) -> bool:
+    """Case scores bring a few recordings that no validation set has, among the lab's or alone."""
+    if not rows.names:
+        return False
+    catalogue = dataset.catalogue
+    numbers = [catalogue.find(name) for name in rows.names]
+    is_new = np.array([number is None or not catalogue.scored[number] for number in numbers])
+    if is_new.all():
+        return len(rows.names) <= _MOST_CASE_RECORDINGS and bool(np.all(rows.label == UNLABELLED))
+    if np.all(is_new[rows.questioned] | is_new[rows.known]):
+        return int(is_new.sum()) <= max(_MOST_CASE_RECORDINGS, len(rows.names) // 4)
+    # A matrix of everything also repeats the lab's own comparisons.
+    strangers = numbers.count(None) if catalogue.recordings else int(is_new.sum())
+    return 0 < strangers <= _MOST_CASE_RECORDINGS
+
+
+def for_a_new_case(study: Study) -> Study:
+    """Keep the validation data and how it is read. Drop everything that belongs to a case."""
+    fresh = replace(study, cases=(), points=(), parsed=Parsed())
+    table = _without_case_rows(study)
+    if table is None:
+        return fresh
+    # The sides and speakers that were worked out from the table stay as they are.
+    return replace(fresh, recordings=table)
+
+
+def _without_case_rows(study: Study) -> RecordingsSource | None:
+    """Write the lab's table anew if it lists people who are only in a case."""
+    dataset = dataset_of(study)
+    catalogue, recordings = dataset.catalogue, dataset.catalogue.recordings
+    of_cases = of_cases_in(dataset, study.cases) & ~catalogue.scored
+    if recordings is None or not of_cases.any():
+        return None
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["recording", SPEAKER, *recordings.columns])
+    for row, name in enumerate(recordings.names):
+        if not of_cases[catalogue.numbers[name]]:
+            values = [cells[row] for cells in recordings.columns.values()]
+            writer.writerow([name, recordings.speakers[row], *values])
+    file = InputFile.of(f"{recordings.source.file.stem}.csv", text.getvalue().encode())
+    shape = Shape(width=2 + len(recordings.columns), start=1, title_lines=0, header=True)
+    return RecordingsSource(file, "", 0, 1, Layout("utf_8", "", ",", shape))

@@ -1,0 +1,44 @@
+"""Noticing that a new score file corrects an earlier one."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from workbench.core.errors import InputError
+from workbench.core.wording import counted
+from workbench.scores.reading import read_source
+from workbench.scores.rows import Rows, joined
+from workbench.scores.source import Source
+from workbench.study.data.dataset import Dataset
+
+
+class Corrects(InputError):
+    def __init__(self, new: Source, earlier: Source, differing: int, lost: int) -> None:
+        loss = f" Its {counted(lost, 'other comparison')} would go with it." if lost else ""
+        super().__init__(
+            f"{new.file.name} has other scores for {counted(differing, 'comparison')} than the "
+            f"earlier {earlier.file.name}. If it is a correction, replace the earlier file.{loss}",
+            "supersedes",
+        )
+        self.earlier = earlier
+
+
+def require_no_correction(
+    dataset: Dataset, system: str, held: Iterable[Source], new: Source
+) -> None:
+    """Raise Corrects if the new file and one that is held disagree about a pair's score."""
+
+    def rows_of(source: Source) -> Rows:
+        meaning = dataset.inputs.system(system).meaning
+        return read_source(dataset.reader, source, meaning, dataset.catalogue.recordings)[0]
+
+    rows = rows_of(new)
+    for earlier in held:
+        before = rows_of(earlier)
+        if not rows.names or not before.names:
+            continue
+        both = joined([before, rows])
+        old_pairs, new_pairs = np.split(both.pairs(), [len(before)])
+        _, old_at, new_at = np.intersect1d(old_pairs, new_pairs, return_indices=True)
+        if differing := np.count_nonzero(before.score[old_at] != rows.score[new_at]):
+            raise Corrects(new, earlier, int(differing), len(before) - len(old_at))

@@ -1,0 +1,161 @@
+"""A case: its recordings, its own files, its choices and the examiner's words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from workbench.scores.source import RecordingsSource, Source
+from workbench.study.model.choices import DEFAULT_BASIS, Basis, Cohort, Conditions
+
+
+@dataclass(frozen=True)
+class CaseRecording:
+    """`speaker` and `values` (column, value) are what the user typed. They outrank the files.
+
+    With the recordings `joined` to it, which the examiner declares to be of the same speaker, it
+    forms a block that has one LR.
+    """
+
+    name: str
+    speaker: str = ""
+    values: tuple[tuple[str, str], ...] = ()
+    joined: tuple["CaseRecording", ...] = ()
+
+    @property
+    def members(self) -> tuple["CaseRecording", ...]:
+        return (replace(self, joined=()), *self.joined)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(member.name for member in self.members)
+
+    @property
+    def label(self) -> str:
+        return " + ".join(self.names)
+
+
+def block_of(members: Sequence[CaseRecording]) -> CaseRecording:
+    return replace(members[0], joined=tuple(members[1:]))
+
+
+@dataclass(frozen=True)
+class Details:
+    """`written_for` names the recordings that the notes describe, once the case has others."""
+
+    reference: str = ""
+    examiner: str = ""
+    same_proposition: str = "The speaker in the questioned recording is the suspect."
+    different_proposition: str = (
+        "The speaker in the questioned recording is someone else from the relevant population."
+    )
+    population: str = ""
+    questioned_conditions: str = ""
+    suspect_conditions: str = ""
+    representativeness: str = ""
+    written_for: tuple[tuple[str, ...], tuple[str, ...]] | None = None
+    reviewer: str = ""
+    version: str = "1"
+
+
+@dataclass(frozen=True)
+class Response:
+    """The examiner's words on a check, or the conclusion on a suspect.
+
+    They hold only while the `finding` that they answer does.
+    """
+
+    questioned: str
+    suspect: str
+    title: str
+    finding: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Case:
+    """Each questioned recording or block against each suspect's is one cell of the case's grid.
+
+    A cell is the same Case with that pair as its `questioned` and `suspect`, and the rest among
+    the `more`. Whatever computes an LR is given a cell.
+
+    `sources` and `typed_scores` pair a system's name with a file, or with a score as written.
+    `recordings` is the case's own table. `unmatched` are the matched columns that the user chose
+    not to match on. A case from format 1 `keeps_copies` of recordings in its sets, because its LR
+    must stay what it was.
+    """
+
+    name: str
+    questioned: CaseRecording
+    suspect: CaseRecording
+    sources: tuple[tuple[str, Source], ...] = ()
+    typed_scores: tuple[tuple[str, float], ...] = ()
+    conditions: Conditions = field(default_factory=Conditions)
+    unmatched: tuple[str, ...] = ()
+    cohort: Cohort = field(default_factory=Cohort)
+    system: str = ""
+    method: str = "lineup"
+    details: Details = Details()
+    basis: Basis = DEFAULT_BASIS
+    keeps_copies: bool = False
+    more_questioned: tuple[CaseRecording, ...] = ()
+    more_suspects: tuple[CaseRecording, ...] = ()
+    recordings: RecordingsSource | None = None
+    responses: tuple[Response, ...] = ()
+
+    def sources_of(self, system: str) -> tuple[Source, ...]:
+        return tuple(source for name, source in self.sources if name == system)
+
+    @property
+    def all_questioned(self) -> tuple[CaseRecording, ...]:
+        return (self.questioned, *self.more_questioned)
+
+    @property
+    def all_suspects(self) -> tuple[CaseRecording, ...]:
+        return (self.suspect, *self.more_suspects)
+
+    @property
+    def is_grid(self) -> bool:
+        return bool(self.more_questioned or self.more_suspects)
+
+    @property
+    def title(self) -> str:
+        """Name a cell: by its case alone if it is the only one."""
+        if not self.is_grid:
+            return self.name
+        return f"{self.name}, {self.questioned.label} against {self.suspect.label}"
+
+    def every_recording(self) -> list[CaseRecording]:
+        return [one for block in self.all_questioned + self.all_suspects for one in block.members]
+
+    def with_recordings(
+        self, questioned: Sequence[CaseRecording], suspects: Sequence[CaseRecording]
+    ) -> "Case":
+        return replace(
+            self,
+            questioned=questioned[0],
+            more_questioned=tuple(questioned[1:]),
+            suspect=suspects[0],
+            more_suspects=tuple(suspects[1:]),
+        )
+
+    def cell(self, questioned: str, suspect: str) -> "Case":
+        """Return the cell of the blocks with these recordings, or else of the first blocks."""
+        return self.with_recordings(
+            sorted(self.all_questioned, key=lambda block: questioned not in block.names),
+            sorted(self.all_suspects, key=lambda block: suspect not in block.names),
+        )
+
+    def cells(self) -> list["Case"]:
+        """List the grid suspect by suspect."""
+        return [
+            self.cell(questioned.name, suspect.name)
+            for suspect in self.all_suspects
+            for questioned in self.all_questioned
+        ]
+
+    def pairs(self) -> list["Case"]:
+        """List a cell's single comparisons: each recording of one block with each of the other."""
+        return [
+            replace(self, questioned=questioned, suspect=suspect)
+            for questioned in self.questioned.members
+            for suspect in self.suspect.members
+        ]

@@ -1,0 +1,72 @@
+"""Hashes that show whether a study's history is as it was, and as a report described it.
+
+They are no signature. What they do and do not prove is in `WHAT_IT_PROVES`.
+"""
+
+import hashlib
+import json
+import re
+from dataclasses import fields, replace
+from typing import Any
+
+from workbench.study.record.history import Entry
+
+WHAT_IT_PROVES = (
+    "The hashes show damage and careless changes. They are no signature: whoever can change the "
+    "file can also make new hashes, and the names and times in the history are only what the "
+    "computer was told. A fingerprint from a report that you hold on paper does show that the "
+    "study had those inputs, choices and history when the report was written. Nothing here shows "
+    "that the scores came from the recordings, or what was tried in another study."
+)
+_FINGERPRINT_DIGITS = 24
+
+
+def _essentials(value: Any) -> dict[str, Any]:
+    """Leave out fields that have their default, so that a later release may add some."""
+    found = {}
+    for one in fields(value):
+        default = (
+            one.default_factory() if callable(one.default_factory) and one.compare else one.default
+        )
+        if one.compare and getattr(value, one.name) != default:
+            found[one.name] = getattr(value, one.name)
+    return found
+
+
+def digest(*values: object) -> str:
+    text = json.dumps(values, default=_essentials, sort_keys=True)
+    # A whole number is the same value whether it was typed or read back from a file.
+    text = json.dumps(json.loads(text, parse_int=float))
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _head(history: tuple[Entry, ...]) -> str:
+    return history[-1].link if history else ""
+
+
+def extended(history: tuple[Entry, ...], entry: Entry) -> tuple[Entry, ...]:
+    return (*history, replace(entry, link=digest(_head(history), replace(entry, link=""))))
+
+
+def broken_links(history: tuple[Entry, ...]) -> list[str]:
+    return [
+        f"History: entry {at + 1} was changed, or an entry before it was removed or added."
+        for at, entry in enumerate(history)
+        if extended(history[max(at - 1, 0) : at], entry)[-1] != entry
+    ]
+
+
+def fingerprint(history: tuple[Entry, ...], state: str) -> str:
+    digits = digest(_head(history), state)[:_FINGERPRINT_DIGITS].upper()
+    return "-".join(digits[at : at + 4] for at in range(0, len(digits), 4))
+
+
+def moment_of(text: str, history: tuple[Entry, ...], state: str) -> tuple[int, str] | None:
+    """Return how many entries the history had, and the study's state, at a fingerprint's time."""
+    wanted = re.sub(r"[\W_]", "", text).upper()
+    moments = [(len(history), state)]
+    moments += [(at + 1, entry.state) for at, entry in enumerate(history)]
+    for length, then in moments:
+        if fingerprint(history[max(length - 1, 0) : length], then).replace("-", "") == wanted:
+            return length, then
+    return None
