@@ -55,7 +55,7 @@
   },
 )
 
-#let data-table(it) = block(above: 1.1em, below: 1.1em, breakable: it.rows.len() > 10, {
+#let data-table(it) = block(above: 1.1em, below: 1.1em, breakable: it.rows.len() > 10 or it.rows.flatten().join().len() > 900, {
   set text(size: if it.small { 9pt } else { 10pt })
   set par(leading: 0.45em)
   table(

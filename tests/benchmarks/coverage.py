@@ -1,80 +1,114 @@
-"""How often the 95% intervals cover the truth: python -m tests.benchmarks.coverage
+"""How often the 95% intervals cover the truth: python -m tests.benchmarks.coverage [LABS [SEED]]
 
 Voices are points in 16 dimensions, and a score is the cosine between two noisy recordings. Some
-speakers are noisier than others, so comparisons that share a speaker are not independent.
+speakers are noisier than others, so comparisons that share a speaker are not independent. A second
+system hears the same recordings through further noise of its own.
 """
 
 import sys
+from collections import defaultdict
 
 import numpy as np
 
-from workbench.stats.bootstrap import WeightedMetrics, intervals
-from workbench.stats.calibration import cross_validated_log10_lrs, fit
+from workbench.stats.bootstrap import percentile_interval
+from workbench.stats.calibration import cross_validated_log10_lrs, fit, refitted_intervals
 from workbench.stats.foils import FoilScores
+from workbench.stats.jackknife import Jackknife, metric_intervals
 from workbench.stats.lineup import lr_by_rank
-from workbench.stats.metrics import measure
+from workbench.stats.metrics import class_means, costs, measure
 from workbench.stats.rank_model import RankModel
 from workbench.stats.roc import Roc
 from workbench.stats.speakers import Trials
 
 DIMENSIONS, LINEUP_SIZE, RANKS = 16, 25, (1, 3, 10)
+# A typical same-speaker case, one near an LR of 1, and a typical different-speaker case.
+CASES = np.array([[0.62, 0.35, 0.0], [0.52, 0.3, 0.0]])
+CASE_NAMES = ("high", "middle", "low")
+METRICS = {
+    "cllr": "Cllr",
+    "eer": "EER",
+    "misleading_same": "Misleading SS",
+    "misleading_different": "Misleading DS",
+}
 
 
 def recordings(random, speakers):
-    """Return two questioned recordings and one known recording of each speaker."""
+    """Return two questioned recordings and one known one: (systems, 3, speakers, dimensions)."""
     voices = random.normal(size=(speakers, DIMENSIONS))
-    noise = random.lognormal(-0.25, 0.25, (speakers, 1)) * random.normal(
-        size=(3, speakers, DIMENSIONS)
-    )
-    points = voices + noise
-    return points / np.linalg.norm(points, axis=2, keepdims=True)
+    noisiness = random.lognormal(-0.25, 0.25, (speakers, 1))
+    shared, first, second = noisiness * random.normal(size=(3, 3, speakers, DIMENSIONS))
+    points = voices + 0.8 * shared + np.array([0.6 * first, 0.9 * second])
+    return points / np.linalg.norm(points, axis=3, keepdims=True)
 
 
 def population(random, speakers):
     """Return what a lab of this many speakers is trying to estimate, from a million of them."""
-    questioned, _, known = recordings(random, 1_000_000)
-    same, different = (
-        np.sum(questioned * own, axis=1) for own in (known, np.roll(known, 1, axis=0))
+    pieces = []
+    for _ in range(10):
+        questioned, _, known = recordings(random, 100_000).swapaxes(0, 1)
+        pieces.append(
+            [np.sum(questioned * own, axis=2) for own in (known, np.roll(known, 1, axis=1))]
+        )
+    same, different = np.concatenate(pieces, axis=2)
+    scores, is_same = np.hstack((same, different)), np.repeat([True, False], same.shape[1])
+    first, second = (
+        measure(*np.split(fit(own, is_same, speakers).log10_lr(own), 2), are_lrs=True)
+        for own in (scores[:1], scores[1:])
     )
-    scores = np.append(same, different)[None]
-    log10_lr = fit(scores, np.arange(scores.size) < len(same), speakers).log10_lr(scores)
-    metrics = measure(*np.split(log10_lr, 2), are_lrs=True)
-    lrs = lr_by_rank(Roc.from_scores(same, different), LINEUP_SIZE)
-    return {"Cllr": metrics.cllr, "Cllr min": metrics.cllr_min, "EER": metrics.eer} | {
-        f"LR({rank})": lrs[rank - 1] for rank in RANKS
-    }
+    truth = {name: getattr(first, key) for key, name in METRICS.items()}
+    truth["Difference in Cllr"] = second.cllr - first.cllr
+    for kind, systems in (("Linear", 1), ("Fused", 2)):
+        lrs = fit(scores[:systems], is_same, speakers).log10_lr(CASES[:systems])
+        truth |= {f"{kind} log10 LR, {name}": lr for name, lr in zip(CASE_NAMES, lrs, strict=True)}
+    lrs = lr_by_rank(Roc.from_scores(same[0], different[0]), LINEUP_SIZE)
+    return truth | {f"Line-up LR({rank})": lrs[rank - 1] for rank in RANKS}
 
 
 def lab_intervals(random, speakers):
-    points = recordings(random, speakers)
-    scores = (points[:2].reshape(-1, DIMENSIONS) @ points[2].T).ravel()
-    recording, known = np.divmod(np.arange(len(scores)), speakers)
-    trials = Trials(
-        recording % speakers, known, recording % speakers == known, np.ones(len(scores)), speakers
+    scores = np.array(
+        [
+            (own[:2].reshape(-1, DIMENSIONS) @ own[2].T).ravel()
+            for own in recordings(random, speakers)
+        ]
     )
-    of_metrics = WeightedMetrics(
-        cross_validated_log10_lrs(scores[None], trials), trials
-    ).intervals()
-    model = RankModel(scores, recording, trials, FoilScores.of(recording, known, scores))
-    of_lrs = intervals(
-        lambda counts: model.lr_by_rank("default", LINEUP_SIZE, counts)[np.array(RANKS) - 1], trials
-    )
-    return [*map(of_metrics.get, ("cllr", "cllr_min", "eer")), *of_lrs]
+    recording, known = np.divmod(np.arange(scores.shape[1]), speakers)
+    same = recording % speakers == known
+    trials = Trials(recording % speakers, known, same, np.ones(len(same)), speakers)
+    first, second = (cross_validated_log10_lrs(own[None], trials) for own in scores)
+    metrics, jackknife = measure(first[same], first[~same], are_lrs=True), Jackknife(trials)
+    of_metrics = metric_intervals(first, trials, metrics)
+    # The program does not print these two, because they cover too often.
+    misled = jackknife.left_out_means(np.where(same, first < 0, first > 0))
+    for key, left_out in zip(("misleading_same", "misleading_different"), misled, strict=True):
+        of_metrics[key] = jackknife.rate_interval(getattr(metrics, key), left_out)
+    found = {name: of_metrics[key] for key, name in METRICS.items()}
+    differences = costs(second, same) - costs(first, same)
+    difference = np.mean(class_means(differences, same, trials.weight))
+    found["Difference in Cllr"] = jackknife.difference_interval(differences, difference)
+    for kind, systems in (("Linear", 1), ("Fused", 2)):
+        ends = refitted_intervals(scores[:systems], trials, CASES[:systems])
+        found |= {
+            f"{kind} log10 LR, {name}": own for name, own in zip(CASE_NAMES, ends, strict=True)
+        }
+    model = RankModel(scores[0], recording, trials, FoilScores.of(recording, known, scores[0]))
+    drawn = model.drawn_lrs("default", LINEUP_SIZE)
+    return found | {
+        f"Line-up LR({rank})": percentile_interval(drawn[:, rank - 1]) for rank in RANKS
+    }
 
 
-def main(labs):
+def main(labs=1000, seed=0):
     for speakers in (25, 60):
-        random = np.random.default_rng(speakers)
-        truth = population(random, speakers)
-        found = [lab_intervals(random, speakers) for _ in range(labs)]
+        random = np.random.default_rng([seed, speakers])
+        truth, covered = population(random, speakers), defaultdict(list)
+        for _ in range(labs):
+            for name, interval in lab_intervals(random, speakers).items():
+                if interval:
+                    covered[name].append(interval[0] <= truth[name] <= interval[1])
         print(f"{speakers} speakers, {labs} simulated labs")
-        for (name, value), own in zip(truth.items(), zip(*found, strict=True), strict=True):
-            covered = [low <= value <= high for low, high in filter(None, own)]
-            print(
-                f"  {name} = {value:.3g}: covered by {np.mean(covered):.0%} of {len(covered)} "
-                "intervals"
-            )
+        for name, own in covered.items():
+            print(f"  {name} = {truth[name]:.3g}: {np.mean(own):.1%} of {len(own)}", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 200)
+    main(*map(int, sys.argv[1:]))

@@ -20,7 +20,7 @@ from workbench.gui.application import prepare
 from workbench.gui.plots.canvas import Canvas
 from workbench.gui.window import Window
 from workbench.report.case.report import case_report
-from workbench.report.validation_report import validation_report
+from workbench.report.validation.report import validation_report
 from workbench.report.writing import write_report
 from workbench.study.model.case import Case, CaseRecording
 

@@ -1,18 +1,26 @@
 import csv
 import io
+import re
+from itertools import combinations
 
 import numpy as np
+import pypdf
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from workbench.charts.chart import Axis, Chart, Points
 from workbench.charts.density import MOST_MARKERS, visible
+from workbench.charts.labelling import place_labels
 from workbench.charts.placing import place, ticks
-from workbench.charts.printing import export, render
+from workbench.charts.printing import Style, export, render
 from workbench.charts.sheet import Column, Sheet
 from workbench.charts.teaching import PRESETS, congruence_lesson
 from workbench.charts.validation import PLOTS, tippett_chart
+from workbench.charts.validation_tables import folded, validation_sheet
 from workbench.core.errors import UserError
 from workbench.core.wording import lr_sentence, lr_text, percent
+from workbench.stats.curves import bayes_errors, pav_steps
 from workbench.stats.roc import Roc
 from workbench.study.data.scope import study_scope
 from workbench.study.validation.table import validation_table
@@ -90,7 +98,8 @@ def test_an_unknown_format_is_refused(tmp_path):
 @pytest.mark.parametrize("name", PLOTS)
 def test_every_validation_plot_overlays_systems_and_prints(rows, name):
     chart = PLOTS[name](rows)
-    assert {"alpha", "beta"} <= {layer.name.split(",")[0].split(":")[0] for layer in chart.layers}
+    names = [*chart.y.names, *(layer.name for layer in chart.layers)]
+    assert {"alpha", "beta"} <= {name.split(",")[0].split(":")[0] for name in names}
     assert chart.x.title.encode() in render(chart, "svg")
 
 
@@ -142,3 +151,66 @@ def test_a_few_is_never_rounded_to_none():
         "100%",
         "undefined",
     ]
+
+
+def test_a_pdf_keeps_its_size_and_its_text_in_real_fonts(rows, tmp_path):
+    export(
+        tippett_chart(rows[:2]), tmp_path / "plot.pdf", Style((8 / 2.54, 7 / 2.54), 7, grey=True)
+    )
+    (page,) = pypdf.PdfReader(tmp_path / "plot.pdf").pages
+    assert float(page.mediabox.width) == pytest.approx(8 / 2.54 * 72, abs=0.5)
+    assert "log10 LR" in page.extract_text()
+    assert b"Type3" not in (tmp_path / "plot.pdf").read_bytes()
+
+
+def test_greyscale_has_no_colour(rows):
+    svg = render(tippett_chart(rows), "svg", Style(grey=True)).decode()
+    colours = set(re.findall(r"(?:fill|stroke): #(..)(..)(..)", svg))
+    assert colours
+    assert all(red == green == blue for red, green, blue in colours)
+
+
+def test_a_missing_font_is_told(tmp_path, monkeypatch):
+    monkeypatch.setattr("matplotlib.font_manager.findSystemFonts", list)
+    assert "王" in export(scatter([0], [0.0], "王"), tmp_path / "plot.png")
+    assert not export(scatter([0], [0.0], "Жуков"), tmp_path / "plot.png")
+
+
+def test_exported_interval_ends_are_numbers(rows):
+    first = next(csv.DictReader(validation_sheet(folded(rows), ()).delimited().splitlines()))
+    ends = float(first["Cllr, lower 95%"]), float(first["Cllr, upper 95%"])
+    assert ends == rows[0].intervals["cllr"]
+
+
+def test_pav_steps_equal_scikit_learns_isotonic_regression():
+    from sklearn.isotonic import IsotonicRegression
+
+    random = np.random.default_rng(0)
+    same = np.arange(400) < 200
+    scores = random.normal(1.0 * same)
+    given, observed = pav_steps(scores, same, np.ones(400))
+    posterior = IsotonicRegression().fit(scores, same).predict(given)
+    assert 1 / (1 + 10.0**-observed) == pytest.approx(posterior)
+
+
+def test_the_bayes_error_at_even_odds_is_the_mean_of_both_error_rates():
+    scores, same = np.array([1, 1, -1, 2, -2, -2, -2, 1.5]), np.arange(8) < 4
+    own, best = bayes_errors(scores, same, np.ones(8))
+    assert (own[30], best[30]) == pytest.approx((0.25, 0.125))
+
+
+@given(st.integers(0, 1000))
+def test_labels_never_overlap_or_leave_the_plot(seed):
+    x, y = np.random.default_rng(seed).normal(0, 0.1, (2, 8))
+    stars = Points("", x, y, "case", "star", 20, labels=tuple(f"Case {at}" for at in range(8)))
+    placed = place(Chart("", Axis("", limits=(-1, 1)), Axis("", limits=(-1, 1)), (stars,)))
+    boxes = [
+        one.box
+        for one in place_labels(placed, ((-1, 1), (-1, 1)), (500, 400), lambda _: (90, 14), 1)
+    ]
+    assert len(boxes) == 8
+    assert all(
+        0 <= left < right <= 500 and 0 <= bottom < top <= 400 for left, bottom, right, top in boxes
+    )
+    for a, b in combinations(boxes, 2):
+        assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]

@@ -136,7 +136,7 @@ def test_validate_gives_every_method_for_every_group(command, lab):
         "--by",
         "sex",
     )["rows"]
-    assert len(rows) == 2 * (2 * 10 + 3)
+    assert len(rows) == 4 * (2 * 10 + 3)
     assert all(row["cllr"] < 1 and row["intervals"] for row in rows if row["group"] == "female")
     assert all(row["cllr"] is None and row["reason"] for row in rows if row["group"] == "male")
     assert rows[12]["system"] == "alpha+beta"

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from dataclasses import replace
 
 import pypdf
 import pytest
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTableWidget
 
 from tests.gui.user import LEFT, cells
 from workbench.core.shipped import shipped
+from workbench.study.model.choices import Exclusion
 from workbench.study.record import file
 
 CALLS = ["tap_monday.wav", "tap_friday.wav"]
@@ -158,3 +160,51 @@ def test_blocks_by_clicks(user, problem):
         problem["lineup"]["lr"], rel=1e-4
     )
     assert "mean of 4 scores" in user.text()
+
+
+def test_each_suspect_has_their_own_propositions(grid_case, tmp_path):
+    grid_case.click("Details…")
+    grid_case.type("Same-speaker proposition", "The caller is the lodger.")
+    grid_case.choose("Suspect", "room_two.wav")
+    grid_case.type("Conditions of the suspect's recording", "Hoarse that day.")
+    grid_case.click("OK")
+    text = " ".join(write_report(grid_case, tmp_path / "one.pdf", "Philippa"))
+    assert ("lodger" in text, "Hoarse that day" in text) == (False, True)
+    assert (
+        "room_one.wav: The caller is the lodger."
+        in write_report(grid_case, tmp_path / "all.pdf")[0]
+    )
+
+
+def test_the_reason_for_an_exclusion_stays_with_its_case(casework):
+    exclusion = Exclusion("speaker", "P05x", "Sister of the suspect")
+    casework.session.edit(replace(casework.session.study, exclusions=(exclusion,)))
+    casework.menu("File", "New case from this study")
+    casework.click("Discard")
+    (carried,) = casework.session.study.exclusions
+    assert (carried.name, "Sister" in carried.reason) == ("P05x", False)
+
+
+def test_a_wrong_fingerprint_stops_the_sign_off(user, saved):
+    user.menu("File", "Review a study")
+    user.give_files(saved)
+    user.click("What was verified…")
+    user.type("Fingerprint", "0000-0000")
+    user.click("Check it")
+    user.click("Close")
+    assert "Not verified" in user.text()
+    assert not user.find("Sign off…").isEnabled()
+
+
+def test_a_changed_report_says_that_an_earlier_one_was_issued(casework, tmp_path):
+    casework.press("F5")
+    casework.click("Responses…")
+    for field in casework.front.findChildren(QPlainTextEdit):
+        casework.type(field.accessibleName(), "Agreed")
+    casework.click("OK")
+    write_report(casework, tmp_path / "first.pdf")
+    casework.choose("Reported method", "linear")
+    casework.press("F5")
+    text = " ".join(write_report(casework, tmp_path / "second.pdf"))
+    assert "differs from version 1" in text
+    assert "DRAFT" in text

@@ -76,9 +76,13 @@ def test_plots_zoom_by_keys_and_export(casework, view, tmp_path):
     casework.qtbot.keyClick(canvas, Qt.Key.Key_Plus)
     casework.type("Highlight", "P08x")
     assert canvas.is_zoomed
-    casework.menu(view.plot.export_menu, "SVG")
+    casework.menu(view.plot.export_menu, "Figure")
+    casework.type("Label of the y axis", "My own label")
+    casework.choose("Format", "SVG")
+    assert not casework.find("Preview").pixmap().isNull()
+    casework.click("Export…")
     casework.give_files(tmp_path / "plot.svg")
-    assert b"alpha (raw score)" in (tmp_path / "plot.svg").read_bytes()
+    assert b">My own label<" in (tmp_path / "plot.svg").read_bytes()
     casework.click("Reset")
     assert not canvas.is_zoomed
     casework.menu(view.plot.export_menu, "Copy")
@@ -124,11 +128,11 @@ def test_validation_variants_intervals_split_and_criteria(casework):
     casework.choose("Active case", "No case")
     view = casework.view("Validation")
     casework.click("Intervals")
-    assert "–" in cells(view.table)[0][2]
+    assert "–" in cells(view.table)[0][4]
     casework.click("Intervals")
     casework.click("Variants")
-    casework.menu(view.fusion_menu, "beta")
-    assert len(view.rows) == 20
+    casework.menu(view.options_menu, "Fuse beta")
+    assert len(view.rows) == len(view.table.sheet) == 18  # each system has two methods folded away
     casework.click("The lab's acceptance criteria")
     casework.choose("Metric", "EER")
     casework.type("Upper limit", "0.5")

@@ -9,7 +9,7 @@ from tests.lab import computed, edited, source, table_text
 from workbench.report.blocks import Figure
 from workbench.report.case.report import case_report
 from workbench.report.names.pseudonyms import Naming, Pseudonyms
-from workbench.report.validation_report import validation_report
+from workbench.report.validation.report import validation_report
 from workbench.scores.source import Meaning, RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.study.importing.settling import settled

@@ -9,7 +9,7 @@ import pytest
 from tests.lab import Lab, computed, edited
 from workbench.report.case.report import case_report
 from workbench.report.names.pseudonyms import Naming
-from workbench.report.validation_report import validation_report
+from workbench.report.validation.report import validation_report
 from workbench.report.writing import write_report
 from workbench.study.model.case import Details
 from workbench.study.model.choices import Cohort, Criterion, Exclusion, Limit

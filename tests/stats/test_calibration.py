@@ -3,10 +3,15 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from workbench.core.errors import Undefined
-from workbench.stats.bootstrap import WeightedMetrics
+from workbench.core.progress import silent
+from workbench.stats.bootstrap import speaker_draws
 from workbench.stats.bounds import elub_log10
 from workbench.stats.calibration import cross_validated_log10_lrs, fit
-from workbench.stats.metrics import measure
+from workbench.stats.jackknife import Jackknife, metric_intervals
+from workbench.stats.metrics import cllr, costs, measure, weighted_measure
+from workbench.stats.regression import Regression
+from workbench.stats.roc import Roc
+from workbench.stats.sorted_classes import SortedClasses
 from workbench.stats.speakers import Trials
 
 
@@ -106,30 +111,55 @@ def test_elub_of_published_cartridge_case_lrs(public):
     assert elub_log10(same, different) == pytest.approx((-0.84, 1.55), abs=0.011)
 
 
-def test_a_bootstrap_draw_equals_repeating_the_comparisons():
-    (scores,), trials = full_matrix(6)
-    counts = np.array([2, 0, 1, 3, 0, 1])
-    times = counts[trials.known_speaker] * np.where(
-        trials.same, 1, counts[trials.questioned_speaker]
-    )
-    repeated, same = np.repeat(scores, times), np.repeat(trials.same, times)
-    expected = vars(measure(repeated[same], repeated[~same], are_lrs=True)) | {
-        "min_log10_lr": scores.min()
-    }
-    assert vars(WeightedMetrics(scores, trials).measure(counts)) == pytest.approx(expected)
+def test_weights_count_like_repeats():
+    (scores,), trials = full_matrix(8)
+    counts = np.array([[2, 0, 1, 3, 1, 1, 0, 2], [1, 1, 1, 1, 20, 1, 1, 1]])
+    for own, runs in zip(counts, SortedClasses(scores, trials).runs(counts), strict=True):
+        times = trials.weighted(own)
+        repeated, same = (
+            np.repeat(scores, times.astype(int)),
+            np.repeat(trials.same, times.astype(int)),
+        )
+        expected = vars(measure(repeated[same], repeated[~same], are_lrs=True))
+        used = times > 0
+        assert vars(
+            weighted_measure(scores[used], trials.same[used], times[used])
+        ) == pytest.approx(expected)
+        assert Roc.from_runs(*runs).cllr_min() == pytest.approx(expected["cllr_min"])
 
 
-def test_intervals_are_seeded_and_need_twenty_speakers():
+def test_fits_made_together_equal_those_made_singly():
+    scores, trials = full_matrix(20)
+    counts, problem = speaker_draws(trials)[:30], Regression(scores, trials.same, False)
+    for own, together in zip(
+        counts, problem.solve_each(trials, counts, np.full(30, 20), silent), strict=True
+    ):
+        assert together == pytest.approx(
+            problem.solve(trials.weighted(own), 20, problem.origin), abs=1e-7
+        )
+
+
+def test_the_jackknife_equals_leaving_each_speaker_out():
     (scores,), trials = full_matrix(20)
-    weighted = WeightedMetrics(scores - 1, trials)
-    low, high = weighted.intervals()["cllr"]
-    assert low < weighted.measure(trials.everyone()).cllr < high
-    assert weighted.intervals()["cllr"] == (low, high)
-    (scores,), trials = full_matrix(19)
+    left_out = []
+    for speaker in range(20):
+        kept = (trials.questioned_speaker != speaker) & (trials.known_speaker != speaker)
+        left_out.append(cllr(scores[kept & trials.same], scores[kept & ~trials.same]))
+    assert Jackknife(trials).left_out_means(costs(scores, trials.same)).mean(
+        axis=0
+    ) == pytest.approx(left_out)
+
+
+def test_intervals_need_twenty_speakers():
     with pytest.raises(Undefined, match="20 speakers"):
-        WeightedMetrics(scores, trials).intervals()
+        Jackknife(full_matrix(19)[1])
 
 
-def test_an_interval_whose_ends_coincide_is_left_out():
+def test_no_errors_do_not_mean_certainty():
     _, trials = full_matrix(20)
-    assert "eer" not in WeightedMetrics(2.0 * trials.same - 1, trials).intervals()
+    scores = 2.0 * trials.same - 1
+    found = metric_intervals(
+        scores, trials, measure(scores[trials.same], scores[~trials.same], are_lrs=True)
+    )
+    low, high = found["eer"]
+    assert (low, high > 0.03, "cllr_min" in found) == (pytest.approx(0), True, False)

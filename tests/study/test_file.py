@@ -17,7 +17,7 @@ from workbench.study.importing.case_material import for_a_new_case
 from workbench.study.model.case import Case, CaseRecording, Details, Response
 from workbench.study.model.choices import Cohort
 from workbench.study.model.edits import with_case, with_system, without_system
-from workbench.study.model.study import Letterhead, Study, SystemNote
+from workbench.study.model.study import Letterhead, Study, SystemNote, ValidationDetails
 from workbench.study.record import file, recovery
 from workbench.study.record.change import Change
 from workbench.study.record.changes import describe_changes
@@ -199,7 +199,11 @@ def test_every_field_of_a_study_has_words_in_the_history():
         responses=(Response("", "suspect", "Conclusion", "LR 2", "Weak."),),
     )
     study = replace(
-        study, cases=(case,), system_notes=(SystemNote("alpha", "2"),), letterhead=Letterhead("Lab")
+        study,
+        cases=(case,),
+        system_notes=(SystemNote("alpha", "2"),),
+        letterhead=Letterhead("Lab"),
+        validation=ValidationDetails("V1"),
     )
     bare = Case("Other", case.suspect, case.questioned)
     edits = [

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pytest
@@ -9,7 +10,9 @@ from workbench.scores.source import Meaning
 from workbench.stats import calibration
 from workbench.stats.lineup import lr_by_rank
 from workbench.stats.rank_model import RankModel
+from workbench.stats.regression import Regression
 from workbench.stats.roc import Roc
+from workbench.stats.speakers import folds
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import sets_of
 from workbench.study.methods import lineup_validation
@@ -27,6 +30,7 @@ from workbench.study.validation.congruence import (
 )
 from workbench.study.validation.criteria import verdicts
 from workbench.study.validation.speaker_profiles import speaker_profiles
+from workbench.study.validation.splits import Split
 from workbench.study.validation.table import validation_table
 
 BY_NAME = Meaning(speaker_field=1)
@@ -44,38 +48,30 @@ def table(study, **options):
 def test_a_speakers_scores_change_no_fit_or_roc_used_for_that_speaker(monkeypatch):
     def models_for_speaker_two(lab):
         """Record every model that a fold makes, and keep those of folds that test speaker 2."""
-        used, last = [], {}
+        used, tests_two = [], []
+        solve_each, tables = Regression.solve_each, RankModel._tables
 
-        def watching(folds):
-            def watched(trials, progress):
-                for fold in folds(trials, progress):
-                    yield fold
-                    if 2 in (
-                        *trials.questioned_speaker[fold.tested],
-                        *trials.known_speaker[fold.tested],
-                    ):
-                        used.append(last["model"])
+        def watched_folds(trials):
+            found, both = folds(trials), np.array([trials.questioned_speaker, trials.known_speaker])
+            tests_two[:] = [2 in both[:, fold.tested] for fold in found]
+            return found
 
-            return watched
+        def watched_fits(problem, *arguments):
+            solutions = list(solve_each(problem, *arguments))
+            models = map(problem.model, compress(solutions, tests_two))
+            used.extend([model.offset, *model.slopes] for model in models)
+            return solutions
 
-        def keeping(function, values):
-            def kept(*arguments):
-                found = function(*arguments)
-                last["model"] = values(found)
-                return found
-
-            return kept
+        def watched_tables(*arguments):
+            found = list(tables(*arguments))
+            used.extend(np.concatenate(own(8)) for own in compress(found, tests_two))
+            return found
 
         with monkeypatch.context() as patch:
             for module in (calibration, lineup_validation):
-                patch.setattr(module, "folds", watching(module.folds))
-            patch.setattr(RankModel, "_tables", keeping(RankModel._tables, np.concatenate))
-            regression = calibration._Regression
-            patch.setattr(
-                regression,
-                "model",
-                keeping(regression.model, lambda model: [model.offset, *model.slopes]),
-            )
+                patch.setattr(module, "folds", watched_folds)
+            patch.setattr(RankModel, "_tables", watched_tables)
+            patch.setattr(Regression, "solve_each", watched_fits)
             table(lab.study())
         return used
 
@@ -113,7 +109,7 @@ def test_a_split_refits_within_each_group():
     study = Lab(men=10).study()
     men = Criterion("sex", ("male",))
     alone = table(replace(study, conditions=Conditions((men,), (men,))))
-    split = [row for row in table(study, split_by="Sex") if row.group == "male"]
+    split = [row for row in table(study, split=Split("Sex")) if row.group.name == "male"]
     assert [row.value("cllr") for row in split] == [row.value("cllr") for row in alone]
 
 

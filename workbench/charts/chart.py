@@ -11,11 +11,15 @@ Marker = Literal["circle", "triangle", "star", "ring"]
 
 @dataclass(frozen=True)
 class Axis:
-    """A `percent` or `probit` axis takes shares. Without `limits`, an axis fits its data."""
+    """A `percent` or `probit` axis takes shares. Without `limits`, an axis fits its data.
+
+    With `names`, the positions 0, 1, 2… are those names.
+    """
 
     title: str
     scale: Literal["linear", "whole", "percent", "log", "probit"] = "linear"
     limits: tuple[float, float] | None = None
+    names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +74,16 @@ class Corner:
     lines: tuple[tuple[str, str], ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Margin:
+    """A distribution in the strip along an axis: `heights` from 0 to 1, `at` values of the axis."""
+
+    axis: Literal["x", "y"]
+    at: FloatArray
+    heights: FloatArray
+    colour: str
+
+
 Layer = Points | Line | Bars
 
 
@@ -87,6 +101,8 @@ class Chart:
     stamp: str = ""
     numbers: Sheet | None = None
     keys: tuple[Line, ...] = ()
+    margins: tuple[Margin, ...] = ()
+    square: bool = False
 
     @property
     def legend(self) -> list[Layer]:
@@ -106,3 +122,12 @@ class Chart:
         return Sheet(
             tuple(Column(title, [row[at] for row in rows]) for at, title in enumerate(titles))
         )
+
+    def words(self) -> str:
+        """Return all the text that the chart shows."""
+        labels = [
+            text for layer in self.layers if isinstance(layer, Points) for text in layer.labels
+        ]
+        names = [layer.name for layer in self.legend]
+        axes = [self.x.title, self.y.title, *self.x.names, *self.y.names]
+        return " ".join([self.title, self.note, *axes, *names, *labels])

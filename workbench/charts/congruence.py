@@ -5,14 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.charts.chart import Axis, Chart, Corner, Layer, Line, Points, Rule
+from workbench.charts.chart import Axis, Chart, Corner, Layer, Line, Margin, Points, Rule
+from workbench.charts.sheet import Sheet
+from workbench.charts.smoothing import contours, margins
 from workbench.charts.tables import comparisons_sheet
+from workbench.core.memory import remembered
 from workbench.core.wording import decimal, percent
 from workbench.stats.arrays import BoolArray, FloatArray
 from workbench.stats.congruence import Agreement, Correlations, Point, Quadrants
 from workbench.study.methods.registry import output_name
 from workbench.study.model.names import output_unit
-from workbench.study.validation.congruence import Congruence
+from workbench.study.validation.congruence import Congruence, Pairing
 
 _MOST_RINGS = 40
 
@@ -29,6 +32,7 @@ def congruence_chart(
     stars: Sequence[Star] = (),
     *,
     trend: bool = False,
+    outlined: bool = False,
     selected: BoolArray | None = None,
 ) -> Chart:
     pairing = congruence.pairing
@@ -40,6 +44,8 @@ def congruence_chart(
     elif selected is not None and selected.any():
         # So many rings would hide the points, so the others fade instead.
         layers = clouds(x, y, points.same, selected)
+    if outlined:
+        layers += _contours(pairing)
     if trend and congruence.trend:
         described = x[np.isfinite(x) & (True if highlighted is None else highlighted)]
         ends = np.array([described.min(), described.max()])
@@ -58,7 +64,19 @@ def congruence_chart(
         titles, layers, congruence.dividers, congruence.quadrants, congruence.spearman
     )
     note = chart.note if highlighted is None else f"Highlighted only. {chart.note}"
-    return replace(chart, note=note, numbers=comparisons_sheet(points, titles))
+    return replace(
+        chart, note=note, numbers=comparisons_sheet(points, titles), margins=_margins(pairing)
+    )
+
+
+@remembered
+def _margins(pairing: Pairing) -> tuple[Margin, ...]:
+    return margins(pairing.points.values[0], pairing.points.values[1], pairing.points.same)
+
+
+@remembered
+def _contours(pairing: Pairing) -> list[Line]:
+    return contours(pairing.points.values[0], pairing.points.values[1], pairing.points.same)
 
 
 def clouds(
@@ -131,3 +149,15 @@ def agreement_rows(quadrants: Quadrants) -> list[list[str]]:
 
 
 AGREEMENT_TITLES = ("Class", "Both right", "Both wrong", "Incongruent")
+
+
+def agreement_sheet(quadrants: Quadrants) -> Sheet:
+    counts = [
+        (kind, own.right, own.wrong, own.incongruent)
+        for kind, own in (
+            ("Same speaker", quadrants.same),
+            ("Different speakers", quadrants.different),
+        )
+    ]
+    shown = Sheet.of_text(AGREEMENT_TITLES, agreement_rows(quadrants))
+    return replace(shown, numbers=Sheet.of_text(AGREEMENT_TITLES, counts))

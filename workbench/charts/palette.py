@@ -19,6 +19,12 @@ LIGHT = {
     "series3": "#a24aa8",
     "series4": "#7a5c2e",
     "series5": "#c62f62",
+    "series6": "#1b2430",
+    "series7": "#8a9a00",
+    "series8": "#19b2cf",
+    "series9": "#4b35b5",
+    "series10": "#ee8fa6",
+    "series11": "#d9a800",
 }
 DARK = {
     "paper": "#1b1f26",
@@ -37,11 +43,27 @@ DARK = {
     "series3": "#d78fdc",
     "series4": "#c9ab7a",
     "series5": "#f078a0",
+    "series6": "#e8ebf0",
+    "series7": "#b5cc33",
+    "series8": "#8ff0f5",
+    "series9": "#8f82ff",
+    "series10": "#ffc4c4",
+    "series11": "#ffe14d",
 }
 
 
+SERIES = 12
+# In grey, markers tell the series apart, and shapes the two classes of points.
+GREY = (
+    dict.fromkeys(LIGHT, "#000000")
+    | {"paper": "#ffffff", "case": "#ffffff", "grid": "#e8e8e8", "faded": "#dddddd"}
+    | {"muted": "#666666", "different": "#999999"}
+    | {f"series{number}": ("#000000", "#808080", "#404040")[number % 3] for number in range(SERIES)}
+)
+
+
 def series_colour(number: int) -> str:
-    return f"series{number % 6}"
+    return f"series{number % SERIES}"
 
 
 def opacity(count: int, *, faded: bool) -> float:

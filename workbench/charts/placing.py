@@ -114,6 +114,8 @@ def thinned(
 def ticks(axis: Axis, span: Span, most: int) -> list[tuple[float, str]]:
     """Return up to about `most` positions, with their labels."""
     low, high = span
+    if axis.names:
+        return [(at, name) for at, name in enumerate(axis.names) if low <= at <= high]
     if axis.scale == "probit":
         found: list[tuple[float, str]] = []
         for share, at in zip(_PROBIT_TICKS, position(axis, np.array(_PROBIT_TICKS)), strict=True):

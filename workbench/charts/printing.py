@@ -4,15 +4,15 @@ import io
 import textwrap
 import threading
 import warnings
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from workbench.charts.chart import Bars, Chart, Corner, Line, Points, Rule
-from workbench.charts.density import visible
-from workbench.charts.palette import LIGHT, opacity
-from workbench.charts.placing import Placed, place, thinned, ticks
+from workbench.charts.chart import Chart, Points
+from workbench.charts.fonts import font_warning, fonts_for
+from workbench.charts.palette import GREY, LIGHT
+from workbench.charts.placing import Placed, place, ticks
+from workbench.charts.print_marks import Marks
 from workbench.core.errors import UserError
 from workbench.core.writing import write_file
 
@@ -21,166 +21,169 @@ if TYPE_CHECKING:
 
 FORMATS = ("png", "svg", "pdf", "csv")
 DPI = 300
-_MARKERS = {"circle": "o", "triangle": "^", "star": "*", "ring": "o"}
-_MOST_VECTOR_MARKERS = 2000
-_BACKING = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.8}
-_STYLE: Any = {
-    "font.size": 8.5,
-    "text.parse_math": False,
-    "text.color": LIGHT["ink"],
-    "axes.edgecolor": LIGHT["muted"],
-    "axes.linewidth": 0.6,
-    "axes.axisbelow": True,
-    "axes.grid": True,
-    "grid.color": LIGHT["grid"],
-    "grid.linewidth": 0.5,
-    "svg.hashsalt": "workbench",
-}
-_UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_PAGE_INCHES = 6.5
+_SVG_AS_A_PAGE = b"""
+#set page(width: auto, height: auto, margin: 0pt)
+#image(bytes(sys.inputs.svg), format: "svg")
+"""
+
 # matplotlib's settings and fonts are shared by all threads.
 _drawing = threading.Lock()
 
 
-def export(chart: Chart, path: Path) -> None:
+@dataclass(frozen=True)
+class Style:
+    """Without `titled`, the chart's title and note are left to a caption."""
+
+    inches: tuple[float, float] = (7, 5)
+    font_size: float = 8.5
+    grey: bool = False
+    titled: bool = True
+
+
+def export(chart: Chart, path: Path, style: Style | None = None) -> str:
+    """Return a warning if some of the text could not be printed."""
     kind = path.suffix.lower().removeprefix(".")
     if kind not in FORMATS:
         raise UserError(f"{path.name} must end in one of .{', .'.join(FORMATS)}.")
-    write_file(path, chart.sheet().csv() if kind == "csv" else render(chart, kind))
+    if kind == "csv":
+        write_file(path, chart.sheet().csv())
+        return ""
+    write_file(path, render(chart, kind, style))
+    return font_warning(chart.words())
 
 
-def render(
-    chart: Chart, kind: str, inches: tuple[float, float] = (7, 5), *, titled: bool = True
-) -> bytes:
+def render(chart: Chart, kind: str, style: Style | None = None, dpi: float = DPI) -> bytes:
     import matplotlib.style
-    from matplotlib.figure import Figure
 
-    placed, output = place(chart), io.BytesIO()
-    with _drawing, matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(inches, layout="constrained")
-        axes = figure.subplots()
-        drawn = [(_draw(axes, layer, placed), layer.name) for layer in placed.layers]
-        if chart.keys:
-            drawn = [(_draw(axes, key, placed), key.name) for key in chart.keys]
-        for rule in placed.rules:
-            _draw_rule(axes, rule)
-        for corner in chart.corners:
-            _draw_corner(axes, corner)
-        _draw_axes(axes, placed, inches)
-        if named := [(artist, name) for artist, name in drawn if name]:
-            longest = max(len(name) for _, name in named)
-            legend = figure.legend(
-                *zip(*named, strict=True),
-                loc="outside lower center",
-                ncols=max(1, int(inches[0] * 15 // (longest + 6))),
-                frameon=False,
-            )
-            for handle in filter(None, legend.legend_handles):
-                handle.set_alpha(1)
-        if titled:
-            axes.set_title(chart.title, loc="left", fontweight="bold")
-        if chart.stamp:
-            axes.set_title(chart.stamp, loc="right", color=LIGHT["attention"], fontsize=8)
-        if titled and chart.note:
-            axes.set_xlabel("\n".join([chart.x.title, "", *textwrap.wrap(chart.note, 100)]))
-        figure.savefig(output, format=kind, dpi=DPI, metadata=_UNDATED.get(kind))
+    style, output = style or Style(), io.BytesIO()
+    if kind == "pdf":
+        # Typst embeds any font as real text, and shapes scripts such as Thai. matplotlib cannot.
+        svg = render(chart, "svg", style).decode()
+        return typeset(_SVG_AS_A_PAGE, svg=svg)
+    with (
+        _drawing,
+        warnings.catch_warnings(),
+        matplotlib.style.context(["default", _settings(chart, style)]),
+    ):
+        warnings.filterwarnings(
+            "ignore",
+            "Glyph .* missing|Matplotlib currently does not support|constrained_layout not",
+        )
+        figure = _figure(chart, style)
+        figure.savefig(
+            output, format=kind, dpi=dpi, metadata={"Date": None} if kind == "svg" else None
+        )
     return output.getvalue()
 
 
-def _draw(axes: "Axes", layer: Points | Line | Bars, placed: Placed) -> Any:
-    colour = LIGHT[layer.colour]
-    if isinstance(layer, Points):
-        return _draw_points(axes, layer, placed)
-    if isinstance(layer, Bars):
-        return axes.bar(layer.x, layer.y, layer.width, color=colour, alpha=0.75)
-    x, y = thinned(layer.x, layer.y, placed.x_span, placed.y_span, 3000)
-    return axes.plot(x, y, color=colour, linewidth=1.3, linestyle="--" if layer.dashed else "-")[0]
+def as_figure(chart: Chart) -> Any:
+    """Return a matplotlib figure for a caller to go on with."""
+    import matplotlib.style
+
+    with _drawing, matplotlib.style.context(["default", _settings(chart, Style())]):
+        return _figure(chart, Style())
 
 
-def _draw_points(axes: "Axes", layer: Points, placed: Placed) -> Any:
-    from matplotlib.colors import to_rgba
-    from matplotlib.patheffects import withStroke
+def _figure(chart: Chart, style: Style) -> Any:
+    from matplotlib.figure import Figure
 
-    colour, x, y = LIGHT[layer.colour], layer.x, layer.y
-    if not layer.labels:
-        shown = visible(layer, placed.x_span, placed.y_span, 400, 280)
-        x, y = x[shown.markers], y[shown.markers]
-        if shown.opacity is not None:
-            image = np.full((*shown.opacity.shape, 4), to_rgba(colour))
-            image[..., 3] = shown.opacity / 255
-            extent = (*placed.x_span, *placed.y_span)
-            axes.imshow(
-                image, origin="lower", extent=extent, aspect="auto", interpolation="none", zorder=2
-            )
-    for label, *point in zip(layer.labels, x, y, strict=False):
-        leftward = point[0] > placed.x_span[0] + 0.85 * (placed.x_span[1] - placed.x_span[0])
-        axes.annotate(
-            label,
-            (point[0], point[1]),
-            (-8 if leftward else 8, 3),
-            textcoords="offset points",
-            ha="right" if leftward else "left",
-            fontweight="bold",
-            path_effects=[withStroke(linewidth=2.5, foreground="white")],
-        )
-    outlined = layer.marker in ("star", "ring")
-    return axes.plot(
-        x,
-        y,
-        linestyle="none",
-        marker=_MARKERS[layer.marker],
-        markersize=layer.size * 0.7,
-        markerfacecolor="none" if layer.marker == "ring" else colour,
-        markeredgecolor=LIGHT["ink"] if outlined else "none",
-        markeredgewidth=0.7,
-        alpha=1 if outlined else opacity(len(layer.x), faded=layer.faded),
-        rasterized=len(x) > _MOST_VECTOR_MARKERS,
-        zorder=3 if outlined else 2,
-    )[0]
+    figure = Figure(style.inches, layout="constrained")
+    _draw(figure.subplots(), place(chart), style)
+    return figure
 
 
-def _draw_rule(axes: "Axes", rule: Rule) -> None:
-    colour, upright = LIGHT[rule.colour], rule.axis == "x"
-    (axes.axvline if upright else axes.axhline)(
-        rule.value, color=colour, linewidth=0.8, dashes=(4, 2)
-    )
-    axes.annotate(
-        rule.label,
-        (rule.value, 0.5) if upright else (0.99, rule.value),
-        (-2, 0) if upright else (0, 1.5),
-        xycoords=axes.get_xaxis_transform() if upright else axes.get_yaxis_transform(),
-        textcoords="offset points",
-        ha="right",
-        va="center" if upright else "bottom",
-        rotation=90 if upright else 0,
-        color=colour,
-        fontsize=8,
+def typeset(template: Any, **inputs: str) -> bytes:
+    """Compile a Typst template. Text travels in `inputs`, so it is never taken for markup."""
+    import matplotlib
+    import typst
+
+    families, lacking = fonts_for("".join(inputs.values()))
+    return typst.compile(
+        template,
+        font_paths=[str(Path(matplotlib.get_data_path(), "fonts", "ttf"))],
+        # Searching the computer's fonts is slow, and only other scripts need them.
+        ignore_system_fonts=len(families) == 1 and not lacking,
+        sys_inputs=inputs,
     )
 
 
-def _draw_corner(axes: "Axes", corner: Corner) -> None:
-    top, right = corner.where.startswith("top"), corner.where.endswith("right")
-    for step, (colour, text) in enumerate(corner.lines if top else reversed(corner.lines)):
-        axes.annotate(
-            text,
-            (right, top),
-            (-5 if right else 5, (4 + 11 * step) * (-1 if top else 1)),
-            xycoords="axes fraction",
-            textcoords="offset points",
-            ha="right" if right else "left",
-            va="top" if top else "bottom",
-            color=LIGHT[colour],
-            bbox=_BACKING,
-        )
+def _settings(chart: Chart, style: Style) -> Any:
+    colours = GREY if style.grey else LIGHT
+    return {
+        "font.family": fonts_for(chart.words())[0],
+        "font.size": style.font_size,
+        "text.parse_math": False,
+        "text.color": colours["ink"],
+        "axes.edgecolor": colours["muted"],
+        "axes.linewidth": 0.6,
+        "axes.axisbelow": True,
+        "axes.grid": True,
+        "grid.color": colours["grid"],
+        "grid.linewidth": 0.5,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "workbench",
+    }
 
 
-def _draw_axes(axes: "Axes", placed: Placed, inches: tuple[float, float]) -> None:
+def _draw(axes: "Axes", placed: Placed, style: Style) -> None:
     chart = placed.chart
+    marks = Marks(
+        axes, placed, grey=style.grey, scale=min(style.inches[0] / _PAGE_INCHES, 1) ** 0.7
+    )
+    drawn = [(marks.layer(layer), layer.name) for layer in placed.layers]
+    if chart.keys:
+        drawn = [(marks.layer(key), key.name) for key in chart.keys]
+    for rule in placed.rules:
+        marks.rule(rule)
+    for corner in chart.corners:
+        marks.corner(corner, style.font_size)
+    marks.margins(chart.margins)
+    letters = int(style.inches[0] * 125 / style.font_size)
+    _draw_axes(axes, placed, style)
+    _draw_legend(axes, [(artist, name) for artist, name in drawn if name], letters)
+    figure: Any = axes.figure
+    if chart.stamp:
+        colour = "black" if style.grey else LIGHT["attention"]
+        axes.set_title(chart.stamp, loc="right", color=colour, fontsize=style.font_size)
+    if style.titled and chart.title:
+        figure.suptitle(textwrap.fill(chart.title, int(0.75 * letters)), fontweight="bold")
+    if style.titled and chart.note:
+        axes.set_xlabel(
+            "\n".join([axes.get_xlabel(), "", *textwrap.wrap(chart.note, int(0.8 * letters))])
+        )
+    if any(isinstance(layer, Points) and layer.labels for layer in chart.layers):
+        figure.get_layout_engine().execute(figure)
+        marks.labels(style.font_size)
+
+
+def _draw_legend(axes: "Axes", named: list[tuple[Any, str]], letters: int) -> None:
+    if not named:
+        return
+    names = [textwrap.fill(name, max(letters - 8, 10)) for _, name in named]
+    legend = axes.figure.legend(
+        [artist for artist, _ in named],
+        names,
+        loc="outside lower center",
+        ncols=max(1, letters // (max(map(len, names)) + 6)),
+        frameon=False,
+        columnspacing=1,
+    )
+    for handle in filter(None, legend.legend_handles):
+        handle.set_alpha(1)
+
+
+def _draw_axes(axes: "Axes", placed: Placed, style: Style) -> None:
+    chart = placed.chart
+    across, up = (length * 8.5 / style.font_size for length in style.inches)
+    if chart.square:
+        axes.set_box_aspect(1)
+        across = min(across, up)
     for drawn, axis, span, most in (
-        (axes.xaxis, chart.x, placed.x_span, int(inches[0] * 1.6)),
-        (axes.yaxis, chart.y, placed.y_span, int(inches[1] * 2.4)),
+        (axes.xaxis, chart.x, placed.x_span, max(int(across * 1.6), 2)),
+        (axes.yaxis, chart.y, placed.y_span, max(int(up * 2.4), 2)),
     ):
         marks = ticks(axis, span, most)
         drawn.set_ticks([at for at, _ in marks], [label for _, label in marks])
-        drawn.set_label_text(textwrap.fill(axis.title, 6 * most))
+        drawn.set_label_text(textwrap.fill(axis.title, max(6 * most, 24)))
     axes.set(xlim=placed.x_span, ylim=placed.y_span)

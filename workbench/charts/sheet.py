@@ -19,7 +19,8 @@ _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 class Column:
     """With `names`, the values are numbers of those names. With `text`, they are numeric.
 
-    `asides` stand beside the values in smaller type, as intervals do.
+    `intervals` stand beside the values. `colours` name a colour for each row, or none. Numbers
+    that are there `always` are shown even in a row that has a reason in place of the others.
     """
 
     title: str
@@ -27,7 +28,9 @@ class Column:
     text: Callable[[Any], str] | None = None
     meaning: str = ""
     names: Sequence[str] | None = None
-    asides: Sequence[str] | None = None
+    intervals: Sequence[tuple[float, float] | None] | None = None
+    colours: Sequence[str] | None = None
+    always: bool = False
 
     def value(self, row: int) -> Any:
         value = self.values[row]
@@ -40,8 +43,14 @@ class Column:
         value = self.value(row)
         return UNDEFINED if value is None else (self.text or str)(value)
 
+    def aside(self, row: int) -> str:
+        if not self.intervals or not (interval := self.intervals[row]):
+            return ""
+        low, high = map(self.text or str, interval)
+        return f"{low.removesuffix('%')}–{high}"
+
     def shown_with_aside(self, row: int) -> str:
-        return "\n".join(filter(None, (self.shown(row), self.asides[row] if self.asides else "")))
+        return "\n".join(filter(None, (self.shown(row), self.aside(row))))
 
     def order(self) -> IntArray:
         if isinstance(self.values, np.ndarray):
@@ -54,13 +63,18 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """`reasons` say why rows have no numbers. On screen, each lies across its row's numbers."""
+    """`reasons` say why rows have no numbers. On screen, each lies across its row's numbers.
+
+    `shaded` rows set groups apart. `numbers` is exported in the place of a sheet of rounded text.
+    """
 
     columns: tuple[Column, ...] = ()
     reasons: Mapping[int, str] = field(default_factory=dict)
+    shaded: frozenset[int] = frozenset()
+    numbers: "Sheet | None" = None
 
     @classmethod
-    def of_text(cls, titles: Sequence[str], rows: Sequence[Sequence[str]]) -> "Sheet":
+    def of_text(cls, titles: Sequence[str], rows: Sequence[Sequence[object]]) -> "Sheet":
         return cls(
             tuple(Column(title, [row[at] for row in rows]) for at, title in enumerate(titles))
         )
@@ -70,11 +84,14 @@ class Sheet:
 
     def delimited(self, rows: Iterable[int] | None = None, separator: str = ",") -> str:
         """Write full-precision values. Text that a spreadsheet would run gets an apostrophe."""
+        if self.numbers is not None:
+            return self.numbers.delimited(None, separator)
         columns = []
         for column in self.columns:
             columns.append(column)
-            if column.asides:
-                columns.append(Column(f"{column.title}, 95% interval", column.asides))
+            for at, end in enumerate(("lower", "upper") if column.intervals else ()):
+                ends = [interval and interval[at] for interval in column.intervals or ()]
+                columns.append(Column(f"{column.title}, {end} 95%", ends))
         text = io.StringIO()
         writer = csv.writer(text, delimiter=separator)
         writer.writerow(_inert(column.title) for column in columns)
@@ -85,6 +102,11 @@ class Sheet:
     def csv(self, rows: Iterable[int] | None = None) -> bytes:
         # The byte-order mark tells Excel that the file is UTF-8.
         return self.delimited(rows).encode("utf-8-sig")
+
+    @property
+    def reason_column(self) -> int:
+        """The first column that a reason covers."""
+        return next((at for at, own in enumerate(self.columns) if own.text and not own.always), 0)
 
 
 def _inert(value: object) -> object:

@@ -1,6 +1,7 @@
 """Results as tables."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,23 +11,14 @@ from workbench.core.errors import Undefined
 from workbench.core.wording import decimal, percent, score_text
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.arrays import FloatArray, IntArray
+from workbench.study.casework.case_result import CaseResult
+from workbench.study.casework.cross_checks import cross_checks
 from workbench.study.casework.setup import Setup
 from workbench.study.casework.to_run import comparisons_to_run
 from workbench.study.methods.case_lineup import Lineup
 from workbench.study.methods.registry import method_name
-from workbench.study.model.choices import Limit, Metric
-from workbench.study.model.names import METRIC_MEANINGS, METRIC_NAMES, metric_text
-from workbench.study.validation.criteria import verdicts
 from workbench.study.validation.speaker_profiles import Profiles
-from workbench.study.validation.table import ValidationRow, interval_text
 
-TABLE_METRICS: tuple[Metric, ...] = (
-    "cllr",
-    "cllr_min",
-    "eer",
-    "misleading_same",
-    "misleading_different",
-)
 _whole = "{:,}".format
 
 
@@ -63,47 +55,6 @@ def lineup_sheet(lineup: Lineup) -> Sheet:
             Column("Score", scores[order], _lined_up(scores)),
         )
     )
-
-
-def validation_sheet(
-    rows: Sequence[ValidationRow], limits: tuple[Limit, ...], *, with_remarks: bool = True
-) -> Sheet:
-    columns = []
-    if any(row.group for row in rows):
-        columns.append(Column("Group", [row.group or "" for row in rows]))
-    columns += [
-        Column("System", [row.output.system for row in rows]),
-        Column("Method", [method_name(row.output) for row in rows]),
-    ]
-    columns += [
-        Column(
-            METRIC_NAMES[metric],
-            [row.value(metric) for row in rows],
-            partial(metric_text, metric),
-            METRIC_MEANINGS[metric],
-            asides=[interval_text(row, metric) for row in rows],
-        )
-        for metric in TABLE_METRICS
-    ]
-    lowest = [row.value("min_log10_lr") for row in rows]
-    accepted = [_acceptance(limits, row) for row in rows]
-    columns += [
-        Column("Lowest log10 LR", lowest, decimal, "The lowest LR that any comparison was given."),
-        Column("Criteria", accepted, meaning="The lab's acceptance criteria."),
-    ]
-    if with_remarks and any(row.remarks for row in rows):
-        columns.append(Column("Remarks", [row.remarks for row in rows]))
-    reasons = {at: row.remarks for at, row in enumerate(rows) if isinstance(row.result, Undefined)}
-    return Sheet(tuple(columns), reasons)
-
-
-def _acceptance(limits: tuple[Limit, ...], row: ValidationRow) -> str:
-    met = [verdict.met for verdict in verdicts(limits, [row])]
-    if False in met:
-        return "not met"
-    if None in met:
-        return "not judged"
-    return "met" if met else ""
 
 
 def speakers_sheet(profiles: Profiles, incongruent: IntArray | None) -> Sheet:
@@ -145,3 +96,12 @@ def to_run_sheet(setups: Iterable[Setup]) -> Sheet:
     return Sheet.of_text(
         ("system", "questioned", "known", "needed for"), comparisons_to_run(setups)
     )
+
+
+def every_lr_sheet(result: CaseResult) -> Sheet:
+    numbers = [
+        (output.system, method_name(output), own.lr, own.unbounded)
+        for output, own in result.outcomes.items()
+    ]
+    titles = ("System", "Method", "LR", "Unbounded LR")
+    return replace(Sheet.of_text(*cross_checks(result)), numbers=Sheet.of_text(titles, numbers))

@@ -1,110 +1,63 @@
 """The validation plots. Each overlays any number of rows of the validation table."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.charts.chart import Axis, Bars, Chart, Layer, Line, Rule
-from workbench.charts.lineup import rank_axis
+from workbench.charts.calibration import bayes_error_chart, ece_chart, pav_chart
+from workbench.charts.chart import Axis, Chart, Layer, Line, Points, Rule
 from workbench.charts.palette import series_colour
+from workbench.charts.ranks import (
+    cmc_chart,
+    different_ranks_chart,
+    planning_cllr_chart,
+    planning_lr_chart,
+)
+from workbench.charts.series import (
+    CLASSES,
+    class_colour,
+    legend_keys,
+    measured_series,
+    roc_of,
+    subjects_in,
+    weights_of,
+)
+from workbench.charts.validation_tables import validation_sheet
 from workbench.core.errors import Undefined
-from workbench.core.wording import lr_text
-from workbench.scores.comparisons import Comparisons
-from workbench.stats.arrays import FloatArray
-from workbench.stats.curves import PRIOR_LOG10_ODDS, cross_entropy, tippett
-from workbench.stats.roc import Roc
-from workbench.stats.speakers import SortedClasses
-from workbench.study.data.scope import Scope
-from workbench.study.data.sets import sets_of
-from workbench.study.model.names import gives_lrs
-from workbench.study.validation.cohort_size import forecast, rank_shares
+from workbench.core.wording import lr_text, percent, score_text
+from workbench.stats.curves import tippett
+from workbench.stats.roc import eer_threshold
+from workbench.study.data.sets import sets_of, system_metrics
+from workbench.study.methods.registry import output_name
+from workbench.study.model.choices import Metric
+from workbench.study.model.names import METRIC_NAMES
 from workbench.study.validation.table import Performance, ValidationRow
 
-_CLASSES = ((True, "same speaker"), (False, "different speakers"))
 _HISTOGRAM_BINS = 40
 
 
-@dataclass(frozen=True)
-class Subject:
-    """A system in a scope: what the plots of raw scores and of ranks are about."""
-
-    name: str
-    scope: Scope
-    system: str
-
-
-def _measured(rows: Sequence[ValidationRow], *, lrs: bool) -> list[tuple[str, Comparisons]]:
-    found = [
-        (row.name, row.result.values)
-        for row in rows
-        if isinstance(row.result, Performance)
-        and (not lrs or gives_lrs(row.scope.inputs, row.output))
-    ]
-    if not found:
-        raise Undefined(
-            "No selected row has LRs. Raw scores have a DET plot and distributions."
-            if lrs
-            else "No selected row has a result."
-        )
-    return found
-
-
-def _subjects(rows: Sequence[ValidationRow]) -> list[Subject]:
-    if not rows:
-        raise Undefined("Select a row of the table.")
-    return list(
-        dict.fromkeys(
-            Subject(system + (f" ({row.group})" if row.group else ""), row.scope, system)
-            for row in rows
-            for system in row.output.systems
-        )
-    )
-
-
-def _weights(values: Comparisons) -> FloatArray:
-    return values.trials.weight if values.mirrored else np.ones(len(values))
-
-
-def _roc(values: Comparisons) -> Roc:
-    if not values.mirrored:
-        return Roc.from_scores(*values.by_class())
-    classes = SortedClasses(values.score, values.trials)
-    return classes.roc(classes.weights(values.trials.everyone()))
-
-
-def _class_colour(same: bool, number: int, count: int) -> str:
-    return series_colour(number) if count > 1 else "same" if same else "different"
-
-
-def _keys(names: Sequence[str], solid: str, dashed: str) -> tuple[Line, ...]:
-    """Explain colours and line styles apart, once there are several series."""
-    nothing = np.zeros(0)
-    colours = [Line(name, nothing, nothing, series_colour(at)) for at, name in enumerate(names)]
-    styles = [Line(solid, nothing, nothing, "ink"), Line(dashed, nothing, nothing, "ink", True)]
-    return (*colours, *styles) if len(names) > 1 else ()
-
-
 def tippett_chart(rows: Sequence[ValidationRow], case_lr: float | None = None) -> Chart:
-    series = _measured(rows, lrs=True)
+    series = measured_series(rows, lrs=True)
     layers = [
         Line(
             f"{name}: {kind}",
             *tippett(
-                values.score[values.same == same], _weights(values)[values.same == same], same=same
+                values.score[values.same == same],
+                weights_of(values)[values.same == same],
+                same=same,
             ),
-            _class_colour(same, number, len(series)),
+            class_colour(same, number, len(series)),
             dashed=not same,
         )
         for number, (name, values) in enumerate(series)
-        for same, kind in _CLASSES
+        for same, kind in CLASSES
     ]
     rules = [Rule("x", 0)]
     if case_lr:
         rules.append(Rule("x", float(np.log10(case_lr)), f"Case LR {lr_text(case_lr)}", "ink"))
     note = "Same-speaker LRs at or below each value, and different-speaker LRs at or above it."
     y = Axis("Share of comparisons", "percent")
-    keys = _keys([name for name, _ in series], "same speaker", "different speakers")
+    keys = legend_keys([name for name, _ in series], "same speaker", "different speakers")
     return Chart(
         "Tippett plot", Axis("log10 LR"), y, tuple(layers), tuple(rules), note=note, keys=keys
     )
@@ -112,133 +65,127 @@ def tippett_chart(rows: Sequence[ValidationRow], case_lr: float | None = None) -
 
 def det_chart(rows: Sequence[ValidationRow]) -> Chart:
     layers: list[Layer] = []
-    for number, (name, values) in enumerate(_measured(rows, lrs=False)):
-        miss, false_alarm = np.clip(_roc(values).error_rates(), 1e-9, 1 - 1e-9)
+    for number, (name, values) in enumerate(measured_series(rows, lrs=False)):
+        miss, false_alarm = np.clip(roc_of(values).error_rates(), 1e-9, 1 - 1e-9)
         layers.append(Line(name, false_alarm, miss, series_colour(number)))
     limits = (0.0005, 0.65)
     layers.append(Line("Equal errors", np.array(limits), np.array(limits), "muted", dashed=True))
     x, y = (Axis(title, "probit", limits) for title in ("False alarm rate", "Miss rate"))
-    return Chart("DET plot", x, y, tuple(layers), note="Lower and further left is better.")
-
-
-def ece_chart(rows: Sequence[ValidationRow]) -> Chart:
-    series, layers = _measured(rows, lrs=True), []
-    for number, (name, values) in enumerate(series):
-        same, different = _roc(values).hull.shares()
-        with np.errstate(divide="ignore"):
-            best = np.tile(np.log10(same / different), 2)
-        after_pav = cross_entropy(
-            best, np.arange(len(best)) < len(same), np.append(same, different)
-        )
-        own = cross_entropy(values.score, values.same, _weights(values))
-        layers += [
-            Line(name, PRIOR_LOG10_ODDS, own, series_colour(number)),
-            Line(
-                f"{name}, after PAV",
-                PRIOR_LOG10_ODDS,
-                after_pav,
-                series_colour(number),
-                dashed=True,
-            ),
-        ]
-    neutral = cross_entropy(np.zeros(2), np.array([True, False]), np.ones(2))
-    layers.append(Line("LR = 1", PRIOR_LOG10_ODDS, neutral, "muted"))
-    note = (
-        "The LRs help wherever their curve is under that of LR = 1. The gap to PAV is calibration."
+    return Chart(
+        "DET plot", x, y, tuple(layers), note="Lower and further left is better.", square=True
     )
-    x, y = Axis("log10 prior odds"), Axis("Cross-entropy (bits)")
-    keys = _keys([name for name, _ in series], "as they are", "after PAV")
-    return Chart("ECE plot", x, y, tuple(layers), note=note, keys=keys and (*keys, layers[-1]))
 
 
 def distributions_chart(rows: Sequence[ValidationRow]) -> Chart:
-    subjects, layers = _subjects(rows), []
+    subjects, layers = subjects_in(rows), []
     for number, subject in enumerate(subjects):
         values = sets_of(subject.scope, subject.system).tested.once()
         finite = np.isfinite(values.score)
         edges = np.histogram_bin_edges(values.score[finite], _HISTOGRAM_BINS)
-        for same, kind in _CLASSES:
+        for same, kind in CLASSES:
             counts = np.histogram(values.score[finite & (values.same == same)], edges)[0]
             shares = np.pad(np.repeat(counts / np.sum(values.same == same), 2), 1)
-            colour = _class_colour(same, number, len(subjects))
+            colour = class_colour(same, number, len(subjects))
             layers.append(
                 Line(f"{subject.name}: {kind}", np.repeat(edges, 2), shares, colour, not same)
             )
     units = dict.fromkeys(own.scope.inputs.system(own.system).meaning.unit for own in subjects)
     x = Axis(f"Score before calibration ({' or '.join(units)})")
-    keys = _keys([subject.name for subject in subjects], "same speaker", "different speakers")
+    keys = legend_keys([subject.name for subject in subjects], "same speaker", "different speakers")
     return Chart(
         "Score distributions", x, Axis("Share of the class", "percent"), tuple(layers), keys=keys
     )
 
 
-def cmc_chart(rows: Sequence[ValidationRow]) -> Chart:
-    subjects, layers = _subjects(rows), []
-    for number, subject in enumerate(subjects):
-        shares = rank_shares(subject.scope, subject.system)
-        ranks, colour = np.arange(1, len(shares.same) + 1), series_colour(number)
-        layers += [
-            Line(f"{subject.name}: observed", ranks, np.cumsum(shares.same), colour),
-            Line(
-                f"{subject.name}: predicted", ranks, np.cumsum(shares.same_predicted), colour, True
-            ),
-        ]
-    x = rank_axis(max(len(layer.x) for layer in layers))
-    note = "Where observed is above predicted, the line-up LR understates the top ranks."
-    keys = _keys([subject.name for subject in subjects], "observed", "predicted")
-    y = Axis("Share at this rank or better", "percent")
-    return Chart("CMC plot", x, y, tuple(layers), note=note, keys=keys)
-
-
-def different_ranks_chart(rows: Sequence[ValidationRow]) -> Chart:
-    subjects = _subjects(rows)
+def equal_error_chart(rows: Sequence[ValidationRow]) -> Chart:
+    subjects = subjects_in(rows)
     layers: list[Layer] = []
-    width = 0.8 / len(subjects)
     for number, subject in enumerate(subjects):
-        shares = rank_shares(subject.scope, subject.system)
-        ranks = np.arange(1, len(shares.different) + 1)
-        beside = ranks - 0.4 + (number + 0.5) * width
-        layers += [
-            Bars(subject.name, beside, shares.different, series_colour(number), width),
-            Line(
-                "" if number else "Assumed", ranks, shares.different_predicted, "ink", dashed=True
-            ),
+        values = sets_of(subject.scope, subject.system).tested.once()
+        for same, kind in ((True, "misses"), (False, "false alarms")):
+            own = values.score[values.same == same]
+            colour = class_colour(same, number, len(subjects))
+            layers.append(
+                Line(
+                    f"{subject.name}: {kind}",
+                    *tippett(own, np.ones(len(own)), same=same),
+                    colour,
+                    not same,
+                )
+            )
+        eer, threshold = (
+            system_metrics(subject.scope, subject.system).eer_interpolated,
+            eer_threshold(*values.by_class()),
+        )
+        label = f"{percent(eer)} at {score_text(threshold)}"
+        layers.append(
+            Points("", np.array([threshold]), np.array([eer]), "ink", "ring", 10, labels=(label,))
+        )
+    units = dict.fromkeys(own.scope.inputs.system(own.system).meaning.unit for own in subjects)
+    note = (
+        "The curves cross at the interpolated EER. The table's EER is on the convex hull, and "
+        "can be a little lower."
+    )
+    keys = legend_keys([subject.name for subject in subjects], "misses", "false alarms")
+    x = Axis(f"Threshold on the score before calibration ({' or '.join(units)})")
+    return Chart(
+        "Equal Error plot", x, Axis("Error rate", "percent"), tuple(layers), note=note, keys=keys
+    )
+
+
+def forest_chart(rows: Sequence[ValidationRow]) -> Chart:
+    """Draw each row's Cllr with its interval, or the EER where a row has raw scores."""
+    rows = [row for row in rows if isinstance(row.result, Performance)]
+    if not rows:
+        raise Undefined("No selected row has a result.")
+    metric: Metric = "eer" if any(row.value("cllr") is None for row in rows) else "cllr"
+    outputs = list(dict.fromkeys(row.output for row in rows))
+    names = [row.group.label if row.group else row.name for row in rows]
+    places = list(dict.fromkeys(names))[::-1]
+    layers: list[Layer] = []
+    for number, output in enumerate(outputs):
+        own = [
+            (row, places.index(name))
+            for row, name in zip(rows, names, strict=True)
+            if row.output == output
         ]
-    note = (
-        "The line-up LR assumes that a different speaker takes every rank equally often. "
-        "When the known recordings are themselves the foils, that holds by construction."
+        shift = 0.5 * (0.5 - (number + 0.5) / len(outputs)) if rows[0].group else 0
+        colour = series_colour(number)
+        layers += [
+            Line("", np.array(row.intervals[metric]), np.full(2, at + shift), colour)
+            for row, at in own
+            if metric in row.intervals
+        ]
+        x, y = np.array([(row.value(metric), at + shift) for row, at in own]).T
+        layers.append(
+            Points(
+                output_name(output) if rows[0].group else "",
+                x,
+                y,
+                colour,
+                "triangle" if number % 2 else "circle",
+                9,
+            )
+        )
+    title = f"{rows[0].group.column}: questioned / known" if rows[0].group else ""
+    return Chart(
+        "Forest plot",
+        Axis(METRIC_NAMES[metric], "percent" if metric == "eer" else "linear"),
+        Axis(title, limits=(-0.6, len(places) - 0.4), names=tuple(places)),
+        tuple(layers),
+        (Rule("x", 0),),
+        note="Further left is better. Lines are 95% intervals, which need 20 speakers.",
+        numbers=validation_sheet([(row,) for row in rows], ()),
     )
-    x, y = Axis("Rank in the line-up", "whole"), Axis("Share of different speakers", "percent")
-    return Chart("Different-speaker ranks", x, y, tuple(layers), note=note)
-
-
-def _planning_chart(rows: Sequence[ValidationRow], field: str, title: str, y: Axis) -> Chart:
-    plans = [(subject.name, forecast(subject.scope, subject.system)) for subject in _subjects(rows)]
-    layers = [
-        Line(name, own.foils, getattr(own, field), series_colour(number))
-        for number, (name, own) in enumerate(plans)
-    ]
-    available = plans[0][1].available
-    rules = (Rule("x", available, f"{available:,} known speakers"),) if available else ()
-    note = (
-        "Predicted from the validation scores. Beyond the speakers at hand it is an extrapolation."
-    )
-    return Chart(title, Axis("Number of foils", "log"), y, tuple(layers), rules, note=note)
-
-
-def planning_lr_chart(rows: Sequence[ValidationRow]) -> Chart:
-    return _planning_chart(
-        rows, "lr_first", "LR at rank 1 against cohort size", Axis("LR at rank 1", "log")
-    )
-
-
-def planning_cllr_chart(rows: Sequence[ValidationRow]) -> Chart:
-    return _planning_chart(rows, "cllr", "Cllr against cohort size", Axis("Cllr"))
 
 
 PLOTS: dict[str, Callable[[Sequence[ValidationRow]], Chart]] = {
     "Tippett": tippett_chart,
+    "Forest": forest_chart,
     "DET": det_chart,
+    "Equal Error": equal_error_chart,
+    "PAV": pav_chart,
+    "Bayes error": bayes_error_chart,
     "ECE": ece_chart,
     "Score distributions": distributions_chart,
     "CMC": cmc_chart,

@@ -66,7 +66,7 @@ def congruence(
         raise UserError(f"No speaker or recording in the plot matches {quoted(highlight)}.")
     notice(*filter(None, [pairing.unpaired_text()]))
     if plot:
-        export(congruence_chart(found, marked), plot)
+        notice(export(congruence_chart(found, marked), plot))
     (_print_json if as_json else _print_tables)(found, marked)
 
 

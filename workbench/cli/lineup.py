@@ -122,7 +122,7 @@ def lineup(
     checks = run_checks(study, own, result, document.past(own))
     if plot:
         lineups = lineups_of(result.reported) or [result.lineup()]
-        export(lr_by_rank_chart(lineups, result.lineup_method.name), plot)
+        notice(export(lr_by_rank_chart(lineups, result.lineup_method.name), plot))
     (print_case_json if as_json else print_case_tables)(result, checks)
 
 

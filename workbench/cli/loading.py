@@ -14,7 +14,7 @@ from workbench.scores.source import SCALE_NAMES, Meaning, RecordingsSource, Sour
 from workbench.scores.tables.files import InputFile
 from workbench.scores.vocabulary import ROLE_NAMES, SPLIT
 from workbench.study.data.dataset import dataset_of
-from workbench.study.data.scope import column_named, sides_described
+from workbench.study.data.scope import column_named, sides_described, study_scope
 from workbench.study.importing.settling import is_settled
 from workbench.study.importing.systems import (
     part_for,
@@ -175,4 +175,9 @@ def conditions_from(study: Study, base: Conditions, choosing: Choosing) -> Condi
 
 
 def with_study_conditions(study: Study, choosing: Choosing) -> Study:
-    return replace(study, conditions=conditions_from(study, study.conditions, choosing))
+    study = replace(study, conditions=conditions_from(study, study.conditions, choosing))
+    if choosing.no_match:
+        return replace(
+            study, validation=replace(study.validation, unmatched=study_scope(study).matched)
+        )
+    return study

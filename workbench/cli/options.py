@@ -13,6 +13,7 @@ from workbench.core.errors import UserError
 from workbench.scores.source import SCALE_NAMES, Scale
 from workbench.scores.tables.numbers import to_number
 from workbench.study.model.choices import BASES, Criterion
+from workbench.study.validation.splits import Split
 
 PATH = click.Path(path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -107,7 +108,7 @@ _OPTIONS = (
     _where("--known-where", "the known side"),
     _where("--questioned-where", "the questioned side"),
     click.option(
-        "--no-match", is_flag=True, help="Do not match a case on sex, channel and language."
+        "--no-match", is_flag=True, help="Do not match foils on sex, channel and language."
     ),
     json_option,
 )
@@ -137,3 +138,8 @@ def score_options(command: Callable[..., None]) -> Callable[..., None]:
         command(reading=reading, choosing=choosing, **given)
 
     return functools.reduce(lambda inner, option: option(inner), reversed(_OPTIONS), bundled)
+
+
+def split_option(text: str | None) -> Split | None:
+    """Read COLUMN, or COLUMN=A,B,C."""
+    return Split.of(*text.split("=", 1)) if text else None

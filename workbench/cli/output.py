@@ -13,7 +13,7 @@ from workbench.core.progress import Progress, silent
 
 
 def notice(*lines: str) -> None:
-    for line in lines:
+    for line in filter(None, lines):
         click.echo(line, err=True)
 
 

@@ -7,15 +7,15 @@ from pathlib import Path
 import click
 
 from workbench.cli.lineup import named_case
-from workbench.cli.options import PATH, json_option
+from workbench.cli.options import PATH, json_option, split_option
 from workbench.cli.output import notice, print_json, print_table, progress_bar
 from workbench.core.errors import UserError
 from workbench.core.progress import part
 from workbench.report.case.report import case_report
 from workbench.report.certificate import certificate
 from workbench.report.names.pseudonyms import Naming, Pseudonyms
-from workbench.report.validation_report import validation_report
-from workbench.report.writing import require_report_name, write_report
+from workbench.report.validation.report import validation_report
+from workbench.report.writing import missing_fonts, require_report_name, write_report
 from workbench.study.example import selfcheck as reference
 from workbench.study.example.study import write_example
 from workbench.study.model.case import Case
@@ -74,7 +74,7 @@ def report(
         if validation:
             _show_places(document, [], real_names)
             content = validation_report(
-                document, split_by=by, naming=Naming(real_names), progress=step
+                document, split=split_option(by), naming=Naming(real_names), progress=step
             )
         elif own := named_case(document.study, case) if case else document.case:
             _show_places(document, cells_of(document.study, own, suspect or ""), real_names)
@@ -84,8 +84,9 @@ def report(
         else:
             raise UserError("The study has no active case. Use --case NAME or --validation.")
         write_report(content, output, part(progress, 0.7, 1))
+    notice(missing_fonts(content, output))
     if content.is_draft:
-        notice("The report is a draft. Respond to its checks in the window, in the Case menu.")
+        notice("The report is a draft, as its pages say. Complete it in the window.")
     _wrote(output, as_json)
 
 

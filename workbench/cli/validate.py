@@ -3,29 +3,28 @@ from pathlib import Path
 
 import click
 
-from workbench.charts.tables import validation_sheet
+from workbench.charts.validation_tables import folded, validation_sheet
 from workbench.cli import loading
-from workbench.cli.options import PATH, Choosing, Reading, score_options
+from workbench.cli.options import PATH, Choosing, Reading, score_options, split_option
 from workbench.cli.output import print_json, print_table, progress_bar
 from workbench.core.errors import InputError, Undefined, UserError
-from workbench.core.progress import part
+from workbench.pages.validation import about_row
 from workbench.scores.reader import Reader
 from workbench.scores.reading import read_source
 from workbench.scores.source import Meaning, Source
 from workbench.stats.metrics import Metrics
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import sets_of
+from workbench.study.methods.registry import method_of
 from workbench.study.model.choices import BASES, DEFAULT_BASIS, Basis
 from workbench.study.model.edits import without_system
 from workbench.study.model.names import limit_text
 from workbench.study.model.study import Study
 from workbench.study.validation.criteria import verdicts
-from workbench.study.validation.table import (
-    ValidationRow,
-    remarks,
-    validation_table,
-    with_intervals,
-)
+from workbench.study.validation.culprits import who_causes_errors
+from workbench.study.validation.table import Performance, ValidationRow, remarks, validation_table
+
+_WITH_INTERVALS = ("cllr", "cllr_min", "eer", "misleading_same", "misleading_different")
 
 
 @click.command()
@@ -36,7 +35,7 @@ from workbench.study.validation.table import (
     type=PATH,
     help="A separate set to train on, once for each system.",
 )
-@click.option("--by", metavar="COLUMN", help="Validate each value of this column apart.")
+@click.option("--by", metavar="COLUMN[=A,B,C]", help="Validate each value, or each band, apart.")
 @click.option("--basis", type=click.Choice(BASES), help="By default, cautious. JSON has all three.")
 @score_options
 def validate(
@@ -64,24 +63,32 @@ def validate(
     bases = every_basis if as_json and not basis else (basis or DEFAULT_BASIS,)
     with progress_bar() as progress:
         rows = validation_table(
-            study, scope, bases=bases, variants=True, split_by=by, progress=part(progress, 0, 0.6)
+            study, scope, bases=bases, variants=True, split=split_option(by), progress=progress
         )
-        rows = with_intervals(rows, part(progress, 0.6, 1))
+    culprits = [text for system in study.system_names for text in who_causes_errors(scope, system)]
     if as_json:
         print_json(
             {
                 "rows": [_row_json(study, row) for row in rows if not row.output.is_score],
                 "as_given": [_row_json(study, row) for row in rows if row.output.is_score],
+                "who_causes_errors": culprits,
             }
         )
         return
-    columns = validation_sheet(rows, study.limits, with_remarks=False).columns
+    sheet = validation_sheet(folded(rows), study.limits)
+    columns = sheet.columns
     print_table(
         [column.title for column in columns],
-        ([column.shown_with_aside(row) for column in columns] for row in range(len(rows))),
+        ([column.shown_with_aside(row) for column in columns] for row in range(len(sheet))),
     )
-    for remark in remarks(rows):
-        click.echo(remark)
+    fusions = [
+        row for row in rows if method_of(row.output).fuses and isinstance(row.result, Performance)
+    ]
+    against = [f"{row.name}: {about_row(row)[0]}" for row in fusions]
+    for line in (*remarks(rows), *against, *culprits):
+        click.echo(line)
+    if any(isinstance(row.result, Undefined) and row.result.setting == "unmatch" for row in rows):
+        click.echo("Use --no-match to stop matching.")
 
 
 def _with_calibration(study: Study, paths: tuple[Path, ...], reading: Reading) -> Study:
@@ -111,9 +118,14 @@ def _row_json(study: Study, row: ValidationRow) -> dict[str, object]:
     return {
         "system": row.output.system,
         "method": row.output.key,
-        "group": row.group,
+        "group": row.group and row.group.name,
+        "questioned_group": row.group and row.group.questioned,
+        "known_group": row.group and row.group.known,
         **{metric.name: row.value(metric.name) for metric in fields(Metrics)},
-        "intervals": row.intervals,
+        **dict(zip(("same_speaker", "different_speaker"), row.counts(), strict=True)),
+        "intervals": {metric: row.intervals.get(metric) for metric in _WITH_INTERVALS}
+        if row.intervals
+        else {},
         "criteria": {limit_text(one.limit): one.met for one in verdicts(study.limits, [row])},
         "reason": str(row.result) if isinstance(row.result, Undefined) else None,
         "remarks": row.remarks,

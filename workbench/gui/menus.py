@@ -14,16 +14,17 @@ from workbench.gui.commands.records import Records
 from workbench.gui.commands.reports import Reports
 from workbench.gui.commands.review import Reviewing
 from workbench.gui.commands.studies import Studies, recent_studies
-from workbench.gui.dialogs.acceptance import AcceptanceDialog
 from workbench.gui.dialogs.case import CaseDialog
-from workbench.gui.dialogs.details import DetailsDialog
 from workbench.gui.dialogs.exclusions import ExclusionsDialog
-from workbench.gui.dialogs.history import HistoryDialog
-from workbench.gui.dialogs.input_files import InputFilesDialog
-from workbench.gui.dialogs.lab import LabDialog, SystemNotesDialog
+from workbench.gui.dialogs.importing.input_files import InputFilesDialog
 from workbench.gui.dialogs.manual import Manual
 from workbench.gui.dialogs.messages import tell
-from workbench.gui.dialogs.verbal_scale import VerbalScaleDialog
+from workbench.gui.dialogs.reporting.acceptance import AcceptanceDialog
+from workbench.gui.dialogs.reporting.details import DetailsDialog
+from workbench.gui.dialogs.reporting.history import HistoryDialog
+from workbench.gui.dialogs.reporting.lab import LabDialog, SystemNotesDialog
+from workbench.gui.dialogs.reporting.validation import ValidationDetailsDialog
+from workbench.gui.dialogs.reporting.verbal_scale import VerbalScaleDialog
 from workbench.gui.session import Session
 from workbench.gui.theme import CHOICES, theme
 from workbench.gui.views import TITLES
@@ -39,6 +40,7 @@ _NEED_SCORES = (
     "new_case",
     "exclusions",
     "acceptance",
+    "validation_details",
     "system_notes",
 )
 _NEED_A_CASE = (
@@ -155,6 +157,11 @@ class Menus:
         menu.addSeparator()
         add("exclusions", "E&xclusions…", partial(ExclusionsDialog, window, session))
         add("acceptance", "&Acceptance criteria…", partial(AcceptanceDialog, window, session))
+        add(
+            "validation_details",
+            "Validation &details…",
+            partial(ValidationDetailsDialog, window, session),
+        )
         add("verbal_scale", "&Verbal scale…", partial(VerbalScaleDialog, window, session))
         add(
             "system_notes",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.charts.congruence import AGREEMENT_TITLES, agreement_rows, congruence_chart
+from workbench.charts.congruence import Star, agreement_sheet, congruence_chart
 from workbench.charts.placing import Placed, place
 from workbench.charts.sheet import Column, Sheet
 from workbench.charts.tables import comparisons_sheet
@@ -63,15 +63,9 @@ def congruence_page(
     progress(1, "")
     selected = view.selection.mask(pairing.points)
     listed, table = _listing(pairing, replace(view.selection, pairs=()), view.highlight)
-    positions = [
-        (
-            star.label,
-            *map(score_text, star.point),
-            position_text(pairing.position(star.point, found.dividers)),
-        )
-        for star in marked
-    ]
-    chart = congruence_chart(found, marked, trend=view.trend, selected=selected)
+    chart = congruence_chart(
+        found, marked, trend=view.trend, outlined=view.contours, selected=selected
+    )
     if case and not any(star.active for star in marked):
         chart = replace(chart, note=f"{chart.note}\n{why_no_star(study, results, case, pairing)}")
     return CongruencePage(
@@ -80,9 +74,21 @@ def congruence_page(
         listed=listed,
         table=table,
         picked=np.flatnonzero(Selection(pairs=view.selection.pairs).mask(listed)),
-        agreement=Sheet.of_text(AGREEMENT_TITLES, agreement_rows(found.quadrants)),
-        case_points=Sheet.of_text(("Point", "x", "y", "Position"), positions),
+        agreement=agreement_sheet(found.quadrants),
+        case_points=_case_points(found, marked),
         unpaired=_unpaired(pairing),
+    )
+
+
+def _case_points(found: Congruence, marked: list[Star]) -> Sheet:
+    positions = [found.pairing.position(star.point, found.dividers) for star in marked]
+    return Sheet(
+        (
+            Column("Point", [star.label for star in marked]),
+            Column("x", [star.point[0] for star in marked], score_text),
+            Column("y", [star.point[1] for star in marked], score_text),
+            Column("Position", list(map(position_text, positions))),
+        )
     )
 
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from workbench.charts.lineup import lineup_chart, lr_by_rank_chart
 from workbench.charts.placing import Placed, place
 from workbench.charts.sheet import Sheet
-from workbench.charts.tables import lineup_sheet
+from workbench.charts.tables import every_lr_sheet, lineup_sheet
 from workbench.core.errors import Undefined
 from workbench.core.progress import Progress
 from workbench.core.wording import listed, lr_text
 from workbench.pages.congruence import selected_speakers
 from workbench.pages.overview import loaded_scope
 from workbench.study.casework.case_result import CaseResult
-from workbench.study.casework.cross_checks import cross_checks
 from workbench.study.casework.lineup_facts import lineup_facts, lineups_of
 from workbench.study.methods.case_lineup import Lineup, rank_text
 from workbench.study.model.study import Study
@@ -70,7 +69,7 @@ def lineup_page(
         for own in lineups
     ]
     lrs = place(lr_by_rank_chart(lineups, result.lineup_method.name))
-    return LineupPage(shown, lrs, facts, Sheet.of_text(*cross_checks(result)))
+    return LineupPage(shown, lrs, facts, every_lr_sheet(result))
 
 
 def _heading(lineup: Lineup, reporting: CaseResult | None) -> str:

@@ -1,29 +1,31 @@
-"""The validation table, and a plot of some of its rows."""
+"""The validation table, and a plot and findings for some of its rows."""
 
 from contextlib import suppress
 from dataclasses import dataclass
 
 from workbench.charts.placing import Placed, place
 from workbench.charts.sheet import Sheet
-from workbench.charts.tables import validation_sheet
-from workbench.charts.validation import PLOTS, tippett_chart
-from workbench.core.errors import Undefined
-from workbench.core.progress import Progress, part
+from workbench.charts.validation import PLOTS, forest_chart, tippett_chart
+from workbench.charts.validation_tables import folded, grid_sheet, paper_sheet, validation_sheet
+from workbench.core.errors import Undefined, attempt
+from workbench.core.progress import Progress, part, silent, steps
 from workbench.pages.overview import loaded_scope
 from workbench.study.data.scope import Scope
 from workbench.study.methods.linear import LINEAR
 from workbench.study.methods.lineup import LINEUP
+from workbench.study.methods.registry import method_of, output_name
 from workbench.study.model.case import Case
 from workbench.study.model.choices import DEFAULT_BASIS, Basis
 from workbench.study.model.study import Study
 from workbench.study.record.recomputing import compare_validation, stored_result
 from workbench.study.record.results import Results, StoredResult
-from workbench.study.validation.table import (
-    Performance,
-    ValidationRow,
-    validation_table,
-    with_intervals,
-)
+from workbench.study.validation.comparing import against_its_parts, difference
+from workbench.study.validation.culprits import who_causes_errors
+from workbench.study.validation.paper_table import paper_rows
+from workbench.study.validation.splits import Split
+from workbench.study.validation.table import Performance, ValidationRow, validation_table
+
+_MOST_DESCRIBED = 2
 
 
 @dataclass(frozen=True)
@@ -32,18 +34,34 @@ class TableOptions:
 
     bases: tuple[Basis, ...] = ()
     split_by: str | None = None
+    cuts: str = ""
     variants: bool = False
     intervals: bool = False
 
 
 @dataclass(frozen=True)
 class ValidationPage:
-    """`outdated` says why the table that the study stores is not the one shown."""
+    """`rows` follow the sheet, which folds some of `every` row away.
+
+    `outdated` says why the table that the study stores is not this one.
+    """
 
     scope: Scope
     rows: list[ValidationRow]
+    every: list[ValidationRow]
     sheet: Sheet
     outdated: str
+    culprits: list[str]
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What there is to say of the selected rows. `grid` is for a table that is split."""
+
+    facts: dict[str, str]
+    grid: Sheet
+    grid_title: str
+    can_unmatch: bool
 
 
 def validation_page(
@@ -54,19 +72,23 @@ def validation_page(
     progress: Progress,
 ) -> ValidationPage:
     scope = loaded_scope(study, case, progress)
-    step = part(progress, 0, 0.5 if options.intervals else 1)
     rows = validation_table(
         study,
         scope,
         bases=options.bases or (case.basis if case else DEFAULT_BASIS,),
         variants=options.variants,
-        split_by=options.split_by,
-        progress=step,
+        split=Split.of(options.split_by, options.cuts) if options.split_by else None,
+        progress=part(progress, 0, 0.9),
     )
-    if options.intervals:
-        rows = with_intervals(rows, part(progress, 0.5, 1))
+    culprits = [
+        sentence
+        for system, step in steps(study.system_names, part(progress, 0.9, 1))
+        for sentence in who_causes_errors(scope, system, step)
+    ]
     outdated = _outdated(study, stored, progress) if stored and not case else ""
-    return ValidationPage(scope, rows, validation_sheet(rows, study.limits), outdated)
+    lines = folded(rows)
+    sheet = validation_sheet(lines, study.limits, intervals=options.intervals)
+    return ValidationPage(scope, [line[0] for line in lines], rows, sheet, outdated, culprits)
 
 
 def _outdated(study: Study, stored: StoredResult, progress: Progress) -> str:
@@ -76,12 +98,52 @@ def _outdated(study: Study, stored: StoredResult, progress: Progress) -> str:
     return " ".join(found.notes)
 
 
+def findings(
+    chosen: list[ValidationRow], every: list[ValidationRow], progress: Progress
+) -> Findings:
+    facts = {}
+    if len(chosen) == 2:
+        facts["Which is better?"] = _which_is_better(chosen[0], chosen[1], progress)
+    elif len({row.counts() for row in chosen if isinstance(row.result, Performance)}) > 1:
+        facts["Take care"] = (
+            "These rows rest on different comparisons. Select two to compare them on those that "
+            "both have."
+        )
+    for row in chosen[:_MOST_DESCRIBED]:
+        facts[row.name] = "\n".join(about_row(row, progress))
+    own = [row for row in every if chosen and row.group and row.output == chosen[0].output]
+    can_unmatch = any(
+        isinstance(row.result, Undefined) and row.result.setting == "unmatch" for row in every
+    )
+    if not own:
+        return Findings(facts, Sheet(), "", can_unmatch)
+    return Findings(facts, grid_sheet(own), f"Grid of {output_name(own[0].output)}", can_unmatch)
+
+
+def _which_is_better(a: ValidationRow, b: ValidationRow, progress: Progress) -> str:
+    if a.scope != b.scope:
+        return "Two groups share no comparison. The forest plot shows their intervals."
+    found = attempt(difference, a.scope, a.output, b.output, progress=progress)
+    return str(found) if isinstance(found, Undefined) else found.text()
+
+
+def about_row(row: ValidationRow, progress: Progress = silent) -> list[str]:
+    if isinstance(row.result, Undefined):
+        return [row.remarks]
+    lines = [f"{title}: {text}" for title, text in row.result.facts.items()]
+    if method_of(row.output).fuses:
+        with suppress(Undefined):
+            lines.insert(0, against_its_parts(row.scope, row.output, progress))
+    return [*lines, row.remarks] if row.remarks else lines
+
+
 def validation_plot(
     study: Study,
     case: Case | None,
     results: Results,
     name: str,
     rows: list[ValidationRow],
+    every: list[ValidationRow],
     progress: Progress,
 ) -> Placed:
     if case and PLOTS[name] is tippett_chart:
@@ -90,6 +152,9 @@ def validation_plot(
             setup = result.setup
             if any((row.scope, row.output) == (setup.scope, setup.reported) for row in rows):
                 return place(tippett_chart(rows, result.lr))
+    if PLOTS[name] is forest_chart and any(row.group for row in rows):
+        outputs = {row.output for row in rows}
+        rows = [row for row in every if row.output in outputs]
     return place(PLOTS[name](rows))
 
 
@@ -105,3 +170,7 @@ def first_rows(rows: list[ValidationRow], case: Case | None) -> list[ValidationR
         and row.output.method in methods
     ]
     return wanted or [first]
+
+
+def paper_page(study: Study, case: Case | None, progress: Progress) -> Sheet:
+    return paper_sheet(paper_rows(study, loaded_scope(study, case, progress), progress))

@@ -1,5 +1,6 @@
 """The document model that both writers take. All text is literal: none of it is markup."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from workbench.charts.chart import Chart
@@ -59,13 +60,13 @@ class Table:
     small: bool = False
 
     @classmethod
-    def of(cls, sheet: Sheet, widths: tuple[float, ...], numeric_from: int) -> "Table":
+    def of(cls, sheet: Sheet, widths: Sequence[float], numeric_from: int) -> "Table":
         rows = tuple(
             tuple(column.shown_with_aside(row) for column in sheet.columns)
             for row in range(len(sheet))
         )
         return cls(
-            tuple(column.title for column in sheet.columns), rows, widths, numeric_from, True
+            tuple(column.title for column in sheet.columns), rows, tuple(widths), numeric_from, True
         )
 
 

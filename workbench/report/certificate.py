@@ -6,10 +6,10 @@ import platform
 from workbench.core.shipped import shipped
 from workbench.report import sections
 from workbench.report.blocks import Block, Facts, Finding, Paragraph, Report, Table
-from workbench.study.example.selfcheck import REFERENCE_FILES, Group, selfcheck_summary
+from workbench.study.example.selfcheck import REFERENCE_FILES, ValueGroup, selfcheck_summary
 
 
-def certificate(groups: list[Group]) -> Report:
+def certificate(groups: list[ValueGroup]) -> Report:
     verdict, _, detail = selfcheck_summary(groups).partition(": ")
     hashes = [hashlib.sha256(shipped(path).read_bytes()).hexdigest() for path in REFERENCE_FILES]
     failures = tuple(

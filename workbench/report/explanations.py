@@ -90,8 +90,8 @@ _GENERAL_LIMITS = (
     "are alike is the examiner's judgement.",
     "If both of a case's recordings share a channel that the validation set lacks, every method "
     "can overstate the LR, the cautious one too.",
-    "Intervals are approximate, and tend to be too narrow, most of all for Cllr min. They "
-    "reflect only which speakers happened to be in the validation set.",
+    "Intervals are approximate. They reflect only which speakers happened to be in the "
+    "validation set. That of a line-up LR is too narrow at low ranks when there are few speakers.",
     "LRs from different systems or methods rest on the same recordings. They must not be "
     "multiplied.",
 )

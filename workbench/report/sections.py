@@ -23,7 +23,7 @@ from workbench.study.example.study import NOTICE, uses_example
 from workbench.study.importing.plan import imports_of
 from workbench.study.methods.registry import output_name
 from workbench.study.model.choices import Exclusion
-from workbench.study.model.names import criteria_text
+from workbench.study.model.names import criteria_text, scale_text
 from workbench.study.model.study import Study
 from workbench.study.record.chain import WHAT_IT_PROVES
 from workbench.study.record.document import Document
@@ -73,7 +73,7 @@ def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Bloc
         rows.append(
             (
                 system.name,
-                system.meaning.unit,
+                scale_text(system.meaning),
                 f"{len(tested.trials.speakers):,}" if tested.named else "no names",
                 f"{metrics.same_speaker:,}",
                 f"{metrics.different_speaker:,}",
@@ -82,13 +82,14 @@ def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Bloc
         )
     titles = (
         "System",
-        "Scale",
+        "Scale as imported",
         "Speakers",
         "Same speaker",
         "Different speakers",
         "EER of the scores",
     )
-    yield Table(titles, tuple(rows), (1.7, 1.4, 1.4, 1.4, 1.4, 1.4), 2)
+    if rows:
+        yield Table(titles, tuple(rows), (1.7, 1.8, 1.2, 1.2, 1.3, 1.3), 2)
     yield from reasons
     for name, tables in scope.dataset.tables.items():
         for table, kind in zip(tables, ("Import", "Calibration set"), strict=False):
@@ -106,7 +107,7 @@ def exclusions_table(
 
 
 def congruence_section(
-    found: Congruence, stars: Sequence[Star] = (), *, trend: bool = False
+    found: Congruence, stars: Sequence[Star] = (), *, trend: bool = False, outlined: bool = False
 ) -> Iterator[Block]:
     x, y = map(output_name, found.pairing.axes)
     dividers = " and ".join(map(score_text, found.dividers))
@@ -116,7 +117,7 @@ def congruence_section(
     for star in stars:
         position = position_text(found.pairing.position(star.point, found.dividers))
         caption += f" {star.label or 'The case'}: {position}"
-    chart = congruence_chart(found, stars, trend=trend)
+    chart = congruence_chart(found, stars, trend=trend, outlined=outlined)
     yield Figure(replace(chart, numbers=None), caption, 5.4)
     rows = tuple(map(tuple, agreement_rows(found.quadrants)))
     yield Table(AGREEMENT_TITLES, rows, (1.4, 1, 1, 1), 1, small=True)

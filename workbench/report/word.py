@@ -15,7 +15,7 @@ from docx.oxml.ns import qn
 from docx.shared import Cm, Inches, Pt, RGBColor
 
 from workbench import PRODUCT
-from workbench.charts.printing import render
+from workbench.charts.printing import Style, render
 from workbench.core.progress import Progress, steps
 from workbench.report.blocks import (
     TEXT_WIDTH_INCHES,
@@ -162,7 +162,7 @@ class _Writer:
             case Table():
                 self._add_table(block)
             case Figure(chart, caption, height):
-                png = render(chart, "png", (TEXT_WIDTH_INCHES, height), titled=False)
+                png = render(chart, "png", Style((TEXT_WIDTH_INCHES, height), titled=False))
                 picture = self.document.add_picture(io.BytesIO(png), Inches(TEXT_WIDTH_INCHES))
                 picture._inline.docPr.set("descr", chart.title)
                 picture._inline.attrib.update({"distL": "0", "distR": "0"})

@@ -3,10 +3,11 @@
 import hashlib
 from pathlib import Path
 
+from workbench.charts.fonts import font_warning
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress, part, silent
 from workbench.core.writing import write_file
-from workbench.report.blocks import Report
+from workbench.report.blocks import Figure, Report
 from workbench.report.pdf import pdf_bytes
 
 
@@ -24,3 +25,12 @@ def write_report(report: Report, path: Path, progress: Progress = silent) -> str
     content = writer(report, part(progress, 0, 1, f"Writing {path.name}"))
     write_file(path, content)
     return hashlib.sha256(content).hexdigest()
+
+
+def missing_fonts(report: Report, path: Path) -> str:
+    """Warn of text that cannot be printed. Word finds its own fonts, but not for the figures."""
+    words = [block.chart.words() for block in report.blocks if isinstance(block, Figure)]
+    if path.suffix.lower() == ".pdf":
+        words += [str(block) for block in report.blocks if not isinstance(block, Figure)]
+        words += [report.running_title, report.letterhead.lab]
+    return font_warning(" ".join(words))

@@ -1,9 +1,9 @@
-"""The numbers behind the Tippett and ECE plots."""
+"""The numbers behind the Tippett, ECE, PAV and Bayes error plots."""
 
 import numpy as np
 
 from workbench.stats.arrays import BoolArray, FloatArray, run_starts
-from workbench.stats.metrics import cost_in_bits
+from workbench.stats.metrics import cost_in_bits, weighted_roc
 
 PRIOR_LOG10_ODDS = np.linspace(-3, 3, 61)
 
@@ -46,3 +46,39 @@ def cross_entropy(log10_lr: FloatArray, same: BoolArray, weights: FloatArray) ->
             for odds in PRIOR_LOG10_ODDS
         ]
     )
+
+
+def pav_steps(
+    log10_lr: FloatArray, same: BoolArray, weights: FloatArray
+) -> tuple[FloatArray, FloatArray]:
+    """Return the given and the observed log10 LR at both ends of each PAV block: (2 × blocks,).
+
+    The arrays are (n,). A block's observed LR is its share of SS over its share of DS.
+    """
+    hull, order = weighted_roc(log10_lr, same, weights).hull, np.argsort(log10_lr)
+    up_to, block_ends = np.cumsum(weights[order]), np.cumsum(hull.same + hull.different)
+    last = np.searchsorted(up_to, block_ends - 0.1)
+    first = np.append(0, last[:-1] + 1)
+    with np.errstate(divide="ignore"):
+        observed = np.log10(np.divide(*hull.shares()))
+    return log10_lr[order[np.ravel([first, last], order="F")]], np.repeat(observed, 2)
+
+
+def bayes_errors(
+    log10_lr: FloatArray, same: BoolArray, weights: FloatArray
+) -> tuple[FloatArray, FloatArray]:
+    """Return P(SS) miss + P(DS) false alarm at each of PRIOR_LOG10_ODDS, as given and after PAV.
+
+    The arrays are (n,). SS is decided where the LR exceeds 1 / the prior odds (Brümmer 2010).
+    """
+    prior, rejected = 1 / (1 + 10**-PRIOR_LOG10_ODDS), []
+    for own in (same, ~same):
+        values, shares = pooled(log10_lr[own], weights[own])
+        rejected.append(
+            np.append(0, np.cumsum(shares))[
+                np.searchsorted(values, -PRIOR_LOG10_ODDS, side="right")
+            ]
+        )
+    miss, false_alarm = weighted_roc(log10_lr, same, weights).hull.error_rates()
+    best = np.min(np.outer(prior, miss) + np.outer(1 - prior, false_alarm), axis=1)
+    return prior * rejected[0] + (1 - prior) * (1 - rejected[1]), best

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.stats.arrays import FloatArray
+from workbench.stats.arrays import BoolArray, FloatArray
 from workbench.stats.roc import Roc, require_both_classes
+from workbench.stats.sorted_classes import SortedClasses
+from workbench.stats.speakers import Trials
 
 LN_10 = float(np.log(10))
 _CACHE_SIZED = 1 << 15
@@ -15,7 +17,7 @@ _FACTORS = 512  # each is at most 2, so their product cannot overflow
 
 @dataclass(frozen=True)
 class Metrics:
-    """The last five are None unless the values are LRs."""
+    """The last six are None unless the values are LRs."""
 
     same_speaker: int
     different_speaker: int
@@ -27,12 +29,18 @@ class Metrics:
     misleading_same: float | None = None
     misleading_different: float | None = None
     min_log10_lr: float | None = None
+    max_log10_lr: float | None = None
 
 
 def cost_in_bits(log10_lr: FloatArray) -> FloatArray:
     """Return log2(1 + LR) for log10 LRs of any shape: their cost for different speakers."""
     ln_lr = log10_lr * LN_10
     return (np.maximum(ln_lr, 0) + np.log1p(np.exp(-np.abs(ln_lr)))) / np.log(2)
+
+
+def costs(log10_lr: FloatArray, same: BoolArray) -> FloatArray:
+    """Return each comparison's part in Cllr: log2(1 + 1 / LR) if `same`, else log2(1 + LR)."""
+    return cost_in_bits(np.where(same, -log10_lr, log10_lr))
 
 
 def cllr(same_log10_lr: FloatArray, different_log10_lr: FloatArray) -> float:
@@ -64,7 +72,7 @@ def measure(same: FloatArray, different: FloatArray, *, are_lrs: bool) -> Metric
         found = Metrics(len(same), len(different), roc.eer(), roc.interpolated_eer(), cllr_min)
     if of_lrs is None:
         return found
-    cost, misleading_same, misleading_different, lowest = of_lrs.result()
+    cost, misleading_same, misleading_different, lowest, highest = of_lrs.result()
     return replace(
         found,
         cllr=cost,
@@ -72,13 +80,52 @@ def measure(same: FloatArray, different: FloatArray, *, are_lrs: bool) -> Metric
         misleading_same=misleading_same,
         misleading_different=misleading_different,
         min_log10_lr=lowest,
+        max_log10_lr=highest,
     )
 
 
-def _of_lrs(same: FloatArray, different: FloatArray) -> tuple[float, float, float, float]:
+def _of_lrs(same: FloatArray, different: FloatArray) -> tuple[float, ...]:
     return (
         cllr(same, different),
         int(np.count_nonzero(same < 0)) / len(same),
         int(np.count_nonzero(different > 0)) / len(different),
         float(min(same.min(), different.min())),
+        float(max(same.max(), different.max())),
     )
+
+
+def weighted_roc(values: FloatArray, same: BoolArray, weight: FloatArray) -> Roc:
+    """Return the ROC of values (n,) that count by `weight` (n,)."""
+    if np.all(weight == 1):
+        return Roc.from_scores(values[same], values[~same])
+    return SortedClasses(values, Trials.of_one_speaker(same, weight)).roc()
+
+
+def weighted_measure(log10_lr: FloatArray, same: BoolArray, weight: FloatArray) -> Metrics:
+    """Return `measure` for log10 LRs (n,), with every mean weighted by `weight` (n,)."""
+    if np.all(weight == 1):
+        return measure(log10_lr[same], log10_lr[~same], are_lrs=True)
+    roc = weighted_roc(log10_lr, same, weight)
+    cost, cllr_min = (
+        float(np.mean(class_means(costs(log10_lr, same), same, weight))),
+        roc.cllr_min(),
+    )
+    misleading = class_means(np.where(same, log10_lr < 0, log10_lr > 0), same, weight)
+    return Metrics(
+        same_speaker=round(roc.same.sum()),
+        different_speaker=round(roc.different.sum()),
+        eer=roc.eer(),
+        eer_interpolated=roc.interpolated_eer(),
+        cllr_min=cllr_min,
+        cllr=cost,
+        cllr_cal=cost - cllr_min,
+        misleading_same=misleading[0],
+        misleading_different=misleading[1],
+        min_log10_lr=float(log10_lr.min()),
+        max_log10_lr=float(log10_lr.max()),
+    )
+
+
+def class_means(amounts: FloatArray, same: BoolArray, weight: FloatArray) -> list[float]:
+    """Return the weighted mean of `amounts` (n,) for the same speaker, and for different ones."""
+    return [float(np.average(amounts[own], weights=weight[own])) for own in (same, ~same)]

@@ -1,17 +1,23 @@
 """What a set of comparisons says about ranks, for any choice of its speakers."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
 from typing import Literal, cast
 
 import numpy as np
 
+from workbench.core.errors import Undefined
+from workbench.core.progress import Progress, silent, steps
 from workbench.stats.arrays import FloatArray, IntArray
+from workbench.stats.bootstrap import speaker_draws
 from workbench.stats.foils import FoilScores, Placings
-from workbench.stats.lineup import Variant, bounded, lrs_at, unbounded_lrs
+from workbench.stats.lineup import Variant, bounded, lr_by_rank, lrs_at, unbounded_lrs
 from workbench.stats.measured import Rivals
+from workbench.stats.metrics import weighted_roc
 from workbench.stats.roc import Roc
-from workbench.stats.speakers import Fold, SortedClasses, Trials
+from workbench.stats.sorted_classes import SortedClasses
+from workbench.stats.speakers import Fold, Trials
 
 RankMethod = Variant | Literal["measured"]
 
@@ -24,44 +30,72 @@ class RankModel:
     ) -> None:
         self.trials = trials
         self._scores, self._lineup, self._foils = scores, lineup, foils
-        self._classes = SortedClasses(scores, trials)
+
+    @cached_property
+    def _classes(self) -> SortedClasses:
+        return SortedClasses(self._scores, self.trials)
 
     @cached_property
     def roc(self) -> Roc:
         """The ROC of all the comparisons."""
-        return self._classes.roc(self._classes.weights(self.trials.everyone()))
+        return weighted_roc(self._scores, self.trials.same, self.trials.weight)
 
     @cached_property
     def _rivals(self) -> Rivals:
         return Rivals(self._scores, self._lineup, self.trials, self._foils)
 
-    def lr_by_rank(
-        self, method: RankMethod, size: int, counts: IntArray | None = None
-    ) -> FloatArray:
-        """Return the LR for each rank (size,). `counts` (speaker_numbers,) weigh the speakers."""
-        counts = self.trials.everyone() if counts is None else counts
-        return self._tables((method,), size, counts)[0]
+    def lr_by_rank(self, method: RankMethod, size: int) -> FloatArray:
+        """Return the LR for each rank: (size,)."""
+        if method == "measured":
+            return self._rivals.lr_by_rank(self.trials.everyone(), size)
+        return lr_by_rank(self.roc, size, method)
+
+    def drawn_lrs(self, method: RankMethod, size: int, progress: Progress = silent) -> FloatArray:
+        """Return `lr_by_rank` for each bootstrap draw, or NaNs if it has none: (DRAWS, size)."""
+        counts = speaker_draws(self.trials)
+        lrs = np.full((len(counts), size), np.nan)
+        for draw, tables in enumerate(self._tables((method,), counts, progress)):
+            with suppress(Undefined):
+                (lrs[draw],) = tables(size)
+        return lrs
 
     def log10_lrs(
-        self, methods: tuple[RankMethod, ...], placings: Placings, folds: Iterable[Fold]
+        self,
+        methods: tuple[RankMethod, ...],
+        placings: Placings,
+        folds: Sequence[Fold],
+        progress: Progress = silent,
     ) -> FloatArray:
         """Return each placing's log10 LR from its fold's speakers: (methods, placings)."""
         lrs = np.empty((len(methods), len(placings.rank)))
-        for fold in folds:
+        counts = np.array([fold.counts for fold in folds])
+        for fold, tables in zip(folds, self._tables(methods, counts, progress), strict=True):
             sizes = placings.size[fold.tested]
-            for size in set(sizes.tolist()):
+            for size in np.flatnonzero(np.bincount(sizes)).tolist():
                 rows = fold.tested[sizes == size]
-                for at, table in enumerate(self._tables(methods, size, fold.counts)):
-                    lrs[at, rows] = lrs_at(table, placings.rank[rows], placings.ties[rows])
+                ranks, ties = placings.rank[rows], placings.ties[rows]
+                for at, table in enumerate(tables(size)):
+                    lrs[at, rows] = lrs_at(table, ranks, ties)
         with np.errstate(divide="ignore"):
-            return np.log10(lrs)
+            return np.log10(lrs, out=lrs)
 
     def _tables(
-        self, methods: tuple[RankMethod, ...], size: int, counts: IntArray
-    ) -> list[FloatArray]:
-        """The paper's variants share nearly all their work. Measured ranks come alone."""
+        self, methods: tuple[RankMethod, ...], counts: IntArray, progress: Progress
+    ) -> Iterator[Callable[[int], list[FloatArray]]]:
+        """For each row of `counts`, yield what gives the methods' LRs by rank for a size."""
         if methods == ("measured",):
-            return [self._rivals.lr_by_rank(counts, size)]
-        roc = self._classes.roc(self._classes.weights(counts))
-        unbounded = unbounded_lrs(roc, size)
-        return [bounded(unbounded, roc, cast(Variant, method)) for method in methods]
+            for choice, _ in steps(range(len(counts)), progress):
+                yield partial(self._measured, counts[choice])
+        else:
+            for runs in self._classes.runs(counts, progress):
+                yield partial(_from_the_roc, methods, runs)
+
+    def _measured(self, counts: IntArray, size: int) -> list[FloatArray]:
+        return [self._rivals.lr_by_rank(counts, size)]
+
+
+def _from_the_roc(methods: tuple[RankMethod, ...], runs: FloatArray, size: int) -> list[FloatArray]:
+    """The paper's variants share nearly all their work."""
+    roc = Roc.from_runs(*runs)
+    unbounded = unbounded_lrs(roc, size)
+    return [bounded(unbounded, roc, cast(Variant, method)) for method in methods]

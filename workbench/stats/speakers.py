@@ -3,16 +3,13 @@
 Both come down to a count for each speaker: 0 or 1 in a fold, any number in a bootstrap draw.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from workbench.core.errors import Undefined
-from workbench.core.progress import Progress
 from workbench.stats.arrays import BoolArray, FloatArray, IntArray, run_starts, stable_order
-from workbench.stats.roc import Roc, run_edges
 
 FEWEST_TO_CROSS_VALIDATE = 4
 MOST_LEFT_OUT_SINGLY = 100
@@ -31,6 +28,12 @@ class Trials:
     same: BoolArray
     weight: FloatArray
     speaker_numbers: int
+
+    @classmethod
+    def of_one_speaker(cls, same: BoolArray, weight: FloatArray) -> "Trials":
+        """For weights alone, where it does not matter who speaks."""
+        nobody = np.zeros(len(same), dtype=np.int8)
+        return cls(nobody, nobody, same, weight, 1)
 
     @cached_property
     def speakers(self) -> IntArray:
@@ -68,8 +71,8 @@ class Fold:
     speakers_kept: int
 
 
-def folds(trials: Trials, progress: Progress) -> Iterator[Fold]:
-    """Yield a fold for each pair of speakers, or of groups of speakers, that was compared."""
+def folds(trials: Trials) -> list[Fold]:
+    """Return a fold for each pair of speakers, or of groups of speakers, that was compared."""
     speakers = trials.speakers
     if len(speakers) < FEWEST_TO_CROSS_VALIDATE:
         raise Undefined(
@@ -87,47 +90,10 @@ def folds(trials: Trials, progress: Progress) -> Iterator[Fold]:
     pair = np.minimum(first, second) * groups + np.maximum(first, second)
     order = stable_order(pair)
     tested_sets = np.split(order, np.flatnonzero(run_starts(pair[order]))[1:])
-    for done, tested in enumerate(tested_sets):
-        progress(done / len(tested_sets), "")
+    found = []
+    for tested in tested_sets:
         one, other = divmod(int(pair[tested[0]]), groups)
         kept = (group != one) & (group != other)
         still_compared = groups_met > meets[:, sorted({one, other})].sum(axis=1)
-        yield Fold(kept.astype(np.int64), tested, int(np.sum(kept & still_compared)))
-
-
-class SortedClasses:
-    """Each class sorted once, so that the ROC for any speaker counts costs one pass."""
-
-    def __init__(self, scores: FloatArray, trials: Trials) -> None:
-        same, different = (
-            rows[np.argsort(scores[rows])]
-            for rows in (np.flatnonzero(trials.same), np.flatnonzero(~trials.same))
-        )
-        self.same_scores, self.different_scores = scores[same], scores[different]
-        self._same, self._different = trials.take(same), trials.take(different)
-        self._edges = run_edges(self.same_scores, self.different_scores)
-
-    def weights(self, counts: IntArray) -> tuple[FloatArray, FloatArray]:
-        """Return the weights (n_SS,) and (n_DS,), in the order of the sorted scores.
-
-        A same-speaker comparison weighs its speaker's count, and any other the product of both.
-        """
-        count, same, different = counts.astype(float), self._same, self._different
-        return (
-            count.take(same.known_speaker) * same.weight,
-            count.take(different.questioned_speaker)
-            * count.take(different.known_speaker)
-            * different.weight,
-        )
-
-    def roc(self, weights: tuple[FloatArray, FloatArray]) -> Roc:
-        """Return the ROC for what `weights` gave."""
-        same, different = map(_sums_between, weights, self._edges)
-        return Roc.from_runs(same, different)
-
-
-def _sums_between(weights: FloatArray, edges: IntArray) -> FloatArray:
-    filled = edges[:-1] < edges[1:]
-    sums = np.zeros(len(filled))
-    sums[filled] = np.add.reduceat(weights, edges[:-1][filled])
-    return sums
+        found.append(Fold(kept.astype(np.int64), tested, int(np.sum(kept & still_compared))))
+    return found

@@ -11,12 +11,13 @@ from workbench.core.errors import UserError
 from workbench.core.progress import Progress, steps
 from workbench.gui.dialogs.case import CaseDialog
 from workbench.gui.dialogs.files import ask_for_file, ask_for_files
-from workbench.gui.dialogs.import_recordings import RecordingsDialog
-from workbench.gui.dialogs.import_scores import ImportDialog
+from workbench.gui.dialogs.importing.recordings import RecordingsDialog
+from workbench.gui.dialogs.importing.scores import ImportDialog
 from workbench.gui.dialogs.messages import tell
 from workbench.gui.session import Session
 from workbench.scores.source import RecordingsSource, Source
 from workbench.scores.tables.files import InputFile
+from workbench.study.casework.new_case import systems_by_preference
 from workbench.study.importing.case_material import CaseTable, is_case_table
 from workbench.study.importing.plan import Imported, ImportPlan
 from workbench.study.importing.proposal import first_plan, kind_of
@@ -31,7 +32,10 @@ def _as_table(study: Study, file: InputFile) -> RecordingsSource | CaseTable:
 
 
 def _sorted_out(study: Study, paths: list[Path], progress: Progress) -> Waiting:
-    """Put the recordings table first, and give one key to all the score files."""
+    """Put the recordings table first, and give one key to all the score files.
+
+    A new case reports the system of its first file, so the preferred system's file comes first.
+    """
     files = [InputFile.read(path) for path in paths]
     kinds = {file: kind_of(study.parsed.reader, file) for file, _ in steps(files, progress)}
     keys = [file for file in files if kinds[file] == "key"]
@@ -41,6 +45,10 @@ def _sorted_out(study: Study, paths: list[Path], progress: Progress) -> Waiting:
             f"{keys[0].name} is a key: it has labels but no scores. Add it together with its "
             "scores."
         )
+    preferred = systems_by_preference(study)
+    scores.sort(
+        key=lambda file: preferred.index(file.stem) if file.stem in preferred else len(preferred)
+    )
     tables: Waiting = [_as_table(study, file) for file in files if kinds[file] == "recordings"]
     return tables + [Source(file, keys[0] if len(keys) == 1 else None) for file in scores]
 

@@ -14,7 +14,7 @@ from workbench.gui.widgets.table import export_sheet
 from workbench.report.certificate import certificate
 from workbench.report.writing import write_report
 from workbench.study.casework.to_run import set_up_cells
-from workbench.study.example.selfcheck import Group, selfcheck, selfcheck_summary
+from workbench.study.example.selfcheck import ValueGroup, selfcheck, selfcheck_summary
 from workbench.study.example.study import write_example
 
 
@@ -49,7 +49,7 @@ class Records:
         )
 
     def selfcheck(self) -> None:
-        def show(groups: list[Group]) -> None:
+        def show(groups: list[ValueGroup]) -> None:
             def write(path: Path) -> None:
                 self._session.write(
                     path, lambda progress: write_report(certificate(groups), path, progress)

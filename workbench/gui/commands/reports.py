@@ -8,18 +8,20 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.progress import Progress, part
-from workbench.core.wording import counted, listed
+from workbench.core.wording import listed
 from workbench.gui import lab
 from workbench.gui.dialogs.files import ask_where_to_write
-from workbench.gui.dialogs.report import FORMATS, ReportChoices, ReportDialog
-from workbench.gui.dialogs.responses import ResponsesDialog
+from workbench.gui.dialogs.messages import tell
+from workbench.gui.dialogs.reporting.report import ReportChoices, ReportDialog
+from workbench.gui.dialogs.reporting.responses import ResponsesDialog
+from workbench.gui.plots.export import FORMATS
 from workbench.gui.session import Session
 from workbench.pages.overview import loaded_scope
 from workbench.report.blocks import Report
 from workbench.report.case.report import case_report
 from workbench.report.names.pseudonyms import Place, Pseudonyms
-from workbench.report.validation_report import validation_report
-from workbench.report.writing import write_report
+from workbench.report.validation.report import validation_report
+from workbench.report.writing import missing_fonts, write_report
 from workbench.scores.identifying import condition_columns
 from workbench.study.casework.responses import answer_to
 from workbench.study.data.dataset import dataset_of
@@ -114,7 +116,7 @@ class Reports:
         def write(choices: ReportChoices) -> None:
             def build(progress: Progress) -> Report:
                 return validation_report(
-                    document, split_by=choices.split_by, naming=choices.naming, progress=progress
+                    document, split=choices.split, naming=choices.naming, progress=progress
                 )
 
             wanted = _Wanted("Validation report", "the validation report", build)
@@ -127,7 +129,8 @@ class Reports:
             scope, places = prepared
             note = (
                 f"The report uses the study's conditions ({conditions_text(scope.conditions)}), "
-                f"not a case's. {_PSEUDONYMS}"
+                f"not a case's. {_PSEUDONYMS}\n\nIt is a draft until Edit → Validation details "
+                "has the methods that the lab chose, and a conclusion."
             )
             columns = condition_columns(scope.catalogue, scope.matched)
             ReportDialog(self._window, "Validation report", note, columns, {"": places}, write)
@@ -143,13 +146,17 @@ class Reports:
     ) -> None:
         session, head = self._session, lab.with_letterhead(document.study).letterhead
 
-        def work(path: Path, progress: Progress) -> Issued:
+        def work(path: Path, progress: Progress) -> tuple[Issued, str]:
             report = replace(wanted.build(part(progress, 0, 0.6)), letterhead=head)
             sha256 = write_report(report, path, part(progress, 0.6, 1))
             what = f"a draft of {wanted.what}" if report.is_draft else wanted.what
-            return Issued(what, path.name, document.fingerprint, sha256, wanted.about)
+            issued = Issued(what, path.name, document.fingerprint, sha256, wanted.about)
+            return issued, missing_fonts(report, path)
 
-        def log(issued: Issued) -> None:
+        def log(written: tuple[Issued, str]) -> None:
+            issued, warning = written
+            if warning:
+                tell(self._window, warning, warning=True)
             session.replace_document(session.document.with_report(issued))
             session.said.emit(
                 f"Wrote {issued.file_name}. Save the study: its history now has this report."
@@ -168,9 +175,15 @@ class Reports:
 def _reminders(document: Document, case: Case, findings: list[CellFinding]) -> str:
     lines, study = [_PSEUDONYMS], document.study
     if waiting := unanswered(findings):
+        lines.append(f"The report will be marked as a draft, because {waiting}.")
+    issuing = f"Issue version {case.details.version} of the report on {case.name} in "
+    if any(
+        entry.text.startswith(issuing) and entry.state != document.state
+        for entry in document.history
+    ):
         lines.append(
-            f"A report is marked as a draft while a check in it has no response. That is so of "
-            f"{counted(waiting, 'check')}."
+            f"Version {case.details.version} was issued before the study last changed. Give this "
+            "report a new version under Details."
         )
     given = {
         "the examiner": case.details.examiner,

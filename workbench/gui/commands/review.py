@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui.commands.studies import STUDY_FILES, Studies
 from workbench.gui.dialogs.files import ask_for_file
-from workbench.gui.dialogs.review import SignOffDialog, VerificationDialog
+from workbench.gui.dialogs.reporting.review import SignOffDialog, VerificationDialog
 from workbench.gui.session import Session
 from workbench.study.record.verify import Verification, verify
 
@@ -24,17 +24,28 @@ class Reviewing:
         ask_for_file(self._window, "Review a study", self._studies.open_for_review, STUDY_FILES)
 
     def show_verification(self) -> None:
-        assert self._session.path and self._session.review
-        self._show(self._session.path, self._session.review)
+        session = self._session
+        path = session.path
+        assert path and session.review
+
+        def verify_with(fingerprint: str, show: Callable[[Verification], None]) -> None:
+            def done(found: Verification) -> None:
+                session.review = found  # a wrong fingerprint must stop the sign-off too
+                session.changed.emit()
+                show(found)
+
+            self._run(path, fingerprint, done)
+
+        self._show(session.review, verify_with)
 
     def sign_off(self) -> None:
         SignOffDialog(self._window, self._session, self._studies.save)
 
     def _verify(self, path: Path) -> None:
-        self._run(path, "", partial(self._show, path))
+        self._run(path, "", lambda found: self._show(found, partial(self._run, path)))
 
-    def _show(self, path: Path, found: Verification) -> None:
-        dialog = VerificationDialog(self._window, found, partial(self._run, path))
+    def _show(self, found: Verification, verify_with: Callable[..., None]) -> None:
+        dialog = VerificationDialog(self._window, found, verify_with)
         dialog.finished.connect(lambda: self._session.worker.withdraw("verify"))
 
     def _run(self, path: Path, fingerprint: str, done: Callable[[Verification], None]) -> None:

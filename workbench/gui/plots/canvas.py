@@ -23,6 +23,7 @@ from workbench.gui.plots.items import (
     drawn_bars,
     pen,
 )
+from workbench.gui.plots.overlays import Labels, Strip
 from workbench.gui.plots.points import DrawnPoints
 from workbench.gui.theme import theme
 from workbench.gui.widgets.parts import tip
@@ -49,8 +50,8 @@ def _drawn(layer: Layer) -> Drawn:
     return DrawnLine(layer) if isinstance(layer, Line) else drawn_bars(layer)
 
 
-def _scales(placed: Placed) -> list[tuple[str, str]]:
-    return [(axis.title, axis.scale) for axis in (placed.chart.x, placed.chart.y)]
+def _scales(placed: Placed) -> list[tuple]:
+    return [(axis.title, axis.scale, axis.names) for axis in (placed.chart.x, placed.chart.y)]
 
 
 class _Box(pg.ViewBox):
@@ -96,9 +97,11 @@ class Canvas(pg.PlotWidget):
     def __init__(self, selectable: bool) -> None:
         self.box = _Box(selectable)
         self._axes = {side: ScaledAxis(side) for side in ("bottom", "left")}
-        super().__init__(viewBox=self.box, axisItems=self._axes)
-        self.describe: Callable[[int], str] | None = None
+        self._strips = {side: Strip(side) for side in ("top", "right")}
         self.placed: Placed | None = None
+        super().__init__(viewBox=self.box, axisItems=self._axes | self._strips)
+        self._labels = Labels(self.box)
+        self.describe: Callable[[int], str] | None = None
         self.rules: list[RuleLine] = []
         self._furniture: object = None
         self.corners: list[CornerLabel] = []
@@ -106,7 +109,6 @@ class Canvas(pg.PlotWidget):
         self._fit_seconds = 0.0
         self.hideButtons()
         self.showGrid(True, True, 0.15)
-        self.plotItem.layout.setContentsMargins(4, 6, 12, 4)
         self.setMinimumHeight(120)
         self._fitting = QTimer(self, singleShot=True)
         self._fitting.timeout.connect(self.fit)
@@ -141,6 +143,8 @@ class Canvas(pg.PlotWidget):
                 self.box.addItem(item, ignoreBounds=True)
                 item.setZValue(depth)
         self._draw_furniture(placed)
+        for strip in self._strips.values():
+            strip.show_margins(placed.chart.margins)
         if not same_axes:
             self._describe_axes()
         if not keep_zoom:
@@ -161,7 +165,20 @@ class Canvas(pg.PlotWidget):
             layer.fit(*self.spans(), max(self.box.width(), 30), max(self.box.height(), 30))
         for corner in self.corners:
             corner.keep_in(self.box.rect())
+        if self.placed:
+            self._labels.follow(self.placed, self.spans(), self.box.rect())
+            self._keep_shape(self.placed.chart.square)
         self._fit_seconds = time.perf_counter() - started
+
+    def _keep_shape(self, square: bool) -> None:
+        """Make a square plot square by widening its margins."""
+        layout = self.plotItem.layout
+        left = layout.getContentsMargins()[0] - 4
+        spare = (
+            max(round((self.box.width() + 2 * left - self.box.height()) / 2), 0) if square else 0
+        )
+        if abs(spare - left) > 1 or layout.getContentsMargins()[1] != 6:
+            layout.setContentsMargins(4 + spare, 6, 12 + spare, 4)
 
     def nearest(self, point: QPointF) -> int | None:
         width, height = self.box.viewPixelSize()

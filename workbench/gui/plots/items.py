@@ -6,7 +6,8 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPen
+from PySide6.QtGui import QFontMetrics, QPen
+from PySide6.QtWidgets import QApplication
 
 from workbench.charts.chart import Axis, Bars, Corner, Line, Rule
 from workbench.charts.placing import Span, thinned, ticks
@@ -32,6 +33,9 @@ class ScaledAxis(pg.AxisItem):
         self._axis = axis
         self.setPen(pen("muted"))
         self.setTextPen(pen("ink"))
+        widths = map(QFontMetrics(QApplication.font()).horizontalAdvance, axis.names)
+        if self.orientation == "left":
+            self.setWidth(max(widths) + 40 * theme().scale if axis.names else None)
         self.setLabel(html.escape(axis.title), color=theme().colours["ink"])
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:

@@ -3,22 +3,20 @@
 import html
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFrame, QMenu
 
 from workbench.charts.chart import Bars, Chart, Layer, Line
 from workbench.charts.placing import Placed, value_at
-from workbench.charts.printing import export
-from workbench.gui.dialogs.files import ask_where_to_write
 from workbench.gui.plots.canvas import ZOOM_STEP, Canvas
+from workbench.gui.plots.export import ExportDialog
 from workbench.gui.session import Session
 from workbench.gui.theme import theme
 from workbench.gui.widgets.layouts import column, row
 from workbench.gui.widgets.parts import label, set_text, small_button
+from workbench.gui.widgets.table import export_sheet
 
-_EXPORTS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF drawing", "csv": "Numbers as CSV"}
 _GLYPHS = {"circle": "●", "triangle": "▲", "star": "★", "ring": "○"}
 
 
@@ -35,8 +33,11 @@ class Plot(QFrame):
         self.stamp = label(role="attention", wrap=False)
         self.export_menu = QMenu(self)
         self.export_menu.addAction("&Copy", lambda: QApplication.clipboard().setPixmap(self.grab()))
-        for kind, text in _EXPORTS.items():
-            self.export_menu.addAction(f"{text}…", partial(self._export, kind))
+        self.export_menu.addAction("&Figure…", self._export)
+        self.export_menu.addAction(
+            "&Numbers as CSV…",
+            lambda: export_sheet(self, session, self.chart.sheet(), self.chart.title),
+        )
         tools = row(
             small_button("+", "Zoom in", partial(self.canvas.zoom, ZOOM_STEP)),
             small_button("−", "Zoom out", partial(self.canvas.zoom, 1 / ZOOM_STEP)),
@@ -64,7 +65,7 @@ class Plot(QFrame):
         layers = self.chart.legend if self.canvas.placed else ()
         self.legend.setText("&nbsp;&nbsp; ".join(map(_legend_entry, layers)))
 
-    def _export(self, kind: str) -> None:
+    def _export(self) -> None:
         chart = self.chart
         if self.canvas.is_zoomed:
             x, y = (
@@ -73,10 +74,7 @@ class Plot(QFrame):
             )
             chart = replace(chart, x=x, y=y)
 
-        def write(path: Path) -> None:
-            self._session.write(path, lambda _: export(chart, path))
-
-        ask_where_to_write(self, "Export the plot", chart.title, {kind: _EXPORTS[kind]}, write)
+        ExportDialog(self, self._session, chart)
 
 
 def _legend_entry(layer: Layer) -> str:

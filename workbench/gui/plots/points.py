@@ -6,8 +6,8 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import renderSymbol
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from workbench.charts.chart import Points
@@ -96,49 +96,16 @@ class _Raster(pg.GraphicsObject):
         painter.drawImage(self._area, self._image)
 
 
-class _Label(pg.GraphicsObject):
-    """Text with a halo, which hides fewer points than a box would."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__()
-        self.setFlag(self.GraphicsItemFlag.ItemIgnoresTransformations)
-        font = QApplication.font()
-        font.setBold(True)
-        self._origin, self._outline = QPointF(), QPainterPath()
-        self._outline.addText(0, 0, font, text)
-
-    def put(self, x: float, y: float, gap: float, *, leftward: bool) -> None:
-        self.prepareGeometryChange()
-        area = self._outline.boundingRect()
-        self._origin = QPointF(-gap - area.width() if leftward else gap, -area.center().y())
-        self.setPos(x, y)
-
-    def boundingRect(self) -> QRectF:
-        return self._outline.boundingRect().translated(self._origin).adjusted(-4, -4, 4, 4)
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        halo = pen("paper", 4)
-        halo.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        painter.translate(self._origin)
-        painter.strokePath(self._outline, halo)
-        painter.fillPath(self._outline, theme().colour("ink"))
-
-
 class DrawnPoints(Drawn):
     def __init__(self, layer: Points) -> None:
         self.layer = layer
         self._markers = _Markers(layer)
         self._raster = _Raster(layer.colour) if len(layer.x) > MOST_MARKERS else None
-        self._labels = [_Label(text) for text in layer.labels]
-        super().__init__(*filter(None, [self._raster]), self._markers, *self._labels)
+        super().__init__(*filter(None, [self._raster]), self._markers)
 
     def fit(self, x_span: Span, y_span: Span, width: float, height: float) -> None:
         layer = self.layer
 
-        for label, x, y in zip(self._labels, layer.x, layer.y, strict=False):
-            leftward = x > x_span[0] + 0.85 * (x_span[1] - x_span[0])
-            label.put(x, y, layer.size * theme().scale / 2 + 2, leftward=leftward)
         if self._raster:
             shown = visible(
                 layer, x_span, y_span, int(width / _CELL_PIXELS), int(height / _CELL_PIXELS)

@@ -55,6 +55,9 @@ class CongruenceView(QWidget):
         self.trend = QCheckBox("Trend line")
         self.trend.setToolTip(tip("The least-squares line through the points."))
         self.trend.clicked.connect(lambda on: session.look(trend=on))
+        self.contours = QCheckBox("Contours")
+        self.contours.setToolTip(tip("Outline the densest half, and nine tenths, of each cloud."))
+        self.contours.clicked.connect(lambda on: session.look(contours=on))
         self.points_menu, self.select_menu = QMenu(self), QMenu(self)
         self.points_menu.aboutToShow.connect(self._list_points)
         for quadrant, name in QUADRANT_NAMES.items():
@@ -101,6 +104,7 @@ class CongruenceView(QWidget):
             caption("H&ighlight", self.highlight),
             self.highlight,
             self.trend,
+            self.contours,
             small_button("Points", "Add or remove a typed point", self.points_menu),
             small_button("Select", "Select a quadrant", self.select_menu),
             grow=self.highlight,
@@ -132,6 +136,7 @@ class CongruenceView(QWidget):
             )
         self.dividers.offer(_DIVIDERS, choice)
         self.trend.setChecked(view.trend)
+        self.contours.setChecked(view.contours)
         if self.highlight.text() != view.highlight:
             self.highlight.setText(view.highlight)
 

@@ -6,7 +6,8 @@ from workbench.charts.sheet import Sheet
 from workbench.core.wording import score_text
 from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
-from workbench.gui.widgets.layouts import STRETCH, column, holding, refill, row, scrolling, split
+from workbench.gui.widgets.facts import FactList
+from workbench.gui.widgets.layouts import STRETCH, column, holding, row, scrolling, split
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import Choice, caption, label
 from workbench.gui.widgets.table_tabs import TableTabs
@@ -53,7 +54,7 @@ class LineupView(QWidget):
         self.plain = _LineupPlot(session, "The line-up")
         self.normalised = _LineupPlot(session, "The normalised line-up")
         self.lrs = Plot(session, "LR against rank")
-        self.facts = column(spacing=1)
+        self.facts = FactList(_MEANINGS)
         self.tables = TableTabs(session, ("Plain", "Normalised", "Every LR"))
         self.tables.insertTab(
             0, scrolling(holding(column(self.facts, STRETCH, margin=8))), "Findings"
@@ -104,12 +105,7 @@ class LineupView(QWidget):
         self.tables.show_sheets(
             (plain.sheet, normalised.sheet if normalised else Sheet(), page.every_lr)
         )
-        labels = []
-        for title, text in page.facts.items():
-            finding = label(text)
-            finding.setContentsMargins(0, 0, 0, 6)
-            labels += [label(title, "muted", meaning=_MEANINGS.get(title, "")), finding]
-        refill(self.facts, labels)
+        self.facts.show_facts(page.facts)
 
 
 _MEANINGS = {

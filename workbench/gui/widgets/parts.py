@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QMenu,
+    QPlainTextEdit,
     QPushButton,
     QSizePolicy,
     QToolButton,
@@ -100,6 +101,14 @@ def line_edit(name: str, text: str = "", hint: str = "") -> QLineEdit:
     made = QLineEdit(text, placeholderText=hint)
     made.setAcceptDrops(False)  # a dropped file is for the window
     made.setAccessibleName(name)
+    return made
+
+
+def text_edit(name: str, text: str = "", hint: str = "") -> QPlainTextEdit:
+    made = QPlainTextEdit(tabChangesFocus=True, placeholderText=hint)
+    made.setPlainText(text)
+    made.setAccessibleName(name)
+    made.setMinimumHeight(48)
     return made
 
 

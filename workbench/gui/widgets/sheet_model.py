@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
 
 from workbench.charts.sheet import Sheet
+from workbench.gui.theme import theme
 from workbench.gui.widgets.parts import tip
 from workbench.stats.arrays import IntArray
 
@@ -15,6 +17,10 @@ _DISPLAY, _TOOL_TIP, _ALIGNMENT = (
     Qt.ItemDataRole.DisplayRole.value,
     Qt.ItemDataRole.ToolTipRole.value,
     Qt.ItemDataRole.TextAlignmentRole.value,
+)
+_FOREGROUND, _BACKGROUND = (
+    Qt.ItemDataRole.ForegroundRole.value,
+    Qt.ItemDataRole.BackgroundRole.value,
 )
 _LEFT, _RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter
@@ -36,7 +42,7 @@ class SheetModel(QAbstractTableModel):
 
     def text(self, row: int, column: int) -> str:
         own, at = self.sheet.columns[column], self.order[row]
-        return own.shown(at) + (f"  ({own.asides[at]})" if own.asides and own.asides[at] else "")
+        return own.shown(at) + (f"  ({aside})" if (aside := own.aside(at)) else "")
 
     def title(self, column: int) -> str:
         """Break a long title over numbers in two, so that a wide table still fits."""
@@ -45,14 +51,24 @@ class SheetModel(QAbstractTableModel):
         return own.title.replace(" ", "\n", 1) if folds else own.title
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role in (_FOREGROUND, _BACKGROUND):
+            return self._colour(self.order[index.row()], index.column(), role)
         if role not in (_DISPLAY, _TOOL_TIP, _ALIGNMENT):
             return None
         numeric = self.sheet.columns[index.column()].text is not None
-        reason = self.sheet.reasons.get(self.order[index.row()]) if numeric else None
+        is_covered = index.column() >= self.sheet.reason_column
+        reason = self.sheet.reasons.get(self.order[index.row()]) if is_covered else None
         if role == _ALIGNMENT:
             return _RIGHT if numeric and not reason else _LEFT
         text = reason or self.text(index.row(), index.column())
         return text if role == _DISPLAY else tip(text)
+
+    def _colour(self, row: int, column: int, role: int) -> QColor | None:
+        if role == _BACKGROUND:
+            return theme().colour("window") if row in self.sheet.shaded else None
+        colours = self.sheet.columns[column].colours
+        name = "muted" if row in self.sheet.reasons else colours and colours[row]
+        return theme().colour(name) if isinstance(name, str) and name else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.sheet.columns):

@@ -75,12 +75,15 @@ class DataTable(QTableView):
             self._fit()
         self.select(selected)
 
+    def height_of(self, rows: int) -> int:
+        rows_high = rows * (self.fontMetrics().height() + 4)
+        return self.horizontalHeader().sizeHint().height() + rows_high + 2 * self.frameWidth()
+
     def fit_to(self, rows: int) -> None:
         """Be this many rows high, and let the first column give way to the others."""
         header = self.horizontalHeader()
         header.setSectionResizeMode(0, header.ResizeMode.Stretch)
-        height = header.sizeHint().height() + rows * self.verticalHeader().defaultSectionSize()
-        self.setFixedHeight(height + 2 * self.frameWidth())
+        self.setFixedHeight(self.height_of(rows))
 
     def selected(self) -> IntArray:
         selection = self.selectionModel().selection()
@@ -135,9 +138,8 @@ class DataTable(QTableView):
         self._model.sheet, self._model.order = sheet, order
         self._model.endResetModel()
         self.clearSpans()
-        numeric = [at for at, column in enumerate(sheet.columns) if column.text]
         for row in np.flatnonzero(np.isin(order, list(sheet.reasons))).tolist():
-            self.setSpan(row, numeric[0], 1, len(sheet.columns) - numeric[0])
+            self.setSpan(row, sheet.reason_column, 1, len(sheet.columns) - sheet.reason_column)
 
     def _sort(self) -> None:
         selected = self.selected()
@@ -171,7 +173,7 @@ class DataTable(QTableView):
                         *(f"{line}  " for line in self._model.title(at).splitlines()),
                         *(
                             self._model.text(row, at)
-                            for row in (rows if self.sheet.columns[at].text else spread)
+                            for row in (spread if at < self.sheet.reason_column else rows)
                         ),
                     ],
                 )

@@ -56,7 +56,7 @@ def _cohort(material: Material, cell: Case, result: CaseResult) -> Iterator[Bloc
     if isinstance(lineup, Undefined):
         yield Paragraph(names.text(f"There is no line-up. {lineup.cause}"))
         return
-    use = "The reported LR does not rest on them: they serve the checks."
+    use = "The reported LR does not rest on the suspect's rank among them, which serves the checks."
     if result.method.uses_foils:
         use = f"The LR therefore cannot exceed {lineup.size:,}."
     each = f"{counted(len(cell.suspect.names), 'recording')} a speaker"

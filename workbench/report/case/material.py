@@ -9,7 +9,7 @@ from workbench.study.casework.checks.check import Check
 from workbench.study.casework.responses import answer_to, to_check
 from workbench.study.data.dataset import dataset_of
 from workbench.study.model.case import Case, Details
-from workbench.study.model.notes import current_details
+from workbench.study.model.notes import details_of
 from workbench.study.model.study import Study
 from workbench.study.record.document import Document
 from workbench.study.record.findings import CellFinding, suspects_in
@@ -56,9 +56,17 @@ class Material:
         return " against ".join(map(self.names.block, blocks))
 
     def note(self, name: str) -> str:
-        text = getattr(current_details(self.case), name)
-        is_standard = text == getattr(Details(), name)
-        return (text if is_standard else self.names.note(text)) or NOT_GIVEN
+        """A note that differs between suspects has a line for each."""
+        texts = {}
+        for finding in self.findings:
+            text = getattr(details_of(finding.cell), name)
+            is_standard = text == getattr(Details(), name)
+            texts[self.names.block(finding.cell.suspect)] = (
+                text if is_standard else self.names.note(text)
+            ) or NOT_GIVEN
+        if len(distinct := set(texts.values())) == 1:
+            return distinct.pop()
+        return "\n".join(f"{suspect}: {text}" for suspect, text in texts.items())
 
     def response(self, finding: CellFinding, check: Check) -> str:
         return self.names.note(answer_to(self.case, to_check(finding.cell, check)))

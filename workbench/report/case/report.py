@@ -64,15 +64,14 @@ def case_report(
         replace(study, cases=(case,)), document.fingerprint, material.names
     )
     details, waiting = case.details, unanswered(material.findings)
-    draft = f"DRAFT: the examiner has yet to respond to {counted(waiting, 'check')}"
     return Report(
         title="Forensic voice comparison",
         subtitle=sections.subtitle(),
         running_title=(
             f"Case report: {details.reference or case.name} · version {details.version} · "
-            f"{document.fingerprint}"
+            f"fingerprint {document.fingerprint}"
         ),
-        notice=sections.notice(document, draft if waiting else ""),
+        notice=sections.notice(document, f"DRAFT: {waiting}" if waiting else ""),
         blocks=blocks,
         letterhead=study.letterhead,
         is_draft=bool(waiting),
@@ -90,7 +89,7 @@ def _by_scope(material: Material) -> dict[Scope, list[CellFinding]]:
 
 def _data(material: Material) -> Iterator[Block]:
     study, case, names = material.study, material.case, material.names
-    yield Heading("Data", new_page=not material.is_grid)
+    yield Heading("Data")
     yield Facts(
         (
             ("Questioned speech", material.note("questioned_conditions")),
@@ -142,8 +141,9 @@ def _congruence(material: Material, progress: Progress) -> Iterator[Block]:
     if axes is None or (len(study.systems) == 1 and axes[1] != view.y):
         yield Paragraph("The study has no second system to compare with.")
         return
-    chose = "axes" if view.dividers == "default" else "axes and its dividers"
-    yield Paragraph(f"{explanations.CONGRUENCE} The examiner chose its {chose}.")
+    yield Paragraph(
+        f"{explanations.CONGRUENCE} Its axes and dividers are as the examiner had them on screen."
+    )
     for (scope, findings), step in steps(list(_by_scope(material).items()), progress):
         try:
             found = congruence(pair(scope, *axes, progress=step), view.dividers)
@@ -158,6 +158,8 @@ def _congruence(material: Material, progress: Progress) -> Iterator[Block]:
                 absent.append(f"{label or 'The case'} is not on the plot. {point.cause}")
             else:
                 stars.append(Star(label, point, active=True))
-        yield from sections.congruence_section(found, stars, trend=view.trend)
+        yield from sections.congruence_section(
+            found, stars, trend=view.trend, outlined=view.contours
+        )
         for text in absent:
             yield Paragraph(material.names.text(text), small=True)

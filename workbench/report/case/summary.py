@@ -37,6 +37,7 @@ def summary(material: Material) -> Iterator[Block]:
         yield Paragraph(explanations.NOT_A_PROBABILITY)
         yield from _verdict(material)
     yield from _other_attempts(material)
+    yield from _earlier_reports(material)
     yield from _conclusion(material)
 
 
@@ -104,12 +105,12 @@ def _grid(material: Material) -> Iterator[Block]:
         if isinstance(one.result, Undefined):
             meaning = names.text(one.result.cause)
         else:
-            meaning = " ".join(_meaning(material.study, one.result))
+            meaning = " ".join([*_meaning(material.study, one.result), *one.result.declarations()])
         blocks = map(names.block, (one.cell.questioned, one.cell.suspect))
         rows.append((str(number), *blocks, one.lr_text, meaning))
     yield Subheading("Results")
     titles = ("No.", "Questioned", "Suspect", "LR", "What it means")
-    yield Table(titles, tuple(rows), (0.45, 1.25, 1.5, 1.05, 2.9))
+    yield Table(titles, tuple(rows), (0.45, 1.5, 1.7, 1.0, 2.6))
     if results := material.results:
         method = output_name(results[0].setup.reported)
         yield Paragraph(f"{explanations.NOT_TO_BE_MULTIPLIED} System and method: {method}.")
@@ -143,6 +144,20 @@ def _other_attempts(material: Material) -> Iterator[Block]:
         yield Paragraph(
             f"An LR was computed {times} for {material.whom} ({lr_span(lrs)}). The history lists "
             "each."
+        )
+
+
+def _earlier_reports(material: Material) -> Iterator[Block]:
+    issued = [
+        entry
+        for entry in material.history
+        if entry.kind == "report" and entry.about and entry.state != material.document.state
+    ]
+    if final := [entry for entry in issued if not entry.text.startswith("Issue a draft")]:
+        what = final[-1].text.removeprefix("Issue ").partition(" of the report")[0]
+        yield Paragraph(
+            f"This report differs from {what}, which was issued for {material.whom} on "
+            f"{final[-1].time[:10]}. The history lists what has changed since."
         )
 
 

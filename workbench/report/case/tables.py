@@ -101,7 +101,7 @@ def foil_scores_table(material: Material, lineups: list[Lineup]) -> Iterator[Blo
         (*left, "", *right)
         for left, right in zip_longest(rows[:half], rows[half:], fillvalue=blank)
     )
-    widths = (1.7, *[1] * len(lineups))
+    widths = (1.45, *[1.15] * len(lineups))
     shown = f" These are the first {_MOST_FOILS}." if len(first.foils) > _MOST_FOILS else ""
     yield Subheading("The foils' scores")
     yield Paragraph(f"By {first.system}, from the most similar down.{shown}")

@@ -21,10 +21,14 @@ SPEAKER_KIND, RECORDING_KIND = "Speaker", "Recording"
 
 @dataclass(frozen=True)
 class Identity:
-    """Whom or what a name stands for. All the names of one identity get one pseudonym."""
+    """Whom or what a name stands for. All the names of one identity get one pseudonym.
+
+    That is its kind and a number, unless it is `called` something else.
+    """
 
     kind: str
     name: str
+    called: str = ""
 
 
 @dataclass(frozen=True)
@@ -65,10 +69,25 @@ def identities_in(document: Document, cells: Sequence[Case]) -> Identities:
                 by_name.setdefault(value, Identity(SPEAKER_KIND, next(iter(own), value)))
     for name in recordings:
         by_name |= dict.fromkeys(_spellings(name), Identity(RECORDING_KIND, stem_of(name)))
+    for name in (subject.recording for entry in document.history for subject in entry.about):
+        if name and (
+            name not in catalogue.numbers or not catalogue.scored[catalogue.numbers[name]]
+        ):
+            by_name |= dict.fromkeys(
+                _spellings(name),
+                Identity(RECORDING_KIND, stem_of(name), "Another suspect's recording"),
+            )
     by_name |= {name: Identity(SPEAKER_KIND, name) for name in speakers}
     by_name.pop("", None)
     pairs = (pair for cell in cells for pair in cell.pairs())
     kept = {name for pair in pairs for name in _own_names(scope.dataset, pair, naming, safe)}
+    kept |= {
+        spelling
+        for entry in document.history
+        for subject in entry.about
+        if subject.speaker in kept
+        for spelling in _spellings(subject.recording)
+    }
     return Identities(by_name, kept, safe)
 
 

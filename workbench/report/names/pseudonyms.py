@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from workbench.report.names.identities import (
     RECORDING_KIND,
@@ -14,7 +15,7 @@ from workbench.report.names.identities import (
 from workbench.report.names.searching import NameSearch
 from workbench.scores.catalogue import SPEAKER
 from workbench.study.model.case import Case, CaseRecording, Details
-from workbench.study.model.notes import NOTE_TITLES, current_details
+from workbench.study.model.notes import NOTE_TITLES, details_of
 from workbench.study.record.document import Document
 from workbench.study.record.history import entries_about
 
@@ -92,8 +93,9 @@ class Pseudonyms:
         identity = self._known.by_name.get(name, Identity("Name", name))
         if self.real_names or name in self._known.own:
             return name if identity.kind == SPEAKER_KIND else without_folders(name)
-        numbers = self._numbers.setdefault(identity.kind, {})
-        return f"{identity.kind} {numbers.setdefault(identity.name, len(numbers) + 1)}"
+        called = identity.called or identity.kind
+        numbers = self._numbers.setdefault(called, {})
+        return f"{called} {numbers.setdefault(identity.name, len(numbers) + 1)}"
 
     def names(self, names: Iterable[str]) -> list[str]:
         return [self.name(name) for name in names]
@@ -173,8 +175,7 @@ def _examiners_words(document: Document, cells: Sequence[Case]) -> Iterator[tupl
     study = replace(document.study, cases=tuple(cells[:1]))
     exclusions = study.exclusions
     for case in study.cases:
-        details = current_details(case)
-        for name, title in NOTE_TITLES.items():
+        for details, (name, title) in product(map(details_of, cells), NOTE_TITLES.items()):
             if getattr(details, name) != getattr(Details(), name):
                 yield title, getattr(details, name)
         for entry in entries_about(document.history, document.study, cells):
@@ -187,6 +188,9 @@ def _examiners_words(document: Document, cells: Sequence[Case]) -> Iterator[tupl
             if response.suspect in suspects:
                 yield response.title, response.text
         exclusions += case.cohort.exclusions
+    words = study.validation
+    for text in () if cells else (words.scope, words.population, words.data, words.conclusion):
+        yield "Validation details", text
     for note in study.system_notes:
         yield f"Settings of {note.system}", note.settings
     for exclusion in exclusions:

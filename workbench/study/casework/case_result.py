@@ -81,7 +81,7 @@ class CaseResult:
     def sentence(self) -> str:
         if self.reported.held and self.lr == 1:
             return "The evidence is taken to support neither proposition over the other."
-        is_plain = self.reported.plain is None or self.reported.plain.lr == self.lr
+        is_plain = self.setup.reported.basis == "plain"
         return lr_sentence(self.lr, self.method.evidence if is_plain else "evidence")
 
     def qualifiers(self) -> list[str]:
@@ -94,16 +94,19 @@ class CaseResult:
             notes.append(f"No interval. {self.no_interval}")
         return [*notes, *self.reported.qualifiers, *self._about_blocks()]
 
-    def _about_blocks(self) -> list[str]:
-        case, blocks = self.setup.case, self.setup.scope.blocks
-        if blocks is None:
-            return []
-        notes = [
+    def declarations(self) -> list[str]:
+        case = self.setup.case
+        return [
             f"The examiner declares the {len(block.names)} {side} recordings to be of one speaker."
             for block, side in zip((case.questioned, case.suspect), SIDES, strict=True)
             if block.joined
         ]
-        notes.append(f"The LR rests on the mean of {len(case.pairs())} scores.")
+
+    def _about_blocks(self) -> list[str]:
+        case, blocks = self.setup.case, self.setup.scope.blocks
+        if blocks is None:
+            return []
+        notes = [*self.declarations(), f"The LR rests on the mean of {len(case.pairs())} scores."]
         if blocks.dropped:
             notes.append(
                 "Left out for want of recordings like the suspect's: "

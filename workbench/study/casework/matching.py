@@ -93,7 +93,9 @@ def match(study: Study, case: Case) -> Matching:
     sex_columns = proposed_matching(study, dataset).sex
     for column in base.matched:
         matcher.match_on(column, is_sex=column in sex_columns)
-    scope = _without(replace(base, conditions=matcher.conditions), held_out)
+    scope = _without(
+        replace(base, conditions=matcher.conditions, unmatched=case.unmatched), held_out
+    )
     copies = copies_in_validation(scope, case)
     if not case.keeps_copies:
         held_out |= copies.marked(catalogue)

@@ -2,12 +2,13 @@
 
 from collections import Counter
 
-from workbench.core.errors import UserError
+from workbench.core.errors import Undefined, UserError, attempt
 from workbench.scores.vocabulary import header_word, role_of
 from workbench.study.casework.case_scores import case_scores
 from workbench.study.casework.recordings import case_tables, own_row, speakers_of
 from workbench.study.data.dataset import Dataset
 from workbench.study.data.scope import study_scope
+from workbench.study.data.sets import system_metrics
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.choices import SIDES, Conditions
 from workbench.study.model.edits import unused_name
@@ -32,6 +33,17 @@ def blank_case(study: Study) -> Case:
         conditions=Conditions(questioned, known),
         system=study.system_names[0],
     )
+
+
+def systems_by_preference(study: Study) -> list[str]:
+    """Put first the systems that the lab chose to validate, and then those with a lower EER."""
+    chosen = {output.system for output in study.validation.methods}
+
+    def preference(name: str) -> tuple[bool, float]:
+        metrics = attempt(system_metrics, study_scope(study), name)
+        return name not in chosen, 1 if isinstance(metrics, Undefined) else metrics.eer
+
+    return sorted(study.system_names, key=preference)
 
 
 def likely_recordings(dataset: Dataset, case: Case) -> tuple[list[str], list[str]]:

@@ -22,7 +22,8 @@ from workbench.study.model.study import Inputs, Matched, Study
 
 @dataclass(frozen=True)
 class Scope:
-    """`left_out` numbers recordings in the catalogue. Foils share the `matched` columns.
+    """`left_out` numbers recordings in the catalogue. Foils share the `matched` columns, but for
+    the `unmatched` ones. A group of a split has `only` some questioned and some known recordings.
 
     With a `shape`, recordings are compared in blocks. In a `normalised` scope, every system's
     scores are its normalised ones.
@@ -34,6 +35,8 @@ class Scope:
     matched: tuple[str, ...]
     shape: BlockShape | None = None
     normalised: bool = False
+    unmatched: tuple[str, ...] = ()
+    only: tuple[frozenset[int], frozenset[int]] | None = None
 
     @cached_property
     def memory(self) -> Memory:
@@ -47,9 +50,16 @@ class Scope:
     def inputs(self) -> Inputs:
         return self.dataset.inputs
 
+    @property
+    def strata(self) -> tuple[str, ...]:
+        """The columns in which a validation comparison's foils are like its known recording."""
+        return tuple(column for column in self.matched if column not in self.unmatched)
+
     def admits(self, side: Side) -> BoolArray:
         admitted = meeting(self.catalogue, self.conditions.on(side))
         admitted[list(self.left_out)] = False
+        if self.only:
+            admitted &= np.isin(np.arange(len(admitted)), list(self.only[SIDES.index(side)]))
         return admitted
 
     @property
@@ -81,6 +91,7 @@ def study_scope(study: Study, progress: Progress = silent) -> Scope:
         study.conditions,
         frozenset(np.flatnonzero(left_out).tolist()),
         tuple(column for column in catalogue.columns if column in wanted),
+        unmatched=study.validation.unmatched,
     )
 
 

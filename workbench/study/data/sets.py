@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.errors import Undefined
 from workbench.core.memory import remembered
-from workbench.core.wording import percent
+from workbench.core.wording import listed, percent
 from workbench.scores.comparisons import Comparisons
 from workbench.scores.lookup import Scores, rescored
 from workbench.stats.arrays import BoolArray
@@ -62,7 +62,17 @@ def scores_of(scope: Scope, system: str) -> Scores:
 def foil_pool(scope: Scope, system: str) -> FoilPool:
     if scope.normalised:
         return foil_pool(replace(scope, normalised=False), system)
-    return pool_of(sets_of(scope, system).training, scope.matched)
+    return pool_of(sets_of(scope, system).training, scope.strata)
+
+
+def varying_strata(scope: Scope, system: str) -> list[str]:
+    """List the matched columns that divide the validation foils."""
+    known = (
+        np.bincount(sets_of(scope, system).training.known, minlength=len(scope.catalogue.names)) > 0
+    )
+    return [
+        column for column in scope.strata if np.ptp(scope.catalogue.columns[column].codes[known])
+    ]
 
 
 @remembered
@@ -86,9 +96,11 @@ def _normalised_sets(scope: Scope, system: str) -> Sets:
     training = rescored(plain.training, scores) if plain.separate else tested
     defined = min(len(tested) / len(plain.tested), len(training) / len(plain.training))
     if defined < FEWEST_NORMALISED:
+        varying = varying_strata(replace(scope, normalised=False), system)
+        matched = f", with foils of the same {listed(varying)}" if varying else ""
         raise Undefined(
             f"{percent(1 - defined, 0)} of the validation scores of {system} cannot be normalised. "
-            f"That takes scores against {FEWEST_IN_A_COHORT} other speakers on each side."
+            f"That takes scores against {FEWEST_IN_A_COHORT} other speakers on each side{matched}."
         )
     return replace(plain, tested=tested, training=training)
 
@@ -152,6 +164,9 @@ def _require_both_classes(scope: Scope, comparisons: Comparisons, what: str) -> 
                     "conditions",
                     "Add validation scores for such recordings, or change the conditions.",
                 )
+    if scope.only:
+        kind = "different-speaker" if comparisons.same.any() else "same-speaker"
+        raise Undefined(f"This group has no {kind} comparison.")
     if scope.blocks:
         raise Undefined(
             f"Too few speakers in the {what} have recordings to form blocks like the case's.",
@@ -170,3 +185,10 @@ def _require_both_classes(scope: Scope, comparisons: Comparisons, what: str) -> 
 def system_metrics(scope: Scope, system: str) -> Metrics:
     same, different = _chosen(scope, system).tested.once().by_class()
     return measure(same, different, are_lrs=scope.inputs.system(system).meaning.gives_lrs)
+
+
+@remembered
+def class_counts(scope: Scope, system: str) -> tuple[int, int]:
+    """Count the same-speaker and the different-speaker comparisons, also if there are none."""
+    tested = scope.dataset.comparisons(system, *map(scope.compares, SIDES))[0].once()
+    return int(tested.same.sum()), int(len(tested) - tested.same.sum())

@@ -1,6 +1,6 @@
 """Solving the problems of `reference-cautious.json`, in the shape of that file."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from workbench.core.progress import Progress, steps
 from workbench.study.casework.lineup_facts import lineups_of
@@ -15,7 +15,8 @@ from workbench.study.model.case import Case, CaseRecording, block_of
 from workbench.study.model.choices import BASES, Conditions, Criterion
 from workbench.study.model.edits import with_case
 from workbench.study.model.study import Study
-from workbench.study.validation.table import performance
+from workbench.study.validation.comparing import difference
+from workbench.study.validation.table import ValidationRow, validation_row
 
 
 def cautious_values(study: Study, name: str, expected: dict, progress: Progress) -> dict:
@@ -26,11 +27,21 @@ def cautious_values(study: Study, name: str, expected: dict, progress: Progress)
         output.key: output for output in lr_outputs(study, BASES) if output.systems == systems
     }
     validation = {
-        key: asdict(performance(scope, by_key[key], progress=step).metrics)
+        key: _metrics(validation_row(scope, by_key[key], None, step))
         for key, step in steps(list(expected["validation"]), progress)
     }
     cases = {suspect: _case(study, systems, suspect) for suspect in expected["cases"]}
     return {"validation": validation, "cases": cases}
+
+
+def _metrics(row: ValidationRow) -> dict:
+    intervals = {f"{metric}_interval": ends for metric, ends in row.intervals.items()}
+    return {metric: row.value(metric) for metric in ("cllr", "eer")} | intervals
+
+
+def difference_values(study: Study) -> dict:
+    found = difference(study_scope(study), LINEAR.output(("neural",)), LINEAR.output(("mfcc",)))
+    return {"difference": found.difference, "interval": found.interval}
 
 
 def _case(study: Study, systems: tuple[str, ...], suspect: str) -> dict:

@@ -11,7 +11,12 @@ from typing import Any
 
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.shipped import shipped
-from workbench.study.example.cautious_values import AtBound, block_values, cautious_values
+from workbench.study.example.cautious_values import (
+    AtBound,
+    block_values,
+    cautious_values,
+    difference_values,
+)
 from workbench.study.example.reference_values import (
     each,
     female_subset,
@@ -53,7 +58,7 @@ class Value:
 
 
 @dataclass(frozen=True)
-class Group:
+class ValueGroup:
     title: str
     tolerance: str
     values: list[Value]
@@ -98,7 +103,7 @@ def _values(
         yield Value(name, expected, math.nan if computed is None else float(computed), relative)
 
 
-def selfcheck(progress: Progress = silent) -> list[Group]:
+def selfcheck(progress: Progress = silent) -> list[ValueGroup]:
     reference, cautious = (json.loads(shipped(path).read_bytes()) for path in REFERENCE_FILES)
     study = example_study()
     progress = part(progress, 0, 1, "Recomputing the reference values")
@@ -107,19 +112,21 @@ def selfcheck(progress: Progress = silent) -> list[Group]:
         title, tolerance, solve = _GROUPS[key]
         computed = solve(study, expected, part(progress, 0, 0.4))
         values = _values(key, expected, computed, _INPUTS.get(key, ()), 1e-6)
-        groups.append(Group(title, tolerance, list(values)))
+        groups.append(ValueGroup(title, tolerance, list(values)))
     found: list[Value] = []
     for name, step in steps([*study.system_names, FUSION.key], part(progress, 0.4, 1)):
         computed = cautious_values(study, name, cautious[name], step)
-        found += _values(name, cautious[name], computed, ("cllr_interval", "eer_interval"), 1e-4)
+        found += _values(name, cautious[name], computed, (), 1e-4)
     blocks = cautious["several_recordings_neural"]
     computed = [block_values(study, problem) for problem in blocks]
     found += _values("blocks", blocks, computed, ("questioned", "suspect"), 1e-4)
+    key = "linear_cllr_mfcc_minus_neural"
+    found += _values(f"{key}/validation", cautious[key], difference_values(study), (), 1e-4)
     tolerance = "1 in 10,000; cross-validated 0.0002; 3% at a bound"
-    return [*groups, Group("Normalised and cautious LRs in the example", tolerance, found)]
+    return [*groups, ValueGroup("Normalised and cautious LRs in the example", tolerance, found)]
 
 
-def selfcheck_summary(groups: list[Group]) -> str:
+def selfcheck_summary(groups: list[ValueGroup]) -> str:
     total = sum(len(group.values) for group in groups)
     if failed := sum(len(group.failures) for group in groups):
         return f"Failed: {failed} of {total} reference values were not reproduced."

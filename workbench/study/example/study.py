@@ -12,7 +12,7 @@ from workbench.scores.source import RecordingsSource, Source
 from workbench.scores.tables.files import InputFile
 from workbench.study.casework.case_result import compute_grid
 from workbench.study.importing.settling import settled
-from workbench.study.model.case import Case, CaseRecording, Details
+from workbench.study.model.case import Case, CaseRecording, Details, SuspectNotes
 from workbench.study.model.choices import Conditions, Criterion, as_given
 from workbench.study.model.study import Study, System
 from workbench.study.record import file
@@ -57,7 +57,15 @@ def _case_of_several() -> Case:
     return replace(
         case,
         recordings=RecordingsSource(_source("case-5/recordings.csv").file),
-        details=replace(case.details, population=case.details.population.replace("women", "men")),
+        details=replace(
+            case.details,
+            population=case.details.population.replace("women", "men"),
+            suspect_conditions="",
+            of_suspects=tuple(
+                SuspectNotes(one.name, suspect_conditions=case.details.suspect_conditions)
+                for one in suspects
+            ),
+        ),
     )
 
 

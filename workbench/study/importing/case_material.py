@@ -13,10 +13,12 @@ from workbench.scores.source import RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.layout import Layout, Shape
 from workbench.study.casework.cohort import of_cases_in
+from workbench.study.casework.sightings import Sightings
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.model.study import Parsed, Study
 
 _MOST_CASE_RECORDINGS = 40
+_REASON_STAYS_BEHIND = "Carried over from an earlier study, which has the reason."
 
 
 @dataclass(frozen=True)
@@ -63,9 +65,17 @@ def are_case_scores(dataset: Dataset, rows: Rows) -> bool:
     return 0 < strangers <= _MOST_CASE_RECORDINGS
 
 
-def for_a_new_case(study: Study) -> Study:
+def for_a_new_case(study: Study, sightings: Sightings = ()) -> Study:
     """Keep the validation data and how it is read. Drop everything that belongs to a case."""
-    fresh = replace(study, cases=(), points=(), parsed=Parsed())
+    # A reason that was written once there was a case may tell of that case.
+    earlier = sightings[0].exclusions if sightings and sightings[0].dated else ()
+    exclusions = tuple(
+        one
+        if one in earlier or not (study.cases or sightings)
+        else replace(one, reason=_REASON_STAYS_BEHIND)
+        for one in study.exclusions
+    )
+    fresh = replace(study, cases=(), points=(), exclusions=exclusions, parsed=Parsed())
     table = _without_case_rows(study)
     if table is None:
         return fresh

@@ -33,20 +33,22 @@ def validated_on_basis(
 
     found = method.validate(scope, plain, part(progress, 0, 0.4))
     values, notes, directed = found.values, list(found.notes), found.directed
+    facts = found.facts
     normalised = linear = np.full(len(values), np.nan)
     if reason := why_not_normalised(scope, output.systems):
         notes.append(f"Not normalised. {reason.cause}")
     else:
         step = part(progress, 0.4, 0.8)
-        normalised = _beside(values, method.validate(replace(scope, normalised=True), plain, step))
-        directed = True
+        of_normalised = method.validate(replace(scope, normalised=True), plain, step)
+        normalised, directed = _beside(values, of_normalised), True
+        facts = {**facts, **of_normalised.facts, **facts}
     if method.uses_foils:
         with suppress(Undefined):
             linear = _beside(
                 values, LINEAR.validate(scope, _linear(output), part(progress, 0.8, 1))
             )
     cautious = cautious_log10_lr(values.score, normalised, linear)
-    return Validated(values.with_values(cautious), tuple(notes), directed)
+    return Validated(values.with_values(cautious), tuple(notes), directed, facts)
 
 
 def _linear(output: Output) -> Output:
@@ -54,6 +56,8 @@ def _linear(output: Output) -> Output:
 
 
 def _beside(comparisons: Comparisons, other: Validated) -> FloatArray:
+    if other.values.known is comparisons.known:
+        return other.values.score
     row = find(other.values.pairs, comparisons.pairs)
     return np.where(row >= 0, other.values.score[row], np.nan)
 

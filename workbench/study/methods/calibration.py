@@ -9,7 +9,8 @@ from workbench.core.memory import remembered
 from workbench.core.progress import Progress, silent
 from workbench.scores.comparisons import Comparisons, pair_up
 from workbench.stats.bounds import elub_log10
-from workbench.stats.calibration import LinearModel, cross_validated_log10_lrs, fit
+from workbench.stats.calibration import cross_validated_log10_lrs, fit
+from workbench.stats.regression import LinearModel
 from workbench.stats.speakers import FEWEST_TO_CROSS_VALIDATE
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of

@@ -10,7 +10,7 @@ from workbench.core.memory import remembered
 from workbench.core.progress import Progress
 from workbench.core.wording import counted
 from workbench.stats.arrays import FloatArray
-from workbench.stats.bootstrap import Interval, intervals
+from workbench.stats.bootstrap import Interval, percentile_interval
 from workbench.stats.foils import SMALLEST_CHECKABLE_LINEUP, BiasCheck, FoilScores, check_bias
 from workbench.stats.lineup import (
     TwoOutcomes,
@@ -98,12 +98,9 @@ class Lineup:
         return min(lrs), max(lrs)
 
     def interval(self, progress: Progress) -> Interval:
-        (interval,) = intervals(
-            lambda counts: [
-                lr_at(self.model.lr_by_rank(self.method, self.size, counts), self.rank, self.ties)
-            ],
-            self.model.trials,
-            progress,
+        drawn = self.model.drawn_lrs(self.method, self.size, progress)
+        interval = percentile_interval(
+            np.array([lr_at(lrs, self.rank, self.ties) for lrs in drawn])
         )
         if interval is None:
             raise Undefined("The interval's ends coincide, so it would say nothing.")

@@ -10,7 +10,8 @@ from workbench.core.progress import Progress
 from workbench.core.wording import counted, decimal, lr_text, score_text
 from workbench.stats.arrays import FloatArray
 from workbench.stats.bootstrap import Interval
-from workbench.stats.calibration import LinearModel, refitted_interval
+from workbench.stats.calibration import refitted_intervals
+from workbench.stats.regression import LinearModel
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.calibration import Calibration, calibrate
@@ -36,7 +37,17 @@ def _validate(
     notes = []
     if calibration.infinite:
         notes.append(f"Left out of the fit: {counted(calibration.infinite, 'infinite score')}.")
-    return Validated(calibration.lrs, tuple(notes), directed=scope.normalised)
+    model, kind = calibration.model, "normalised score" if scope.normalised else "score"
+    terms = [
+        f"{score_text(weight)} × {kind} of {system}"
+        for system, weight in zip(output.systems, model.slopes.tolist(), strict=True)
+    ]
+    formula = " + ".join([*terms, score_text(model.offset)]).replace("+ −", "− ")
+    basis = "Normalised" if scope.normalised else "Plain"
+    facts = {f"{basis} fit": f"log10 LR = {formula}"}
+    if not published:
+        facts[f"{basis} bounds"] = " to ".join(lr_text(10**end) for end in calibration.log10_bounds)
+    return Validated(calibration.lrs, tuple(notes), directed=scope.normalised, facts=facts)
 
 
 def linear_outcome(evidence: Evidence, output: Output, progress: Progress) -> Outcome:
@@ -79,8 +90,10 @@ def _terms(scope: Scope, output: Output, model: LinearModel, scores: FloatArray)
 def _interval(calibration: Calibration, scores: FloatArray, progress: Progress) -> Interval:
     training = calibration.training
     training.require_names("speakers cannot be drawn")
-    ends = refitted_interval(training.values, training.trials, scores, progress)
-    low, high = (10 ** np.clip(ends or (0, 0), *calibration.log10_bounds)).tolist()
+    if not np.isfinite(scores).all():
+        raise Undefined("The case has an infinite score.")
+    (ends,) = refitted_intervals(training.values, training.trials, scores, progress)
+    low, high = (10 ** np.clip(ends, *calibration.log10_bounds)).tolist()
     if low == high:
         raise Undefined("Its ends coincide, so it would say nothing.")
     return low, high

@@ -36,7 +36,10 @@ def _validate(ranks: RankMethod, scope: Scope, output: Output, progress: Progres
     notes = []
     if without := validation_lineups(scope, output.system).without_foil:
         notes.append(f"Left out for want of a foil: {counted(without, 'comparison')}.")
-    return Validated(lrs, tuple(notes), directed=True)
+    sizes = validation_lineups(scope, output.system).placings.size
+    span = " to ".join(dict.fromkeys(f"{size:,}" for size in (sizes.min(), sizes.max())))
+    facts = {"Line-ups": f"{span} people. No LR can exceed the size of its line-up."}
+    return Validated(lrs, tuple(notes), directed=True, facts=facts)
 
 
 def _answer(ranks: RankMethod, evidence: Evidence, output: Output, progress: Progress) -> Outcome:

@@ -7,15 +7,16 @@ import numpy as np
 from workbench.core.errors import Undefined
 from workbench.core.memory import remembered
 from workbench.core.progress import Progress
-from workbench.core.wording import percent
+from workbench.core.wording import listed, percent
 from workbench.scores.comparisons import Comparisons
 from workbench.scores.lookup import rescored
+from workbench.stats.arrays import BoolArray
 from workbench.stats.foils import FoilScores, Placings, place, place_without_own_speakers
 from workbench.stats.rank_model import RankMethod, RankModel
 from workbench.stats.speakers import Fold, folds
-from workbench.study.data.foil_pool import FoilPool
+from workbench.study.data.foil_pool import FoilPool, pool_of
 from workbench.study.data.scope import Scope
-from workbench.study.data.sets import foil_pool, scores_of, sets_of
+from workbench.study.data.sets import foil_pool, scores_of, sets_of, varying_strata
 
 MOST_WITHOUT_FOILS = 0.1
 
@@ -48,26 +49,52 @@ def foil_scores(scope: Scope, system: str, pool: FoilPool) -> FoilScores:
 
 @remembered
 def validation_lineups(scope: Scope, system: str) -> ValidationLineups:
-    sets = sets_of(scope, system)
-    tested, training = sets.tested, sets.training
+    tested, training = sets_of(scope, system).tested, sets_of(scope, system).training
     for comparisons in (tested, training):
         comparisons.require_names("there are no foils")
     pool = foil_pool(scope, system)
-    foils, lineup = foil_scores(scope, system, pool), pool.lineup_numbers(tested)
-    if sets.separate:
-        placings = place(tested.score, lineup, foils)
-    else:
-        placings = place_without_own_speakers(tested.score, lineup, tested.trials, foils)
+    foils, placings = _placed(scope, system, pool)
     has_foil = placings.size > 1
-    if (share := 1 - float(has_foil.mean())) > MOST_WITHOUT_FOILS + 1e-12:
-        whose = "the calibration set's" if sets.separate else "other speakers'"
-        raise Undefined(
-            f"{percent(share, 0)} of the comparisons have no foil: their questioned recordings "
-            f"were scored against too few of {whose} foil recordings."
-        )
+    if _too_few(has_foil):
+        raise _why_no_foils(scope, system, has_foil)
     model = RankModel(training.score, pool.lineup_numbers(training), training.trials, foils)
     return ValidationLineups(
         tested.where(has_foil), placings.take(has_foil), model, int(np.sum(~has_foil))
+    )
+
+
+def _placed(scope: Scope, system: str, pool: FoilPool) -> tuple[FoilScores, Placings]:
+    sets = sets_of(scope, system)
+    tested = sets.tested
+    foils, lineup = foil_scores(scope, system, pool), pool.lineup_numbers(tested)
+    if sets.separate:
+        return foils, place(tested.score, lineup, foils)
+    return foils, place_without_own_speakers(tested.score, lineup, tested.trials, foils)
+
+
+def _too_few(has_foil: BoolArray) -> bool:
+    return 1 - float(has_foil.mean()) > MOST_WITHOUT_FOILS + 1e-12
+
+
+def _why_no_foils(scope: Scope, system: str, has_foil: BoolArray) -> Undefined:
+    """Blame the matching only if it is the cause: if the line-ups work without it."""
+    sets = sets_of(scope, system)
+    lacking = f"{percent(1 - float(has_foil.mean()), 0)} of the comparisons have no foil"
+    varying = varying_strata(scope, system)
+    if varying and not _too_few(_placed(scope, system, pool_of(sets.training, ()))[1].size > 1):
+        return Undefined(
+            f"{lacking}, because foils are matched on {listed(varying)}, and too few other "
+            "speakers have a recording with the same values.",
+            "unmatch",
+            "Add such speakers, or stop matching.",
+        )
+    pool = foil_pool(scope, system)
+    if np.unique(scope.catalogue.speaker.codes[pool.is_foil]).size < 3 and not sets.separate:
+        return Undefined(f"{lacking}: a line-up needs known recordings of at least 3 speakers.")
+    whose = "the calibration set's" if sets.separate else "other speakers'"
+    return Undefined(
+        f"{lacking}: their questioned recordings were scored against too few of {whose} foil "
+        "recordings."
     )
 
 
@@ -91,5 +118,5 @@ def _lineup_lrs(
             model.trials.everyone(), np.arange(len(comparisons)), len(model.trials.speakers)
         )
         return comparisons.with_values(model.log10_lrs(methods, lineups.placings, [whole]))
-    each_fold = folds(comparisons.trials, progress)
-    return comparisons.with_values(model.log10_lrs(methods, lineups.placings, each_fold))
+    each_fold = folds(comparisons.trials)
+    return comparisons.with_values(model.log10_lrs(methods, lineups.placings, each_fold, progress))

@@ -17,12 +17,14 @@ from workbench.study.model.choices import Basis, Output
 class Validated:
     """A method's values for the validation comparisons, each from a model without its speakers.
 
-    If `directed`, the two directions of a mirrored pair differ, and count half each.
+    If `directed`, the two directions of a mirrored pair differ, and count half each. `facts`
+    describe the fit to all the comparisons, which a case would get.
     """
 
     values: Comparisons
     notes: tuple[str, ...] = ()
     directed: bool = False
+    facts: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ class Outcome:
 
     def text(self) -> str:
         """Write the LR, with the unbounded value beside a bounded one."""
-        if self.unbounded is None or self.unbounded == self.lr:
+        if self.unbounded is None or two_figures(self.unbounded) == two_figures(self.lr):
             return lr_text(self.lr)
         return f"{lr_text(self.lr)}, unbounded {two_figures(self.unbounded)}"
 

@@ -15,7 +15,8 @@ from workbench.study.methods.lineup import (
     LINEUP_UNBOUNDED,
 )
 from workbench.study.methods.method import Method, Outcome, Validated
-from workbench.study.model.choices import AS_GIVEN, BASES, Basis, Output
+from workbench.study.model.choices import AS_GIVEN, BASES, Basis, Limit, Output
+from workbench.study.model.names import limit_text
 from workbench.study.model.study import Study
 
 
@@ -98,3 +99,10 @@ def validated(scope: Scope, output: Output, progress: Progress = silent) -> Vali
 def answered(evidence: Evidence, output: Output, progress: Progress = silent) -> Outcome:
     step = part(progress, 0, 1, f"Computing {output_name(output)}")
     return answered_on_basis(method_of(output), evidence, output, step)
+
+
+def limit_with_method(limit: Limit) -> str:
+    """A method's criterion holds on every basis, so none is named."""
+    return limit_text(limit) + (
+        f" for {output_name(limit.output.on('plain'))}" if limit.output else ""
+    )

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field, replace
 from workbench.scores.source import RecordingsSource, Source
 from workbench.study.model.choices import DEFAULT_BASIS, Basis, Cohort, Conditions
 
+_SAME = "The speaker in the questioned recording is the suspect."
+_DIFFERENT = "The speaker in the questioned recording is someone else from the relevant population."
+
 
 @dataclass(frozen=True)
 class CaseRecording:
@@ -38,15 +41,23 @@ def block_of(members: Sequence[CaseRecording]) -> CaseRecording:
 
 
 @dataclass(frozen=True)
+class SuspectNotes:
+    """What is written of one suspect's `recording` or block, in a case that has several."""
+
+    recording: str
+    same_proposition: str = _SAME
+    different_proposition: str = _DIFFERENT
+    suspect_conditions: str = ""
+
+
+@dataclass(frozen=True)
 class Details:
     """`written_for` names the recordings that the notes describe, once the case has others."""
 
     reference: str = ""
     examiner: str = ""
-    same_proposition: str = "The speaker in the questioned recording is the suspect."
-    different_proposition: str = (
-        "The speaker in the questioned recording is someone else from the relevant population."
-    )
+    same_proposition: str = _SAME
+    different_proposition: str = _DIFFERENT
     population: str = ""
     questioned_conditions: str = ""
     suspect_conditions: str = ""
@@ -54,6 +65,7 @@ class Details:
     written_for: tuple[tuple[str, ...], tuple[str, ...]] | None = None
     reviewer: str = ""
     version: str = "1"
+    of_suspects: tuple[SuspectNotes, ...] = ()
 
 
 @dataclass(frozen=True)

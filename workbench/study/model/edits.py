@@ -23,6 +23,10 @@ def swapped_in(items: tuple[Item, ...], old: Item | None, new: Item) -> tuple[It
     return tuple(new if item == old else item for item in items) if old in items else (*items, new)
 
 
+def toggled(items: tuple[Item, ...], item: Item) -> tuple[Item, ...]:
+    return without(items, item) if item in items else (*items, item)
+
+
 def unused_name(wanted: str, taken: Collection[str]) -> str:
     numbered = (f"{wanted} ({number})" for number in count(2))
     return wanted if wanted not in taken else next(name for name in numbered if name not in taken)
@@ -106,8 +110,15 @@ def renamed(study: Study, old: str, new: str) -> Study:
     notes = tuple(
         replace(one, system=name(one.system)) for one in study.system_notes if name(one.system)
     )
+    chosen = tuple(output(one) for one in study.validation.methods if survives(one))
     return replace(
-        study, cases=cases, points=points, limits=limits, unfused=unfused, system_notes=notes
+        study,
+        cases=cases,
+        points=points,
+        limits=limits,
+        unfused=unfused,
+        system_notes=notes,
+        validation=replace(study.validation, methods=chosen),
     )
 
 

@@ -2,6 +2,7 @@
 
 from workbench.core.wording import decimal, percent, quoted
 from workbench.scores.catalogue import SPEAKER
+from workbench.scores.source import SCALE_NAMES, Meaning
 from workbench.study.model.choices import SIDES, Basis, Conditions, Criterion, Limit, Metric, Output
 from workbench.study.model.study import Inputs
 
@@ -75,3 +76,11 @@ BASIS_MEANINGS: dict[Basis, str] = {
     "plain": "The method on the scores as they are, as it was published.",
     "normalised": "The method on scores that allow for how each recording scores with anyone.",
 }
+
+
+def scale_text(meaning: Meaning) -> str:
+    """Say what a file's numbers were taken for, and what became of them."""
+    text = SCALE_NAMES[meaning.scale]
+    if meaning.lower_is_same:
+        return f"{text}, lower means same"
+    return f"{text}, shown as log10 LR" if meaning.scale in ("lr", "ln") else text

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from workbench.study.model.case import Case, Details
+from workbench.study.model.case import Case, Details, SuspectNotes
 
 NOTE_TITLES = {
     "same_proposition": "Same-speaker proposition",
@@ -15,6 +15,7 @@ NOTE_TITLES = {
 _ABOUT_THE_QUESTIONED = ("questioned_conditions", "population", "representativeness")
 _ABOUT_THE_SUSPECT = ("suspect_conditions", "representativeness")
 _ABOUT_BOTH = ("same_proposition", "different_proposition")
+FOR_EACH_SUSPECT = (*_ABOUT_BOTH, "suspect_conditions")
 
 
 def _recordings(case: Case) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -52,3 +53,13 @@ def outdated_notes(case: Case) -> dict[str, str]:
 def current_details(case: Case) -> Details:
     blanks = {name: getattr(Details(), name) for name in outdated_notes(case)}
     return replace(case.details, written_for=None, **blanks)
+
+
+def details_of(cell: Case) -> Details:
+    """Return the notes for a cell's suspect. With several suspects, each has their own."""
+    details = current_details(cell)
+    if not cell.more_suspects:
+        return details
+    label = cell.suspect.label
+    own = next((one for one in details.of_suspects if one.recording == label), SuspectNotes(label))
+    return replace(details, **{name: getattr(own, name) for name in FOR_EACH_SUSPECT})

@@ -65,6 +65,26 @@ class Letterhead:
     paper: Literal["A4", "Letter"] = "A4"
 
 
+@dataclass(frozen=True)
+class ValidationDetails:
+    """The lab's words in its validation report, and the `methods` that it chose to judge.
+
+    The `conclusion` holds only for the results that it was written for, `concluded_on`. Validation
+    foils are not matched on the `unmatched` columns. A case has such a choice of its own.
+    """
+
+    number: str = ""
+    author: str = ""
+    approver: str = ""
+    scope: str = ""
+    population: str = ""
+    data: str = ""
+    methods: tuple[Output, ...] = ()
+    conclusion: str = ""
+    concluded_on: str = ""
+    unmatched: tuple[str, ...] = ()
+
+
 class Parsed:
     """What has been read from one study's files. Edits and undo steps share it."""
 
@@ -104,6 +124,7 @@ class Study:
     matched: Matched | None = None
     system_notes: tuple[SystemNote, ...] = ()
     letterhead: Letterhead = Letterhead()
+    validation: ValidationDetails = ValidationDetails()
     parsed: Parsed = field(default_factory=Parsed, compare=False, repr=False)
 
     @property

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from workbench.core.wording import listed
-from workbench.study.methods.registry import output_name
+from workbench.study.methods.registry import limit_with_method, output_name
 from workbench.study.model.edits import renamed
-from workbench.study.model.names import conditions_text, limit_text
-from workbench.study.model.study import Study, System
+from workbench.study.model.names import conditions_text
+from workbench.study.model.study import Study, System, ValidationDetails
 from workbench.study.record.case_changes import case_changes, subjects_of
 from workbench.study.record.change import (
     Change,
@@ -17,6 +17,9 @@ from workbench.study.record.change import (
     speakers_in,
 )
 from workbench.study.record.history import NOBODY, Subject
+
+SETS_CRITERIA = "Set the acceptance criteria to"
+CHOOSES_METHODS = "Choose to validate"
 
 
 def describe_changes(old: Study, new: Study) -> list[Change]:
@@ -68,11 +71,23 @@ def _study_changes(old: Study, new: Study) -> Iterator[Change]:
     if old.letterhead != new.letterhead:
         yield Change("Set the lab's name, logo and paper")
     if old.limits != new.limits:
-        limits = listed([limit_text(limit) for limit in new.limits], 20)
-        yield Change(f"Set the acceptance criteria to {limits or 'none'}")
+        limits = "; ".join(map(limit_with_method, new.limits))
+        yield Change(f"{SETS_CRITERIA} {limits or 'none'}")
+    yield from _validation_changes(old.validation, new.validation)
     if old.verbal_scale != new.verbal_scale:
         scale = new.verbal_scale
         yield Change(f"Set the verbal scale {scale.name}" if scale else "Use no verbal scale")
+
+
+def _validation_changes(old: ValidationDetails, new: ValidationDetails) -> Iterator[Change]:
+    if old.methods != new.methods:
+        yield Change(f"{CHOOSES_METHODS} {'; '.join(map(output_name, new.methods)) or 'nothing'}")
+    if old.unmatched != new.unmatched:
+        yield Change(
+            f"Leave validation foils unmatched on: {listed(new.unmatched, 20) or 'nothing'}"
+        )
+    if replace(old, methods=new.methods, unmatched=new.unmatched) != new:
+        yield Change("Edit the words of the validation report")
 
 
 def _paired(old: tuple, new: tuple) -> Iterator[tuple]:

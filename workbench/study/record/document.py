@@ -48,6 +48,7 @@ class View:
     selection: Selection = field(default_factory=Selection)
     questioned: str = ""
     suspect: str = ""
+    contours: bool = False
 
     def cell(self, study: Study) -> Case | None:
         """Return the selected cell of the active case."""

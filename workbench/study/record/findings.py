@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from workbench.core.errors import Undefined, UserError
 from workbench.core.progress import Progress, silent, steps
-from workbench.core.wording import listed, lr_text, quoted
+from workbench.core.wording import counted, listed, lr_text, quoted
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import Check, Past
 from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.recordings import speakers_of
-from workbench.study.casework.responses import answer_to, to_check, to_suspect
+from workbench.study.casework.responses import answer_to, latest, to_check, to_suspect
 from workbench.study.casework.setup import set_up
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.methods.registry import answered
@@ -101,6 +101,13 @@ def responses_asked(findings: Sequence[CellFinding]) -> list[Response]:
     return [to_check(one.cell, check) for one in findings for check in one.attention]
 
 
-def unanswered(findings: Sequence[CellFinding]) -> int:
-    """Count the checks that need attention and have no response. They make a report a draft."""
-    return sum(not answer_to(findings[0].cell, asked) for asked in responses_asked(findings))
+def unanswered(findings: Sequence[CellFinding]) -> str:
+    """Say what keeps a report a draft: open checks, or a conclusion on an earlier result."""
+    case = findings[0].cell
+    if waiting := sum(not answer_to(case, asked) for asked in responses_asked(findings)):
+        return f"the examiner has yet to respond to {counted(waiting, 'check')}"
+    if any(
+        latest(case, asked) and not answer_to(case, asked) for asked in conclusions_asked(findings)
+    ):
+        return "the examiner's conclusion was written for an earlier result"
+    return ""

@@ -164,6 +164,7 @@ def _require_consistent(name: str, record: Record) -> None:
         if not layout.is_possible:
             raise Damaged(name, "the layout of an input file is impossible")
     used = [limit.output for limit in study.limits if limit.output]
+    used += study.validation.methods
     used += [axis for point in study.points for axis, _ in point.values]
     for key in {output.method for output in used} | {case.method for case in study.cases}:
         if key not in METHODS:

@@ -95,7 +95,7 @@ def _choices(study: Study, case: Case | None) -> Hashable:
         tuple(place[name] for name in study.fused),
     )
     if case is None:
-        return shared, study.conditions
+        return shared, study.conditions, study.validation.unmatched
     return shared, replace(
         case,
         name="",

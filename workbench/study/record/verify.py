@@ -14,7 +14,7 @@ from workbench.study.record import file
 from workbench.study.record.chain import moment_of
 from workbench.study.record.document import Document
 from workbench.study.record.format import Damaged, Record
-from workbench.study.record.history import computation
+from workbench.study.record.history import Entry, computation
 from workbench.study.record.numbers import case_numbers
 from workbench.study.record.recomputing import (
     TOLERANCE,
@@ -53,11 +53,17 @@ class Verification:
     earlier_revisions: tuple[str, ...] = ()
     confirmed: tuple[Confirmed, ...] = ()
     notes: tuple[str, ...] = ()
+    changed_since_report: bool = False
 
     def summary(self) -> str:
         if self.differences:
             return f"Not verified: {self.file} has {counted(len(self.differences), 'difference')}."
         verdict = f"Verified: {self.file}"
+        if self.changed_since_report:
+            verdict = (
+                "Changed since that report, which may no longer hold. Verified as it now "
+                f"stands: {self.file}"
+            )
         if self.earlier_revisions:
             verdict += ", except for numbers from an earlier revision of their method"
         lrs = (
@@ -100,9 +106,13 @@ def verify(
     notes += [f"Signed off by {entry.user} on {entry.time[:10]}." for entry in document.sign_offs()]
     if record.version == 1:
         notes.append("The file has format 1, whose history has no chain: a change would not show.")
+    later: list[Entry] = []
     if fingerprint is not None:
-        matches, finding = _against_fingerprint(document, fingerprint)
-        (notes if matches else differences).insert(0, finding)
+        matches, finding, later = _against_fingerprint(document, fingerprint)
+        (notes if matches else differences)[:0] = [
+            finding,
+            *(f"Since then: {entry.text}" for entry in later),
+        ]
     return Verification(
         file=path.name,
         files=len(record.study.files()),
@@ -111,23 +121,25 @@ def verify(
         earlier_revisions=tuple(revisions),
         confirmed=tuple(confirmed),
         notes=tuple(notes),
+        changed_since_report=bool(later),
     )
 
 
-def _against_fingerprint(document: Document, text: str) -> tuple[bool, str]:
+def _against_fingerprint(document: Document, text: str) -> tuple[bool, str, list[Entry]]:
+    """Return whether it fits, in words too, and the edits and Computes that came after it."""
     moment = moment_of(text, document.history, document.state)
     if moment is None:
-        return False, f"The fingerprint {quoted(text)} is not of this study, now or earlier."
+        return False, f"The fingerprint {quoted(text)} is not of this study, now or earlier.", []
     length, state = moment
-    edits = [entry for entry in document.history[length:] if entry.kind == "edit"]
-    if edits:
-        return True, (
-            "The fingerprint is of an earlier state of this study. The history has "
-            f"{len(edits):,} later edits or Computes, so compare the LRs with the report's."
-        )
+    if edits := [entry for entry in document.history[length:] if entry.kind == "edit"]:
+        return True, "The fingerprint is of an earlier state of this study.", edits
     if state != document.state:
-        return False, "The choices differ from the fingerprint's, and the history has no such edit."
-    return True, "The fingerprint matches: the inputs, choices and results are the report's."
+        return (
+            False,
+            "The choices differ from the fingerprint's, and the history has no such edit.",
+            [],
+        )
+    return True, "The fingerprint matches: the inputs, choices and results are the report's.", []
 
 
 def _removed_results(record: Record) -> list[str]:

@@ -40,7 +40,7 @@ class Pairing:
     points: Comparisons
     unpaired: tuple[Comparisons, Comparisons]
     eer_thresholds: Point
-    memory: Memory = field(default_factory=lambda: Memory(8), init=False)
+    memory: Memory = field(default_factory=lambda: Memory(12), init=False)
 
     def dividers(self, choice: Dividers) -> Point:
         if choice == "default":

@@ -1,27 +1,24 @@
 """The validation table: every method's metrics on the lab's own data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-
-import numpy as np
+from itertools import product
 
 from workbench.core.errors import Undefined, attempt
 from workbench.core.memory import remembered
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import counted
-from workbench.scores.catalogue import SPEAKER
 from workbench.scores.comparisons import Comparisons
-from workbench.stats.bootstrap import Interval, WeightedMetrics
-from workbench.stats.metrics import Metrics, measure
-from workbench.study.data.scope import Scope, column_named, on_side
-from workbench.study.data.sets import sets_of
+from workbench.stats.bootstrap import Interval
+from workbench.stats.jackknife import metric_intervals
+from workbench.stats.metrics import Metrics, measure, weighted_measure
+from workbench.study.data.scope import Scope
+from workbench.study.data.sets import class_counts, sets_of
 from workbench.study.methods.registry import METHODS, output_name, outputs, validated
-from workbench.study.model.choices import DEFAULT_BASIS, SIDES, Basis, Criterion, Metric, Output
-from workbench.study.model.edits import with_condition
-from workbench.study.model.names import gives_lrs, metric_text
+from workbench.study.model.choices import DEFAULT_BASIS, Basis, Output
+from workbench.study.model.names import gives_lrs
 from workbench.study.model.study import Study
-
-MOST_GROUPS = 20
+from workbench.study.validation.splits import Group, Split, groups
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,12 +28,13 @@ class Performance:
     values: Comparisons
     metrics: Metrics
     notes: tuple[str, ...]
+    facts: Mapping[str, str]
 
 
 @dataclass(frozen=True, eq=False)
 class ValidationRow:
     output: Output
-    group: str | None
+    group: Group | None
     scope: Scope
     result: Performance | Undefined
     intervals: dict[str, Interval] = field(default_factory=dict)
@@ -44,7 +42,7 @@ class ValidationRow:
 
     @property
     def name(self) -> str:
-        return output_name(self.output) + (f" ({self.group})" if self.group else "")
+        return output_name(self.output) + (f" ({self.group.label})" if self.group else "")
 
     @property
     def remarks(self) -> str:
@@ -55,13 +53,19 @@ class ValidationRow:
     def value(self, metric: str) -> float | None:
         return None if isinstance(self.result, Undefined) else getattr(self.result.metrics, metric)
 
+    def counts(self) -> tuple[int, int]:
+        """Count each class: of the result, or without one, of what the first system has."""
+        if isinstance(self.result, Performance):
+            return self.result.metrics.same_speaker, self.result.metrics.different_speaker
+        return class_counts(self.scope, self.output.systems[0])
+
 
 @remembered
 def performance(scope: Scope, output: Output, *, progress: Progress = silent) -> Performance:
     found = validated(scope, output, progress)
     values, notes = found.values, list(found.notes)
     if found.directed:
-        metrics = WeightedMetrics(values.score, values.trials).measure(values.trials.everyone())
+        metrics = weighted_measure(values.score, values.same, values.trials.weight)
     else:
         values = values.once()
         metrics = measure(*values.by_class(), are_lrs=gives_lrs(scope.inputs, output))
@@ -72,17 +76,29 @@ def performance(scope: Scope, output: Output, *, progress: Progress = silent) ->
         shared = f"{counted(sets.shared_speakers, 'shared speaker')} left out"
         apart = shared if sets.tested.named and sets.training.named else "speakers not checked"
         notes.append(f"Trained on the separate calibration set ({apart}).")
-    return Performance(values, metrics, tuple(notes))
+    return Performance(values, metrics, tuple(notes), found.facts)
 
 
 @remembered
-def _intervals(scope: Scope, output: Output, *, progress: Progress) -> dict[str, Interval]:
-    values = performance(scope, output).values
-    values.require_names("there are no intervals")
-    found = WeightedMetrics(values.score, values.trials).intervals(progress)
-    if gives_lrs(scope.inputs, output):
-        return found
-    return {name: interval for name, interval in found.items() if name in ("eer", "cllr_min")}
+def _intervals(scope: Scope, output: Output) -> dict[str, Interval]:
+    found = performance(scope, output)
+    found.values.require_names("there are no intervals")
+    return metric_intervals(found.values.score, found.values.trials, found.metrics)
+
+
+def validation_row(
+    scope: Scope, output: Output, group: Group | None = None, progress: Progress = silent
+) -> ValidationRow:
+    """A row that the data cannot support says why."""
+    row = ValidationRow(
+        output, group, scope, attempt(performance, scope, output, progress=progress)
+    )
+    if isinstance(row.result, Undefined):
+        return row
+    intervals = attempt(_intervals, scope, output)
+    if isinstance(intervals, Undefined):
+        return replace(row, no_intervals=str(intervals))
+    return replace(row, intervals=intervals)
 
 
 def validation_table(
@@ -91,21 +107,21 @@ def validation_table(
     *,
     bases: Sequence[Basis] = (DEFAULT_BASIS,),
     variants: bool = False,
-    split_by: str | None = None,
+    split: Split | None = None,
     progress: Progress = silent,
 ) -> list[ValidationRow]:
-    """Return the rows without intervals. A row that the data cannot support says why."""
     methods = [method for method in METHODS.values() if variants or not method.variant]
-    wanted = [
-        (group, group_scope, output)
-        for group, group_scope in (_groups(scope, split_by) if split_by else [(None, scope)])
-        for output in outputs(study, methods, bases)
-    ]
+    parts: Sequence[tuple[Group | None, Scope]] = [(None, scope)]
+    if split:
+        parts = [
+            (group, own)
+            for group, own in groups(scope, split)
+            if any(any(class_counts(own, system)) for system in study.system_names)
+        ]
+    wanted = list(product(parts, outputs(study, methods, bases)))
     rows = [
-        ValidationRow(
-            output, group, group_scope, attempt(performance, group_scope, output, progress=step)
-        )
-        for (group, group_scope, output), step in steps(wanted, progress)
+        ValidationRow(output, group, own, attempt(performance, own, output, progress=step))
+        for ((group, own), output), step in steps(wanted, part(progress, 0, 0.9))
     ]
     calibrated = {
         (row.group, row.output.systems)
@@ -114,76 +130,19 @@ def validation_table(
     }
     # Raw scores earn a row only where nothing else can be said of the system.
     return [
-        row
-        for row in rows
+        validation_row(row.scope, row.output, row.group)
+        if isinstance(row.result, Performance)
+        else row
+        for row, _ in steps(rows, part(progress, 0.9, 1))
         if gives_lrs(scope.inputs, row.output) or (row.group, row.output.systems) not in calibrated
     ]
 
 
-def with_intervals(rows: list[ValidationRow], progress: Progress = silent) -> list[ValidationRow]:
-    completed = []
-    for row, step in steps(rows, progress):
-        if isinstance(row.result, Performance):
-            step = part(step, 0, 1, f"Intervals for {row.name}")
-            found = attempt(_intervals, row.scope, row.output, progress=step)
-            if isinstance(found, Undefined):
-                row = replace(row, no_intervals=str(found))
-            else:
-                row = replace(row, intervals=found)
-        completed.append(row)
-    return completed
-
-
-def _groups(scope: Scope, split_by: str) -> list[tuple[str | None, Scope]]:
-    """A group has one value on each side where the column varies."""
-    catalogue = scope.catalogue
-    column = column_named(catalogue, split_by)
-    if column == SPEAKER:
-        raise Undefined("One speaker has no different-speaker comparisons. Split by a condition.")
-    cells = catalogue.columns[column]
-    present = {
-        side: set(np.unique(cells.codes[scope.admits(side) & on_side(catalogue, side)])) - {-1}
-        for side in SIDES
-    }
-    sides = [side for side in SIDES if len(present[side]) > 1]
-    if not sides:
-        sides = ["known" if present["known"] else "questioned"]
-    values = [
-        cells.values[code] for code in sorted({code for side in sides for code in present[side]})
-    ]
-    if not 0 < len(values) <= MOST_GROUPS:
-        raise Undefined(
-            f"{column} has {counted(len(values), 'value')} here, and a split takes 1 to "
-            f"{MOST_GROUPS}. Choose another column."
-        )
-    return [
-        (
-            value,
-            replace(
-                scope,
-                conditions=with_condition(scope.conditions, sides, Criterion(column, (value,))),
-            ),
-        )
-        for value in values
-    ]
-
-
-def interval_text(row: ValidationRow, metric: Metric) -> str:
-    """Write a metric's interval, or nothing if it has none."""
-    if metric not in row.intervals:
-        return ""
-    low, high = (metric_text(metric, end) for end in row.intervals[metric])
-    return f"{low.removesuffix('%')}–{high}"
-
-
-def remarks(rows: list[ValidationRow], *, advice: bool = True) -> list[str]:
+def remarks(rows: list[ValidationRow]) -> list[str]:
     """Give each remark once, with the rows that it is about."""
     about: dict[str, list[str]] = {}
     for row in rows:
-        remark = row.remarks
-        if not advice and isinstance(row.result, Undefined):
-            remark = row.result.cause
-        about.setdefault(remark, []).append(row.name)
+        about.setdefault(row.remarks, []).append(row.name)
     return [
         f"{'All rows' if len(names) == len(rows) else '; '.join(names)}: {remark}"
         for remark, names in about.items()

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.widgets.layouts import column, form, holding
-from workbench.gui.widgets.parts import Choice, label
+from workbench.gui.widgets.parts import Choice, label, line_edit
 from workbench.report.names.pseudonyms import Naming, Place
+from workbench.study.validation.splits import Split
 
 FORMATS = {"pdf": "PDF", "docx": "Word document"}
 
@@ -18,7 +19,7 @@ FORMATS = {"pdf": "PDF", "docx": "Word document"}
 class ReportChoices:
     suffix: str
     naming: Naming
-    split_by: str | None
+    split: Split | None
     suspect: str
 
 
@@ -37,19 +38,25 @@ class ReportDialog(Dialog):
         super().__init__(parent, title, "Write…")
         self.format = Choice("Format").offer(FORMATS, "pdf")
         self.split = Choice("Also split by").offer(columns, None, "nothing")
+        self.cuts = line_edit("Cut at", hint="for a numeric column, such as 5, 10")
+        self._split: Split | None = None
         self.real_names = QCheckBox("&Name the foil and validation speakers")
         self.suspect = Choice("Cover", self._list_places)
         self.suspect.offer({name: name or "Every suspect" for name in places}, "")
         fields = form(
-            {"&Format": self.format, "&Cover": self.suspect, "Also &split by": self.split}
+            {
+                "&Format": self.format,
+                "&Cover": self.suspect,
+                "Also &split by": self.split,
+                "Cut at": self.cuts,
+            }
         )
         fields.setRowVisible(self.suspect, len(places) > 1)
-        fields.setRowVisible(self.split, bool(columns))
+        for field in (self.split, self.cuts):
+            fields.setRowVisible(field, bool(columns))
         self.accepted.connect(
             lambda: chosen(
-                ReportChoices(
-                    self.format.value, self._naming(), self.split.value, self.suspect.value
-                )
+                ReportChoices(self.format.value, self._naming(), self._split, self.suspect.value)
             )
         )
         self._places = places
@@ -63,6 +70,9 @@ class ReportDialog(Dialog):
         content.addWidget(found, 1)
         self.show_with(content, 640 if any(places.values()) else 440)
         self._list_places("")
+
+    def finish(self) -> None:
+        self._split = Split.of(self.split.value, self.cuts.text()) if self.split.value else None
 
     def _list_places(self, suspect: str) -> None:
         self.places.clear()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from workbench.gui.dialogs.base import Dialog
-from workbench.gui.dialogs.details import with_offer
+from workbench.gui.dialogs.reporting.details import with_offer
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, holding, scrolling
 from workbench.gui.widgets.parts import label

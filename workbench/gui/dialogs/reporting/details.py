@@ -9,16 +9,21 @@ from PySide6.QtWidgets import QLayout, QPlainTextEdit, QWidget
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import form, holding, row
-from workbench.gui.widgets.parts import button, caption, line_edit
-from workbench.study.model.case import Case, Details
-from workbench.study.model.notes import current_details, outdated_notes
+from workbench.gui.widgets.parts import Choice, button, caption, label, line_edit
+from workbench.study.model.case import Case, Details, SuspectNotes
+from workbench.study.model.notes import (
+    FOR_EACH_SUSPECT,
+    current_details,
+    details_of,
+    outdated_notes,
+)
 
 _TEXTS = {
     "same_proposition": "&Same-speaker proposition",
     "different_proposition": "&Different-speakers proposition",
-    "population": "Relevant &population",
-    "questioned_conditions": "Conditions of the &questioned recording",
     "suspect_conditions": "Conditions of the s&uspect's recording",
+    "questioned_conditions": "Conditions of the &questioned recording",
+    "population": "Relevant &population",
     "representativeness": "&Why the validation data are representative",
 }
 
@@ -40,6 +45,19 @@ class DetailsDialog(Dialog):
             "Examiner": row(self.examiner, caption("Rev&iewer", self.reviewer), self.reviewer),
         }
         outdated = outdated_notes(case)
+        self._of_suspects = {
+            cell.suspect.label: SuspectNotes(
+                cell.suspect.label, *(getattr(details_of(cell), name) for name in FOR_EACH_SUSPECT)
+            )
+            for cell in (case.cells() if case.more_suspects else ())
+        }
+        self._shown = ""
+        self.suspect = Choice("Suspect", self._show_suspect).offer(
+            self._of_suspects.keys(), case.suspect.label
+        )
+        if self._of_suspects:
+            note = label("The next three are written for each suspect.", "muted")
+            fields["Suspect"] = row(self.suspect, note, grow=note)
         for name, field in self.texts.items():
             field.setPlainText(getattr(self._details, name))
             field.setAccessibleName(_TEXTS[name].replace("&", ""))
@@ -50,11 +68,30 @@ class DetailsDialog(Dialog):
                 else field
             )
         self.show_with(form(fields), 780, 560)
+        if self._of_suspects:
+            self._show_suspect(case.suspect.label)
+
+    def _keep_suspect(self) -> None:
+        if self._shown:
+            texts = (self.texts[name].toPlainText().strip() for name in FOR_EACH_SUSPECT)
+            self._of_suspects[self._shown] = SuspectNotes(self._shown, *texts)
+
+    def _show_suspect(self, suspect: str) -> None:
+        self._keep_suspect()
+        self._shown = suspect
+        for name in FOR_EACH_SUSPECT:
+            self.texts[name].setPlainText(getattr(self._of_suspects[suspect], name))
 
     def finish(self) -> None:
         texts: dict[str, Any] = {
             name: field.toPlainText().strip() for name, field in self.texts.items()
         }
+        self._keep_suspect()
+        if self._of_suspects:
+            texts |= {name: getattr(Details(), name) for name in FOR_EACH_SUSPECT}
+            texts["of_suspects"] = tuple(
+                own for own in self._of_suspects.values() if own != SuspectNotes(own.recording)
+            )
         details = replace(
             self._details,
             reference=self.reference.text().strip(),

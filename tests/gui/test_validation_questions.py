@@ -1,0 +1,75 @@
+"""Comparing, splitting and reporting in the Validation view, by clicks."""
+
+import math
+from dataclasses import replace
+
+import pypdf
+import pytest
+from PySide6.QtCore import Qt
+
+from tests.gui.user import cells
+from workbench.study.model.choices import Limit
+from workbench.study.validation.comparing import difference
+
+
+@pytest.fixture
+def view(casework):
+    casework.choose("Active case", "No case")
+    return casework.view("Validation")
+
+
+def test_two_selected_rows_are_compared(casework, view):
+    casework.click_row(view.table, 0)
+    casework.click_row(view.table, 3, Qt.KeyboardModifier.ControlModifier)
+    found = difference(view.rows[0].scope, view.rows[0].output, view.rows[3].output)
+    assert found.names == ("alpha, linear, cautious", "beta, linear, cautious")
+    assert found.text() in casework.text()
+    assert "On the 1,152 comparisons that both have" in found.text()
+
+
+def test_a_numeric_column_splits_into_a_grid_and_a_forest_plot(casework, view):
+    casework.choose("Split by", "age")
+    casework.type("Cut at", "32")
+    casework.qtbot.keyClick(view.cuts, Qt.Key.Key_Return)
+    casework.wait()
+    first, second = cells(view.grid)
+    assert (first[0], second[0]) == ("under 32", "32 or more")
+    assert first[1].endswith("(24 SS, 264 DS)")
+    assert first[2] == "no result (0 SS, 288 DS)"
+    assert view.plot.chart.y.names == ("32 or more", "under 32")
+
+
+def test_table_1_has_the_papers_names_and_natural_logarithms(casework, view):
+    casework.click("Table 1 of the line-up paper, on your data")
+    sheet = casework.front.table.sheet
+    assert sheet.columns[1].values[:3] == ["female linear", "female line-up", "female bounded"]
+    assert -math.log(21) < sheet.columns[5].values[2] < -math.log(5)
+
+
+def test_the_report_judges_the_chosen_method_and_waits_for_a_conclusion(casework, view, tmp_path):
+    def first_page(name):
+        casework.menu("File", "Write the validation report")
+        casework.click("Write…")
+        casework.give_files(tmp_path / name)
+        return " ".join(pypdf.PdfReader(tmp_path / name).pages[0].extract_text().split())
+
+    casework.menu("Edit", "Validation details")
+    casework.tick(casework.front.methods, 1)
+    casework.type("Document number", "VAL-7")
+    casework.type("Approver", "The Quality Manager")
+    casework.type("Conclusion", "Fit for use.")
+    casework.click("OK")
+    text = first_page("final.pdf")
+    for words in (
+        "VAL-7",
+        "The Quality Manager",
+        "Fit for use.",
+        "met 1 of 1",
+        "the program's preset",
+        "alpha, line-up, cautious",
+    ):
+        assert words in text
+    assert not any(word in text for word in ("DRAFT", "beta, li"))
+    casework.session.edit(replace(casework.session.study, limits=(Limit("cllr", 0.01),)))
+    text = first_page("stale.pdf")
+    assert ("DRAFT" in text, "Fit for use." in text, "met 0 of 1" in text) == (True, False, True)

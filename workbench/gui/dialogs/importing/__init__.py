@@ -1,0 +1,1 @@
+"""Dialogs that bring files into the study."""

@@ -1,0 +1,1 @@
+"""Dialogs for the words of a report, and for its review."""

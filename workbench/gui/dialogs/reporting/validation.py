@@ -1,0 +1,127 @@
+"""The lab's choice of methods, and its words in the validation report."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
+
+from workbench.gui.dialogs.base import Dialog
+from workbench.gui.session import Session
+from workbench.gui.widgets.layouts import column, form, row
+from workbench.gui.widgets.parts import label, line_edit, text_edit
+from workbench.study.methods.registry import lr_outputs, output_name, plottable
+from workbench.study.model.choices import BASES, Output
+from workbench.study.model.names import gives_lrs
+from workbench.study.validation.criteria import chosen_rows, outcome_text
+
+_LINES = {"number": "Document number", "author": "Author", "approver": "Approver"}
+_TEXTS = {"scope": "Scope", "population": "Population", "data": "Where the data come from"}
+_HINTS = {
+    "scope": "The casework that the methods are meant for",
+    "population": "The speakers that the data stand for",
+    "data": "How the recordings were collected and prepared",
+}
+
+
+class ValidationDetailsDialog(Dialog):
+    """The conclusion is asked for beside the results that it is about."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, "Validation details")
+        self._session, self._outcome = session, ""
+        details = self._details = session.study.validation
+        self._lines = {
+            name: line_edit(title, getattr(details, name)) for name, title in _LINES.items()
+        }
+        self._texts = {
+            name: text_edit(title, getattr(details, name), _HINTS[name])
+            for name, title in _TEXTS.items()
+        }
+        self._outputs = list(
+            dict.fromkeys(
+                [
+                    *lr_outputs(session.study, BASES),
+                    *(
+                        one
+                        for one in plottable(session.study)
+                        if gives_lrs(session.study.inputs, one)
+                    ),
+                ]
+            )
+        )
+        self.methods = QListWidget()
+        self.methods.setAccessibleName("Chosen methods")
+        for output in self._outputs:
+            item = QListWidgetItem(output_name(output), self.methods)
+            item.setCheckState(
+                Qt.CheckState.Checked if output in details.methods else Qt.CheckState.Unchecked
+            )
+        self.methods.itemChanged.connect(self._judge)
+        self.results, self.conclusion = label(), text_edit("Conclusion", details.conclusion)
+        self.still_holds = QCheckBox(
+            "The results have changed since I wrote this, and it still holds"
+        )
+        self.finished.connect(lambda: session.worker.withdraw("details"))
+        words = form(
+            {
+                field.accessibleName(): field
+                for field in (*self._lines.values(), *self._texts.values())
+            }
+        )
+        chosen = column(
+            label("The methods that the lab will use", "strong"), self.methods, grow=self.methods
+        )
+        both = row(words, chosen, spacing=16)
+        both.setStretch(0, 3)
+        both.setStretch(1, 2)
+        self.show_with(
+            column(
+                both,
+                label("Conclusion", "strong"),
+                self.results,
+                self.conclusion,
+                self.still_holds,
+                grow=both,
+            ),
+            900,
+            540,
+        )
+        self._judge()
+
+    def _ticked(self) -> tuple[Output, ...]:
+        return tuple(
+            output
+            for at, output in enumerate(self._outputs)
+            if self.methods.item(at).checkState() == Qt.CheckState.Checked
+        )
+
+    def _judge(self) -> None:
+        study = replace(
+            self._session.study, validation=replace(self._details, methods=self._ticked())
+        )
+        self.ok.setEnabled(False)
+        self.still_holds.hide()
+        self._session.worker.submit(
+            "details",
+            lambda progress: outcome_text(study.limits, chosen_rows(study, progress)),
+            self._show,
+            text="Validating",
+        )
+
+    def _show(self, outcome: str) -> None:
+        self._outcome = outcome
+        self.results.setText(outcome or "Tick the methods that the report is to judge.")
+        self.still_holds.setVisible(
+            bool(self._details.conclusion) and outcome != self._details.concluded_on
+        )
+        self.ok.setEnabled(True)
+
+    def finish(self) -> None:
+        words: dict[str, Any] = {name: field.text().strip() for name, field in self._lines.items()}
+        words |= {name: field.toPlainText().strip() for name, field in self._texts.items()}
+        details = replace(self._details, methods=self._ticked(), **words)
+        conclusion = self.conclusion.toPlainText().strip()
+        if conclusion != details.conclusion or self.still_holds.isChecked():
+            details = replace(details, conclusion=conclusion, concluded_on=self._outcome)
+        self._session.edit(replace(self._session.study, validation=details))

@@ -1,0 +1,126 @@
+"""What an assessor reads first: the chosen methods against the criteria, and who signs."""
+
+from collections.abc import Iterator
+
+from workbench.charts.validation_tables import metric_column
+from workbench.core.wording import counted
+from workbench.report.blocks import (
+    Block,
+    Bullets,
+    Facts,
+    Finding,
+    Heading,
+    Paragraph,
+    SignatureLines,
+    Subheading,
+    Table,
+)
+from workbench.report.names.pseudonyms import Pseudonyms
+from workbench.report.sections import NOT_GIVEN
+from workbench.study.data.scope import study_scope
+from workbench.study.model.names import limit_text
+from workbench.study.model.study import PRESET_LIMIT, Study
+from workbench.study.record.changes import CHOOSES_METHODS, SETS_CRITERIA
+from workbench.study.record.document import Document
+from workbench.study.validation.criteria import Verdict, verdicts
+from workbench.study.validation.culprits import who_causes_errors
+from workbench.study.validation.table import ValidationRow
+
+
+def opening(
+    study: Study,
+    chosen: list[ValidationRow],
+    rows: list[ValidationRow],
+    names: Pseudonyms,
+    *,
+    is_concluded: bool,
+) -> Iterator[Block]:
+    details = study.validation
+    yield Facts(
+        (
+            ("Document number", details.number or NOT_GIVEN),
+            ("Scope", names.note(details.scope) or NOT_GIVEN),
+            ("Population", names.note(details.population) or NOT_GIVEN),
+            ("Data", names.note(details.data) or NOT_GIVEN),
+            ("Chosen methods", "; ".join(row.name for row in chosen) or "None yet."),
+        )
+    )
+    yield from _criteria(study, chosen, rows, names)
+    scope = study_scope(study)
+    systems = dict.fromkeys(system for row in chosen or rows for system in row.output.systems)
+    if culprits := [text for system in systems for text in who_causes_errors(scope, system)]:
+        yield Subheading("Who causes the errors")
+        yield Bullets(tuple(map(names.text, culprits)))
+    yield Subheading("Conclusion")
+    yield Paragraph(names.note(details.conclusion) if is_concluded else NOT_GIVEN)
+    yield SignatureLines(
+        (("Author", details.author or NOT_GIVEN), ("Approver", details.approver or NOT_GIVEN))
+    )
+
+
+def _criteria(
+    study: Study, chosen: list[ValidationRow], rows: list[ValidationRow], names: Pseudonyms
+) -> Iterator[Block]:
+    found = verdicts(study.limits, chosen or rows)
+    if not found:
+        yield Paragraph("No acceptance criterion applies to these methods.")
+        return
+    outcomes, limits = [one.met for one in found], {one.limit for one in found}
+    lines = [] if chosen else ["The lab has chosen no method yet, so every method is listed."]
+    if limits == {PRESET_LIMIT}:
+        lines.append(
+            f"The lab has set no criterion of its own. {limit_text(PRESET_LIMIT)} is the "
+            "program's preset: it asks only that a method does better than saying nothing."
+        )
+    if None in outcomes:
+        lines.append(f"Not judged, because the data give no value: {outcomes.count(None)}.")
+    if unjudged := [row.name for row in chosen if not verdicts(study.limits, [row])]:
+        lines.append(f"No criterion applies to {'; '.join(unjudged)}.")
+    if straddling := sum(map(_is_uncertain, found)):
+        lines.append(f"Met, but with a 95% interval that reaches past the limit: {straddling}.")
+    if study.exclusions:
+        lines.append(
+            f"The lab made {counted(len(study.exclusions), 'exclusion')} from the data. The next "
+            "section gives the reasons."
+        )
+    yield Finding(
+        "Acceptance criteria met", f"{outcomes.count(True)} of {len(found)}", tuple(lines)
+    )
+    yield Table(
+        ("System and method", "Criterion", "Set by", "Value (95% interval)", "Outcome"),
+        tuple(map(_judged, found)),
+        (2.6, 1.5, 0.9, 1.9, 1),
+        3,
+    )
+
+
+def _is_uncertain(verdict: Verdict) -> bool:
+    interval = verdict.row.intervals.get(verdict.limit.metric)
+    return bool(verdict.met and interval and interval[1] >= verdict.limit.below)
+
+
+def _judged(verdict: Verdict) -> tuple[str, ...]:
+    column = metric_column(verdict.limit.metric, [verdict.row])
+    value = column.shown(0) + (f" ({column.aside(0)})" if column.aside(0) else "")
+    source = "preset" if verdict.limit == PRESET_LIMIT else "the lab"
+    return verdict.row.name, limit_text(verdict.limit), source, value, verdict.outcome
+
+
+def criteria_history(document: Document, names: Pseudonyms) -> Iterator[Block]:
+    """A criterion that was changed after a report shows here, in its place among the reports."""
+    rows = []
+    for entry in document.history:
+        is_report = entry.kind == "report" and not entry.about
+        if is_report or any(words in entry.text for words in (SETS_CRITERIA, CHOOSES_METHODS)):
+            text = entry.text.partition(" in ")[0] if is_report else entry.text
+            rows.append(
+                (entry.time[:19].replace("T", " "), entry.user or "not recorded", names.entry(text))
+            )
+    yield Heading("History of the criteria")
+    if rows:
+        yield Table(("Time", "Who", "What happened"), tuple(rows), (1.35, 0.9, 4), small=True)
+        yield Paragraph(
+            "The study does not record when the results were first seen on screen.", small=True
+        )
+    else:
+        yield Paragraph("This study's history has no change to the criteria or the chosen methods.")

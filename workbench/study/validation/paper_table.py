@@ -1,0 +1,46 @@
+"""Table 1 of van Leeuwen and Brümmer (2011), on the lab's own data."""
+
+from contextlib import suppress
+from itertools import product
+
+from workbench.core.errors import Undefined
+from workbench.core.progress import Progress, silent, steps
+from workbench.study.data.scope import Scope, proposed_matching
+from workbench.study.data.sets import class_counts
+from workbench.study.methods.linear import LINEAR_PUBLISHED
+from workbench.study.methods.lineup import LINEUP_PUBLISHED, LINEUP_UNBOUNDED
+from workbench.study.model.study import Study
+from workbench.study.validation.splits import Group, Split, groups
+from workbench.study.validation.table import ValidationRow, validation_row
+
+# The paper's names for its three methods.
+_METHODS = {"linear": LINEAR_PUBLISHED, "line-up": LINEUP_UNBOUNDED, "bounded": LINEUP_PUBLISHED}
+
+ABOUT_THE_PAPERS_TABLE = (
+    "The rows have the names of van Leeuwen and Brümmer (2011). Linear is plain logistic "
+    "regression, line-up has no floor, and bounded has the paper's floor. e= is the EER in per "
+    "cent, and log is the natural logarithm. The paper calibrated on another evaluation's data. "
+    "Here the speakers are left out in turn, unless there is a separate calibration set."
+)
+
+
+def paper_rows(
+    study: Study, scope: Scope, progress: Progress = silent
+) -> list[tuple[str, ValidationRow]]:
+    """Return the rows with their labels. Like the paper's, they keep the sexes apart."""
+    parts: list[tuple[Group | None, Scope]] = []
+    for column in proposed_matching(study, scope.dataset).sex[:1]:
+        with suppress(Undefined):
+            parts += [
+                one
+                for one in groups(scope, Split(column))
+                if class_counts(one[1], study.system_names[0])[0]
+            ]
+    wanted = list(product(study.system_names, parts or [(None, scope)], _METHODS.items()))
+    return [
+        (
+            f"{group.name} {name}" if group else name,
+            validation_row(own, method.output((system,)), group, step),
+        )
+        for (system, (group, own), (name, method)), step in steps(wanted, progress)
+    ]
