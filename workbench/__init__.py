@@ -1,4 +1,35 @@
 """Forensic Voice Workbench."""
 
+from importlib import import_module
+from typing import Any
+
 __version__ = "2.0.0"
 PRODUCT = "Forensic Voice Workbench"
+
+
+__all__ = [
+    "Data",
+    "Question",
+    "Result",
+    "UserError",
+    "compare",
+    "congruence",
+    "likelihood_ratio",
+    "load",
+    "metrics",
+    "open_study",
+    "validate",
+    "validation_plot",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Import the API when it is first used: with pandas, it would slow every command's start."""
+    if name not in __all__:
+        raise AttributeError(f"module 'workbench' has no attribute {name!r}")
+    homes = {"Question": "scores.doubts.questions", "UserError": "core.errors"}
+    return getattr(import_module(f"workbench.{homes.get(name, 'api.public')}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,6 +1,7 @@
 """The questions that a lab asks of its validation."""
 
 import json
+import re
 
 import pytest
 
@@ -150,3 +151,21 @@ def test_a_refusal_blames_the_matching_and_its_advice_works(command, public):
 
     assert "because foils are matched on languageID" in lineup()["reason"]
     assert lineup("--no-match")["cllr"] < 1
+
+
+def test_a_shifted_condition_shows_in_its_pooled_cllr(command, lab):
+    for questioned, known in lab.scores["alpha"]:
+        lab.scores["alpha"][questioned, known] += 4 * ("call2" in questioned)
+    paths = lab.write()
+    paths["recordings.csv"].write_text(re.sub(r"(call2.*)phone", r"\1voip", lab.recordings_text()))
+    found = command.json(
+        "validate",
+        paths["alpha.csv"],
+        "--recordings",
+        paths["recordings.csv"],
+        "--by",
+        "channel",
+        "--basis",
+        "plain",
+    )
+    assert [row["cllr_pooled"] > 1.5 * row["cllr"] for row in linear_rows(found)] == [True, True]

@@ -1,8 +1,12 @@
+import pypdf
 import pytest
 from PySide6.QtCore import Qt
 
 from tests.gui.user import cells
 from tests.scores.test_layouts import LAYOUTS, SAVED_AS, trials
+from tests.studies import FIXTURES
+from tests.vectors import embeddings, roles_text, write_embeddings
+from workbench.study.data.dataset import dataset_of
 
 SCORES = (
     "questioned,known,score\n1_a_x,2_a_y,3.5\n1_a_x,3_b_y,1.5\n4_b_x,3_b_y,4.5\n4_b_x,2_a_y,0.5\n"
@@ -118,3 +122,84 @@ def test_distances_are_asked_about(user, public):
     user.choose("Direction", "Lower")
     user.click("Import")
     assert cells(user.panels.scores.table)[0][1] == "15.4%"
+
+
+@pytest.mark.parametrize(
+    ("names", "answer", "counts"),
+    [
+        (["third_label.txt"], "Leave those rows out", "15 same-speaker, 60 different"),
+        (
+            ["base_scores.txt", "key_true_pairs.txt"],
+            "They are different-speaker pairs",
+            "15 same-speaker, 60 different",
+        ),
+        (["decisions.txt"], "They are the truth", "75 comparisons kept"),
+    ],
+)
+def test_a_question_is_answered_by_a_button(user, names, answer, counts):
+    user.add_scores(*(FIXTURES / "faults" / name for name in names))
+    assert not user.front.ok.isEnabled()
+    user.click(answer)
+    assert counts in user.front.summary.toPlainText()
+    user.click("Import")
+    assert len(user.session.study.systems) == 1
+
+
+def test_an_encoding_is_chosen_in_the_dialog(user):
+    user.add_scores(FIXTURES / "faults/cp850.csv")
+    user.choose("Encoding", "Western European (DOS")
+    user.click("Import")
+    assert "Müller" in dataset_of(user.session.study).catalogue.names
+
+
+def test_spellings_are_settled_in_the_tables_dialog(user, write):
+    text = (FIXTURES / "faults/lab/recordings.csv").read_text().replace("microphone", "mic", 5)
+    user.add_scores(write("table.csv", text))
+    user.click("They mean the same")
+    user.click("Import")
+    assert dataset_of(user.session.study).catalogue.columns["channel"].values == [
+        "microphone",
+        "telephone",
+    ]
+
+
+def test_listeners_words_are_put_in_order(user, write):
+    rows = ["L1,a_1,a_2,surely,same", "L1,a_1,b_2,never,different", "L1,b_1,b_2,maybe,same"]
+    user.add_scores(
+        write("panel.csv", "\n".join(["listener,questioned,known,response,label", *rows]))
+    )
+    user.click("Put them in order…")
+    user.click("Down")
+    user.click("OK")
+    user.click("Import")
+    assert user.session.study.systems[0].sources[0].answers == (("order", "never<maybe<surely"),)
+
+
+def test_from_a_folder_of_embeddings_to_a_case_report(user, write, tmp_path):
+    vectors = embeddings()
+    case = {"trace": vectors.pop("P00x_call"), "custody": vectors.pop("P00x_room")}
+    user.add_scores(write("table.csv", roles_text(vectors)))
+    user.click("Import")
+    user.menu("File", "Add a folder of embeddings")
+    user.give_files(write_embeddings(vectors, tmp_path / "lab", "vmf"))
+    user.click("Import")
+    user.add_scores(*write_embeddings(case, tmp_path / "case", "vmf").iterdir())
+    user.click("Import")
+    user.type("Questioned recording", "trace")
+    user.type("Suspect recording", "custody")
+    user.type("Suspect speaker", "The suspect")
+    user.click("OK")
+    user.press("F5")
+    assert "Rank 1 of 24" in user.text()
+    assert "to run" not in user.text()
+    user.click("Write the case report…")
+    user.click("Write…")
+    user.give_files(tmp_path / "r.pdf")
+    text = " ".join(
+        " ".join(page.extract_text().split()) for page in pypdf.PdfReader(tmp_path / "r.pdf").pages
+    )
+    assert ("snr_db" in text, "cosine of two embeddings" in text, "VOCALISE" in text) == (
+        True,
+        True,
+        False,
+    )

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+import docx
 import pypdf
 import pytest
 from PySide6.QtCore import Qt
@@ -56,6 +57,8 @@ def test_the_report_judges_the_chosen_method_and_waits_for_a_conclusion(casework
     casework.menu("Edit", "Validation details")
     casework.tick(casework.front.methods, 1)
     casework.type("Document number", "VAL-7")
+    casework.type("Scope", "Telephone calls")
+    casework.type("Author", "The Validator")
     casework.type("Approver", "The Quality Manager")
     casework.type("Conclusion", "Fit for use.")
     casework.click("OK")
@@ -73,3 +76,11 @@ def test_the_report_judges_the_chosen_method_and_waits_for_a_conclusion(casework
     casework.session.edit(replace(casework.session.study, limits=(Limit("cllr", 0.01),)))
     text = first_page("stale.pdf")
     assert ("DRAFT" in text, "Fit for use." in text, "met 0 of 1" in text) == (True, False, True)
+
+
+def test_the_window_writes_word_too(casework, tmp_path):
+    casework.menu("File", "Write the validation report")
+    casework.choose("Format", "Word")
+    casework.click("Write…")
+    casework.give_files(tmp_path / "r.docx")
+    assert docx.Document(tmp_path / "r.docx").core_properties.title == "Validation report"

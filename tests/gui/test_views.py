@@ -137,9 +137,11 @@ def test_validation_variants_intervals_split_and_criteria(casework):
     casework.choose("Metric", "EER")
     casework.type("Upper limit", "0.5")
     casework.click("OK")
-    assert {row[8] for row in cells(view.table) if "normalised" not in row[1]} == {"not met"}
+    assert {row[5] for row in cells(view.table) if "normalised" not in row[5]} == {
+        "✗ not met: EER < 0.5%"
+    }
     casework.choose("Split by", "sex")
-    assert "at least 4 speakers" in cells(view.table)[21][3]
+    assert any("at least 4 speakers" in row[5] for row in cells(view.table) if row[0] == "male")
 
 
 def test_the_speakers_selection_is_shared_and_a_speaker_can_be_excluded(casework):

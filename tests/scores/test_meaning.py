@@ -38,7 +38,7 @@ def counts(found):
         ("a_2 a_1 oops\na_2 b_1 0.5\nb_2 b_1 1.5\nb_2 a_1 0.5\n", ["line 1", "oops"]),
         ("a_2 a_1\na_2 b_1 0.5\nb_2 b_1 1.5\nb_2 a_1 0.5\n", ["line 1", "2 cells"]),
         (MATRIX.replace("4", "x"), ["line 3, under b_2"]),
-        (MATRIX + "Total,3,5\n", ["Total", "Delete that row"]),
+        (MATRIX + "Total,3,5\n", ["Total", "summary=drop"]),
         (GOOD + "Total,,8,\n", ["line 6", "known name is missing"]),
         (GOOD.replace("different", "same"), ["only same-speaker", "Check the labels"]),
         (GOOD + "a_1,a_2,3,different\n", ["both labels", "line 2", "line 6", "Correct the labels"]),

@@ -93,7 +93,7 @@ def test_checks_notice_an_lr_beyond_the_validated_range(lab):
     newcomers = [f"N{number:02}x" for number in range(40)]
     lab.speakers += newcomers
     lab.known += [f"{name}_interview.wav" for name in newcomers]
-    lab.case_scores["alpha"] |= {("trace.wav", name): 0.0 for name in lab.known[24:]}
+    lab.case_scores["alpha"] |= {("trace.wav", name): 0.5 for name in lab.known[24:]}
     assert "LR inside the validated range" in attention(lab.checks(basis="plain"))
 
 

@@ -10,7 +10,7 @@ from tests.studies import FIXTURES, edit_record, record_in
 from workbench.core.errors import InputError
 from workbench.core.wording import lr_text
 from workbench.report.case.report import case_report
-from workbench.scores import guesses, roles, vocabulary
+from workbench.scores import guesses, proposing, vocabulary
 from workbench.scores.tables import reader as table_reader
 from workbench.scores.tables import shape
 from workbench.study.casework.case_result import compute_case
@@ -109,7 +109,7 @@ def test_a_new_cross_check_and_other_guesses_leave_an_old_study_verified(
     toy()
     for module, names in {
         shape: ("find_separator", "find_shape"),
-        roles: ("propose_roles", "matrix_columns"),
+        proposing: ("propose_roles", "matrix_columns"),
         guesses: ("_sides_are_swapped", "guess_speaker_field", "propose_columns"),
         vocabulary: ("is_matched_header",),
     }.items():

@@ -32,7 +32,7 @@ def ece_chart(rows: Sequence[ValidationRow]) -> Chart:
             ),
         ]
     neutral = cross_entropy(np.zeros(2), np.array([True, False]), np.ones(2))
-    layers.append(Line("LR = 1", PRIOR_LOG10_ODDS, neutral, "muted"))
+    layers.append(Line("LR = 1", PRIOR_LOG10_ODDS, neutral, "faded"))
     note = (
         "The LRs help wherever their curve is under that of LR = 1. The gap to PAV is calibration."
     )
@@ -67,7 +67,7 @@ def bayes_error_chart(rows: Sequence[ValidationRow]) -> Chart:
             Line(f"{name}, after PAV", PRIOR_LOG10_ODDS, best, series_colour(number), dashed=True),
         ]
     by_the_prior = 1 / (1 + 10 ** np.abs(PRIOR_LOG10_ODDS))
-    layers.append(Line("LR = 1", PRIOR_LOG10_ODDS, by_the_prior, "muted"))
+    layers.append(Line("LR = 1", PRIOR_LOG10_ODDS, by_the_prior, "faded"))
     note = "How often the more probable proposition is the wrong one, at each prior."
     keys = legend_keys([name for name, _ in series], "as they are", "after PAV")
     x, y = Axis("log10 prior odds"), Axis("Share of wrong decisions", "percent")

@@ -56,7 +56,7 @@ SERIES = 12
 # In grey, markers tell the series apart, and shapes the two classes of points.
 GREY = (
     dict.fromkeys(LIGHT, "#000000")
-    | {"paper": "#ffffff", "case": "#ffffff", "grid": "#e8e8e8", "faded": "#dddddd"}
+    | {"paper": "#ffffff", "case": "#ffffff", "grid": "#e8e8e8", "faded": "#c4c4c4"}
     | {"muted": "#666666", "different": "#999999"}
     | {f"series{number}": ("#000000", "#808080", "#404040")[number % 3] for number in range(SERIES)}
 )

@@ -119,7 +119,7 @@ def ticks(axis: Axis, span: Span, most: int) -> list[tuple[float, str]]:
     if axis.scale == "probit":
         found: list[tuple[float, str]] = []
         for share, at in zip(_PROBIT_TICKS, position(axis, np.array(_PROBIT_TICKS)), strict=True):
-            if low <= at <= high and (not found or at - found[-1][0] > (high - low) / most / 2):
+            if low <= at <= high and (not found or at - found[-1][0] > (high - low) / most / 1.2):
                 found.append((at, f"{100 * share:g}%"))
         return found
     if axis.scale == "log":

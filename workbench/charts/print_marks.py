@@ -55,7 +55,7 @@ class Marks:
             linewidth=1.3 * self._scale**0.5,
             linestyle="--" if layer.dashed else "-",
         )
-        if is_marked:
+        if is_marked and (layer.name or len(x) > 2):
             line.set(
                 marker=_SERIES_MARKERS[int(series)],
                 markersize=3.5,

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 FORMATS = ("png", "svg", "pdf", "csv")
 DPI = 300
 _PAGE_INCHES = 6.5
+_FEWEST_LINES_OF_ROOM = 10
 _SVG_AS_A_PAGE = b"""
 #set page(width: auto, height: auto, margin: 0pt)
 #image(bytes(sys.inputs.svg), format: "svg")
@@ -60,6 +61,8 @@ def render(chart: Chart, kind: str, style: Style | None = None, dpi: float = DPI
     if kind == "pdf":
         # Typst embeds any font as real text, and shapes scripts such as Thai. matplotlib cannot.
         svg = render(chart, "svg", style).decode()
+        # One missing character would take the font away from its whole line.
+        svg = svg.translate(dict.fromkeys(map(ord, fonts_for(chart.words())[1]), "□"))
         return typeset(_SVG_AS_A_PAGE, svg=svg)
     with (
         _drawing,
@@ -75,6 +78,28 @@ def render(chart: Chart, kind: str, style: Style | None = None, dpi: float = DPI
             output, format=kind, dpi=dpi, metadata={"Date": None} if kind == "svg" else None
         )
     return output.getvalue()
+
+
+def layout_warning(chart: Chart, style: Style) -> str:
+    """Say so if the legend and the notes leave the plot itself too little room."""
+    import matplotlib.style
+
+    with (
+        _drawing,
+        warnings.catch_warnings(),
+        matplotlib.style.context(["default", _settings(chart, style)]),
+    ):
+        warnings.simplefilter("ignore")
+        figure = _figure(chart, style)
+        figure.get_layout_engine().execute(figure)
+        room = figure.axes[0].get_position().size * style.inches * 72 / style.font_size
+        overflows = figure.get_tightbbox().height > 1.02 * style.inches[1]
+    if overflows or min(room) < _FEWEST_LINES_OF_ROOM:
+        return (
+            "The plot itself has too little room. Make the figure higher, or clear the title and "
+            "the note."
+        )
+    return ""
 
 
 def as_figure(chart: Chart) -> Any:
@@ -150,7 +175,16 @@ def _draw(axes: "Axes", placed: Placed, style: Style) -> None:
         figure.suptitle(textwrap.fill(chart.title, int(0.75 * letters)), fontweight="bold")
     if style.titled and chart.note:
         axes.set_xlabel(
-            "\n".join([axes.get_xlabel(), "", *textwrap.wrap(chart.note, int(0.8 * letters))])
+            "\n".join(
+                [
+                    axes.get_xlabel(),
+                    "",
+                    *textwrap.wrap(
+                        chart.note,
+                        max(int(0.8 * letters) - max(map(len, chart.y.names), default=0), 16),
+                    ),
+                ]
+            )
         )
     if any(isinstance(layer, Points) and layer.labels for layer in chart.layers):
         figure.get_layout_engine().execute(figure)

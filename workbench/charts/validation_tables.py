@@ -64,6 +64,7 @@ def validation_sheet(
         Column("Method", [_methods(line) for line in lines]),
         *count_columns(rows),
         metric_column("cllr", rows, intervals=intervals),
+        *pooled_column(rows),
         Column(
             "Acceptance",
             [text for text, _ in marks],
@@ -111,6 +112,16 @@ def metric_column(
     )
 
 
+def pooled_column(rows: Sequence[ValidationRow]) -> list[Column]:
+    values = [row.pooled_cllr for row in rows]
+    meaning = "The group's Cllr under one fit to all the groups, and not under a fit of its own."
+    return (
+        [Column("Cllr pooled", values, partial(decimal, decimals=3), meaning)]
+        if any(values)
+        else []
+    )
+
+
 def extreme_columns(rows: Sequence[ValidationRow]) -> list[Column]:
     def lrs(name: str) -> list[float | None]:
         logs = [row.value(name) for row in rows]
@@ -150,11 +161,14 @@ def grid_sheet(rows: Sequence[ValidationRow]) -> Sheet:
     questioned, known = (list(dict.fromkeys(pair[at] for pair in cells)) for at in (0, 1))
     lines = [[one, *(_grid_cell(cells.get((one, other))) for other in known)] for one in questioned]
     numbers = [
-        (*pair, *row.counts(), row.value("cllr"), row.value("eer")) for pair, row in cells.items()
+        (*pair, *row.counts(), row.value("cllr"), row.pooled_cllr, row.value("eer"))
+        for pair, row in cells.items()
     ]
     return replace(
         Sheet.of_text(("Questioned ↓  Known →", *known), lines),
-        numbers=Sheet.of_text(("Questioned", "Known", "SS", "DS", "Cllr", "EER"), numbers),
+        numbers=Sheet.of_text(
+            ("Questioned", "Known", "SS", "DS", "Cllr", "Cllr pooled", "EER"), numbers
+        ),
     )
 
 
@@ -168,6 +182,8 @@ def _grid_cell(row: ValidationRow | None) -> str:
         if row.value(metric) is None
         else f"{METRIC_NAMES[metric]} {metric_text(metric, row.value(metric))}"
     )
+    if row.pooled_cllr is not None:
+        value += f", pooled {decimal(row.pooled_cllr, 3)}"
     return f"{value} ({same:,} SS, {different:,} DS)"
 
 

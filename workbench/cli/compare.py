@@ -2,8 +2,10 @@ from pathlib import Path
 
 import click
 
-from workbench.cli import loading
-from workbench.cli.options import PATH, Choosing, Reading, basis_option, score_options
+from workbench.api import loading
+from workbench.api.choices import Choosing, Reading
+from workbench.api.values import difference_values
+from workbench.cli.options import PATH, basis_option, score_options
 from workbench.cli.output import print_json, progress_bar
 from workbench.core.errors import Undefined, attempt
 from workbench.study.data.scope import study_scope
@@ -64,11 +66,6 @@ def compare(
             "systems": [a.system, b.system],
             "method": method,
             "basis": a.basis,
-            "cllr": found.cllrs,
-            "difference": found.difference,
-            "interval": None if isinstance(found.interval, Undefined) else found.interval,
-            "comparisons": found.comparisons,
-            "speakers": found.speakers,
-            "sentence": found.text(),
+            **difference_values(found),
         }
     )

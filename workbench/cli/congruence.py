@@ -1,9 +1,12 @@
 import math
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
+from workbench.api import loading
+from workbench.api.choices import Choosing, Reading, notice
+from workbench.api.values import congruence_values
 from workbench.charts.congruence import (
     AGREEMENT_TITLES,
     Star,
@@ -13,9 +16,8 @@ from workbench.charts.congruence import (
     spearman_text,
 )
 from workbench.charts.printing import export
-from workbench.cli import loading
-from workbench.cli.options import PATH, Choosing, Reading, plot_option, score_options
-from workbench.cli.output import notice, print_json, print_table, progress_bar
+from workbench.cli.options import PATH, plot_option, score_options
+from workbench.cli.output import print_json, print_table, progress_bar
 from workbench.core.errors import UserError
 from workbench.core.wording import quoted, score_text
 from workbench.pages.case_points import axis_value, stars
@@ -67,7 +69,10 @@ def congruence(
     notice(*filter(None, [pairing.unpaired_text()]))
     if plot:
         notice(export(congruence_chart(found, marked), plot))
-    (_print_json if as_json else _print_tables)(found, marked)
+    if as_json:
+        print_json(congruence_values(found, marked))
+    else:
+        _print_tables(found, marked)
 
 
 def _star(study: Study, axes: tuple[Output, Output], text: str) -> Star:
@@ -76,36 +81,6 @@ def _star(study: Study, axes: tuple[Output, Output], text: str) -> Star:
         raise UserError(f"--point {text} is not two numbers X,Y.")
     x, y = (axis_value(study.inputs, *own) for own in zip(axes, values, strict=True))
     return Star(text, (x, y))
-
-
-def _print_json(found: analysis.Congruence, marked: list[Star]) -> None:
-    pairing = found.pairing
-    positions = [pairing.position(star.point, found.dividers) for star in marked]
-    print_json(
-        {
-            "axes": [output_name(axis) for axis in pairing.axes],
-            "units": [output_unit(pairing.scope.inputs, axis) for axis in pairing.axes],
-            "comparisons": found.comparisons,
-            "unpaired": [len(own) for own in pairing.unpaired],
-            "dividers": found.dividers,
-            "quadrants": asdict(found.quadrants)["counts"],
-            "agreement": {
-                "same": asdict(found.quadrants.same),
-                "different": asdict(found.quadrants.different),
-            },
-            "spearman": asdict(found.spearman),
-            "trend": found.trend and {"slope": found.trend[0], "intercept": found.trend[1]},
-            "points": [
-                {
-                    "label": star.label,
-                    "point": star.point,
-                    **asdict(position),
-                    "congruent": position.congruent,
-                }
-                for star, position in zip(marked, positions, strict=True)
-            ],
-        }
-    )
 
 
 def _print_tables(found: analysis.Congruence, marked: list[Star]) -> None:

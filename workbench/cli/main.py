@@ -5,6 +5,7 @@ import os
 import sys
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -36,6 +37,9 @@ _OPTIONS_THAT_SETTLE = {
     "suspect_speaker": "--recordings FILE, --speaker-field N or --suspect-speaker NAME",
     "matching": "--known-where COLUMN=VALUE, --questioned-where COLUMN=VALUE or --no-match",
     "unmatch": "--no-match",
+    "encoding": "--encoding NAME, such as cp850, cp1250 or cp1251",
+    "linked": "--recordings FILE, --speaker-field N or --answer linked=accept",
+    "recordings": "--questioned and --suspect",
     "case_scores": "--case FILE",
     "to_run": "--to-run FILE to list them",
     "normalising": "--to-run FILE to list them, or --basis plain",
@@ -50,6 +54,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
+        import_module("workbench.cli.output").show_notices()
         return getattr(import_module(f"workbench.cli.{_COMMANDS[cmd_name]}"), cmd_name)
 
 
@@ -76,6 +81,19 @@ def window(files: tuple[Path, ...], example: bool) -> None:
     sys.exit(start(list(files), example=example))
 
 
+def _answers_to(question: Any) -> str:
+    if question.words:
+        return (
+            f'--answer "{question.topic}={"<".join(question.words)}", with the words in your order'
+        )
+    if question.topic == "unlisted":
+        return "--unlisted-different"
+    return " or ".join(
+        f"--answer {question.topic}={answer} ({text[0].lower()}{text[1:]})"
+        for answer, text in question.options.items()
+    )
+
+
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     # The matrices here are small, and idle BLAS threads spin on cores that the window needs.
@@ -89,6 +107,10 @@ def main(arguments: list[str] | None = None) -> None:
         # Expanding wildcards on Windows would turn --highlight "S*" into file names.
         (commands if is_command else window).main(arguments, "workbench", windows_expand_args=False)
     except UserError as error:
-        option = _OPTIONS_THAT_SETTLE.get(error.setting)
+        option = (
+            _answers_to(error)
+            if error.setting == "answer"
+            else _OPTIONS_THAT_SETTLE.get(error.setting)
+        )
         click.echo(f"Error: {error}" + (f" Use {option}." if option else ""), err=True)
         sys.exit(2)

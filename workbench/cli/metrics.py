@@ -3,8 +3,9 @@ from pathlib import Path
 
 import click
 
-from workbench.cli import loading
-from workbench.cli.options import PATH, Choosing, Reading, score_options
+from workbench.api import loading
+from workbench.api.choices import Choosing, Reading
+from workbench.cli.options import PATH, score_options
 from workbench.cli.output import print_json, print_table
 from workbench.core.wording import decimal, percent
 from workbench.study.data.scope import study_scope

@@ -3,17 +3,17 @@
 import functools
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
 
+from workbench.api.choices import Choosing, Reading
 from workbench.core.errors import UserError
-from workbench.scores.source import SCALE_NAMES, Scale
+from workbench.scores.source import SCALE_NAMES, Answers
 from workbench.scores.tables.numbers import to_number
 from workbench.study.model.choices import BASES, Criterion
-from workbench.study.validation.splits import Split
 
 PATH = click.Path(path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -21,33 +21,6 @@ basis_option = click.option(
     "--basis", type=click.Choice(BASES), help="Cautious by default. A study brings its own."
 )
 plot_option = click.option("--plot", type=PATH, help="Write the plot as .png, .svg, .pdf or .csv.")
-
-
-@dataclass(frozen=True)
-class Reading:
-    key: Path | None
-    recordings: Path | None
-    speaker_field: int | None
-    speaker_pattern: str | None
-    scale: Scale | None
-    lower_is_same: bool | None
-    same_label: str | None
-    swap_sides: bool | None
-    column: tuple[str, ...]
-    sheet: str | None
-    recordings_sheet: str | None
-    split: str | None
-    different: Path | None
-    average_repeats: bool | None
-
-
-@dataclass(frozen=True)
-class Choosing:
-    system: tuple[str, ...]
-    where: tuple[Criterion, ...]
-    known_where: tuple[Criterion, ...]
-    questioned_where: tuple[Criterion, ...]
-    no_match: bool
 
 
 def _criteria(
@@ -68,6 +41,13 @@ def _criterion(text: str) -> Criterion:
     if not ends or not all(map(math.isfinite, ends)) or ends != sorted(ends):
         raise click.BadParameter(f"{wanted} is not a range LOW..HIGH.")
     return Criterion(column, (), low, high)
+
+
+def _answers(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> Answers:
+    if malformed := [text for text in texts if "=" not in text]:
+        raise click.BadParameter(f"{malformed[0]} is not TOPIC=ANSWER.")
+    pairs = (text.partition("=") for text in texts)
+    return tuple((topic.strip(), answer.strip()) for topic, _, answer in pairs)
 
 
 def _where(name: str, side: str) -> Callable:
@@ -104,6 +84,28 @@ _OPTIONS = (
     click.option(
         "--average-repeats", is_flag=True, default=None, help="Use a repeated pair's mean."
     ),
+    click.option(
+        "--encoding", metavar="NAME", help="For files that are not Unicode, such as cp1251."
+    ),
+    click.option(
+        "--unlisted-different",
+        is_flag=True,
+        default=None,
+        help="Pairs that the key lacks are different-speaker.",
+    ),
+    click.option(
+        "--embeddings",
+        is_flag=True,
+        default=None,
+        help="Each SCORES is a file or folder of embeddings.",
+    ),
+    click.option(
+        "--answer",
+        multiple=True,
+        metavar="TOPIC=ANSWER",
+        callback=_answers,
+        help="Answer a question that the import asked.",
+    ),
     _where("--where", "both sides"),
     _where("--known-where", "the known side"),
     _where("--questioned-where", "the questioned side"),
@@ -115,7 +117,16 @@ _OPTIONS = (
 
 
 def _require_inputs_to_survive(given: dict[str, Any]) -> None:
-    inputs = ("scores", "files", "case", "calibration", "key", "recordings", "different")
+    inputs = (
+        "scores",
+        "files",
+        "case",
+        "calibration",
+        "key",
+        "recordings",
+        "different",
+        "case_recordings",
+    )
     values = [given[name] for name in inputs if given.get(name)]
     paths = {
         Path(one).resolve()
@@ -138,8 +149,3 @@ def score_options(command: Callable[..., None]) -> Callable[..., None]:
         command(reading=reading, choosing=choosing, **given)
 
     return functools.reduce(lambda inner, option: option(inner), reversed(_OPTIONS), bundled)
-
-
-def split_option(text: str | None) -> Split | None:
-    """Read COLUMN, or COLUMN=A,B,C."""
-    return Split.of(*text.split("=", 1)) if text else None

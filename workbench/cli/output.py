@@ -1,6 +1,7 @@
 """Results go to standard output, as a table or as JSON. Everything else goes to standard error."""
 
 import json
+import logging
 import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,12 +10,18 @@ from contextlib import contextmanager
 import click
 import numpy as np
 
+from workbench.api.choices import NOTICES
 from workbench.core.progress import Progress, silent
 
 
-def notice(*lines: str) -> None:
-    for line in filter(None, lines):
-        click.echo(line, err=True)
+class _ToStandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(record.getMessage(), err=True)
+
+
+def show_notices() -> None:
+    NOTICES.handlers, NOTICES.propagate = [_ToStandardError()], False
+    NOTICES.setLevel(logging.INFO)
 
 
 def print_json(content: dict[str, object]) -> None:

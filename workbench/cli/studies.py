@@ -6,9 +6,10 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.lineup import named_case
-from workbench.cli.options import PATH, json_option, split_option
-from workbench.cli.output import notice, print_json, print_table, progress_bar
+from workbench.api.cases import named_case
+from workbench.api.choices import notice, split_of
+from workbench.cli.options import PATH, json_option
+from workbench.cli.output import print_json, print_table, progress_bar
 from workbench.core.errors import UserError
 from workbench.core.progress import part
 from workbench.report.case.report import case_report
@@ -74,7 +75,7 @@ def report(
         if validation:
             _show_places(document, [], real_names)
             content = validation_report(
-                document, split=split_option(by), naming=Naming(real_names), progress=step
+                document, split=split_of(by), naming=Naming(real_names), progress=step
             )
         elif own := named_case(document.study, case) if case else document.case:
             _show_places(document, cells_of(document.study, own, suspect or ""), real_names)

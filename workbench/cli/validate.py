@@ -1,30 +1,27 @@
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
+from workbench.api import loading
+from workbench.api.choices import Choosing, Reading, split_of
+from workbench.api.values import row_values
 from workbench.charts.validation_tables import folded, validation_sheet
-from workbench.cli import loading
-from workbench.cli.options import PATH, Choosing, Reading, score_options, split_option
+from workbench.cli.options import PATH, score_options
 from workbench.cli.output import print_json, print_table, progress_bar
 from workbench.core.errors import InputError, Undefined, UserError
 from workbench.pages.validation import about_row
 from workbench.scores.reader import Reader
 from workbench.scores.reading import read_source
 from workbench.scores.source import Meaning, Source
-from workbench.stats.metrics import Metrics
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.registry import method_of
 from workbench.study.model.choices import BASES, DEFAULT_BASIS, Basis
 from workbench.study.model.edits import without_system
-from workbench.study.model.names import limit_text
 from workbench.study.model.study import Study
-from workbench.study.validation.criteria import verdicts
 from workbench.study.validation.culprits import who_causes_errors
-from workbench.study.validation.table import Performance, ValidationRow, remarks, validation_table
-
-_WITH_INTERVALS = ("cllr", "cllr_min", "eer", "misleading_same", "misleading_different")
+from workbench.study.validation.table import Performance, remarks, validation_table
 
 
 @click.command()
@@ -63,14 +60,14 @@ def validate(
     bases = every_basis if as_json and not basis else (basis or DEFAULT_BASIS,)
     with progress_bar() as progress:
         rows = validation_table(
-            study, scope, bases=bases, variants=True, split=split_option(by), progress=progress
+            study, scope, bases=bases, variants=True, split=split_of(by), progress=progress
         )
     culprits = [text for system in study.system_names for text in who_causes_errors(scope, system)]
     if as_json:
         print_json(
             {
-                "rows": [_row_json(study, row) for row in rows if not row.output.is_score],
-                "as_given": [_row_json(study, row) for row in rows if row.output.is_score],
+                "rows": [row_values(study, row) for row in rows if not row.output.is_score],
+                "as_given": [row_values(study, row) for row in rows if row.output.is_score],
                 "who_causes_errors": culprits,
             }
         )
@@ -112,21 +109,3 @@ def _keyed(reader: Reader, source: Source, validation: Source) -> Source:
         if error.setting == "key":
             return source
     return keyed
-
-
-def _row_json(study: Study, row: ValidationRow) -> dict[str, object]:
-    return {
-        "system": row.output.system,
-        "method": row.output.key,
-        "group": row.group and row.group.name,
-        "questioned_group": row.group and row.group.questioned,
-        "known_group": row.group and row.group.known,
-        **{metric.name: row.value(metric.name) for metric in fields(Metrics)},
-        **dict(zip(("same_speaker", "different_speaker"), row.counts(), strict=True)),
-        "intervals": {metric: row.intervals.get(metric) for metric in _WITH_INTERVALS}
-        if row.intervals
-        else {},
-        "criteria": {limit_text(one.limit): one.met for one in verdicts(study.limits, [row])},
-        "reason": str(row.result) if isinstance(row.result, Undefined) else None,
-        "remarks": row.remarks,
-    }

@@ -57,6 +57,8 @@ _NEED_A_CASE = (
 )
 _NOT_IN_A_REVIEW = (
     "add_scores",
+    "add_embeddings",
+    "add_embeddings_folder",
     "add_recordings",
     "new_case",
     "add_case_scores",
@@ -127,6 +129,16 @@ class Menus:
         add("save_as", "Save &as…", studies.save_as, "Ctrl+Shift+S")
         menu.addSeparator()
         add("add_scores", "A&dd scores…", imports.ask_for_scores, "Ctrl+I")
+        add(
+            "add_embeddings",
+            "Add e&mbeddings from files…",
+            partial(imports.ask_for_embeddings, folder=False),
+        )
+        add(
+            "add_embeddings_folder",
+            "Add a fo&lder of embeddings…",
+            partial(imports.ask_for_embeddings, folder=True),
+        )
         add("add_recordings", "Add a recordings ta&ble…", imports.ask_for_recordings)
         add(
             "input_files",
@@ -206,6 +218,8 @@ class Menus:
         add("compute", "&Compute", session.compute, "F5")
         add("responses", "Resp&onses and conclusion…", self._commands.reports.respond)
         add("plain_basis", "Report the &plain LR", partial(session.edit_case, basis="plain"))
+        accept = add("accept_linked", "", partial(session.edit_case, accepts_linked=True))
+        menu.removeAction(accept)  # only the refusal that it answers offers this
         add("export_to_run", "E&xport comparisons to run…", self._commands.records.export_to_run)
         add("cancel", "&Stop the running work", session.worker.cancel, "Ctrl+.")
 

@@ -17,6 +17,10 @@ _REMEDIES = {
     "matching": _EDIT,
     "suspect_speaker": _EDIT,
     "case_scores": {"Add case scores…": "add_case_scores"},
+    "linked": {
+        "Add a recordings table…": "add_recordings",
+        "Each group is a different person": "accept_linked",
+    },
     "to_run": _TO_RUN,
     "normalising": _TO_RUN | _PLAIN,
     "basis": _PLAIN,

@@ -13,7 +13,7 @@ from workbench.study.casework.case_scores import cell_scores
 from workbench.study.casework.cohort import Candidate, candidates, mismatches
 from workbench.study.casework.matching import WHOSE, match, scope_of
 from workbench.study.data.dataset import dataset_of
-from workbench.study.data.scope import Scope
+from workbench.study.data.scope import Scope, lost_to_blanks
 from workbench.study.data.sets import sets_of, system_metrics
 from workbench.study.model.case import Case
 from workbench.study.model.choices import SIDES, Conditions
@@ -85,7 +85,7 @@ def condition_counts(study: Study, case: Case | None, progress: Progress) -> Con
     matching = match(study, case) if case else None
     lacking = matching.lacking if matching else ()
     warnings = [f"The {WHOSE[side]} has no {column}." for side, column in lacking]
-    warning = " ".join([*warnings, *(matching.warnings if matching else ())])
+    warning = " ".join([*warnings, *(matching.warnings if matching else [lost_to_blanks(scope)])])
     try:
         tested = sets_of(scope, (case and case.system) or study.system_names[0]).tested
         tested.require_names("there are no conditions")

@@ -2,6 +2,7 @@
 
 import json
 
+from workbench.charts.fonts import fonts_for
 from workbench.charts.printing import Style, render, typeset
 from workbench.core.progress import Progress, steps
 from workbench.core.shipped import shipped
@@ -15,6 +16,7 @@ def pdf_bytes(report: Report, progress: Progress) -> bytes:
         "letterhead": vars(head) | {"logo": list(head.logo.data) if head.logo else None},
     }
     text = json.dumps(content, ensure_ascii=False)
+    text = text.translate(dict.fromkeys(map(ord, fonts_for(text)[1]), "□"))
     return typeset(shipped("resources/report.typ").read_bytes(), report=text)
 
 

@@ -17,7 +17,7 @@ from workbench.core.wording import counted, percent, score_text
 from workbench.report import explanations
 from workbench.report.blocks import Block, Facts, Figure, Heading, Paragraph, Table
 from workbench.report.names.pseudonyms import Pseudonyms
-from workbench.study.data.scope import Scope
+from workbench.study.data.scope import Scope, lost_to_blanks
 from workbench.study.data.sets import sets_of, system_metrics
 from workbench.study.example.study import NOTICE, uses_example
 from workbench.study.importing.plan import imports_of
@@ -38,7 +38,7 @@ def subtitle() -> str:
     return f"Written on {today:%Y-%m-%d} with {PRODUCT} {__version__}"
 
 
-def notice(document: Document, *more: str) -> str:
+def page_notice(document: Document, *more: str) -> str:
     notices = [*more]
     if document.alterations():
         notices.append("The study file was changed outside the program")
@@ -63,6 +63,8 @@ def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Bloc
             ("Known side", names.text(criteria_text(scope.conditions.known))),
         )
     )
+    if lost := lost_to_blanks(scope):
+        yield Paragraph(lost)
     rows, reasons = [], []
     for system in study.systems:
         metrics = attempt(system_metrics, scope, system.name)

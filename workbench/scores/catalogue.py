@@ -97,8 +97,8 @@ def build_catalogue(tables: Sequence[ScoreTable], recordings: Recordings | None)
             column = next((held for held in columns if same_column(held, column)), column)
             values = [by_name.get(name, "") for name in table.rows.names]
             _fill(columns.setdefault(column, [""] * len(names)), own, values)
-        for marks, side in ((questioned, table.rows.questioned), (known, table.rows.known)):
-            marks[np.array(own)[np.bincount(side, minlength=len(own)) > 0]] = True
+        for marks, side in zip((questioned, known), table.sides(), strict=True):
+            marks[np.array(own)[side]] = True
         scored[own] = True
     speaker = Coded.of(speakers)
     coded = {column: _one_spelling_each(values) for column, values in columns.items()}
@@ -109,6 +109,8 @@ def build_catalogue(tables: Sequence[ScoreTable], recordings: Recordings | None)
         coded.setdefault(SPEAKER, speaker)
     # An all-against-all matrix has every recording on both sides, whatever its role.
     can_be_foil = np.where(scored, known & ~(questioned & questioned_by_role), ~questioned_by_role)
+    if recordings:
+        can_be_foil[listed] &= scored[listed] | ~recordings.background
     return Catalogue(
         names=names,
         numbers=numbers,

@@ -8,11 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.errors import InputError
-from workbench.core.wording import listed, quoted
+from workbench.core.wording import listed
 from workbench.scores import vocabulary
+from workbench.scores.doubts.questions import ORDER, Settling
+from workbench.scores.doubts.truth import further_labels
 from workbench.scores.labels import labelled_also, read_labels
+from workbench.scores.listeners import listeners_scores
 from workbench.scores.roles import Roles, columns_with, score_columns, side_columns
-from workbench.scores.rows import SAME, UNLABELLED, Rows
+from workbench.scores.rows import UNLABELLED, Rows
 from workbench.scores.source import MatrixColumns
 from workbench.scores.tables.files import require_count
 from workbench.scores.tables.numbers import parse_numbers
@@ -20,7 +23,6 @@ from workbench.scores.tables.table import Table
 from workbench.scores.tables.text import BLANK, Coded, as_text
 from workbench.scores.vocabulary import (
     CONDITION,
-    CONFIDENCE,
     JUDGEMENT,
     KNOWN,
     KNOWN_SPEAKER,
@@ -44,12 +46,6 @@ def matrix_rows(table: Table, matrix: MatrixColumns) -> Rows:
         if not table.header[at]:
             raise InputError(f"{table.name}: column {at + 1} has scores but no name. Give it one.")
     names = Coded.of([*row_names.texts(), *map(table.title, columns)])
-    for name in names.values:
-        if vocabulary.header_word(name) in vocabulary.TOTALS:
-            raise InputError(
-                f"{table.name}: {quoted(name)} looks like a sum of scores, not a recording. "
-                "Delete that row or column."
-            )
     score = parse_numbers(
         as_text(*(table.columns[at] for at in columns)),
         lambda cell: f"{table.place(cell % height)}, under {table.title(columns[cell // height])}",
@@ -64,13 +60,16 @@ def matrix_rows(table: Table, matrix: MatrixColumns) -> Rows:
         line=np.tile(table.lines, width),
         read=len(score),
         left_out=_skipped(table),
+        is_matrix=True,
     )
     if notes := [table.title(at) for at in matrix.notes]:
-        return rows.listing(f"Left out, as they hold no number: the columns {listed(notes)}.")
+        return rows.listing(f"Left out, as they hold no score: the columns {listed(notes)}.")
     return rows
 
 
-def table_rows(table: Table, roles: Roles, score_column: int | None, same_label: str) -> Rows:
+def table_rows(
+    table: Table, roles: Roles, score_column: int | None, same_label: str, settling: Settling
+) -> Rows:
     """Read one comparison a row. A key has no scores, and gets zeros."""
     count = len(table.lines)
     require_count(table.name, count)
@@ -82,13 +81,15 @@ def table_rows(table: Table, roles: Roles, score_column: int | None, same_label:
         _require_names(table, codes, f"{side} name")
     label = np.full(count, UNLABELLED, np.int8)
     if LABEL in roles:
-        label = read_labels(table, roles.index(LABEL), same_label)
+        at = roles.index(LABEL)
+        unwanted = settling.settle("third-label", lambda: further_labels(table, at, same_label))
+        label = read_labels(table, at, same_label, unwanted)
     rows = Rows(
         origin=table.name,
         names=names.values,
         questioned=sides[QUESTIONED],
         known=sides[KNOWN],
-        score=_scores(table, roles, score_column),
+        score=_scores(table, roles, score_column, same_label, settling),
         label=label,
         line=table.lines,
         read=count,
@@ -125,21 +126,14 @@ def _joined_cells(table: Table, columns: list[int]) -> pa.ChunkedArray:
     return pc.binary_join_element_wise(*cells, ":")
 
 
-def _scores(table: Table, roles: Roles, score_column: int | None) -> FloatArray:
+def _scores(
+    table: Table, roles: Roles, score_column: int | None, same_label: str, settling: Settling
+) -> FloatArray:
     if score_column is not None:
         return parse_numbers(as_text(table.columns[score_column]), table.place)
-    if JUDGEMENT not in roles or CONFIDENCE not in roles:
-        return np.zeros(len(table.lines))
-    confidence = parse_numbers(as_text(table.columns[roles.index(CONFIDENCE)]), table.place)
-    if np.any(negative := confidence < 0):
-        raise InputError(
-            f"{table.place(int(np.argmax(negative)))}: a confidence cannot be negative. "
-            "If this column is signed already, make it the score."
-        )
-    judgement = read_labels(table, roles.index(JUDGEMENT))
-    return np.where(
-        judgement == UNLABELLED, np.nan, np.where(judgement == SAME, 1, -1) * confidence
-    )
+    if JUDGEMENT in roles:
+        return listeners_scores(table, roles, same_label, settling.answers.get(ORDER, ""))
+    return np.zeros(len(table.lines))
 
 
 def _per_name(rows: Rows, recordings: IntArray, cells: Coded) -> tuple[dict[str, str], IntArray]:

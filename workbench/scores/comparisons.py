@@ -74,11 +74,14 @@ class Comparisons:
     def where(self, wanted: BoolArray) -> "Comparisons":
         return self if wanted.all() else self.take(wanted)
 
-    def between(self, questioned: BoolArray, known: BoolArray) -> "Comparisons":
+    def between(
+        self, questioned: BoolArray, known: BoolArray, *, once: bool = False
+    ) -> "Comparisons":
         """Keep the comparisons whose recordings are marked for their side."""
-        if not self.named or (questioned.all() and known.all()):
-            return self
-        return self.where(questioned[self.questioned] & known[self.known])
+        kept = self
+        if self.named and not (questioned.all() and known.all()):
+            kept = self.where(questioned[self.questioned] & known[self.known])
+        return kept.once() if once else kept
 
     def with_values(self, values: FloatArray) -> "Comparisons":
         return replace(self, values=np.atleast_2d(values))

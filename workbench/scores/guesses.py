@@ -10,7 +10,8 @@ from functools import partial
 
 import numpy as np
 
-from workbench.scores import roles, vocabulary
+from workbench.scores import vocabulary
+from workbench.scores.proposing import matrix_columns, propose_roles, rows_are_known
 from workbench.scores.recordings import Recordings, propose_columns
 from workbench.scores.roles import Roles
 from workbench.scores.rows import Rows
@@ -47,8 +48,8 @@ def present_guesses() -> Guesses:
             separator=shape.find_separator,
             shape=shape.find_shape,
         ),
-        key_roles=partial(roles.propose_roles, key=True),
-        matrix_columns=roles.matrix_columns,
+        key_roles=partial(propose_roles, key=True),
+        matrix_columns=matrix_columns,
         sides_swapped=_sides_are_swapped,
         speaker_field=guess_speaker_field,
         recordings_columns=propose_columns,
@@ -59,7 +60,7 @@ def present_guesses() -> Guesses:
 
 def _sides_are_swapped(rows: Rows, table: Table, recordings: Recordings | None) -> bool:
     if recordings is None or not recordings.side.any():
-        return roles.rows_are_known(table)
+        return rows_are_known(table)
     row = recordings.join(rows.names).row
     side = np.where(row >= 0, recordings.side[row], 0)
     return bool(side[rows.questioned].mean() < side[rows.known].mean())

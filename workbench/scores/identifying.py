@@ -48,7 +48,10 @@ def condition_columns(catalogue: Catalogue, matched: Collection[str]) -> list[st
 
 def _names_things(catalogue: Catalogue, column: str) -> bool:
     cells, words = catalogue.columns[column], _words(column)
-    if _PERSON_WORD.search(words):
+    speakers = {
+        name.casefold() for name in catalogue.speaker.values if len(name) > 3 and not name.isdigit()
+    }
+    if _PERSON_WORD.search(words) or any(value.casefold() in speakers for value in cells.values):
         return True
     if _MEASURE_WORD.search(words) and all(measure_in(value) for value in cells.values):
         return False

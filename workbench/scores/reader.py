@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from workbench.core.memory import Memory
+from workbench.scores.doubts.questions import Settling
+from workbench.scores.embeddings.packing import overview
 from workbench.scores.guesses import Guesses, present_guesses
 from workbench.scores.recordings import Recordings, read_recordings
 from workbench.scores.source import RecordingsSource, Source
@@ -27,10 +29,16 @@ class Reader:
     def table(self, source: Source, file: InputFile | None = None) -> Table:
         """Return the table of the source's score file, or of another of its score files."""
         file = file or source.file
-        return self.tables.read(file, source.sheet, source.resolved_for(file).layout)
+        if source.holds_embeddings:
+            return overview(file)
+        return self.tables.read(
+            file, source.sheet, source.resolved_for(file).layout, encoding=source.encoding
+        )
 
     def recordings_table(self, source: RecordingsSource) -> Table:
-        return self.tables.read(source.file, source.sheet, source.layout, expect_header=True)
+        return self.tables.read(
+            source.file, source.sheet, source.layout, encoding=source.encoding, expect_header=True
+        )
 
     def with_columns(self, source: RecordingsSource) -> RecordingsSource:
         """Fill in the layout, and the columns that the user has not chosen."""
@@ -45,9 +53,18 @@ class Reader:
         )
 
     def recordings(self, source: RecordingsSource) -> Recordings:
-        found = self._recordings.recall(
-            source,
-            lambda: read_recordings(self.recordings_table(source), self.with_columns(source)),
-        )
+        def read() -> Recordings:
+            table = self.recordings_table(source)
+            is_new = self.guesses.asks and source.layout != table.layout
+            settling = Settling(
+                table.name,
+                source.answers,
+                () if is_new else source.outcomes,
+                is_new=is_new,
+                of_table=True,
+            )
+            return read_recordings(table, self.with_columns(source), settling)
+
+        found = self._recordings.recall(source, read)
         self._recordings.also_under(found.source, found)
         return found

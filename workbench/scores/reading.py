@@ -1,48 +1,62 @@
 """One Source in, clean rows out: the steps from table to comparisons, in order."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from workbench.core.errors import InputError
-from workbench.core.wording import counted, listed, quoted
+from workbench.core.wording import counted, listed, quoted, score_text
 from workbench.scores import roles as column
+from workbench.scores.accounting import how_it_was_decoded, with_what_is_what
 from workbench.scores.columns import matrix_rows, table_rows
+from workbench.scores.doubts.codes import error_codes
+from workbench.scores.doubts.questions import Doubt, Option, Settling
+from workbench.scores.doubts.summaries import summaries
+from workbench.scores.doubts.truth import decisions, speakers_as_names, with_a_recording_a_side
 from workbench.scores.labels import labelled_also, labelled_by_key
+from workbench.scores.proposing import propose_roles
 from workbench.scores.reader import Reader
 from workbench.scores.recordings import Recordings
 from workbench.scores.repeats import panel_means, with_axes_alike, with_other_half, without_repeats
 from workbench.scores.roles import MATRIX_ROLES, Roles
-from workbench.scores.rows import DIFFERENT, SAME, Rows, joined
+from workbench.scores.rows import DIFFERENT, SAME, UNLABELLED, UNWANTED, Rows, joined
 from workbench.scores.source import Meaning, Resolved, Source
 from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.table import Table
 from workbench.scores.tables.text import Coded
-from workbench.scores.vocabulary import CONDITION, IGNORE, LISTENER, SPLIT, header_word
+from workbench.scores.vocabulary import CONDITION, IGNORE, LABEL, LISTENER, SPLIT, header_word
 from workbench.stats.arrays import FloatArray, IntArray, run_starts
 from workbench.stats.metrics import LN_10
 
+# Systems write the largest number that they have for infinity. Sums of those would overflow.
+_AS_GOOD_AS_INFINITE = 1e307
+
 
 def read_source(
-    reader: Reader, source: Source, meaning: Meaning, recordings: Recordings | None
+    reader: Reader,
+    source: Source,
+    meaning: Meaning,
+    recordings: Recordings | None,
+    *,
+    for_case: bool = False,
+    asking: bool = True,
 ) -> tuple[Rows, Source]:
-    """Return the rows, and the source with the outcome of each guess that was made."""
-    source = replace(source, roles=source.roles or column.propose_roles(reader.table(source)))
-    pieces, resolved = [], []
-    key = None
-    if source.key:
-        key, found = _read_key(reader, source.key, source)
-        resolved.append(found)
-    for file in filter(None, (source.file, source.different)):
-        rows, found = _read_file(reader, file, source, meaning, recordings, key)
-        pieces.append(rows)
-        resolved.append(found)
+    """Return the rows, and the source with the outcome of each guess that was made.
+
+    Without `asking`, the rows are only good for a first look.
+    """
+    source = replace(source, roles=source.roles or propose_roles(reader.table(source)))
+    reading = _Reading(reader, source, meaning, recordings, for_case, asking)
+    pieces = [reading.read_file(file) for file in filter(None, (source.file, source.different))]
     if source.different:
         pieces = [
             labelled_also(piece, np.full(len(piece), label), "the file that they are in")
             for piece, label in zip(pieces, (SAME, DIFFERENT), strict=True)
         ]
-    return combined(pieces, source.average_repeats), replace(source, resolved=tuple(resolved))
+    return combined(pieces, source.average_repeats), replace(
+        source, resolved=tuple(reading.resolved)
+    )
 
 
 def combined(pieces: list[Rows], average_repeats: bool) -> Rows:
@@ -69,74 +83,182 @@ def held_value(value: float, meaning: Meaning) -> float:
     return held
 
 
-def _read_file(
-    reader: Reader,
-    file: InputFile,
-    source: Source,
-    meaning: Meaning,
-    recordings: Recordings | None,
-    key: Rows | None,
-) -> tuple[Rows, Resolved]:
-    table, roles, stored = reader.table(source, file), source.roles, source.resolved_for(file)
-    if roles != MATRIX_ROLES and len(roles) != len(table.columns):
-        raise InputError(
-            f"{file.name} has {counted(len(table.columns), 'column')}, and {source.file.name} has "
-            f"{len(roles)}. Save both in the same layout."
-        )
-    column.require_complete(table, roles)
-    if stored.layout != table.layout:
-        stored = Resolved(file.sha256)
-    matrix = score_column = None
-    if roles == MATRIX_ROLES:
-        matrix = stored.matrix or reader.guesses.matrix_columns(table)
-        rows = with_axes_alike(matrix_rows(table, matrix))
-    else:
-        table, score_column, elsewhere = _part(table, roles, source.part)
-        rows = table_rows(table, roles, score_column, source.same_label)
-        rows = replace(rows, read=rows.read + elsewhere).counting(
-            "rows of other systems", elsewhere
-        )
-        rows = _with_scale_note(rows, table, score_column, meaning)
+class _Reading:
+    """One source's files on their way to rows. `resolved` gathers what was settled about each."""
 
-    swapped = bool(source.swap_sides)
-    # Only a header over each side says for certain which side is which.
-    if source.swap_sides is None and rows.names and (matrix or table.header is None):
-        if stored.swapped is None:
-            swapped = reader.guesses.sides_swapped(rows, table, recordings)
+    def __init__(
+        self,
+        reader: Reader,
+        source: Source,
+        meaning: Meaning,
+        recordings: Recordings | None,
+        for_case: bool,
+        asking: bool,
+    ) -> None:
+        self._reader, self._source, self._meaning, self._recordings = (
+            reader,
+            source,
+            meaning,
+            recordings,
+        )
+        self._for_case, self._asking = for_case, asking and reader.guesses.asks
+        self.resolved: list[Resolved] = []
+        self._key = self._read_key(source.key) if source.key else None
+
+    def _stored(self, file: InputFile, table: Table) -> tuple[Resolved, Settling]:
+        stored = self._source.resolved_for(file)
+        if stored.layout != table.layout:
+            stored = Resolved(file.sha256)
+        settling = Settling(
+            file.name,
+            self._source.answers,
+            stored.outcomes,
+            is_new=self._asking and stored.layout is None,
+        )
+        settling.unsettled += [f"{file.name}: {doubt}" for doubt in table.doubts]
+        return stored, settling
+
+    def _read_key(self, file: InputFile) -> Rows:
+        source = self._source
+        table = self._reader.tables.read(
+            file, layout=source.resolved_for(file).layout, encoding=source.encoding
+        )
+        stored, settling = self._stored(file, table)
+        roles = stored.key_roles or self._reader.guesses.key_roles(table)
+        column.require_complete(table, roles, key=True)
+        key = table_rows(table, roles, None, source.same_label, settling)
+        if LABEL not in roles:
+            key = replace(key, label=np.full(len(key), SAME, np.int8))
+        self.resolved.append(
+            Resolved(
+                file.sha256,
+                table.layout,
+                key_roles=roles,
+                swapped=False,
+                outcomes=settling.outcomes,
+            )
+        )
+        return replace(
+            key, doubts=tuple(settling.unsettled), notes=tuple(how_it_was_decoded(table))
+        )
+
+    def read_file(self, file: InputFile) -> Rows:
+        source, roles = self._source, self._source.roles
+        table = self._reader.table(source, file)
+        if roles != MATRIX_ROLES and len(roles) != len(table.columns):
+            raise InputError(
+                f"{file.name} has {counted(len(table.columns), 'column')}, and "
+                f"{source.file.name} has {len(roles)}. Save both in the same layout."
+            )
+        column.require_complete(table, roles)
+        stored, settling = self._stored(file, table)
+        matrix = score_column = None
+        if roles == MATRIX_ROLES:
+            matrix = stored.matrix or self._reader.guesses.matrix_columns(table)
+            rows = with_axes_alike(matrix_rows(table, matrix))
         else:
-            swapped = stored.swapped
-        if swapped:
-            rows = rows.noting("The sides are swapped, going by the recordings' roles.")
-    if key is not None:
-        rows = labelled_by_key(rows, key)
-    rows = _with_usable_scores(rows.swapped() if swapped else rows, meaning)
-    if rows.names:
-        rows = rows.without(rows.questioned == rows.known, "recordings against themselves")
-    if not len(rows):
-        raise InputError(f"{file.name} has no score that can be used. Export it again.")
-    if rows.names:
-        rows = _one_row_a_pair(rows, table, source, score_column)
-    return rows, Resolved(file.sha256, table.layout, matrix=matrix, swapped=swapped)
+            table, score_column, elsewhere = _part(table, roles, source.part)
+            rows = table_rows(table, roles, score_column, source.same_label, settling)
+            rows = replace(rows, read=rows.read + elsewhere).counting(
+                "rows of other systems", elsewhere
+            )
+            rows = _with_scale_note(rows, table, score_column, self._meaning)
+        rows = self._without_clutter(rows, settling)
+        rows, swapped = self._sides(rows, table, stored)
+        rows = self._labelled(rows, table, settling)
+        rows = _with_usable_scores(rows.swapped() if swapped else rows, self._meaning)
+        if rows.names:
+            if not self._for_case and settling.settle(
+                "diagonal", lambda: speakers_as_names(rows, self._meaning, self._recordings)
+            ):
+                rows = with_a_recording_a_side(rows)
+            rows = rows.without(rows.questioned == rows.known, "recordings against themselves")
+        if not len(rows):
+            raise InputError(f"{file.name} has no score that can be used. Export it again.")
+        rows = with_what_is_what(rows, table, roles, score_column, swapped)
+        if rows.names:
+            rows = _one_row_a_pair(rows, table, source, score_column, settling)
+        self.resolved.append(
+            Resolved(
+                file.sha256,
+                table.layout,
+                matrix=matrix,
+                swapped=swapped,
+                outcomes=settling.outcomes,
+            )
+        )
+        return replace(rows, doubts=(*rows.doubts, *settling.unsettled))
+
+    def _without_clutter(self, rows: Rows, settling: Settling) -> Rows:
+        rows = rows.without(rows.label == UNWANTED, "rows with a third label")
+        if names := settling.settle("summary", lambda: summaries(rows, self._recordings)):
+            rows = rows.without_names(names, "cells that sum up others").listing(
+                f"Taken for summaries: {listed(names, 10)}."
+            )
+        if codes := settling.settle("extreme", lambda: error_codes(rows, self._meaning)):
+            rows = rows.without(
+                np.isin(rows.score, list(map(float, codes))),
+                f"error codes, {listed([score_text(float(code)) for code in codes])}",
+            )
+        return rows
+
+    def _sides(self, rows: Rows, table: Table, stored: Resolved) -> tuple[Rows, bool]:
+        # Only a header over each side says for certain which side is which.
+        if (
+            self._source.swap_sides is not None
+            or not rows.names
+            or (table.header and self._source.roles != MATRIX_ROLES)
+        ):
+            return rows, bool(self._source.swap_sides)
+        swapped = stored.swapped
+        if swapped is None:
+            swapped = self._reader.guesses.sides_swapped(rows, table, self._recordings)
+        return (
+            rows.noting("The sides are swapped, going by the recordings' roles.")
+            if swapped
+            else rows
+        ), swapped
+
+    def _labelled(self, rows: Rows, table: Table, settling: Settling) -> Rows:
+        meaning, roles = self._meaning, self._source.roles
+        has_speakers = bool(
+            rows.names
+            and (
+                self._recordings
+                or rows.speakers
+                or meaning.speaker_field
+                or meaning.speaker_pattern
+            )
+        )
+        if LABEL in roles:
+            elsewhere = has_speakers or self._for_case or self._key is not None
+            doubt = partial(decisions, rows, table, roles.index(LABEL), has_other_labels=elsewhere)
+            for title in settling.settle("labels", doubt):
+                rows = replace(rows, label=np.full(len(rows), UNLABELLED, np.int8))
+                rows = rows.noting(f"{quoted(title)} is ignored, as the system's own decisions.")
+        if self._key is None:
+            return rows
+        rows = labelled_by_key(rows, self._key, settling, has_speakers=has_speakers)
+        return replace(rows, doubts=self._key.doubts).noting(*self._key.notes)
 
 
-def _one_row_a_pair(rows: Rows, table: Table, source: Source, score_column: int | None) -> Rows:
+def _one_row_a_pair(
+    rows: Rows, table: Table, source: Source, score_column: int | None, settling: Settling
+) -> Rows:
     roles = source.roles
-    if roles != MATRIX_ROLES and score_column is None:
+    is_panel = roles != MATRIX_ROLES and score_column is None
+    if LISTENER in roles and not is_panel:
+        dropped = Doubt(
+            "different listeners' equal answers count once.", "", {"mean": Option("", ("mean",))}
+        )
+        is_panel = bool(settling.settle("listeners", lambda: dropped))
+    if is_panel:
         listener = _codes(table, roles.index(LISTENER), rows) if LISTENER in roles else None
         return panel_means(rows, listener)
     rows = without_repeats(
         rows, source.average_repeats, lambda repeats: _telling_column(table, roles, repeats)
     )
     return with_other_half(rows) if roles == MATRIX_ROLES else rows
-
-
-def _read_key(reader: Reader, file: InputFile, source: Source) -> tuple[Rows, Resolved]:
-    stored = source.resolved_for(file)
-    table = reader.tables.read(file, layout=stored.layout)
-    roles = stored.key_roles or reader.guesses.key_roles(table)
-    column.require_complete(table, roles, key=True)
-    resolved = Resolved(file.sha256, table.layout, key_roles=roles, swapped=False)
-    return table_rows(table, roles, None, source.same_label), resolved
 
 
 def _part(table: Table, roles: Roles, part: str) -> tuple[Table, int | None, int]:
@@ -177,7 +299,10 @@ def _with_usable_scores(rows: Rows, meaning: Meaning) -> Rows:
     if empty.any():
         where = rows.describe(np.flatnonzero(empty), 10)
         rows = rows.without(empty, "empty or NaN scores").listing(f"No score at {where}.")
-    return replace(rows, score=held_values(rows.score, meaning))
+    held = held_values(rows.score, meaning)
+    if len(held) and max(held.max(), -held.min()) > _AS_GOOD_AS_INFINITE:
+        held = np.where(np.abs(held) > _AS_GOOD_AS_INFINITE, np.copysign(np.inf, held), held)
+    return replace(rows, score=held)
 
 
 def _codes(table: Table, at: int, rows: Rows) -> IntArray:

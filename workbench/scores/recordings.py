@@ -1,19 +1,23 @@
 """The recordings table: who speaks in each recording, and under what conditions."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import compress
 
 import numpy as np
 
 from workbench.core.errors import InputError
 from workbench.core.wording import counted, listed, quoted
 from workbench.scores import vocabulary
+from workbench.scores.accounting import how_it_was_decoded
+from workbench.scores.doubts.questions import Settling
+from workbench.scores.doubts.spellings import other_spellings, respelt, sex_spellings
 from workbench.scores.joining import Join, NameIndex
 from workbench.scores.source import RecordingsSource
 from workbench.scores.tables.table import Table
 from workbench.scores.tables.text import Coded, fold
 from workbench.scores.vocabulary import KNOWN, QUESTIONED, header_word
-from workbench.stats.arrays import IntArray
+from workbench.stats.arrays import BoolArray, IntArray
 
 _NOBODY = ("?", "-", "unknown")
 
@@ -28,6 +32,7 @@ class Recordings:
     columns: dict[str, list[str]]
     side: IntArray
     notes: tuple[str, ...]
+    doubts: tuple[str, ...]
 
     @property
     def origin(self) -> str:
@@ -39,6 +44,22 @@ class Recordings:
 
     def join(self, names: list[str]) -> Join:
         return self._index.join(names)
+
+    @cached_property
+    def background(self) -> BoolArray:
+        """Mark the recordings of the speakers whom a system was trained on."""
+        roles = next(
+            (cells for title, cells in self.columns.items() if header_word(title) == "role"),
+            [""] * len(self.names),
+        )
+        marked = [header_word(role) == "background" for role in roles]
+        people = {speaker.casefold() for speaker in compress(self.speakers, marked)} - {""}
+        return np.array(
+            [
+                own or speaker.casefold() in people
+                for own, speaker in zip(marked, self.speakers, strict=True)
+            ]
+        )
 
 
 def propose_columns(table: Table) -> tuple[int, int]:
@@ -53,7 +74,7 @@ def propose_columns(table: Table) -> tuple[int, int]:
     return recording, speaker
 
 
-def read_recordings(table: Table, source: RecordingsSource) -> Recordings:
+def read_recordings(table: Table, source: RecordingsSource, settling: Settling) -> Recordings:
     """`source` has its layout and its columns filled in."""
     titles = [table.title(at) for at in range(len(table.columns))]
     name_at, speaker_at = source.recording_column, source.speaker_column
@@ -81,12 +102,29 @@ def read_recordings(table: Table, source: RecordingsSource) -> Recordings:
     columns = {
         title: cells[at] for at, title in enumerate(titles) if at not in (name_at, speaker_at)
     }
+    for topic, find in (("sexes", sex_spellings), ("spellings", other_spellings)):
+        if merges := settling.settle(topic, partial(find, columns)):
+            columns = respelt(columns, merges)
+            notes.append(
+                f"Several spellings of {listed(list(dict.fromkeys(map(quoted, merges[2::3]))))} "
+                "count as one."
+            )
+    notes += how_it_was_decoded(table)
     roles = next((cells for title, cells in columns.items() if header_word(title) == "role"), None)
     side = np.zeros(len(rows), dtype=np.int8)
     if roles:
         coded, sign = Coded.of(roles), {QUESTIONED: 1, KNOWN: -1}
         side = coded.lookup([sign.get(vocabulary.role_of(r) or "", 0) for r in coded.values], 0)
-    return Recordings(source, cells[name_at], speakers, columns, side, tuple(notes))
+    doubts = (*settling.unsettled, *(f"{table.name}: {doubt}" for doubt in table.doubts))
+    return Recordings(
+        replace(source, outcomes=settling.outcomes),
+        cells[name_at],
+        speakers,
+        columns,
+        side,
+        tuple(notes),
+        doubts,
+    )
 
 
 def _distinct_rows(table: Table, cells: list[list[str]], name_at: int) -> list[int]:

@@ -49,7 +49,8 @@ def panel_means(rows: Rows, listener: IntArray | None) -> Rows:
     rows = rows.without(again & ~run_starts(rows.score), "identical repeats")
     means = _means(rows)
     return means.noting(
-        f"{len(rows):,} judgements gave {len(means):,} scores, each the mean signed confidence."
+        f"{len(rows):,} judgements gave {len(means):,} scores, each the mean of the listeners' "
+        "answers."
     )
 
 

@@ -1,8 +1,9 @@
 """Comparisons on their way from a table to a ScoreTable, with an account of what was left out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from workbench.scores.tables.text import Coded
 from workbench.stats.arrays import BoolArray, FloatArray, IntArray
 
 SAME, DIFFERENT, UNLABELLED = 1, 0, -1
+# While a file is read, the label of a row that the user chose to leave out.
+UNWANTED = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,8 @@ class Rows:
     left_out: Counter[str] = field(default_factory=Counter)
     notes: tuple[str, ...] = ()
     listings: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    is_matrix: bool = False
 
     def __len__(self) -> int:
         return len(self.score)
@@ -59,6 +64,19 @@ class Rows:
     def without(self, unwanted: BoolArray, kind: str) -> "Rows":
         count = int(np.count_nonzero(unwanted))
         return self.take(~unwanted).counting(kind, count) if count else self
+
+    def without_names(self, names: Collection[str], kind: str) -> "Rows":
+        kept = np.array([name not in names for name in self.names])
+        rows, code = (
+            self.without(~kept[self.questioned] | ~kept[self.known], kind),
+            np.cumsum(kept, dtype=np.int32) - 1,
+        )
+        return replace(
+            rows,
+            names=list(compress(self.names, kept)),
+            questioned=code[rows.questioned],
+            known=code[rows.known],
+        )
 
     def counting(self, kind: str, count: int) -> "Rows":
         return replace(self, left_out=self.left_out + Counter({kind: count}))
@@ -116,4 +134,5 @@ def joined(pieces: Sequence[Rows]) -> Rows:
         left_out=sum((piece.left_out for piece in pieces), Counter()),
         notes=tuple(dict.fromkeys(note for piece in pieces for note in piece.notes)),
         listings=tuple(line for piece in pieces for line in piece.listings),
+        doubts=tuple(dict.fromkeys(doubt for piece in pieces for doubt in piece.doubts)),
     )

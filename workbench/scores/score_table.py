@@ -8,6 +8,8 @@ import numpy as np
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import counted, listed, percent, quoted
+from workbench.scores.embeddings.reading import class_sizes, embedding_rows, sides_by_role
+from workbench.scores.embeddings.vectors import Vectors
 from workbench.scores.labels import labelled_also
 from workbench.scores.reader import Reader
 from workbench.scores.reading import combined, read_source
@@ -15,11 +17,11 @@ from workbench.scores.recordings import Recordings
 from workbench.scores.repeats import mirror_rows
 from workbench.scores.roles import columns_with
 from workbench.scores.rows import DIFFERENT, SAME, UNLABELLED, Rows
-from workbench.scores.source import Meaning, Source
-from workbench.scores.speakers import Speakers, identify
+from workbench.scores.source import Meaning, Resolved, Source
+from workbench.scores.speakers import Speakers, identify, no_labels_message
 from workbench.scores.tables.files import require_count
 from workbench.scores.vocabulary import SCORE
-from workbench.stats.arrays import IntArray
+from workbench.stats.arrays import BoolArray, IntArray
 from workbench.stats.roc import Roc
 
 _LOWEST_BELIEVABLE_AUC = 0.4
@@ -32,6 +34,7 @@ class ScoreTable:
     """One row a pair. Scores are raw or log10 LRs, and rise for the same speaker.
 
     `sources` are settled. `table_row` is each name's row in the recordings table, or -1.
+    A system of embeddings has `vectors`, and its rows have names only.
     """
 
     sources: tuple[Source, ...]
@@ -40,6 +43,17 @@ class ScoreTable:
     table_row: IntArray
     mirrored: bool
     backwards: bool
+    vectors: Vectors | None = None
+
+    def sides(self) -> tuple[BoolArray, ...]:
+        """Mark the names that are questioned, and those that are known."""
+        if self.vectors:
+            return self.vectors.sides
+        rows = self.rows
+        return tuple(
+            np.bincount(side, minlength=len(rows.names)) > 0
+            for side in (rows.questioned, rows.known)
+        )
 
     def summary(self, *, labels: bool = True, listings: bool = True) -> list[str]:
         """Without `listings`, the summary names no recording."""
@@ -49,9 +63,18 @@ class ScoreTable:
         if labels:
             kept += f": {same:,} same-speaker, {different:,} different-speaker"
             kept += f", {unlabelled:,} unlabelled and not used" if unlabelled else ""
+        read = f"{counted(rows.read, 'score')} read. {kept}."
+        if self.vectors:
+            same, different = class_sizes(self.speakers.names, self.vectors.sides)
+            read = f"{counted(rows.read, 'embedding')} read."
+            if labels:
+                read += (
+                    f" They make {same:,} same-speaker and {different:,} different-speaker "
+                    "comparisons."
+                )
         speakers = len(set(self.speakers.names) - {""})
         return [
-            f"{counted(rows.read, 'score')} read. {kept}.",
+            read,
             f"{counted(len(rows.names), 'recording')} of {counted(speakers, 'speaker')}."
             if rows.names
             else "There are no names, so these scores give metrics only.",
@@ -68,11 +91,17 @@ def load_scores(
     recordings: Recordings | None,
     *,
     for_case: bool = False,
+    model: str | None = None,
     progress: Progress = silent,
 ) -> ScoreTable:
+    """Embeddings that go with others must be of their `model`."""
     read = partial(_read, reader, sources, meaning, recordings, for_case, progress)
-    table = reader.score_tables.recall((sources, meaning, recordings, for_case), read, progress)
-    reader.score_tables.also_under((table.sources, meaning, recordings, for_case), table)
+    if any(source.holds_embeddings for source in sources):
+        read = partial(_read_embeddings, sources, meaning, recordings, for_case, model)
+    table = reader.score_tables.recall(
+        (sources, meaning, recordings, for_case, model), read, progress
+    )
+    reader.score_tables.also_under((table.sources, meaning, recordings, for_case, model), table)
     return table
 
 
@@ -87,7 +116,7 @@ def _read(
     pieces, resolved = [], []
     for source, step in steps(sources, part(progress, 0, 0.8)):
         step(0, f"Reading {source.file.name}")
-        piece, found = read_source(reader, source, meaning, recordings)
+        piece, found = read_source(reader, source, meaning, recordings, for_case=for_case)
         pieces.append(piece)
         resolved.append(found)
     progress(0.8, "")
@@ -117,6 +146,51 @@ def _read(
     progress(1, "")
     settled = tuple(replace(source, inferred_field=speakers.inferred) for source in resolved)
     return ScoreTable(settled, rows, speakers, table_row, mirror is not None, backwards)
+
+
+def _read_embeddings(
+    sources: tuple[Source, ...],
+    meaning: Meaning,
+    recordings: Recordings | None,
+    for_case: bool,
+    model: str | None,
+) -> ScoreTable:
+    rows, model, unit = embedding_rows(sources, model)
+    if meaning.gives_lrs or meaning.lower_is_same:
+        raise InputError(
+            f"{rows.origin}: cosines are raw scores, and higher means the same speaker."
+        )
+    table_row = np.full(len(rows.names), -1)
+    in_table: list[str | None] = [None] * len(rows.names)
+    if recordings:
+        rows, table_row, in_table = _joined_to(recordings, rows, required=not for_case)
+    rows, speakers = identify(rows, in_table, meaning, None)
+    sides = sides_by_role(table_row, recordings)
+    if not for_case and not all(class_sizes(speakers.names, sides)):
+        raise InputError(no_labels_message(rows, any(speakers.names)), "speaker_field")
+    if unused := int(np.sum(~(sides[0] | sides[1]))):
+        rows = rows.counting("recordings of background speakers", unused)
+    if not for_case:
+        rows = rows.counting("recordings without a speaker", speakers.names.count(""))
+        all_meet_all = np.array_equal(*sides)
+        rows = rows.noting(
+            "With no roles, every recording meets every other."
+            if all_meet_all
+            else "The table's roles set the sides."
+        )
+    settled = tuple(
+        replace(source, resolved=(Resolved(source.file.sha256, swapped=False),))
+        for source in sources
+    )
+    return ScoreTable(
+        settled,
+        rows,
+        speakers,
+        table_row,
+        mirrored=False,
+        backwards=False,
+        vectors=Vectors(model, unit, sides),
+    )
 
 
 def _speaker_field(
@@ -154,6 +228,7 @@ def _joined_to(
         note += f", ignoring the ending {quoted(join.suffix)}"
     if absent:
         rows = rows.listing(f"Not in the recordings table, or ambiguous: {listed(absent, 3)}.")
+    rows = replace(rows, doubts=rows.doubts + recordings.doubts)
     return rows.noting(f"{note}.", *recordings.notes), join.row, in_table
 
 
@@ -197,6 +272,8 @@ def have_same_scores(one: ScoreTable | None, other: ScoreTable | None) -> bool:
             for source in table.sources
         ]
 
+    if one.vectors and other.vectors:
+        return np.array_equal(one.vectors.unit, other.vectors.unit)
     if origin(one) == origin(other):
         return True
     if len(one.rows) != len(other.rows) or len(one.rows) < _FEWEST_TO_COMPARE:

@@ -7,6 +7,12 @@ from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.layout import Layout
 
 LINKED = 0
+EMBEDDINGS = "embeddings"
+
+# The user's answers to questions, by topic.
+Answers = tuple[tuple[str, str], ...]
+# For each topic, what was settled: the names, values or columns that it applies to.
+Outcomes = tuple[tuple[str, tuple[str, ...]], ...]
 
 Scale = Literal["raw", "lr", "ln", "log10"]
 SCALE_NAMES: dict[Scale, str] = {"raw": "raw score", "lr": "LR", "ln": "ln LR", "log10": "log10 LR"}
@@ -29,6 +35,7 @@ class Resolved:
     key_roles: tuple[str, ...] | None = None
     matrix: MatrixColumns | None = None
     swapped: bool | None = None
+    outcomes: Outcomes = ()
 
 
 @dataclass(frozen=True)
@@ -51,10 +58,16 @@ class Source:
     average_repeats: bool = False
     resolved: tuple[Resolved, ...] = ()
     inferred_field: int | None = None
+    encoding: str = ""
+    answers: Answers = ()
 
     @property
     def files(self) -> tuple[InputFile, ...]:
         return tuple(file for file in (self.file, self.key, self.different) if file)
+
+    @property
+    def holds_embeddings(self) -> bool:
+        return self.roles == (EMBEDDINGS,)
 
     @property
     def is_settled(self) -> bool:
@@ -80,6 +93,9 @@ class RecordingsSource:
     recording_column: int | None = None
     speaker_column: int | None = None
     layout: Layout | None = None
+    encoding: str = ""
+    answers: Answers = ()
+    outcomes: Outcomes = ()
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,7 @@ def identify(
         return rows, Speakers(speakers, meaning.speaker_field)
     labelled = rows.label != UNLABELLED
     if not labelled.any():
-        raise InputError(_no_labels_message(rows, any(speakers)), "speaker_field")
+        raise InputError(no_labels_message(rows, any(speakers)), "speaker_field")
     unnamed = np.array([not speaker for speaker in speakers])
     if not np.any(labelled & (unnamed[rows.questioned] | unnamed[rows.known])):
         return rows, Speakers(speakers, meaning.speaker_field)
@@ -187,12 +187,16 @@ def _linked(rows: Rows, speakers: list[str]) -> list[str]:
     return [speaker or called[group] for group, speaker in zip(groups, speakers, strict=True)]
 
 
-def _no_labels_message(rows: Rows, some_speakers: bool) -> str:
+def no_labels_message(rows: Rows, some_speakers: bool) -> str:
     offers = [
         f"field {field} gives {counted(len(speakers), 'speaker')} ({listed(speakers, 2)})"
         for field, speakers in field_candidates(rows.names).items()
     ]
-    cause = "no comparison has a speaker on both sides" if some_speakers else "it names no speakers"
+    cause = (
+        "its speakers do not give both kinds of comparison"
+        if some_speakers
+        else "it names no speakers"
+    )
     return (
         f"{rows.origin} has no labels, and {cause}. Add a recordings table or a key, or choose the "
         f"field of the names that holds the speaker: {'; '.join(offers)}."

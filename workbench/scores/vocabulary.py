@@ -34,9 +34,14 @@ _SIDES = {
     QUESTIONED: _words(
         "questioned q test probe trace query unknown offender disputed com comparison segment seg"
     ),
-    KNOWN: _words("known k model ref reference enrol enroll enrolment enrollment suspect gallery"),
+    KNOWN: _words(
+        "known k model ref reference enrol enroll enrolment enrollment suspect gallery bioref"
+    ),
 }
-_NAME_ENDINGS = ("", *_words("file filename recording name id sample utt utterance segment path"))
+_NAME_ENDINGS = (
+    "",
+    *_words("file filename recording name id sample utt utterance segment path templateid"),
+)
 _SPEAKER_WORDS = _words(
     "speaker speakerid speakername spk spkid spkr subject subjectid talker person sprecher "
     "spreker locuteur"
@@ -76,7 +81,9 @@ MATCHED_HEADERS = SEX_HEADERS + _words(
     "taal langue"
 )
 _MATCHED_WORD = re.compile("(?<![a-z])(sex|gender|lang)(?![a-z])|channel|language", re.IGNORECASE)
-NOT_SCORES = re.compile(r"duration|length|seconds|speech|snr|^age|age$|time|date|^id$|^row|^$")
+NOT_SCORES = re.compile(
+    r"duration|length|seconds|speech|snr|^age|age$|time|date|^id$|^row|^rt(ms)?$|^unnamed|^$"
+)
 TOTALS = _words("total totals sum mean average")
 
 _SCALE_OF: dict[str, Scale] = {
@@ -137,6 +144,8 @@ def is_missing(value: str) -> bool:
 
 def label_word(label: str) -> str:
     word = unicodedata.normalize("NFKC", label).casefold().replace("−", "-")
+    if re.fullmatch(r"[-+]?\d\.0*e[-+]?0+", word):  # as NumPy writes whole numbers
+        word = word.partition("e")[0]
     return re.sub(r"^\+|[.,]0*$|(?<=[a-z])[-_ ]", "", word)
 
 

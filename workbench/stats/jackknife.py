@@ -65,7 +65,10 @@ class Jackknife:
 
         Its sample size is min(p (1 − p) / se², 3 min(n_SS, 2 n)), or the second if p or se is 0.
         """
-        error, size = self.error(left_out), 3 * min(self._same.weight.sum(), 2 * self.speakers)
+        error, size = (
+            self.error(left_out),
+            3 * min(float(self._same.weight.sum()), 2 * self.speakers),
+        )
         if 0 < rate < 1 and error > 0:
             size = min(rate * (1 - rate) / error**2, size)
         pull = self.t**2 / size

@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QDialog, QWidget
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress, steps
 from workbench.gui.dialogs.case import CaseDialog
-from workbench.gui.dialogs.files import ask_for_file, ask_for_files
+from workbench.gui.dialogs.files import ask_for_file, ask_for_files, ask_for_folder
 from workbench.gui.dialogs.importing.recordings import RecordingsDialog
 from workbench.gui.dialogs.importing.scores import ImportDialog
 from workbench.gui.dialogs.messages import tell
 from workbench.gui.session import Session
+from workbench.scores.embeddings.formats import holds_embeddings
+from workbench.scores.embeddings.packing import embeddings_source
 from workbench.scores.source import RecordingsSource, Source
 from workbench.scores.tables.files import InputFile
 from workbench.study.casework.new_case import systems_by_preference
@@ -31,12 +33,21 @@ def _as_table(study: Study, file: InputFile) -> RecordingsSource | CaseTable:
     return CaseTable(source) if is_case_table(study, source) else source
 
 
+def _embeddings(paths: list[Path]) -> Waiting:
+    """Files of one kind from one folder are one system's. An npz file or a folder is whole."""
+    systems: dict[object, list[Path]] = {}
+    for path in paths:
+        is_part = path.suffix.lower() in (".ark", ".npy", ".vmf")
+        systems.setdefault((path.parent, path.suffix) if is_part else path, []).append(path)
+    return [embeddings_source(own) for own in systems.values()]
+
+
 def _sorted_out(study: Study, paths: list[Path], progress: Progress) -> Waiting:
     """Put the recordings table first, and give one key to all the score files.
 
     A new case reports the system of its first file, so the preferred system's file comes first.
     """
-    files = [InputFile.read(path) for path in paths]
+    files = [InputFile.read(path) for path in paths if not holds_embeddings(path)]
     kinds = {file: kind_of(study.parsed.reader, file) for file, _ in steps(files, progress)}
     keys = [file for file in files if kinds[file] == "key"]
     scores = [file for file in files if kinds[file] == "scores"]
@@ -50,7 +61,11 @@ def _sorted_out(study: Study, paths: list[Path], progress: Progress) -> Waiting:
         key=lambda file: preferred.index(file.stem) if file.stem in preferred else len(preferred)
     )
     tables: Waiting = [_as_table(study, file) for file in files if kinds[file] == "recordings"]
-    return tables + [Source(file, keys[0] if len(keys) == 1 else None) for file in scores]
+    return (
+        tables
+        + _embeddings(list(filter(holds_embeddings, paths)))
+        + [Source(file, keys[0] if len(keys) == 1 else None) for file in scores]
+    )
 
 
 class Imports:
@@ -60,6 +75,15 @@ class Imports:
     def ask_for_scores(self, *, for_case: bool = False) -> None:
         title = "Add case scores" if for_case else "Add scores, with their key or recordings table"
         ask_for_files(self._window, title, partial(self.add, for_case=for_case))
+
+    def ask_for_embeddings(self, *, folder: bool) -> None:
+        def add(paths: list[Path]) -> None:
+            self._submit(lambda _: [embeddings_source(paths)], partial(self._next, False))
+
+        if folder:
+            ask_for_folder(self._window, "Add a folder of embeddings", lambda path: add([path]))
+        else:
+            ask_for_files(self._window, "Add one system's embeddings", add)
 
     def ask_for_recordings(self, *, for_case: bool = False) -> None:
         def read(path: Path) -> None:

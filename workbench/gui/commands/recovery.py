@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui import places
 from workbench.gui.commands.studies import Opened, Studies
-from workbench.gui.dialogs.messages import Answers, tell
+from workbench.gui.dialogs.messages import Replies, tell
 from workbench.gui.session import Session
 from workbench.study.record import recovery
 
@@ -43,7 +43,7 @@ class Recovery(QObject):
         for folder in sorted(folders, key=lambda one: -one.stat().st_mtime):
             if lock := _lock(folder):
                 if recovery.holds_work(folder):
-                    answers: Answers = {
+                    answers: Replies = {
                         "&Recover": partial(self._recover, folder, lock),
                         "&Discard": partial(_remove, folder, lock),
                         "Later": lock.unlock,

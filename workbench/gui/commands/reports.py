@@ -12,9 +12,8 @@ from workbench.core.wording import listed
 from workbench.gui import lab
 from workbench.gui.dialogs.files import ask_where_to_write
 from workbench.gui.dialogs.messages import tell
-from workbench.gui.dialogs.reporting.report import ReportChoices, ReportDialog
+from workbench.gui.dialogs.reporting.report import FORMATS, ReportChoices, ReportDialog
 from workbench.gui.dialogs.reporting.responses import ResponsesDialog
-from workbench.gui.plots.export import FORMATS
 from workbench.gui.session import Session
 from workbench.pages.overview import loaded_scope
 from workbench.report.blocks import Report
@@ -130,7 +129,7 @@ class Reports:
             note = (
                 f"The report uses the study's conditions ({conditions_text(scope.conditions)}), "
                 f"not a case's. {_PSEUDONYMS}\n\nIt is a draft until Edit → Validation details "
-                "has the methods that the lab chose, and a conclusion."
+                "is filled in."
             )
             columns = condition_columns(scope.catalogue, scope.matched)
             ReportDialog(self._window, "Validation report", note, columns, {"": places}, write)

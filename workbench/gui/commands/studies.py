@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from workbench.core.progress import Progress, part
 from workbench.core.writing import Protected
 from workbench.gui.dialogs.files import ask_for_file, ask_where_to_write
-from workbench.gui.dialogs.messages import Answers, tell
+from workbench.gui.dialogs.messages import Replies, tell
 from workbench.gui.session import Session
 from workbench.study.example.study import example_document
 from workbench.study.importing.case_material import for_a_new_case
@@ -48,7 +48,7 @@ class Studies:
         if not self._session.modified:
             proceed()
             return
-        answers: Answers = {
+        answers: Replies = {
             "&Save": partial(self.save, proceed),
             "&Discard": proceed,
             "Cancel": None,

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from workbench import PRODUCT
 from workbench.gui.log import log_path
 
-Answers = Mapping[str, Callable[[], object] | None]
+Replies = Mapping[str, Callable[[], object] | None]
 
 
 def tell(
     parent: QWidget,
     text: str,
-    answers: Answers | None = None,
+    answers: Replies | None = None,
     *,
     warning: bool = False,
     details: str = "",

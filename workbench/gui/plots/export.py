@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLabel, QWidget
 
 from workbench.charts.chart import Chart
 from workbench.charts.fonts import font_warning
-from workbench.charts.printing import Style, export, render
+from workbench.charts.printing import Style, export, layout_warning, render
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.dialogs.files import ask_where_to_write
 from workbench.gui.session import Session
@@ -93,7 +93,10 @@ class ExportDialog(Dialog):
 
         self._session.worker.submit(
             "figure",
-            lambda _: (render(chart, "png", style, dpi), font_warning(chart.words())),
+            lambda _: (
+                render(chart, "png", style, dpi),
+                font_warning(chart.words()) or layout_warning(chart, style),
+            ),
             show,
             text="Drawing the figure",
         )

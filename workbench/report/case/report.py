@@ -71,7 +71,7 @@ def case_report(
             f"Case report: {details.reference or case.name} · version {details.version} · "
             f"fingerprint {document.fingerprint}"
         ),
-        notice=sections.notice(document, f"DRAFT: {waiting}" if waiting else ""),
+        notice=sections.page_notice(document, f"DRAFT: {waiting}" if waiting else ""),
         blocks=blocks,
         letterhead=study.letterhead,
         is_draft=bool(waiting),

@@ -1,5 +1,6 @@
 """What an assessor reads first: the chosen methods against the criteria, and who signs."""
 
+import re
 from collections.abc import Iterator
 
 from workbench.charts.validation_tables import metric_column
@@ -25,6 +26,11 @@ from workbench.study.record.document import Document
 from workbench.study.validation.criteria import Verdict, verdicts
 from workbench.study.validation.culprits import who_causes_errors
 from workbench.study.validation.table import ValidationRow
+
+_BEARS_ON_THE_OUTCOME = re.compile(
+    f"{SETS_CRITERIA}|{CHOOSES_METHODS}|(Exclude|Restore) the |Set the study's conditions"
+    "|Leave validation foils|Replace the (validation|calibration)|Fuse "
+)
 
 
 def opening(
@@ -107,20 +113,22 @@ def _judged(verdict: Verdict) -> tuple[str, ...]:
 
 
 def criteria_history(document: Document, names: Pseudonyms) -> Iterator[Block]:
-    """A criterion that was changed after a report shows here, in its place among the reports."""
+    """A criterion or an exclusion that came after a report shows here, in its place."""
     rows = []
     for entry in document.history:
         is_report = entry.kind == "report" and not entry.about
-        if is_report or any(words in entry.text for words in (SETS_CRITERIA, CHOOSES_METHODS)):
+        if is_report or (not entry.about and _BEARS_ON_THE_OUTCOME.search(entry.text)):
             text = entry.text.partition(" in ")[0] if is_report else entry.text
             rows.append(
                 (entry.time[:19].replace("T", " "), entry.user or "not recorded", names.entry(text))
             )
-    yield Heading("History of the criteria")
+    yield Heading("History of the criteria and the data")
     if rows:
         yield Table(("Time", "Who", "What happened"), tuple(rows), (1.35, 0.9, 4), small=True)
         yield Paragraph(
             "The study does not record when the results were first seen on screen.", small=True
         )
     else:
-        yield Paragraph("This study's history has no change to the criteria or the chosen methods.")
+        yield Paragraph(
+            "This study's history has no change to the criteria, the methods or the data."
+        )

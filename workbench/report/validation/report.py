@@ -57,7 +57,13 @@ def validation_report(
         *sections.references_section(),
         *sections.files_section(replace(study, cases=()), document.fingerprint, names),
     ]
-    lacking = "a conclusion on these results" if chosen else "its choice of methods"
+    given = {
+        "its choice of methods": chosen,
+        "a conclusion on these results": is_concluded,
+        "the scope": details.scope,
+        "the author and the approver": details.author and details.approver,
+    }
+    lacking = next((what for what, is_given in given.items() if not is_given), "")
     return Report(
         title="Validation report",
         subtitle=sections.subtitle(),
@@ -66,12 +72,12 @@ def validation_report(
                 None, ("Validation report", details.number, f"fingerprint {document.fingerprint}")
             )
         ),
-        notice=sections.notice(
-            document, "" if is_concluded else f"DRAFT: the lab has yet to give {lacking}"
+        notice=sections.page_notice(
+            document, lacking and f"DRAFT: the lab has yet to give {lacking}"
         ),
         blocks=blocks,
         letterhead=study.letterhead,
-        is_draft=not is_concluded,
+        is_draft=bool(lacking),
     )
 
 

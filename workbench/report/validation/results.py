@@ -121,6 +121,10 @@ def by_condition(
         f"Each group has one value of {column} on each side, and is fitted and tested by itself. "
         "Where the two differ, the questioned side's comes first."
     )
+    yield Paragraph(
+        "A group's pooled Cllr is under one fit to all the groups. If it is much higher than the "
+        "group's own, that condition needs a fit of its own."
+    )
     for method, step in steps(methods, progress):
         rows = [
             validation_row(own, method.output, group, part_done)

@@ -26,12 +26,18 @@ class Shape:
 
 @dataclass(frozen=True)
 class Layout:
-    """A text file has an `encoding`, and a spreadsheet a `sheet`."""
+    """A text file has an `encoding`, and a spreadsheet a `sheet`.
+
+    With `stray_quotes`, a quote that its line does not close is text. With `merged`, a merged
+    cell's value holds for all its rows.
+    """
 
     encoding: str
     sheet: str
     separator: str
     shape: Shape
+    stray_quotes: bool = False
+    merged: bool = False
 
     @property
     def is_possible(self) -> bool:
@@ -42,12 +48,16 @@ class Layout:
 
 @dataclass(frozen=True)
 class LayoutGuesses:
-    """`shape` takes the first lines, the separator and whether a header is expected."""
+    """`shape` takes the first rows, the separator and whether a header is expected.
+
+    Only `careful` guesses look for stray quotes, merged cells and unsound workbooks.
+    """
 
     encodings: tuple[str, ...]
     sheets_with_tables: Callable[[dict[str, list]], list[str]]
     separator: Callable[[list[str]], str]
-    shape: Callable[[list[str], str, bool], Shape | None]
+    shape: Callable[[list[Cells], str, bool], Shape | None]
+    careful: bool = True
 
 
 def split(line: str, separator: str) -> Cells:
@@ -58,3 +68,8 @@ def split(line: str, separator: str) -> Cells:
     except csv.Error:
         cells = [line]
     return [cell.strip() for cell in cells]
+
+
+def without_comment_mark(cells: Cells, separator: str) -> Cells:
+    """NumPy writes a header after a `#` and a space."""
+    return cells[1:] if separator == SPACES and cells[:1] == ["#"] and cells[1:] else cells

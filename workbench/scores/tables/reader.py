@@ -1,16 +1,21 @@
 """From a file to its table, by a stored layout or by a guess."""
 
+from dataclasses import replace
+
 from workbench.core.errors import InputError
 from workbench.core.memory import Memory
 from workbench.scores.tables.files import InputFile
-from workbench.scores.tables.layout import Layout, LayoutGuesses
+from workbench.scores.tables.layout import Cells, Layout, LayoutGuesses, Shape, split
+from workbench.scores.tables.quotes import lines_with_stray_quotes
 from workbench.scores.tables.table import Table, first_lines, parse_table
-from workbench.scores.tables.unpacking import (
-    decoded,
+from workbench.scores.tables.unpacking import UNICODE, decoded, without_gzip
+from workbench.scores.tables.workbook import (
+    Workbook,
+    chosen_sheet,
+    first_rows_of,
     is_workbook,
     read_workbook,
-    sheet_as_text,
-    without_gzip,
+    sheet_table,
 )
 
 
@@ -27,13 +32,22 @@ class TableReader:
         sheet: str = "",
         layout: Layout | None = None,
         *,
+        encoding: str = "",
         expect_header: bool = False,
     ) -> Table:
-        """Read by `layout`, unless there is none or it is of another sheet. Then guess."""
-        if layout and sheet in ("", layout.sheet):
+        """Read by `layout`, unless there is none or it does not fit the user's choices. Then guess.
+
+        The chosen `encoding` is for a file that is not Unicode.
+        """
+        if (
+            layout
+            and sheet in ("", layout.sheet)
+            and (not encoding or layout.encoding in ("", encoding, *UNICODE))
+        ):
             return self._tables.recall((file, layout), lambda: self._as_stored(file, layout))
         table = self._tables.recall(
-            (file, sheet, expect_header), lambda: self._guessing(file, sheet, expect_header)
+            (file, sheet, encoding, expect_header),
+            lambda: self._guessing(file, sheet, encoding, expect_header),
         )
         self._tables.also_under((file, table.layout), table)
         return table
@@ -41,31 +55,42 @@ class TableReader:
     def sheet_names(self, file: InputFile) -> list[str]:
         if not is_workbook(file.data):
             return []
-        return self._guesses.sheets_with_tables(self._workbook(file, file.data))
+        return self._guesses.sheets_with_tables(
+            self._workbook(file, file.data, careful=self._guesses.careful).rows
+        )
 
-    def _workbook(self, file: InputFile, data: bytes) -> dict[str, list]:
-        return self._workbooks.recall(file, lambda: read_workbook(file.name, data))
+    def _workbook(self, file: InputFile, data: bytes, *, careful: bool) -> Workbook:
+        return self._workbooks.recall(file, lambda: read_workbook(file.name, data, careful=careful))
 
     def _as_stored(self, file: InputFile, layout: Layout) -> Table:
         data = without_gzip(file)
         if is_workbook(data):
-            unpacked = sheet_as_text(file.name, self._workbook(file, data), layout.sheet)
-        else:
-            unpacked = decoded(file.name, data, (layout.encoding,))
-        return parse_table(file.name, unpacked.text, layout)
+            return sheet_table(file.name, self._workbook(file, data, careful=False), layout)
+        return parse_table(file.name, decoded(file.name, data, (layout.encoding,))[0], layout)
 
-    def _guessing(self, file: InputFile, sheet: str, expect_header: bool) -> Table:
+    def _guessing(self, file: InputFile, sheet: str, encoding: str, expect_header: bool) -> Table:
         guesses, data = self._guesses, without_gzip(file)
-        if is_workbook(data):
-            book = self._workbook(file, data)
-            offered = {title: book[title] for title in guesses.sheets_with_tables(book)}
-            unpacked = sheet_as_text(file.name, offered, sheet)
-        else:
-            unpacked = decoded(file.name, data, guesses.encodings)
-        lines = first_lines(unpacked.text)
-        separator = unpacked.separator or guesses.separator(lines)
-        shape = guesses.shape(lines, separator, expect_header)
-        if shape is None:
+
+        def shape_of(rows: list[Cells], separator: str) -> Shape:
+            if shape := guesses.shape(rows, separator, expect_header):
+                return shape
             raise InputError(f"{file.name} is empty. Export it again.")
-        layout = Layout(unpacked.encoding, unpacked.sheet, separator, shape)
-        return parse_table(file.name, unpacked.text, layout)
+
+        if is_workbook(data):
+            book = self._workbook(file, data, careful=guesses.careful)
+            sheet = chosen_sheet(file.name, guesses.sheets_with_tables(book.rows), sheet)
+            layout = Layout(
+                "", sheet, ";", shape_of(first_rows_of(book, sheet), ";"), merged=guesses.careful
+            )
+            return sheet_table(file.name, book, layout)
+        text, encoding = decoded(
+            file.name, data, (*UNICODE, encoding) if encoding else guesses.encodings
+        )
+        lines = first_lines(text)
+        separator = guesses.separator(lines)
+        layout = Layout(
+            encoding, "", separator, shape_of([split(line, separator) for line in lines], separator)
+        )
+        if guesses.careful and lines_with_stray_quotes(text, layout):
+            layout = replace(layout, stray_quotes=True)
+        return parse_table(file.name, text, layout)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from workbench.scores.tables.layout import SEPARATORS, Cells, Shape, split
+from workbench.scores.tables.layout import SEPARATORS, Cells, Shape, split, without_comment_mark
 from workbench.scores.tables.numbers import is_fraction, is_number
 from workbench.scores.vocabulary import is_known_header, says_same
 
@@ -38,10 +38,13 @@ def find_separator(lines: list[str]) -> str:
     return "\t"
 
 
-def find_shape(lines: list[str], separator: str, expect_header: bool) -> Shape | None:
+def find_shape(lines: list[Cells], separator: str, expect_header: bool) -> Shape | None:
     """Return None if no line holds anything. A line is passed over only if it cannot be data."""
-    split_lines = enumerate(split(line, separator) for line in lines)
-    numbered = [(number, row) for number, row in split_lines if any(row)]
+    numbered = [
+        (number, without_comment_mark(row, separator))
+        for number, row in enumerate(lines)
+        if any(row)
+    ]
     if not numbered:
         return None
     rows = [row for _, row in numbered]
@@ -106,8 +109,11 @@ class _Body:
     def could_head(self, row: Cells) -> bool:
         """A header has a cell over every column, except perhaps the first."""
         if len(row) == self.width:
-            return all(row[at] for at in self.used[1:] or self.used) or (
-                sum(map(bool, row)) >= max(2, len(self.used) - 1)
+            over_an_index = len(row) > 4 and all(row[2:])
+            return (
+                over_an_index
+                or all(row[at] for at in self.used[1:] or self.used)
+                or (sum(map(bool, row)) >= max(2, len(self.used) - 1))
             )
         return abs(len(row) - self.width) == 1 and sum(map(bool, row)) >= max(2, len(self.used) - 1)
 

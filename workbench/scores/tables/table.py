@@ -1,7 +1,7 @@
 """A file as a table of text cells that knows its line numbers."""
 
 import io
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
@@ -13,12 +13,13 @@ from workbench.core.errors import InputError
 from workbench.core.memory import Memory
 from workbench.core.wording import counted
 from workbench.scores.tables import files
-from workbench.scores.tables.layout import SPACES, Cells, Layout, Shape, split
+from workbench.scores.tables.layout import SPACES, Cells, Layout, Shape, split, without_comment_mark
 from workbench.scores.tables.numbers import is_fraction
+from workbench.scores.tables.quotes import lines_with_stray_quotes, without_stray_quotes
 from workbench.scores.tables.text import clean
 from workbench.stats.arrays import IntArray
 
-_LINES_SAMPLED = 60
+LINES_SAMPLED = 60
 _SAMPLE_ROWS = 200
 
 
@@ -30,6 +31,7 @@ class Table:
     columns: list[pa.ChunkedArray]
     lines: IntArray
     empty_rows: int
+    doubts: tuple[str, ...] = ()
     memory: Memory = field(default_factory=lambda: Memory(2), init=False)
 
     def title(self, column: int) -> str:
@@ -44,7 +46,7 @@ class Table:
 
 def first_lines(text: bytes) -> list[str]:
     with io.TextIOWrapper(io.BytesIO(text), encoding="utf-8-sig") as stream:
-        return [line.rstrip("\n") for line in islice(stream, _LINES_SAMPLED)] or [""]
+        return [line.rstrip("\n") for line in islice(stream, LINES_SAMPLED)] or [""]
 
 
 def parse_table(name: str, text: bytes, layout: Layout) -> Table:
@@ -56,14 +58,31 @@ def parse_table(name: str, text: bytes, layout: Layout) -> Table:
     elif any(f'{separator} "' in line for line in lines):
         text = text.replace(f'{separator} "'.encode(), f'{separator}"'.encode())
 
+    strays = lines_with_stray_quotes(text, layout)
+    if layout.stray_quotes:
+        text = without_stray_quotes(text, strays, separator)
     columns, line_numbers, lines_read = _parse(name, text, layout, fractional)
+    table = table_of(name, layout, _header(lines, layout), columns, line_numbers, lines_read)
+    if strays and not layout.stray_quotes:
+        return replace(table, doubts=(f"A stray quote on line {strays[0] + 1} may hide rows.",))
+    return table
+
+
+def table_of(
+    name: str,
+    layout: Layout,
+    header: Cells | None,
+    columns: list[pa.ChunkedArray],
+    line_numbers: IntArray,
+    lines_read: int,
+) -> Table:
+    """Drop the rows and the columns that hold nothing."""
     filled = _filled_rows(columns)
     if filled is not None:
         columns = [column.filter(filled) for column in columns]
         line_numbers = line_numbers[filled]
     if not len(line_numbers):
         raise InputError(f"{name} has no rows of data. Export it again.")
-    header = _header(lines, layout)
     used = [at for at, column in enumerate(columns) if (header and header[at]) or _any_text(column)]
     return Table(
         name=name,
@@ -80,8 +99,14 @@ def _header(lines: list[str], layout: Layout) -> Cells | None:
     if not shape.header:
         return None
     cells = [clean(cell) for cell in split(lines[: shape.start][-1], layout.separator)]
+    return header_cells(
+        without_comment_mark(cells, layout.separator) if len(cells) > shape.width else cells, shape
+    )
+
+
+def header_cells(cells: Cells, shape: Shape) -> Cells:
     if shape.corner_missing:
-        cells.insert(0, "")
+        cells = ["", *cells]
     return cells[: shape.width] + [""] * (shape.width - len(cells))
 
 

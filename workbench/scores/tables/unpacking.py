@@ -1,52 +1,51 @@
-"""A file's bytes as UTF-8 text, whether it is plain, gzipped or a spreadsheet."""
+"""A file's bytes as UTF-8 text, whether it is plain or gzipped."""
 
-import csv
+import codecs
 import gzip
 import io
-import zipfile
 import zlib
-from dataclasses import dataclass
 
 from workbench.core.errors import InputError
 from workbench.core.wording import listed, quoted
 from workbench.scores.tables.files import InputFile, require_size
 
-_GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+UNICODE = ("utf_8", "utf_16")
+ENCODINGS = {
+    "cp1252": "Western European (Windows-1252)",
+    "cp850": "Western European (DOS 850)",
+    "mac_roman": "Western European (Mac)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp874": "Thai (Windows-874)",
+    "gb18030": "Chinese, simplified (GB 18030)",
+    "big5": "Chinese, traditional (Big5)",
+    "cp932": "Japanese (Shift JIS)",
+    "cp949": "Korean (Windows-949)",
+}
+_GZIP = b"\x1f\x8b"
+_FROM_R = "an R data file. In R, save the table with write.csv"
+_OTHER_FORMATS = {
+    (b"RDX", b"RDA", b"X\n\0\0\0"): _FROM_R,
+    (b"\x89HDF",): "an HDF5 file. Export the scores, with their names, as CSV",
+    (b"MATLAB ",): "a MATLAB file. Save the table with writetable, as CSV",
+    (b"\x93NUMPY",): "a NumPy array. If it is an embedding, add it as one. Save scores as CSV",
+    (b"PAR1", b"ARROW1"): "a Parquet or Arrow file. Save it as CSV",
+    (b"$FL2", b"$FL3"): "an SPSS file. Save it as CSV or xlsx",
+    (b"%PDF",): "a PDF document. Export the scores as CSV",
+    (b"\xfd7zXZ", b"BZh9"): "packed with xz or bzip2. Unpack it. If it is R data, use write.csv",
+    (b"\x80\2", b"\x80\3", b"\x80\4", b"\x80\5"): "a pickle, which could run code. Save it as CSV",
+}
 _PIECE = 1 << 24
 _PIECES_HELD = 32
 
 
-@dataclass(frozen=True)
-class Unpacked:
-    """A text file's `encoding`, or a spreadsheet's `sheet` and the `separator` given to it."""
-
-    text: bytes
-    encoding: str = ""
-    sheet: str = ""
-    separator: str = ""
-
-
 def without_gzip(file: InputFile) -> bytes:
     return _gunzip(file) if file.data.startswith(_GZIP) else file.data
-
-
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLD_EXCEL))
-
-
-def sheet_as_text(name: str, sheets: dict[str, list], sheet: str) -> Unpacked:
-    """Take the named sheet, or else the only one."""
-    if (len(sheets) > 1 or sheet) and sheet not in sheets:
-        problem = f"no sheet {quoted(sheet)}" if sheet else "several sheets"
-        raise InputError(
-            f"{name} has {problem}. Choose one of {listed(list(map(quoted, sheets)), 12)}.", "sheet"
-        )
-    sheet = sheet or next(iter(sheets), "")
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=";")
-    for row in sheets.get(sheet, []):
-        writer.writerow(map(_cell_text, row))
-    return Unpacked(text.getvalue().encode(), sheet=sheet, separator=";")
 
 
 def _gunzip(file: InputFile) -> bytes:
@@ -66,9 +65,13 @@ def _gunzip(file: InputFile) -> bytes:
     return b"".join(pieces) if size <= _PIECE * _PIECES_HELD else gzip.decompress(file.data)
 
 
-def decoded(name: str, data: bytes, encodings: tuple[str, ...]) -> Unpacked:
+def decoded(name: str, data: bytes, encodings: tuple[str, ...]) -> tuple[bytes, str]:
+    """Return the text as UTF-8, and which of the `encodings` it had."""
     import charset_normalizer
 
+    for starts, what in _OTHER_FORMATS.items():
+        if data.startswith(starts) and b"\0" in data[:4096]:
+            raise InputError(f"{name} is {what}.")
     # Judging one character, leniently, leaves the choice to which encoding decodes. By their
     # looks, tables of numbers in good UTF-8 lose to cp1252.
     match = charset_normalizer.from_bytes(
@@ -82,33 +85,24 @@ def decoded(name: str, data: bytes, encodings: tuple[str, ...]) -> Unpacked:
     if match is not None:
         text = data if match.encoding == "utf_8" else match.output()
         if b"\0" not in text:
-            return Unpacked(text, match.encoding)
+            return text, match.encoding
+    if b"\0" not in data:
+        raise InputError(
+            f"{name} is text, but neither Unicode nor "
+            f"{ENCODINGS.get(encodings[-1], encodings[-1])}. Choose its encoding, or save it as "
+            "CSV (UTF-8).",
+            "encoding",
+        )
     raise InputError(
-        f"{name} is not a text file or a spreadsheet, or it is damaged. "
-        "Export it again as CSV (UTF-8) or xlsx."
+        f"{name} is not a text file or a spreadsheet, or it is damaged. Export it again as CSV "
+        "(UTF-8) or xlsx."
     )
 
 
-def read_workbook(name: str, data: bytes) -> dict[str, list]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
+def encoding_named(name: str) -> str:
     try:
-        if data.startswith(_ZIP):
-            entries = zipfile.ZipFile(io.BytesIO(data)).infolist()
-            require_size(name, sum(entry.file_size for entry in entries))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        return {
-            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(
-                skip_empty_area=False
-            )
-            for title in book.sheet_names
-        }
-    except (CalamineError, zipfile.BadZipFile) as error:
+        return codecs.lookup(name).name.replace("-", "_")
+    except LookupError as error:
         raise InputError(
-            f"{name} is not a readable spreadsheet. Save it again as xlsx or CSV, with no password."
+            f"There is no encoding {quoted(name)}. Some are {listed(list(ENCODINGS), 20)}."
         ) from error
-
-
-def _cell_text(cell: object) -> str:
-    # A spreadsheet holds the name 121 as the number 121.0.
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

@@ -5,7 +5,10 @@ import numpy as np
 from workbench.core.errors import InputError, Undefined
 from workbench.core.memory import remembered
 from workbench.core.wording import score_text
+from workbench.scores.embeddings.cosine import CosineScores
+from workbench.scores.embeddings.vectors import cosines
 from workbench.scores.reading import held_value
+from workbench.scores.score_table import ScoreTable
 from workbench.stats.arrays import FloatArray, IntArray
 from workbench.study.casework.recordings import case_table, describe
 from workbench.study.data.blocks import block_means
@@ -89,7 +92,7 @@ def _gathered(dataset: Dataset, case: Case, system: str) -> CaseScores:
 
     symmetric, swapped = dataset.tables[system][0].mirrored, False
     for table in (case_table(dataset, case, system), *dataset.tables[system]):
-        if table is None or not table.rows.names:
+        if table is None or not table.rows.names or table.vectors:
             continue
         rows, number = table.rows, catalogue.numbers_of(table)
         for own, recording in ((questioned, case.questioned), (suspect, case.suspect)):
@@ -111,6 +114,23 @@ def _gathered(dataset: Dataset, case: Case, system: str) -> CaseScores:
         of_questioned.add(everyone, lab.at(np.array([questioned]), everyone), "the lab's scores")
     if suspect < count:
         of_suspect.add(everyone, lab.at(everyone, np.array([suspect])), "the lab's scores")
+    if isinstance(lab, CosineScores):
+        table = case_table(dataset, case, system)
+        of_first, of_second = (
+            _vector(lab, table, own.name, number)
+            for own, number in ((case.questioned, questioned), (case.suspect, suspect))
+        )
+        everyone, others = np.append(everyone, suspect), np.vstack((lab.unit, of_second))
+        if table and table.vectors:  # a case's file may bring foils that only the table lists
+            numbers = catalogue.numbers_of(table)
+            others[numbers[numbers >= 0]] = table.vectors.unit[numbers >= 0]
+        origin = "the case's embeddings"
+        of_questioned.add(
+            np.where(everyone == questioned, -1, everyone), cosines(of_first, others), origin
+        )
+        of_suspect.add(
+            np.where(everyone == suspect, -1, everyone), cosines(of_second, others), origin
+        )
     if (typed := dict(case.typed_scores).get(system)) is not None:
         value = held_value(typed, dataset.inputs.system(system).meaning)
         of_questioned.add(np.array([suspect]), np.array([value]), "the typed score")
@@ -121,6 +141,13 @@ def _gathered(dataset: Dataset, case: Case, system: str) -> CaseScores:
         of_suspect=of_suspect.scores[:count],
         why_none=_no_score(case, system, swapped),
     )
+
+
+def _vector(lab: CosineScores, table: ScoreTable | None, name: str, number: int) -> FloatArray:
+    """Take a recording's embedding from the case's file, or else from the lab's."""
+    if table and table.vectors and name in table.rows.names:
+        return table.vectors.unit[table.rows.names.index(name)]
+    return lab.unit[number] if number < len(lab.unit) else np.full(lab.unit.shape[1], np.nan)
 
 
 def _no_score(case: Case, system: str, swapped: bool) -> Undefined:

@@ -12,7 +12,13 @@ from workbench.stats.arrays import BoolArray
 from workbench.study.casework.copies import Copies, copies_in_validation
 from workbench.study.casework.recordings import Described, describe, describe_members
 from workbench.study.data.blocks import BlockShape
-from workbench.study.data.scope import Scope, proposed_matching, sides_described, study_scope
+from workbench.study.data.scope import (
+    Scope,
+    lost_to_blanks,
+    proposed_matching,
+    sides_described,
+    study_scope,
+)
 from workbench.study.model.case import Case
 from workbench.study.model.choices import SIDES, Conditions, Criterion, Side
 from workbench.study.model.edits import with_condition
@@ -106,7 +112,7 @@ def match(study: Study, case: Case) -> Matching:
         suspect=members["known"],
         held_out=held_out,
         lacking=tuple(dict.fromkeys(matcher.lacking)),
-        warnings=tuple(matcher.warnings),
+        warnings=tuple(filter(None, (*matcher.warnings, lost_to_blanks(scope)))),
         copies=copies,
     )
 

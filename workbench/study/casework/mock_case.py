@@ -40,7 +40,9 @@ def draw_mock_case(study: Study, system: str, seed: int) -> MockCase:
         questioned, suspect = (
             CaseRecording(catalogue.names[side[0]]) for side in (drawn.questioned, drawn.known)
         )
-        case = Case("Mock case", questioned, suspect, system=system, basis="plain")
+        case = Case(
+            "Mock case", questioned, suspect, system=system, basis="plain", accepts_linked=True
+        )
         mock = attempt(_run, replace(study, cases=(case,)), same, random)
         if isinstance(mock, MockCase):
             return mock

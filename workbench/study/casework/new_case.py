@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import numpy as np
+
 from workbench.core.errors import Undefined, UserError, attempt
 from workbench.scores.vocabulary import header_word, role_of
 from workbench.study.casework.case_scores import case_scores
@@ -53,7 +55,12 @@ def likely_recordings(dataset: Dataset, case: Case) -> tuple[list[str], list[str
     for table in case_tables(dataset, case):
         number = catalogue.numbers_of(table)
         new = (number < 0) | ~catalogue.scored[number]
-        for counts, codes in zip(sides, (table.rows.questioned, table.rows.known), strict=True):
+        occurring = (
+            [np.arange(len(new))] * 2
+            if table.vectors
+            else [table.rows.questioned, table.rows.known]
+        )
+        for counts, codes in zip(sides, occurring, strict=True):
             counts.update(table.rows.names[code] for code in codes[new[codes]].tolist())
     questioned, known = ([name for name, _ in counts.most_common()] for counts in sides)
     return questioned, known

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from workbench.core.errors import Undefined
 from workbench.core.memory import Memory, remembered
+from workbench.core.wording import listed
 from workbench.scores.tables.text import fold
 from workbench.study.casework.case_scores import bare, cell_scores
 from workbench.study.casework.cohort import candidates, mismatches
@@ -60,6 +61,16 @@ def set_up(study: Study, case: Case) -> Setup:
         if len(set(block.names)) < len(block.names):
             raise Undefined("A block has one recording twice.", "case")
     matching = match(study, case)
+    if not case.accepts_linked and (
+        linked := linked_systems(matching.scope, reported_output(study, case))
+    ):
+        raise Undefined(
+            f"No file names the speakers of {listed(linked)}: recordings count as one speaker "
+            "only where same-speaker comparisons link them. One person may then stand in the "
+            "line-up twice, or the suspect among the foils.",
+            "linked",
+            "Name the speakers, or say that each linked group is a different person.",
+        )
     matching.require_complete()
     foils = tuple(one.number for one in candidates(study, case, matching) if one.is_foil)
     dataset = matching.scope.dataset
@@ -84,6 +95,14 @@ def set_up(study: Study, case: Case) -> Setup:
         warnings=matching.warnings,
         copies=copies,
     )
+
+
+def linked_systems(scope: Scope, output: Output) -> list[str]:
+    return [
+        system
+        for system in output.systems
+        if any(table.speakers.linked for table in scope.dataset.tables[system])
+    ]
 
 
 def reported_output(study: Study, case: Case) -> Output:

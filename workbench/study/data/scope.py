@@ -9,7 +9,7 @@ import numpy as np
 from workbench.core.errors import Undefined
 from workbench.core.memory import Memory, remembered
 from workbench.core.progress import Progress, silent
-from workbench.core.wording import listed, quoted
+from workbench.core.wording import counted, listed, quoted
 from workbench.scores.catalogue import Catalogue
 from workbench.scores.tables.numbers import is_number, to_number
 from workbench.scores.tables.text import fold
@@ -150,3 +150,20 @@ def sides_described(catalogue: Catalogue, column: str) -> list[Side]:
     """Return the sides on which any recording has a value. A score file may describe only one."""
     filled = catalogue.columns[column_named(catalogue, column)].codes >= 0
     return [side for side in SIDES if np.any(filled & on_side(catalogue, side))]
+
+
+def lost_to_blanks(scope: Scope) -> str:
+    """Say how many recordings fail the conditions only because a value is not given."""
+    catalogue, parts = scope.catalogue, []
+    for side in SIDES:
+        possible, columns = on_side(catalogue, side) & (catalogue.speaker.codes >= 0), []
+        possible[list(scope.left_out)] = False
+        for criterion in scope.conditions.on(side):
+            blank = catalogue.columns[column_named(catalogue, criterion.column)].codes < 0
+            columns += [criterion.column] if np.any(blank & possible) else []
+            possible &= blank | meeting(catalogue, [criterion])
+        if lost := int(np.sum(possible & ~meeting(catalogue, scope.conditions.on(side)))):
+            parts.append(
+                f"{counted(lost, f'{side} recording')} without a value for {' or '.join(columns)}"
+            )
+    return f"Left out, with their comparisons: {' and '.join(parts)}." if parts else ""

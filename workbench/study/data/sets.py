@@ -120,12 +120,17 @@ def _refusal(scope: Scope, system: str) -> Undefined | None:
     return None
 
 
-def _chosen(scope: Scope, system: str) -> Sets:
+def _chosen(scope: Scope, system: str, *, once: bool = False) -> Sets:
     if scope.conditions != Conditions() and not scope.dataset.has_names(system):
         raise Undefined(
             "The scores have no names, so conditions cannot be applied to them.", "scores"
         )
-    sets = scope.dataset.comparisons(system, scope.compares("questioned"), scope.compares("known"))
+    sets = scope.dataset.comparisons(
+        system,
+        scope.compares("questioned"),
+        scope.compares("known"),
+        once=once and not scope.blocks,
+    )
     if scope.blocks:
         for own in sets:
             own.require_names("they cannot be put into blocks")
@@ -183,12 +188,12 @@ def _require_both_classes(scope: Scope, comparisons: Comparisons, what: str) -> 
 
 @remembered
 def system_metrics(scope: Scope, system: str) -> Metrics:
-    same, different = _chosen(scope, system).tested.once().by_class()
+    same, different = _chosen(scope, system, once=True).tested.by_class()
     return measure(same, different, are_lrs=scope.inputs.system(system).meaning.gives_lrs)
 
 
 @remembered
 def class_counts(scope: Scope, system: str) -> tuple[int, int]:
     """Count the same-speaker and the different-speaker comparisons, also if there are none."""
-    tested = scope.dataset.comparisons(system, *map(scope.compares, SIDES))[0].once()
+    tested = scope.dataset.comparisons(system, *map(scope.compares, SIDES), once=True)[0]
     return int(tested.same.sum()), int(len(tested) - tested.same.sum())

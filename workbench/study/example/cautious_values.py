@@ -39,7 +39,7 @@ def _metrics(row: ValidationRow) -> dict:
     return {metric: row.value(metric) for metric in ("cllr", "eer")} | intervals
 
 
-def difference_values(study: Study) -> dict:
+def difference_in_cllr(study: Study) -> dict:
     found = difference(study_scope(study), LINEAR.output(("neural",)), LINEAR.output(("mfcc",)))
     return {"difference": found.difference, "interval": found.interval}
 

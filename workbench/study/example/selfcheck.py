@@ -15,7 +15,7 @@ from workbench.study.example.cautious_values import (
     AtBound,
     block_values,
     cautious_values,
-    difference_values,
+    difference_in_cllr,
 )
 from workbench.study.example.reference_values import (
     each,
@@ -121,7 +121,7 @@ def selfcheck(progress: Progress = silent) -> list[ValueGroup]:
     computed = [block_values(study, problem) for problem in blocks]
     found += _values("blocks", blocks, computed, ("questioned", "suspect"), 1e-4)
     key = "linear_cllr_mfcc_minus_neural"
-    found += _values(f"{key}/validation", cautious[key], difference_values(study), (), 1e-4)
+    found += _values(f"{key}/validation", cautious[key], difference_in_cllr(study), (), 1e-4)
     tolerance = "1 in 10,000; cross-validated 0.0002; 3% at a bound"
     return [*groups, ValueGroup("Normalised and cautious LRs in the example", tolerance, found)]
 

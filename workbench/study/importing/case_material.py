@@ -56,6 +56,8 @@ def are_case_scores(dataset: Dataset, rows: Rows) -> bool:
     catalogue = dataset.catalogue
     numbers = [catalogue.find(name) for name in rows.names]
     is_new = np.array([number is None or not catalogue.scored[number] for number in numbers])
+    if not len(rows):  # embeddings
+        return 0 < is_new.sum() == len(is_new) <= _MOST_CASE_RECORDINGS
     if is_new.all():
         return len(rows.names) <= _MOST_CASE_RECORDINGS and bool(np.all(rows.label == UNLABELLED))
     if np.all(is_new[rows.questioned] | is_new[rows.known]):
@@ -99,4 +101,5 @@ def _without_case_rows(study: Study) -> RecordingsSource | None:
             writer.writerow([name, recordings.speakers[row], *values])
     file = InputFile.of(f"{recordings.source.file.stem}.csv", text.getvalue().encode())
     shape = Shape(width=2 + len(recordings.columns), start=1, title_lines=0, header=True)
-    return RecordingsSource(file, "", 0, 1, Layout("utf_8", "", ",", shape))
+    answered = (("sexes", ()), ("spellings", ())) if recordings.source.outcomes else ()
+    return RecordingsSource(file, "", 0, 1, Layout("utf_8", "", ",", shape), outcomes=answered)

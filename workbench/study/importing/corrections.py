@@ -10,13 +10,17 @@ from workbench.scores.reading import read_source
 from workbench.scores.rows import Rows, joined
 from workbench.scores.source import Source
 from workbench.study.data.dataset import Dataset
+from workbench.study.importing.systems import first_look
 
 
 class Corrects(InputError):
     def __init__(self, new: Source, earlier: Source, differing: int, lost: int) -> None:
-        loss = f" Its {counted(lost, 'other comparison')} would go with it." if lost else ""
+        what, unit = (
+            ("embeddings", "recording") if new.holds_embeddings else ("scores", "comparison")
+        )
+        loss = f" Its {counted(lost, f'other {unit}')} would go with it." if lost else ""
         super().__init__(
-            f"{new.file.name} has other scores for {counted(differing, 'comparison')} than the "
+            f"{new.file.name} has other {what} for {counted(differing, unit)} than the "
             f"earlier {earlier.file.name}. If it is a correction, replace the earlier file.{loss}",
             "supersedes",
         )
@@ -30,13 +34,17 @@ def require_no_correction(
 
     def rows_of(source: Source) -> Rows:
         meaning = dataset.inputs.system(system).meaning
-        return read_source(dataset.reader, source, meaning, dataset.catalogue.recordings)[0]
+        if source.resolved:
+            return read_source(dataset.reader, source, meaning, dataset.catalogue.recordings)[0]
+        return first_look(dataset.reader, source, meaning, dataset.catalogue.recordings)
 
     rows = rows_of(new)
     for earlier in held:
         before = rows_of(earlier)
         if not rows.names or not before.names:
             continue
+        if new.holds_embeddings and (shared := len(set(rows.names) & set(before.names))):
+            raise Corrects(new, earlier, shared, len(before.names) - shared)
         both = joined([before, rows])
         old_pairs, new_pairs = np.split(both.pairs(), [len(before)])
         _, old_at, new_at = np.intersect1d(old_pairs, new_pairs, return_indices=True)

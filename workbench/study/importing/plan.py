@@ -116,7 +116,17 @@ def _reopened(study: Study, plan: ImportPlan) -> ImportPlan:
     if plan.recordings != study.recordings:
         return replace(plan, source=plan.source.reopened(), replacing=plan.replacing.reopened())
     if (plan.source, plan.meaning) != (plan.replacing, study.system(plan.system).meaning):
-        return replace(plan, source=plan.source.reopened())
+        is_alike = (plan.source.roles, plan.source.key, plan.source.answers) == (
+            plan.replacing.roles,
+            plan.replacing.key,
+            plan.replacing.answers,
+        )
+        return replace(
+            plan,
+            source=plan.source.reopened()
+            if is_alike
+            else replace(plan.source, resolved=(), inferred_field=None),
+        )
     return plan
 
 

@@ -9,7 +9,7 @@ from workbench.core.progress import Progress
 from workbench.core.wording import counted, listed
 from workbench.scores.recordings import Recordings
 from workbench.scores.roles import MATRIX_ROLES, Roles, side_columns
-from workbench.scores.source import RecordingsSource
+from workbench.scores.source import EMBEDDINGS, RecordingsSource
 from workbench.scores.speakers import field_candidates, fields
 from workbench.scores.tables.table import Table
 from workbench.scores.tables.text import Coded
@@ -52,7 +52,7 @@ def preview(study: Study, plan: ImportPlan, progress: Progress) -> Preview:
 
 @remembered
 def _pieces(table: Table, roles: Roles) -> list[tuple[str, int]]:
-    questioned, known = ([0], []) if roles == MATRIX_ROLES else side_columns(roles)
+    questioned, known = ([0], []) if roles in (MATRIX_ROLES, (EMBEDDINGS,)) else side_columns(roles)
     if not questioned:
         return []
     names = Coded.of_cells(*(table.columns[at] for at in questioned[:1] + known[:1]))
@@ -82,7 +82,8 @@ def preview_recordings(
     try:
         found.sheets = reader.tables.sheet_names(source.file)
         found.table, found.source = reader.recordings_table(source), reader.with_columns(source)
-        recordings = reader.recordings(found.source)
+        recordings = reader.recordings(source)
+        found.source = recordings.source
         if case:
             return _for_the_case(study, case, found, recordings)
         study = settled(with_recordings(study, found.source), progress)

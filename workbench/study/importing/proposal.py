@@ -4,17 +4,17 @@ from dataclasses import replace
 from typing import Literal
 
 from workbench.core.errors import UserError
-from workbench.scores import roles, vocabulary
+from workbench.scores import vocabulary
+from workbench.scores.proposing import propose_roles
 from workbench.scores.reader import Reader
-from workbench.scores.reading import read_source
 from workbench.scores.source import Meaning, Source
 from workbench.scores.speakers import fields
 from workbench.scores.tables.files import InputFile
-from workbench.scores.vocabulary import CONFIDENCE, KNOWN, LABEL, SCORE
+from workbench.scores.vocabulary import JUDGEMENT, KNOWN, LABEL, SCORE
 from workbench.study.data.dataset import dataset_of
 from workbench.study.importing.case_material import are_case_scores
 from workbench.study.importing.plan import ImportPlan
-from workbench.study.importing.systems import part_names, proposed_scale
+from workbench.study.importing.systems import first_look, part_names, proposed_scale
 from workbench.study.model.edits import unused_name
 from workbench.study.model.study import Study
 
@@ -25,14 +25,20 @@ def kind_of(reader: Reader, file: InputFile) -> Literal["scores", "recordings", 
         table = reader.tables.read(file)
     except UserError:
         return "scores"
-    proposed = roles.propose_roles(table)
+    proposed = propose_roles(table)
     if table.header is None:
-        if LABEL in roles.propose_roles(table, key=True):
+        if LABEL in propose_roles(table, key=True) and not {SCORE, LABEL} <= set(proposed):
             return "key"
         is_utt2spk = len(proposed) == 2 and all(len(set(table.sample(at))) > 2 for at in (0, 1))
-        return "recordings" if is_utt2spk else "scores"
+        if (
+            is_utt2spk
+            and len(set(table.sample(0))) < len(table.sample(0))
+            and SCORE not in proposed
+        ):
+            return "key"  # the same-speaker pairs alone
+        return "recordings" if is_utt2spk and SCORE not in proposed else "scores"
     if KNOWN in proposed:
-        has_scores = SCORE in proposed or CONFIDENCE in proposed
+        has_scores = SCORE in proposed or JUDGEMENT in proposed
         return "key" if LABEL in proposed and not has_scores else "scores"
     words = set(map(vocabulary.header_word, table.header))
     describes = words & {*vocabulary.SPEAKER_HEADERS, *vocabulary.MATCHED_HEADERS}
@@ -56,11 +62,16 @@ def first_plan(study: Study, source: Source, active_case: str | None) -> ImportP
         rule = study.systems[-1].meaning  # systems in one study usually name recordings alike
         plan = replace(plan, meaning=replace(rule, scale=scale, lower_is_same=None))
         first_part = replace(source, part=part_names(reader, source)[0])
-        rows, _ = read_source(reader, first_part, Meaning(), None)
+        rows = first_look(reader, first_part, Meaning(), None)
     except UserError:
         return plan
-    only = study.system_names[0] if len(study.systems) == 1 else ""
-    if not are_case_scores(dataset_of(study), rows):
+    alike = [
+        one.name
+        for one in study.systems
+        if one.sources[0].holds_embeddings == source.holds_embeddings
+    ]
+    only = alike[0] if len(alike) == 1 else ""
+    if not alike or not are_case_scores(dataset_of(study), rows):
         # The same name again is more likely a correction than a second system.
         return replace(plan, purpose="validation") if named else plan
     fitting = [

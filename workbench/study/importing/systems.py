@@ -7,7 +7,13 @@ from itertools import combinations
 from workbench.core.errors import InputError
 from workbench.core.wording import quoted
 from workbench.scores import roles
+from workbench.scores.embeddings.packing import unpacked
+from workbench.scores.embeddings.reading import embedding_rows
+from workbench.scores.proposing import propose_roles, propose_scale
 from workbench.scores.reader import Reader
+from workbench.scores.reading import read_source
+from workbench.scores.recordings import Recordings
+from workbench.scores.rows import Rows
 from workbench.scores.score_table import have_same_scores
 from workbench.scores.source import SCALE_NAMES, Meaning, Scale, Source
 from workbench.scores.vocabulary import SCORE, SPLIT, is_known_header, role_of
@@ -19,7 +25,7 @@ from workbench.study.model.study import Study, System
 
 
 def with_roles(reader: Reader, source: Source) -> Source:
-    return replace(source, roles=source.roles or roles.propose_roles(reader.table(source)))
+    return replace(source, roles=source.roles or propose_roles(reader.table(source)))
 
 
 def part_names(reader: Reader, source: Source) -> list[str]:
@@ -29,7 +35,7 @@ def part_names(reader: Reader, source: Source) -> list[str]:
 
 def proposed_scale(reader: Reader, source: Source) -> Scale:
     source = with_roles(reader, source)
-    return roles.propose_scale(
+    return propose_scale(
         reader.table(source), source.roles, source.part or part_names(reader, source)[0]
     )
 
@@ -82,7 +88,12 @@ def require_same_system(
 def _names_given(reader: Reader, source: Source) -> list[str]:
     """Return what a file of one system calls it, in a column of its own or over its scores."""
     table, chosen = reader.table(source), with_roles(reader, source).roles
-    if table.header is None or chosen == roles.MATRIX_ROLES or len(part_names(reader, source)) > 1:
+    if (
+        table.header is None
+        or source.holds_embeddings
+        or chosen == roles.MATRIX_ROLES
+        or len(part_names(reader, source)) > 1
+    ):
         return []
     names = []
     for at, (title, role) in enumerate(zip(table.header, chosen, strict=True)):
@@ -106,3 +117,12 @@ def require_distinct(study: Study, added: Collection[str], case: Case | None = N
                 f"{one} and {other} would have the very same scores. One system entered twice "
                 "agrees with itself, and proves nothing. Choose the other system's own file."
             )
+
+
+def first_look(
+    reader: Reader, source: Source, meaning: Meaning, recordings: Recordings | None
+) -> Rows:
+    """Read a file without a question, to see what it is for."""
+    if source.holds_embeddings:
+        return embedding_rows((source,), next(iter(unpacked(source.file).by_model)))[0]
+    return read_source(reader, source, meaning, recordings, for_case=True, asking=False)[0]

@@ -92,7 +92,7 @@ class Case:
     `sources` and `typed_scores` pair a system's name with a file, or with a score as written.
     `recordings` is the case's own table. `unmatched` are the matched columns that the user chose
     not to match on. A case from format 1 `keeps_copies` of recordings in its sets, because its LR
-    must stay what it was.
+    must stay what it was. With `accepts_linked`, speakers may be known only by their comparisons.
     """
 
     name: str
@@ -112,6 +112,7 @@ class Case:
     more_suspects: tuple[CaseRecording, ...] = ()
     recordings: RecordingsSource | None = None
     responses: tuple[Response, ...] = ()
+    accepts_linked: bool = False
 
     def sources_of(self, system: str) -> tuple[Source, ...]:
         return tuple(source for name, source in self.sources if name == system)

@@ -1,17 +1,20 @@
 """The validation table: every method's metrics on the lab's own data."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
+
+import numpy as np
 
 from workbench.core.errors import Undefined, attempt
 from workbench.core.memory import remembered
 from workbench.core.progress import Progress, part, silent, steps
-from workbench.core.wording import counted
+from workbench.core.wording import counted, percent
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.bootstrap import Interval
 from workbench.stats.jackknife import metric_intervals
-from workbench.stats.metrics import Metrics, measure, weighted_measure
+from workbench.stats.metrics import Metrics, cllr, measure, weighted_measure
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import class_counts, sets_of
 from workbench.study.methods.registry import METHODS, output_name, outputs, validated
@@ -33,12 +36,15 @@ class Performance:
 
 @dataclass(frozen=True, eq=False)
 class ValidationRow:
+    """A group is fitted by itself. Its `pooled_cllr` is under the one fit to all the groups."""
+
     output: Output
     group: Group | None
     scope: Scope
     result: Performance | Undefined
     intervals: dict[str, Interval] = field(default_factory=dict)
     no_intervals: str = ""
+    pooled_cllr: float | None = None
 
     @property
     def name(self) -> str:
@@ -71,12 +77,24 @@ def performance(scope: Scope, output: Output, *, progress: Progress = silent) ->
         metrics = measure(*values.by_class(), are_lrs=gives_lrs(scope.inputs, output))
     if metrics.cllr is None:
         notes.append("Raw scores have no Cllr. If these are LRs, change their scale.")
-    sets = sets_of(scope, output.systems[0])
+    sets, facts = sets_of(scope, output.systems[0]), dict(found.facts)
+    if output.basis == "cautious" and (neutral := float(np.mean(values.score == 0))):
+        facts["Held at an LR of 1"] = (
+            f"{percent(neutral)} of the comparisons. These count as misleading neither way."
+        )
+    if (
+        scope.only
+        and scope.dataset.tables[output.systems[0]][0].mirrored
+        and scope.only[0].isdisjoint(scope.only[1])
+    ):
+        notes.append(
+            "The matrix is symmetric, so the group with the sides reversed has these same pairs."
+        )
     if sets.separate and not output.is_score:
         shared = f"{counted(sets.shared_speakers, 'shared speaker')} left out"
         apart = shared if sets.tested.named and sets.training.named else "speakers not checked"
         notes.append(f"Trained on the separate calibration set ({apart}).")
-    return Performance(values, metrics, tuple(notes), found.facts)
+    return Performance(values, metrics, tuple(notes), facts)
 
 
 @remembered
@@ -84,6 +102,17 @@ def _intervals(scope: Scope, output: Output) -> dict[str, Interval]:
     found = performance(scope, output)
     found.values.require_names("there are no intervals")
     return metric_intervals(found.values.score, found.values.trials, found.metrics)
+
+
+def _pooled_cllr(scope: Scope, output: Output) -> float | None:
+    whole = performance(replace(scope, only=None), output)
+    own = whole.values.between(scope.admits("questioned"), scope.admits("known"))
+    if scope.dataset.tables[output.systems[0]][0].mirrored and not whole.values.mirrored:
+        turned = whole.values.between(scope.admits("known"), scope.admits("questioned"))
+        own = whole.values.where(np.isin(whole.values.pairs, np.append(own.pairs, turned.pairs)))
+    if whole.metrics.cllr is None or own.same.all() or not own.same.any():
+        return None
+    return cllr(*own.by_class())
 
 
 def validation_row(
@@ -95,6 +124,9 @@ def validation_row(
     )
     if isinstance(row.result, Undefined):
         return row
+    if group:
+        with suppress(Undefined):
+            row = replace(row, pooled_cllr=_pooled_cllr(scope, output))
     intervals = attempt(_intervals, scope, output)
     if isinstance(intervals, Undefined):
         return replace(row, no_intervals=str(intervals))

@@ -4,14 +4,24 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPlainTextEdit, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QLayout,
+    QPlainTextEdit,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
 from workbench.core.errors import UserError
 from workbench.core.progress import Cancelled, Progress
 from workbench.gui.dialogs.base import Dialog
+from workbench.gui.dialogs.importing.question import AnswerBar
 from workbench.gui.session import Session
 from workbench.gui.widgets.parts import Choice, set_text
+from workbench.scores.doubts.questions import Question
 from workbench.scores.tables.table import Table
+from workbench.scores.tables.unpacking import ENCODINGS
 
 _ROWS_SHOWN = 5
 COLUMNS_SHOWN = 40
@@ -68,9 +78,30 @@ class PreviewDialog(Dialog):
         self.summary = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.summary.setAccessibleName("Summary")
         self.summary.setMinimumHeight(60)
+        self.answers = AnswerBar(self.answer)
+        self.encoding = Choice("Encoding", self.choose_encoding).offer(ENCODINGS, None)
+        self.encoding.setPlaceholderText("Choose the encoding")
+        self.encoding.hide()
         self.outcome: Any = None
         self._lane = type(self).__name__  # one kind of dialog can be open on top of the other
         self.finished.connect(lambda: session.worker.withdraw(self._lane))
+
+    def show_with(self, content: QLayout, width: int = 420, height: int = 0) -> None:
+        super().show_with(content, width, height)
+        layout = self.layout()
+        assert isinstance(layout, QBoxLayout)
+        layout.insertWidget(layout.indexOf(self.buttons), self.answers)
+
+    def answer(self, question: Question, answer: str) -> None:
+        raise NotImplementedError
+
+    def choose_encoding(self, encoding: str) -> None:
+        raise NotImplementedError
+
+    def show_encoding(self, table: Table | None, chosen: str) -> None:
+        """Only a file that is not Unicode leaves a choice."""
+        used = chosen or (table.layout.encoding if table else "")
+        self.encoding.offer(ENCODINGS, used).setVisible(used in ENCODINGS)
 
     def preview(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
         self.outcome = None
@@ -82,10 +113,14 @@ class PreviewDialog(Dialog):
         self.outcome = outcome
         self.ok.setEnabled(True)
         self.problem.hide()
+        self.answers.hide()
         self.summary.setPlainText("\n".join(summary))
 
     def refuse(self, error: BaseException) -> None:
         self.summary.setPlainText("Nothing can be imported yet.")
         set_text(self.problem, "Cancelled." if isinstance(error, Cancelled) else str(error))
+        self.answers.ask(error)
+        if getattr(error, "setting", "") == "encoding":
+            self.encoding.show()
         if not isinstance(error, UserError | Cancelled):
             self.session.failed.emit(error)

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QWidget
 from workbench.core.errors import UserError
 from workbench.gui.dialogs.importing.preview import PreviewDialog
 from workbench.gui.session import Session
-from workbench.gui.widgets.layouts import column, form
+from workbench.gui.widgets.layouts import STRETCH, column, form, row
 from workbench.gui.widgets.parts import Choice
+from workbench.scores.doubts.questions import Question, with_answer
 from workbench.scores.source import RecordingsSource
 from workbench.study.importing.preview import RecordingsPreview, preview_recordings
 from workbench.study.model.case import Case
@@ -42,11 +43,27 @@ class RecordingsDialog(PreviewDialog):
             {"S&heet": self.sheet, "&Recording's name": self.recording, "&Speaker": self.speaker}
         )
         self._fields.setRowVisible(self.sheet, False)
-        self.show_with(column(self.rows, self._fields, self.summary, grow=self.summary), 820, 480)
+        self.show_with(
+            column(
+                row(STRETCH, self.encoding),
+                self.rows,
+                self._fields,
+                self.summary,
+                grow=self.summary,
+            ),
+            820,
+            480,
+        )
         self._change()
 
     def finish(self) -> None:
         self._imported(self.outcome)
+
+    def answer(self, question: Question, answer: str) -> None:
+        self._change(answers=with_answer(self._source.answers, question.topic, answer))
+
+    def choose_encoding(self, encoding: str) -> None:
+        self._change(encoding=encoding)
 
     def _change(self, **changes: Any) -> None:
         self._source = replace(self._source, **changes)
@@ -62,6 +79,7 @@ class RecordingsDialog(PreviewDialog):
         self.recording.offer(titles, source.recording_column)
         self.speaker.offer({-1: "none", **titles}, source.speaker_column)
         self.rows.show_table(table)
+        self.show_encoding(table, source.encoding)
         if isinstance(found.summary, UserError):
             self.refuse(found.summary)
         else:

@@ -23,7 +23,9 @@ from workbench.gui.session import Session
 from workbench.gui.widgets.file_field import FileField
 from workbench.gui.widgets.layouts import STRETCH, column, form, holding, refill, row
 from workbench.gui.widgets.parts import Choice, label, line_edit, literal, small_button
-from workbench.scores.roles import MATRIX_ROLES, column_roles, propose_roles
+from workbench.scores.doubts.questions import Question, with_answer
+from workbench.scores.proposing import column_roles, propose_roles
+from workbench.scores.roles import MATRIX_ROLES
 from workbench.scores.source import SCALE_NAMES, RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.scores.vocabulary import ROLE_NAMES
@@ -137,7 +139,11 @@ class ImportDialog(PreviewDialog):
         sides.setStretch(0, 4)
         sides.setStretch(1, 5)
         top = row(
-            label("The first rows, as read", "strong", wrap=False), STRETCH, self.sheet, self.shape
+            label("The first rows, as read", "strong", wrap=False),
+            STRETCH,
+            self.encoding,
+            self.sheet,
+            self.shape,
         )
         self.show_with(column(top, self.rows, sides, self.summary, grow=self.summary), 960, 620)
         self._change()
@@ -152,6 +158,24 @@ class ImportDialog(PreviewDialog):
         self.supersede.hide()
         self._show_choices()
         self.preview(partial(preview, self.session.study, self.plan), self._show_preview)
+
+    def answer(self, question: Question, answer: str) -> None:
+        table = self.plan.case_recordings
+        if question.of_table and table:
+            self._change(
+                case_recordings=replace(
+                    table, answers=with_answer(table.answers, question.topic, answer)
+                )
+            )
+        else:
+            self._change_source(
+                answers=with_answer(self.plan.source.answers, question.topic, answer)
+            )
+
+    def choose_encoding(self, encoding: str) -> None:
+        if table := self.plan.case_recordings:
+            self.plan = replace(self.plan, case_recordings=replace(table, encoding=encoding))
+        self._change_source(encoding=encoding)
 
     def _supersede(self) -> None:
         if self._shown and isinstance(self._shown.outcome, Corrects):
@@ -220,6 +244,12 @@ class ImportDialog(PreviewDialog):
         self._scores.setRowVisible(self.system, not owns_meaning)
         self._scores.setRowVisible(self.case, plan.purpose == "case")
         self._scores.setRowVisible(self.part, len(parts) > 1)
+        for fields, unused in (
+            (self._scores, (self.scale, self.direction, self.sides, self.average)),
+            (self._labels, (self.key, self.same_label, self.different)),
+        ):
+            for widget in unused:
+                fields.setRowVisible(widget, not plan.source.holds_embeddings)
         case, table = study.case(plan.case), plan.recordings
         if self.plan.purpose == "case":
             table = plan.case_recordings or (case.recordings if case else None)
@@ -236,13 +266,17 @@ class ImportDialog(PreviewDialog):
         self.sheet.offer(found.sheets, self.plan.source.sheet).setVisible(len(found.sheets) > 1)
         self.sheet.setPlaceholderText("Choose a sheet")
         matrix = found.roles == MATRIX_ROLES
-        self.shape.offer(_LAYOUTS, matrix)
+        embeddings = self.plan.source.holds_embeddings
+        self.shape.offer(_LAYOUTS, matrix).setVisible(not embeddings)
+        self.show_encoding(found.table, self.plan.source.encoding)
         if before is None or (before.table, before.roles == MATRIX_ROLES) != (found.table, matrix):
             self.roles = [
                 Choice(f"Role of column {at + 1}", partial(self._change_role, at)).offer(
                     ROLE_NAMES, role
                 )
-                for at, role in enumerate(() if matrix else found.roles[:COLUMNS_SHOWN])
+                for at, role in enumerate(
+                    () if matrix or embeddings else found.roles[:COLUMNS_SHOWN]
+                )
             ]
             self.rows.show_table(found.table, self.roles)
         if before is None or before.pieces != found.pieces:

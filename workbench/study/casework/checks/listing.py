@@ -6,13 +6,14 @@ from workbench.core.errors import Undefined
 from workbench.core.progress import Progress, silent
 from workbench.stats.bootstrap import FEWEST_SPEAKERS
 from workbench.study.casework.case_result import CaseResult
-from workbench.study.casework.checks import agreement, conditions, copies, foils, validation
+from workbench.study.casework.checks import agreement, conditions, copies, foils, inputs, validation
 from workbench.study.casework.checks.check import Check, Found, Past, Review, Status
 from workbench.study.model.case import Case
 from workbench.study.model.study import Study
 
 # A check returns None where it does not apply, and raises Undefined where it lacks its data.
 CHECKS: dict[str, Callable[[Review], Found | None]] = {
+    "Files read as meant": inputs.read_as_meant,
     "Cllr under 1": validation.cllr_under_one,
     "Acceptance criteria met": validation.criteria_met,
     "LR inside the validated range": validation.inside_validated_range,

@@ -112,6 +112,7 @@ FORMAT_1_GUESSES = Guesses(
         sheets_with_tables=shape.sheets_with_tables,
         separator=shape.find_separator,
         shape=shape.find_shape,
+        careful=False,
     ),
     key_roles=_key_roles,
     matrix_columns=_matrix_columns,

@@ -29,7 +29,7 @@ def upgrade_content(content: dict[str, Any]) -> None:
     for result in content["results"]:
         result["revisions"] = dict.fromkeys(_METHODS, 1)
     for case in content["study"]["cases"]:
-        case |= {"basis": "plain", "keeps_copies": True}
+        case |= {"basis": "plain", "keeps_copies": True, "accepts_linked": True}
 
 
 def settled_as_format_1(study: Study) -> Study:

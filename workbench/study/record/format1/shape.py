@@ -39,10 +39,9 @@ def find_separator(lines: list[str]) -> str:
     return "\t"
 
 
-def find_shape(lines: list[str], separator: str, expect_header: bool) -> Shape | None:
+def find_shape(lines: list[Cells], separator: str, expect_header: bool) -> Shape | None:
     """Return None if no line holds anything. A line is passed over only if it cannot be data."""
-    split_lines = enumerate(split(line, separator) for line in lines)
-    numbered = [(number, row) for number, row in split_lines if any(row)]
+    numbered = [(number, row) for number, row in enumerate(lines) if any(row)]
     if not numbered:
         return None
     rows = [row for _, row in numbered]

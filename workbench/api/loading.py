@@ -1,20 +1,23 @@
-"""From a command's arguments to the same Document that the window would hold."""
+"""From files and choices to the same Document that the window would hold."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.cli.options import Choosing, Reading
-from workbench.cli.output import notice
+from workbench.api.choices import Choosing, Reading, notice
 from workbench.core.errors import InputError, UserError
 from workbench.core.wording import listed, quoted
 from workbench.scores import roles
+from workbench.scores.embeddings.formats import holds_embeddings
+from workbench.scores.embeddings.packing import embeddings_source
+from workbench.scores.proposing import assign
 from workbench.scores.reader import Reader
 from workbench.scores.source import SCALE_NAMES, Meaning, RecordingsSource, Source
 from workbench.scores.tables.files import InputFile
+from workbench.scores.tables.unpacking import encoding_named
 from workbench.scores.vocabulary import ROLE_NAMES, SPLIT
 from workbench.study.data.dataset import dataset_of
-from workbench.study.data.scope import column_named, sides_described, study_scope
+from workbench.study.data.scope import column_named, lost_to_blanks, sides_described, study_scope
 from workbench.study.importing.settling import is_settled
 from workbench.study.importing.systems import (
     part_for,
@@ -29,18 +32,47 @@ from workbench.study.model.study import Parsed, Study, System
 from workbench.study.record import file
 from workbench.study.record.document import Document
 
+# A file on disk, a table in memory, or embeddings that are packed already.
+Given = Path | InputFile | Source
 
-def source_from(reader: Reader, path: Path, reading: Reading) -> Source:
+
+def file_of(given: Path | InputFile) -> InputFile:
+    return InputFile.read(given) if isinstance(given, Path) else given
+
+
+def recordings_from(
+    given: Path | InputFile, reading: Reading, sheet: str | None = None
+) -> RecordingsSource:
+    return RecordingsSource(
+        file_of(given), sheet or "", encoding=_encoding(reading), answers=reading.answers
+    )
+
+
+def _encoding(reading: Reading) -> str:
+    return encoding_named(reading.encoding) if reading.encoding else ""
+
+
+def source_from(reader: Reader, path: Given, reading: Reading) -> Source:
+    if isinstance(path, Source):
+        return replace(path, answers=reading.answers)
+    if isinstance(path, Path) and (reading.embeddings or holds_embeddings(path)):
+        return replace(
+            embeddings_source([path]),
+            answers=reading.answers,
+            key=file_of(reading.key) if reading.key else None,
+        )
     source = with_roles(
         reader,
         Source(
-            InputFile.read(path),
-            InputFile.read(reading.key) if reading.key else None,
-            InputFile.read(reading.different) if reading.different else None,
+            file_of(path),
+            file_of(reading.key) if reading.key else None,
+            file_of(reading.different) if reading.different else None,
             reading.sheet or "",
             swap_sides=reading.swap_sides,
             same_label=reading.same_label or "",
             average_repeats=bool(reading.average_repeats),
+            encoding=_encoding(reading),
+            answers=reading.answers,
         ),
     )
     table, chosen = reader.table(source), source.roles
@@ -53,17 +85,19 @@ def source_from(reader: Reader, path: Path, reading: Reading) -> Source:
         if role not in ROLE_NAMES or not names:
             raise UserError(f"--column {text} is not ROLE=NAME. Roles: {', '.join(ROLE_NAMES)}.")
         columns = [roles.find_column(table, name) for name in names.split("+")]
-        chosen = roles.assign(table, chosen, role, columns)
+        chosen = assign(table, chosen, role, columns)
     return replace(source, roles=chosen)
 
 
-def companion_source(reader: Reader, path: Path, reading: Reading, system: System) -> Source:
+def companion_source(reader: Reader, path: Given, reading: Reading, system: System) -> Source:
     """Read a case or calibration file. Choices of columns carry over only to the same layout."""
     plain = replace(reading, key=None, different=None)
     source = source_from(reader, path, replace(plain, column=(), split=None, swap_sides=None))
     first, table = system.sources[0], reader.table(source)
     model = reader.table(first)
     both_matrices = source.roles == first.roles == roles.MATRIX_ROLES
+    if source.holds_embeddings or first.holds_embeddings:
+        return source
     if both_matrices or (table.header, len(table.columns)) == (model.header, len(model.columns)):
         source = replace(source, roles=first.roles, swap_sides=first.swap_sides)
     source = part_for(reader, system, source)
@@ -71,18 +105,19 @@ def companion_source(reader: Reader, path: Path, reading: Reading, system: Syste
     return source
 
 
-def load(paths: Sequence[Path], reading: Reading, choosing: Choosing) -> Document:
+def load(paths: Sequence[Given], reading: Reading, choosing: Choosing) -> Document:
     """Open a study, or make one of score files."""
-    if not any(map(file.is_study, paths)):
+    studies = [path for path in paths if isinstance(path, Path) and file.is_study(path)]
+    if not studies:
         return Document(_study_of_files(paths, reading, choosing.system))
-    if len(paths) > 1 or any(value not in (None, ()) for value in vars(reading).values()):
+    if len(paths) > 1 or replace(reading, answer=()) != Reading():
         raise UserError("A study has its own files and import choices. Give it alone.")
-    document = file.open_study(paths[0])
+    document = file.open_study(studies[0])
     _require_systems(choosing.system, document.study.system_names)
     return document
 
 
-def _study_of_files(paths: Sequence[Path], reading: Reading, wanted: tuple[str, ...]) -> Study:
+def _study_of_files(paths: Sequence[Given], reading: Reading, wanted: tuple[str, ...]) -> Study:
     meaning = Meaning(
         "raw", reading.lower_is_same, reading.speaker_field, reading.speaker_pattern or ""
     )
@@ -109,9 +144,7 @@ def _study_of_files(paths: Sequence[Path], reading: Reading, wanted: tuple[str, 
             )
     if not reading.recordings:
         return Study(tuple(systems), parsed=parsed)
-    recordings = RecordingsSource(
-        InputFile.read(reading.recordings), reading.recordings_sheet or ""
-    )
+    recordings = recordings_from(reading.recordings, reading, reading.recordings_sheet)
     return Study(tuple(systems), recordings, parsed=parsed)
 
 
@@ -176,6 +209,7 @@ def conditions_from(study: Study, base: Conditions, choosing: Choosing) -> Condi
 
 def with_study_conditions(study: Study, choosing: Choosing) -> Study:
     study = replace(study, conditions=conditions_from(study, study.conditions, choosing))
+    notice(lost_to_blanks(study_scope(study)))
     if choosing.no_match:
         return replace(
             study, validation=replace(study.validation, unmatched=study_scope(study).matched)

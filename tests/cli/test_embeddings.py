@@ -1,0 +1,131 @@
+"""Embeddings give what the matrix of their cosines gives."""
+
+import pickle
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cosine
+
+from tests.vectors import embeddings, roles_text, voice_model, write_embeddings
+from workbench.scores.embeddings.packing import embeddings_source
+from workbench.scores.source import Meaning
+from workbench.study.data.dataset import dataset_of
+from workbench.study.model.study import Study, System
+from workbench.study.record import file
+from workbench.study.record.document import Document
+
+VECTORS = embeddings()
+
+
+def matrix_text(questioned, known):
+    rows = [
+        [
+            q,
+            *(
+                repr(1 - cosine(VECTORS[q].astype(float), VECTORS[k].astype(float)))
+                .removeprefix("np.float64(")
+                .rstrip(")")
+                for k in known
+            ),
+        ]
+        for q in questioned
+    ]
+    return "\n".join(",".join(row) for row in [["", *known], *rows])
+
+
+@pytest.mark.parametrize(
+    "form", ["ark", "scp", "text ark", "csv", "npz", "matrix npz", "npy", "vmf"]
+)
+def test_every_form_gives_the_cosines(command, write, tmp_path, form):
+    expected = command.json(
+        "metrics", write("matrix.csv", matrix_text(VECTORS, VECTORS)), "--speaker-field", "1"
+    )
+    found = command.json(
+        "metrics",
+        write_embeddings(VECTORS, tmp_path / "lab", form),
+        "--embeddings",
+        "--speaker-field",
+        "1",
+    )
+    assert found == pytest.approx(expected | {"system": found["system"]})
+    assert "This program computes it" in command.err
+
+
+@pytest.mark.parametrize("with_roles", [True, False])
+def test_a_case_is_one_more_file(command, write, tmp_path, with_roles):
+    pair = ("P00x_call", "P00x_room")
+    lab = write_embeddings(
+        {name: own for name, own in VECTORS.items() if name not in pair}, tmp_path / "lab", "npy"
+    )
+    case = write_embeddings({name: VECTORS[name] for name in pair}, tmp_path / "case", "ark")
+    options = ["--questioned", pair[0], "--suspect", pair[1], "--speaker-field", "1"]
+    sides = [list(VECTORS)] * 2
+    if with_roles:
+        options += ["--recordings", write("table.csv", roles_text(VECTORS))]
+        sides = [[name for name in VECTORS if take in name] for take in ("call", "room")]
+    expected = command.json("lineup", write("matrix.csv", matrix_text(*sides)), *options)
+    found = command.json(
+        "lineup", lab, "--embeddings", "--case", case, "--to-run", tmp_path / "none.csv", *options
+    )
+    for key in ("lr", "lr_plain", "lr_normalised", "linear_lr", "size", "score"):
+        assert found[key] == pytest.approx(expected[key])
+    assert "lists 0 comparisons" in command.err
+
+
+def test_background_speakers_stay_out(command, write, tmp_path):
+    table = write("table.csv", roles_text(VECTORS).replace("P03x,known", "P03x,background"))
+    found = command.json(
+        "metrics", write_embeddings(VECTORS, tmp_path / "lab", "npz"), "--recordings", table
+    )
+    assert (found["same_speaker"], found["different_speaker"]) == (23, 23 * 22)
+
+
+@pytest.mark.parametrize(
+    ("name", "write_it", "words"),
+    [
+        ("odd.npy", lambda path: np.save(path, np.zeros(16)), "all zero"),
+        ("odd.npy", lambda path: np.save(path, np.ones(8)), "different lengths"),
+        ("odd.npy", lambda path: np.save(path, np.array([{}], dtype=object)), "pickle"),
+        ("odd.npy", lambda path: path.write_bytes(pickle.dumps([1.0])), "pickle"),
+        ("odd.npy", lambda path: np.save(path, np.ones((3, 16))), "one vector for each"),
+        (
+            "odd.vmf",
+            lambda path: path.write_text(voice_model(["0.5"] * 16, "BBBB")),
+            "different models",
+        ),
+        ("odd.vmf", lambda path: path.write_text("<VoiceModelRoot>"), "damaged"),
+    ],
+)
+def test_unusable_embeddings_are_refused(command, tmp_path, name, write_it, words):
+    folder = write_embeddings(VECTORS, tmp_path / "lab", name[-3:])
+    write_it(folder / name)
+    assert words in command.refusal("metrics", folder, "--embeddings", "--speaker-field", "1")
+
+
+def test_a_command_in_an_scp_file_is_not_run(command, write):
+    assert "never run" in command.refusal(
+        "metrics", write("x.scp", "a gunzip -c a.ark.gz |"), "--embeddings"
+    )
+
+
+def test_a_study_holds_ten_thousand_without_their_matrix(tmp_path):
+    source = embeddings_source([write_embeddings(embeddings(5000), tmp_path, "matrix npz")])
+    study = Study((System("many", (source,), Meaning(speaker_field=1)),))
+    file.save(Document(study), tmp_path / "s.fvw")
+    assert (tmp_path / "s.fvw").stat().st_size < 10**6
+    (table,) = dataset_of(file.open_study(tmp_path / "s.fvw").study).tables["many"]
+    assert "5,000 same-speaker and 49,990,000 different-speaker" in table.summary()[0]
+
+
+@pytest.mark.parametrize(
+    ("path", "field", "expected"),
+    [
+        ("xvectors", 1, (13923, 255088, 0.017290, 0.063725)),
+        ("vmf", 2, (38, 40, 0.321393, 0.687227)),
+    ],
+)
+def test_public_embeddings(command, public, path, field, expected):
+    for given_path in (public / path, *(public / path).glob("xvector.scp")):
+        found = command.json("metrics", given_path, "--embeddings", "--speaker-field", field)
+        keys = ("same_speaker", "different_speaker", "eer", "cllr_min")
+        assert tuple(map(found.get, keys)) == pytest.approx(expected, abs=1e-6)

@@ -1,0 +1,1 @@
+"""What a program can ask of the workbench. The command line is built on the same modules."""

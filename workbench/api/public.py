@@ -1,0 +1,326 @@
+"""The functions of `import workbench`. docs/python.md describes them."""
+
+import os
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from workbench.api import loading
+from workbench.api.cases import CASE_METHODS, CaseRequest, computed_case, requested_case
+from workbench.api.choices import Choosing, Reading, split_of
+from workbench.api.loading import Given
+from workbench.api.values import case_values, congruence_values, difference_values, row_values
+from workbench.charts.chart import Chart
+from workbench.charts.congruence import congruence_chart
+from workbench.charts.lineup import lr_by_rank_chart
+from workbench.charts.printing import as_figure
+from workbench.charts.validation import PLOTS
+from workbench.core.errors import UserError
+from workbench.core.progress import silent
+from workbench.core.wording import listed, quoted
+from workbench.scores.embeddings.formats import embeddings_in, embeddings_in_table, holds_embeddings
+from workbench.scores.embeddings.packing import packed
+from workbench.scores.source import SCALE_NAMES
+from workbench.scores.tables.files import InputFile
+from workbench.study.casework.checks.listing import run_checks
+from workbench.study.casework.lineup_facts import lineups_of
+from workbench.study.data.dataset import dataset_of
+from workbench.study.data.scope import study_scope
+from workbench.study.data.sets import system_metrics
+from workbench.study.methods.linear import LINEAR
+from workbench.study.methods.lineup import LINEUP
+from workbench.study.methods.registry import METHODS
+from workbench.study.model.choices import BASES, DEFAULT_BASIS, Basis, Criterion, as_given
+from workbench.study.model.edits import with_criterion
+from workbench.study.model.study import Study
+from workbench.study.record import file
+from workbench.study.record.document import Document
+from workbench.study.validation import congruence as analysis
+from workbench.study.validation.comparing import difference
+from workbench.study.validation.table import ValidationRow, validation_table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Table: TypeAlias = str | os.PathLike | pd.DataFrame
+Where = Mapping[str, object]
+
+
+@dataclass(frozen=True, repr=False)
+class Data:
+    """Loaded scores, or an opened study. Printing it tells how each file was read."""
+
+    _document: Document
+    _reading: Reading
+    _choosing: Choosing
+
+    @property
+    def systems(self) -> list[str]:
+        return list(self._document.study.system_names)
+
+    @property
+    def cases(self) -> list[str]:
+        return [case.name for case in self._document.study.cases]
+
+    def where(
+        self,
+        both: Where | None = None,
+        *,
+        questioned: Where | None = None,
+        known: Where | None = None,
+        match: bool = True,
+    ) -> "Data":
+        """Keep some recordings. A column takes a value, a list of values or a tuple (low, high)."""
+        old = self._choosing
+        choosing = Choosing(
+            where=_with_criteria(old.where, both),
+            questioned_where=_with_criteria(old.questioned_where, questioned),
+            known_where=_with_criteria(old.known_where, known),
+            no_match=old.no_match or not match,
+        )
+        return replace(self, _choosing=choosing)
+
+    def __repr__(self) -> str:
+        tables = dataset_of(self._document.study).tables
+        return "\n".join(
+            f"{name}: {line}"
+            for name, own in tables.items()
+            for table in own
+            for line in table.summary()
+        )
+
+
+@dataclass(frozen=True)
+class Result:
+    """`values` has the keys of the command's JSON, and each is an attribute too."""
+
+    values: dict[str, Any]
+    table: pd.DataFrame = field(repr=False)
+    _chart: Callable[[], Chart] = field(repr=False)
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self.__dict__["values"][name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+    def figure(self) -> "Figure":
+        return as_figure(self._chart())
+
+
+def load(
+    *scores: Table | Mapping[str, Table],
+    recordings: Table | None = None,
+    key: Table | None = None,
+    different: Table | None = None,
+    columns: Mapping[str, str] | None = None,
+    answers: Mapping[str, str] | None = None,
+    **options: Any,
+) -> Data:
+    """Read files or DataFrames, each a system. A dictionary gives the systems their names."""
+    further = {"recordings": recordings, "key": key, "different": different}
+    options |= {name: _table(table, name) for name, table in further.items() if table is not None}
+    reading = Reading(
+        column=tuple(f"{role}={title}" for role, title in (columns or {}).items()),
+        answer=tuple((answers or {}).items()),
+        **options,
+    )
+    if reading.scale not in (None, *SCALE_NAMES):
+        raise UserError(f"The scale must be one of {listed(list(SCALE_NAMES))}.")
+    named = [
+        pair
+        for one in scores
+        for pair in (one.items() if isinstance(one, Mapping) else [("", one)])
+    ]
+    document = loading.load(
+        [_scores(table, name, reading) for name, table in named], reading, Choosing()
+    )
+    loading.announce(document.study)
+    return Data(document, reading, Choosing())
+
+
+def open_study(path: str | os.PathLike) -> Data:
+    """Open a study file. Nothing here changes it."""
+    return Data(file.open_study(Path(path)), Reading(), Choosing())
+
+
+def metrics(data: Data) -> pd.DataFrame:
+    """Return a row for each system: its EER, Cllr min and, for LRs, its Cllr."""
+    scope = study_scope(_study(data))
+    rows = [asdict(system_metrics(scope, system)) for system in data.systems]
+    return pd.DataFrame(rows, pd.Index(data.systems, name="system"))
+
+
+def congruence(
+    data: Data, x: str | None = None, y: str | None = None, *, highlight: str = ""
+) -> Result:
+    """Pair two systems' scores. The result's table has a row for each comparison."""
+    axes = [as_given(system) for system in _two_systems(data, x, y)]
+    found = analysis.congruence(
+        analysis.pair(study_scope(_study(data)), *axes), highlight=highlight
+    )
+    points = found.pairing.points
+    names = np.array(points.catalogue.names)
+    table = pd.DataFrame(
+        {"questioned": names[points.questioned], "known": names[points.known], "same": points.same}
+    )
+    table[[axis.system for axis in axes]] = points.values.T
+    return Result(congruence_values(found, []), table, partial(congruence_chart, found))
+
+
+def validate(
+    data: Data, *, basis: Basis = DEFAULT_BASIS, by: str | None = None, variants: bool = False
+) -> pd.DataFrame:
+    """Return the validation table. A row that the data cannot support has a `reason`."""
+    study, records = _study(data), []
+    for row in _rows(study, basis, by, variants):
+        record = row_values(study, row)
+        del record["intervals"], record["criteria"]
+        for metric in ("cllr", "eer"):
+            record[f"{metric}_low"], record[f"{metric}_high"] = row.intervals.get(
+                metric, (np.nan, np.nan)
+            )
+        records.append(record)
+    return pd.DataFrame(records)
+
+
+def validation_plot(
+    data: Data,
+    plot: str = "Tippett",
+    *,
+    method: str = "lineup",
+    basis: Basis = DEFAULT_BASIS,
+    by: str | None = None,
+) -> "Figure":
+    """Draw one method of every system. `plot` is a name from the window's list."""
+    rows = [
+        row
+        for row in _rows(_study(data), basis, by, True)
+        if row.output.method == _one_of(method, METHODS)
+    ]
+    return as_figure(PLOTS[_one_of(plot, PLOTS)](rows))
+
+
+def compare(
+    data: Data,
+    a: str | None = None,
+    b: str | None = None,
+    *,
+    method: str = "lineup",
+    basis: Basis = DEFAULT_BASIS,
+) -> pd.Series:
+    """Return B's Cllr minus A's, on the comparisons that both have."""
+    chosen = METHODS[_one_of(method, (LINEUP.key, LINEAR.key))]
+    outputs = [
+        chosen.output((system,), _one_of(basis, BASES)) for system in _two_systems(data, a, b)
+    ]
+    return pd.Series(difference_values(difference(study_scope(_study(data)), *outputs)))
+
+
+def likelihood_ratio(
+    data: Data,
+    questioned: str | Sequence[str] = (),
+    suspect: str | Sequence[str] = (),
+    *,
+    case: Table | list[Table] | None = None,
+    case_recordings: Table | None = None,
+    suspect_speaker: str | None = None,
+    system: str | None = None,
+    method: str | None = None,
+    basis: Basis | None = None,
+) -> Result:
+    """Give a case's LR. The result's table has the checks. Lists of recordings form blocks."""
+    files = [] if case is None else case if isinstance(case, list) else [case]
+    request = CaseRequest(
+        case=tuple(
+            one if isinstance(one, str) else _scores(one, "", data._reading) for one in files
+        ),
+        questioned=(questioned,) if isinstance(questioned, str) else tuple(questioned),
+        suspect=(suspect,) if isinstance(suspect, str) else tuple(suspect),
+        case_recordings=None if case_recordings is None else _table(case_recordings, "case"),
+        suspect_speaker=suspect_speaker,
+        method=method and _one_of("default" if method == LINEUP.key else method, CASE_METHODS),
+        basis=basis and _one_of(basis, BASES),
+    )
+    choosing = replace(data._choosing, system=(_one_of(system, data.systems),) if system else ())
+    study, own = requested_case(data._document, request, data._reading, choosing)
+    result = computed_case(study, own, None, silent)
+    values = case_values(result, run_checks(study, own, result, data._document.past(own)))
+
+    def chart() -> Chart:
+        return lr_by_rank_chart(
+            lineups_of(result.reported) or [result.lineup()], result.lineup_method.name
+        )
+
+    return Result(values, pd.DataFrame(values["checks"]), chart)
+
+
+def _study(data: Data) -> Study:
+    return loading.with_study_conditions(data._document.study, data._choosing)
+
+
+def _rows(study: Study, basis: Basis, by: str | None, variants: bool) -> list[ValidationRow]:
+    return validation_table(
+        study,
+        study_scope(study),
+        bases=(_one_of(basis, BASES),),
+        variants=variants,
+        split=split_of(by),
+    )
+
+
+def _one_of(value: Any, choices: Collection[str]) -> Any:
+    if value not in choices:
+        raise UserError(f"{quoted(str(value))} is not one of {listed(list(choices), 20)}.")
+    return value
+
+
+def _two_systems(data: Data, first: str | None, second: str | None) -> tuple[str, ...]:
+    if first and second:
+        return _one_of(first, data.systems), _one_of(second, data.systems)
+    if first or second or len(data.systems) != 2:
+        raise UserError(f"Name two of the systems: {listed(data.systems, 20)}.")
+    return tuple(data.systems)
+
+
+def _with_criteria(criteria: tuple[Criterion, ...], wanted: Where | None) -> tuple[Criterion, ...]:
+    for column, value in (wanted or {}).items():
+        if isinstance(value, tuple):
+            if len(value) != 2 or any(isinstance(end, str) for end in value):
+                raise UserError(
+                    f"A tuple for {column} is a range (low, high). Give several values as a list."
+                )
+            criteria = with_criterion(criteria, Criterion(column, (), *value))
+        else:
+            values = value if isinstance(value, list | set) else [value]
+            criteria = with_criterion(criteria, Criterion(column, tuple(map(str, values))))
+    return criteria
+
+
+def _table(table: Table, name: str) -> Path | InputFile:
+    """A DataFrame goes through the same import as a file, and so gets the same checks."""
+    if not isinstance(table, pd.DataFrame):
+        return Path(table)
+    # An index that has no name and only counts is left over from filtering or sorting.
+    has_names = (
+        any(table.index.names)
+        or not pd.api.types.is_integer_dtype(table.index)
+        or table.columns.name is not None
+    )
+    return InputFile.of(f"{name or 'scores'}.csv", table.to_csv(index=has_names).encode())
+
+
+def _scores(table: Table, name: str, reading: Reading) -> Given:
+    given = _table(table, name)
+    if isinstance(given, InputFile) and reading.embeddings:
+        return packed(given.stem, embeddings_in_table(given))
+    if isinstance(given, InputFile) or not name:
+        return given
+    if reading.embeddings or holds_embeddings(given):
+        return packed(name, embeddings_in(given))
+    return replace(InputFile.read(given), name=f"{name}.csv")

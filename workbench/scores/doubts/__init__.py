@@ -1,0 +1,1 @@
+"""What could be misread in a file, and the questions that settle it."""

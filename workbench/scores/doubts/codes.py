@@ -1,0 +1,100 @@
+"""Numbers that stand for "no score", such as −9999."""
+
+import re
+
+import numpy as np
+
+from workbench.core.wording import counted, listed, score_text
+from workbench.scores.doubts.questions import Doubt, Option
+from workbench.scores.rows import Rows
+from workbench.scores.source import Meaning
+from workbench.stats.arrays import FloatArray
+
+_FEWEST_SCORES = 20
+_MOST_CODES_AN_END = 3
+# How far beyond the other scores a value must lie, as a multiple of their range.
+_ANY_VALUE, _ROUND_NUMBER, _NINES = 5, 0.6, 0.25
+_HEAVY_TAIL = 1000
+_SAMPLE = 50_000
+_FEWEST_ZEROS = 5
+
+
+def error_codes(rows: Rows, meaning: Meaning) -> Doubt | None:
+    scores = rows.score if np.isfinite(rows.score).all() else rows.score[np.isfinite(rows.score)]
+    if len(scores) < _FEWEST_SCORES:
+        return None
+    codes = _far_from_the_rest(scores, meaning) or _many_zeros(scores, meaning)
+    if not codes:
+        return None
+    marked = np.flatnonzero(np.isin(rows.score, codes))
+    values = listed([score_text(code) for code in codes])
+    return Doubt(
+        f"the value {values}, in {counted(len(marked), 'cell')}, may be an error code.",
+        f"the value {values} is unlike the other scores. It is in "
+        f"{counted(len(marked), 'cell')}, first on {rows.describe(marked[:1])}. Does it mean "
+        "that there is no score, or is it a real one?",
+        {
+            "missing": Option("It means no score", tuple(map(repr, codes))),
+            "real": Option("It is a real score"),
+        },
+    )
+
+
+def _far_from_the_rest(scores: FloatArray, meaning: Meaning) -> list[float]:
+    sample = np.unique(scores[:: len(scores) // _SAMPLE + 1])
+    if len(sample) <= 2 * _MOST_CODES_AN_END + 2:
+        return _beside_few_values(scores)
+    inner = sample[_MOST_CODES_AN_END:-_MOST_CODES_AN_END]
+    lows, highs = np.unique(scores[scores <= inner[0]]), np.unique(scores[scores >= inner[-1]])
+    # LRs run over many powers of ten, whether or not they are declared as LRs.
+    are_lrs = inner[0] >= 0 and (
+        meaning.scale == "lr" or inner[-1] > _HEAVY_TAIL * np.median(inner)
+    )
+    fractional = np.mean(inner % 1 != 0) > 0.5
+    if are_lrs:
+        return [
+            value for value in (*lows.tolist(), *highs[-1:].tolist()) if value < 0 or value > 1e307
+        ]
+    low, high = (
+        lows[min(_MOST_CODES_AN_END, len(lows) - 1)],
+        highs[-min(_MOST_CODES_AN_END + 1, len(highs))],
+    )
+    codes = []
+    for ends, other_end in (
+        (lows[: _MOST_CODES_AN_END + 1].tolist(), high),
+        (highs[::-1][: _MOST_CODES_AN_END + 1].tolist(), low),
+    ):
+        for at in reversed(range(len(ends) - 1)):
+            if abs(ends[at] - ends[at + 1]) / _reach(ends[at], fractional) > abs(
+                ends[at + 1] - float(other_end)
+            ):
+                codes += ends[: at + 1]
+                break
+    return codes
+
+
+def _beside_few_values(scores: FloatArray) -> list[float]:
+    """On a rating scale, only the usual codes stand out."""
+    values = np.unique(scores).tolist()
+    codes = [value for value in values if _reach(value, False) == _NINES or abs(value) > 1e30]
+    rest = [abs(value) for value in values if value not in codes]
+    return [code for code in codes if rest and abs(code) > 5 * max(rest)]
+
+
+def _reach(value: float, fractional: bool) -> float:
+    if re.fullmatch(r"-?9{2,}(\.9+)?", f"{value:.10g}"):
+        return _NINES
+    return _ROUND_NUMBER if fractional and (value == -1 or value % 100 == 0) else _ANY_VALUE
+
+
+def _many_zeros(scores: FloatArray, meaning: Meaning) -> list[float]:
+    """Zeros amid scores that hardly ever repeat are cells that were never filled."""
+    zeros = np.count_nonzero(scores == 0)
+    if (
+        meaning.gives_lrs
+        or zeros < max(_FEWEST_ZEROS, len(scores) / 2000)
+        or not scores.min() < 0 < scores.max()
+    ):
+        return []
+    counts = np.unique(scores[scores != 0], return_counts=True)[1]
+    return [0.0] if len(counts) >= _FEWEST_SCORES and zeros > 4 * counts.max() else []

@@ -1,0 +1,1 @@
+"""Embeddings as a system: any pair is scored on demand, by its cosine."""

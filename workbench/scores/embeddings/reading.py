@@ -1,0 +1,105 @@
+"""A system's embeddings as rows that have names and no pairs."""
+
+from typing import Any
+
+import numpy as np
+
+from workbench.core.errors import InputError
+from workbench.scores.doubts.questions import Question
+from workbench.scores.embeddings.packing import unpacked
+from workbench.scores.recordings import Recordings
+from workbench.scores.rows import Rows
+from workbench.scores.source import Source
+from workbench.scores.tables.text import Coded
+from workbench.stats.arrays import BoolArray, FloatArray, IntArray
+
+
+def embedding_rows(sources: tuple[Source, ...], model: str | None) -> tuple[Rows, str, FloatArray]:
+    """Return the rows, the model and the unit vectors. Further files need the lab's `model`."""
+    origin = " and ".join(source.file.name for source in sources)
+    if not all(source.holds_embeddings for source in sources):
+        raise InputError(
+            f"{origin}: embeddings and score files cannot be one system. Add them as two systems."
+        )
+    if any(source.key or source.different for source in sources):
+        raise InputError(
+            f"{origin}: embeddings take their labels from their speakers, not from a key. Add a "
+            "recordings table."
+        )
+    parts = [unpacked(source.file) for source in sources]
+    models = [own for own in parts[0].by_model if all(own in other.by_model for other in parts)]
+    model = _chosen_model(origin, models, model, dict(sources[0].answers).get("model"))
+    if len({own.by_model[model].shape[1] for own in parts}) > 1:
+        raise InputError(
+            f"{origin} have embeddings of different lengths. Make them all with one model."
+        )
+    names = Coded.of([name for own in parts for name in own.names])
+    if len(names.values) < len(names.codes):
+        raise InputError(f"{origin} have a recording in common. Remove the earlier file first.")
+    vectors = np.concatenate([own.by_model[model] for own in parts], dtype=float)[
+        np.argsort(names.codes)
+    ]
+    vectors /= np.abs(vectors).max(axis=1, keepdims=True)
+    conditions: dict[str, dict[str, str]] = {}
+    for own in parts:
+        for column, values in own.values.items():
+            conditions[column] = conditions.get(column, {}) | values
+    nothing = np.zeros(0, np.int32)
+    rows = Rows(
+        origin,
+        names.values,
+        nothing,
+        nothing,
+        np.zeros(0),
+        np.zeros(0, np.int8),
+        nothing,
+        len(vectors),
+        conditions=conditions,
+    )
+    rows = rows.noting(
+        f"A score is the cosine of two embeddings of {vectors.shape[1]} numbers. This program "
+        "computes it, so it is not the score of the software that made them.",
+        *([f"All are from the model {model}."] if model else []),
+    )
+    return rows, model, vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def _chosen_model(origin: str, models: list[str], wanted: str | None, answer: str | None) -> str:
+    if not models or (wanted is not None and wanted not in models):
+        raise InputError(
+            f"{origin} and the system's other embeddings are from different models. Make them "
+            "all with one model."
+        )
+    if wanted is not None:
+        return wanted
+    if len(models) == 1 or answer in models:
+        return answer if answer in models else models[0]
+    raise Question(
+        f"{origin}: every recording has embeddings from {len(models)} models. Which is the system?",
+        "model",
+        {own: f"Model {own[:8]}…" for own in models},
+    )
+
+
+def sides_by_role(
+    table_row: IntArray, recordings: Recordings | None
+) -> tuple[BoolArray, BoolArray]:
+    """A recording without a role is on both sides, and a background speaker's on neither."""
+    side, used = np.zeros(len(table_row)), np.ones(len(table_row), dtype=bool)
+    if recordings:
+        side = np.where(table_row >= 0, recordings.side[table_row], 0)
+        used = (table_row < 0) | ~recordings.background[table_row]
+    return used & (side >= 0), used & (side <= 0)
+
+
+def class_sizes(speakers: list[str], sides: tuple[BoolArray, BoolArray]) -> tuple[int, int]:
+    """Count the same-speaker and the different-speaker pairs, each once."""
+    codes = Coded.of(speakers).codes
+    marks = [own & (codes >= 0) for own in (*sides, sides[0] & sides[1])]
+    questioned, known, both = (np.bincount(codes[own], minlength=len(codes)) for own in marks)
+
+    def pairs(rows: Any, columns: Any, shared: Any) -> int:
+        return int(np.sum(rows * columns - shared * (shared + 1) // 2))
+
+    same = pairs(questioned, known, both)
+    return same, pairs(questioned.sum(), known.sum(), both.sum()) - same
