@@ -29,6 +29,14 @@ def public():
     return Path(folder)
 
 
+@pytest.fixture(scope="session")
+def speech():
+    """Other people's recordings, which are not part of this project."""
+    if not (folder := os.environ.get("WORKBENCH_PUBLIC_AUDIO")):
+        pytest.skip("WORKBENCH_PUBLIC_AUDIO is not set")
+    return Path(folder)
+
+
 @pytest.fixture
 def lab(tmp_path):
     return Lab(tmp_path)

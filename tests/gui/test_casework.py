@@ -36,7 +36,7 @@ def test_the_whole_job_by_clicks(users, lab, tmp_path):
     user.click("Import")
     assert "21 foils · LR ≤ 22" in user.text()
 
-    user.click("Criterion…")
+    user.click("Filter…")
     user.choose("Column", "age")
     user.type("From", "26")
     user.click("Add")
@@ -112,7 +112,7 @@ def test_undo_and_redo_restore_the_result_and_add_to_the_history(casework):
 def test_a_single_typed_score_gives_a_linear_lr_and_the_pairs_to_run(user, lab, tmp_path):
     user.session.start(replace(lab.document(), study=replace(lab.study(), cases=())))
     user.wait()
-    user.click("New…")
+    user.click("New case…")
     user.type("Questioned recording", "=1+1")
     user.type("Suspect recording", "<b>x</b>")
     user.type("Score of alpha", "2.5")
@@ -195,7 +195,7 @@ def test_a_cancelled_exclusion_leaves_the_foil_ticked(casework):
 
 def test_study_conditions(casework):
     casework.choose("Active case", "No case")
-    casework.click("Add criterion…")
+    casework.click("Add filter…")
     casework.tick(casework.front.values, 1)
     casework.click("Add")
     assert "3 validation speakers" in casework.text()

@@ -145,7 +145,7 @@ def test_a_reviewer_verifies_and_signs_off_but_cannot_edit(user, saved):
 @pytest.mark.parametrize("problem", BLOCKS[1:2])
 def test_blocks_by_clicks(user, problem):
     user.click("Open the example")
-    user.click("New…")
+    user.click("New case…")
     for side, names, adding in (
         ("Questioned", problem["questioned"], "Add a questioned recording"),
         ("Suspect", problem["suspect"], "Add a suspect's recording"),

@@ -83,7 +83,7 @@ def test_plots_zoom_by_keys_and_export(casework, view, tmp_path):
     casework.click("Export…")
     casework.give_files(tmp_path / "plot.svg")
     assert b">My own label<" in (tmp_path / "plot.svg").read_bytes()
-    casework.click("Reset")
+    casework.click("Show the whole plot")
     assert not canvas.is_zoomed
     casework.menu(view.plot.export_menu, "Copy")
     assert not QApplication.clipboard().pixmap().isNull()

@@ -133,7 +133,7 @@ class User:
                 if bar.isVisible() and bar.tabText(at) == title:
                     self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(at).center())
                     self.wait()
-                    return bar.parent().currentWidget()
+                    return
         raise AssertionError(f"no tab {title}")
 
     def view(self, title):

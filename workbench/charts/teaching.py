@@ -4,14 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.charts.chart import Axis, Chart, Line, Rule
+from workbench.charts.chart import Axis, Chart, Line, Points, Rule
 from workbench.charts.congruence import clouds, quadrant_chart
 from workbench.charts.lineup import rank_lr_chart, scores_chart
 from workbench.charts.palette import series_colour
+from workbench.core.wording import lr_text
 from workbench.stats.congruence import correlations, count_quadrants
 from workbench.stats.gaussian import gaussian_lr_by_rank, rank_probabilities, typical_scores
 from workbench.stats.lineup import lr_at, rank_among
 from workbench.stats.simulation import Simulated, TwoSystems, simulate
+from workbench.study.methods.bases import cautious_lr
 
 STAMP = "Simulated data"
 SUSPECT_SCORES = (-4.0, 5.0)
@@ -26,14 +28,19 @@ class LineupLesson:
     rank: int
     lr: float
     innocent_first: float
+    cautious_lr: float
 
 
 def lineup_lesson(
     eer: float, size: int, suspect: float, mismatch: float, *, figure_1: bool
 ) -> LineupLesson:
-    """`figure_1` adds other EERs and shows the first ranks, as in the line-up paper."""
+    """`figure_1` adds other EERs and shows the first ranks, as in the line-up paper.
+
+    The `mismatch` lifts the suspect's score. Here normalising takes all of it away again.
+    """
     foils = typical_scores(size - 1)
-    rank, ties = rank_among(suspect, foils)
+    rank, ties = rank_among(suspect + mismatch, foils)
+    fair_rank, fair_ties = rank_among(suspect, foils)
     lrs, ranks = gaussian_lr_by_rank(eer, size), np.arange(1, size + 1)
     eers = (eer, *FIGURE_1_EERS) if figure_1 else (eer,)
     curves = [
@@ -57,14 +64,39 @@ def lineup_lesson(
         stamp=STAMP,
     )
     scores = replace(
-        scores_chart(foils, suspect, ""),
+        scores_chart(foils, suspect + mismatch, ""),
         y=Axis(
-            "Score (standard deviations)", limits=(SUSPECT_SCORES[0] - 0.4, SUSPECT_SCORES[1] + 0.4)
+            "Score (standard deviations)",
+            limits=(SUSPECT_SCORES[0] - 0.4, SUSPECT_SCORES[1] + 0.4 + mismatch),
         ),
         rules=(Rule("y", suspect, "Drag the suspect", "attention", draggable=True),),
         stamp=STAMP,
     )
-    return LineupLesson(scores, by_rank, rank, lr, float(rank_probabilities(mismatch, size)[0]))
+    fair_lr = lr_at(lrs, fair_rank, fair_ties)
+    if mismatch:
+        scores, by_rank = (
+            replace(
+                chart,
+                layers=(
+                    *chart.layers,
+                    Points(
+                        "Normalised",
+                        np.array([fair_rank]),
+                        np.array([y]),
+                        "paper",
+                        "star",
+                        18,
+                        labels=(text,),
+                    ),
+                ),
+            )
+            for chart, y, text in (
+                (scores, suspect, "Normalised"),
+                (by_rank, fair_lr, f"LR {lr_text(fair_lr)}"),
+            )
+        )
+    innocent_first = float(rank_probabilities(mismatch, size)[0])
+    return LineupLesson(scores, by_rank, rank, lr, innocent_first, cautious_lr(lr, fair_lr, None))
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,15 @@ def _answers(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> A
     return tuple((topic.strip(), answer.strip()) for topic, _, answer in pairs)
 
 
+answer_option = click.option(
+    "--answer",
+    multiple=True,
+    metavar="TOPIC=ANSWER",
+    callback=_answers,
+    help="Answer a question that the import asked.",
+)
+
+
 def _where(name: str, side: str) -> Callable:
     text = f"Keep recordings on {side} by values A,B or a range LOW..HIGH."
     return click.option(name, multiple=True, metavar="COLUMN=VALUE", callback=_criteria, help=text)
@@ -99,13 +108,7 @@ _OPTIONS = (
         default=None,
         help="Each SCORES is a file or folder of embeddings.",
     ),
-    click.option(
-        "--answer",
-        multiple=True,
-        metavar="TOPIC=ANSWER",
-        callback=_answers,
-        help="Answer a question that the import asked.",
-    ),
+    answer_option,
     _where("--where", "both sides"),
     _where("--known-where", "the known side"),
     _where("--questioned-where", "the questioned side"),

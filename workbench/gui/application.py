@@ -5,8 +5,8 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from workbench import PRODUCT, __version__
@@ -14,6 +14,24 @@ from workbench.core.errors import UserError
 from workbench.core.shipped import shipped
 from workbench.gui.log import log_fault, start_log
 from workbench.gui.window import Window
+
+
+def switch_interval(platform: str) -> float:
+    """Windows waits in whole milliseconds, and would take less than one for no wait at all."""
+    return 0.001 if platform == "win32" else 0.0002
+
+
+class OpensFiles(QObject):
+    """macOS hands a file that was opened in the Finder to the running program as an event."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._window.take_files([Path(event.file())])
+        return isinstance(event, QFileOpenEvent)
 
 
 def prepare(application: QApplication) -> None:
@@ -24,7 +42,7 @@ def prepare(application: QApplication) -> None:
     application.setWindowIcon(QIcon(str(shipped("resources/icon.svg"))))
     application.setStyle("Fusion")
     # A repaint takes Python's lock hundreds of times, and each time waits for a busy worker.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(switch_interval(sys.platform))
     # Qt objects must die on this thread, so only this thread may collect garbage.
     gc.disable()
     gc.freeze()
@@ -51,6 +69,8 @@ def run(application: QApplication, files: list[Path], *, example: bool) -> int:
         window.session.failed.emit(error)
 
     sys.excepthook = report_fault
+    if sys.platform == "darwin":
+        application.installEventFilter(OpensFiles(window))
     window.show()
 
     QTimer.singleShot(50, lambda: window.begin(files, example=example))

@@ -1,14 +1,17 @@
 """The menu bar: every command, its shortcut, and when it is available."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from textwrap import shorten
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from workbench import PRODUCT, __version__
+from workbench.gui.audio.commands import AudioCommands
 from workbench.gui.commands.imports import Imports
 from workbench.gui.commands.records import Records
 from workbench.gui.commands.reports import Reports
@@ -33,11 +36,15 @@ from workbench.study.casework.new_case import blank_case
 from workbench.study.model.case import Case
 from workbench.study.model.edits import without
 
+if TYPE_CHECKING:
+    from workbench.gui.audio.panel import ListeningPanel
+
 Keys = QKeySequence.StandardKey
 _NEED_SCORES = (
     "new_from_this",
     "validation_report",
     "new_case",
+    "new_case_from_audio",
     "exclusions",
     "acceptance",
     "validation_details",
@@ -55,7 +62,19 @@ _NEED_A_CASE = (
     "plain_basis",
     "remove_case",
 )
+_PARTS = {
+    "scores": "&Data",
+    "conditions": "C&onditions",
+    "cohort": "&Foils",
+    "views": "The &view",
+    "chooser": "The list of &cases",
+    "case": "The c&ase",
+    "listening": "&Listening",
+}
 _NOT_IN_A_REVIEW = (
+    "score",
+    "score_case",
+    "new_case_from_audio",
     "add_scores",
     "add_embeddings",
     "add_embeddings_folder",
@@ -74,6 +93,13 @@ _ABOUT = (
 )
 
 
+def platform_keys() -> dict[str, str]:
+    """macOS takes Cmd+H to hide the program, and F11 to show the desktop."""
+    if sys.platform == "darwin":
+        return {"history": "Ctrl+Y", "present": "Ctrl+Shift+P"}
+    return {"history": "Ctrl+H", "present": "F11"}
+
+
 @dataclass(frozen=True)
 class Commands:
     """What the menus can do beyond opening a dialog."""
@@ -83,7 +109,11 @@ class Commands:
     records: Records
     reports: Reports
     reviewing: Reviewing
+    audio: AudioCommands
     show_view: Callable[[str], None]
+    focus: Callable[[str], None]
+    listening: Callable[[], "ListeningPanel"]
+    take_next_step: Callable[[], None]
     arrange: Callable[[], None]
     toggle_presentation: Callable[[], None]
 
@@ -96,6 +126,7 @@ class Menus:
             "&File": self._file_menu,
             "&Edit": self._edit_menu,
             "&Case": self._case_menu,
+            "&Sound": self._sound_menu,
             "&View": self._view_menu,
             "&Help": self._help_menu,
         }.items():
@@ -181,7 +212,12 @@ class Menus:
             partial(SystemNotesDialog, window, session),
         )
         add("lab", "Your &lab and name…", partial(LabDialog, window, session))
-        add("history", "&History…", partial(HistoryDialog, window, session), "Ctrl+H")
+        add(
+            "history",
+            "&History…",
+            partial(HistoryDialog, window, session),
+            platform_keys()["history"],
+        )
 
     def _case_menu(self, menu: QMenu) -> None:
         window, session, add = self._window, self._session, partial(self._add, menu)
@@ -196,6 +232,11 @@ class Menus:
             session.edit(replace(session.study, cases=without(session.study.cases, case)))
 
         add("new_case", "&New case…", lambda: edit(blank_case(session.study)), "Ctrl+Shift+N")
+        add(
+            "new_case_from_audio",
+            "New case from &sound files…",
+            self._commands.audio.ask_for_a_new_case,
+        )
         add("edit_case", "&Edit the case…", on_case(edit), "Ctrl+E")
         add(
             "add_case_scores",
@@ -223,6 +264,20 @@ class Menus:
         add("export_to_run", "E&xport comparisons to run…", self._commands.records.export_to_run)
         add("cancel", "&Stop the running work", session.worker.cancel, "Ctrl+.")
 
+    def _sound_menu(self, menu: QMenu) -> None:
+        add, audio, panel = partial(self._add, menu), self._commands.audio, self._commands.listening
+        add("link", "&Link a folder of recordings…", audio.ask_to_link)
+        add("score", "&Score the recordings…", audio.ask_to_score)
+        add("score_case", "Score the &case's recordings", audio.score_case)
+        menu.addSeparator()
+        add("play", "&Play or stop", lambda: panel().play_or_stop(), "F6")
+        add("switch", "S&witch to the other recording", lambda: panel().switch(), "F7")
+        add("next_error", "&Next error", lambda: panel().walk(1), "F8")
+        add("previous_error", "P&revious error", lambda: panel().walk(-1), "Shift+F8")
+        shown = add("listening", "Show the l&istening panel", self._commands.arrange)
+        shown.setCheckable(True)
+        shown.setChecked(True)
+
     def _view_menu(self, menu: QMenu) -> None:
         add = partial(self._add, menu)
         for number, title in enumerate(TITLES, start=1):
@@ -237,8 +292,17 @@ class Menus:
         panels.setCheckable(True)
         panels.setChecked(True)
         add(
-            "present", "&Presentation mode", self._commands.toggle_presentation, "F11"
+            "present",
+            "&Presentation mode",
+            self._commands.toggle_presentation,
+            platform_keys()["present"],
         ).setCheckable(True)
+        going = menu.addMenu("&Go to")
+        for number, (part, text) in enumerate(_PARTS.items(), start=1):
+            self._add(
+                going, f"go to {part}", text, partial(self._commands.focus, part), f"Alt+{number}"
+            )
+        self._add(going, "next_step", "The &next step", self._commands.take_next_step, "F4")
         themes, group = menu.addMenu("&Theme"), QActionGroup(menu)
         for choice in CHOICES:
             action = group.addAction(
@@ -280,6 +344,13 @@ class Menus:
             self.actions[name].setEnabled(has_scores and session.case is not None)
         for name in ("save", "save_as", "input_files", "history"):
             self.actions[name].setEnabled(session.has_content)
+        has_sound = bool(session.study.audio or (session.case and session.case.audio))
+        for name in ("play", "switch", "next_error", "previous_error", "listening"):
+            self.actions[name].setEnabled(has_sound and has_scores)
+        self.actions["score"].setEnabled(bool(session.study.audio))
+        self.actions["score_case"].setEnabled(
+            session.case is not None and any(one.model for one in session.study.systems)
+        )
         for name in _NOT_IN_A_REVIEW if review else ():
             self.actions[name].setEnabled(False)
         self.actions["verification"].setVisible(review is not None)

@@ -12,11 +12,14 @@ _TO_RUN = {"Export comparisons to run…": "export_to_run"}
 _PLAIN = {"Report the plain LR": "plain_basis"}
 _REMEDIES = {
     "scores": {"Add scores…": "add_scores"},
+    "unscored": {"Score the recordings…": "score", "Add scores…": "add_scores"},
     "new_case": {"New case…": "new_case"},
     "case": _EDIT,
     "matching": _EDIT,
     "suspect_speaker": _EDIT,
     "case_scores": {"Add case scores…": "add_case_scores"},
+    "link": {"Link a folder of recordings…": "link"},
+    "table": {"Add a recordings table…": "add_recordings"},
     "linked": {
         "Add a recordings table…": "add_recordings",
         "Each group is a different person": "accept_linked",

@@ -6,15 +6,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress
 from workbench.gui import lab
+from workbench.gui.audio.folders import folders_of
 from workbench.gui.worker import Worker
 from workbench.study.casework.case_result import CaseResult, compute_grid
 from workbench.study.data.scope import study_scope
+from workbench.study.importing.linking import Library
 from workbench.study.importing.settling import settled
 from workbench.study.model.case import Case
 from workbench.study.model.edits import with_case
@@ -45,6 +47,7 @@ class Session(QObject):
         self.worker = Worker(self)
         self.worker.failed.connect(self.failed)
         self._saved_history: tuple | None = ()
+        self._library: Library | None = None
 
     @property
     def study(self) -> Study:
@@ -71,6 +74,16 @@ class Session(QObject):
         """The history grows with every edit and every Compute, so it tells what is unsaved."""
         return self.document.history is not self._saved_history
 
+    @property
+    def library(self) -> Library:
+        self._library = self._library or Library(folders_of(self.study))
+        return self._library
+
+    def forget_library(self) -> None:
+        """Look for the sound files again, once a folder has been linked."""
+        self._library = None
+        QTimer.singleShot(0, self, self.changed.emit)
+
     def replace_document(self, document: Document) -> None:
         self.document = document
         self.changed.emit()
@@ -89,7 +102,7 @@ class Session(QObject):
         self.undo_stack.clear()
         self.opened += 1
         self.home, self._saved_history = home, document.history if saved else None
-        self.review = review
+        self.review, self._library = review, None
         self.replace_document(replace(document, user=lab.user_name()))
 
     def mark_saved(self, document: Document, home: Home) -> None:

@@ -1,5 +1,6 @@
 """Light and dark looks, and the larger type of presentation mode."""
 
+import string
 from functools import cache
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
@@ -7,11 +8,13 @@ from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 from workbench.charts.palette import DARK, LIGHT
+from workbench.core.shipped import shipped
 
 CHOICES = ("System", "Light", "Dark")
 _LIGHT = LIGHT | {
-    "window": "#f2f4f7",
-    "button": "#fbfcfd",
+    "window": "#eef1f6",
+    "button": "#ffffff",
+    "panel": "#f9fafc",
     "line": "#ccd3dc",
     "accent": "#1a56c4",
     "tint": "#d9e6fb",
@@ -19,6 +22,7 @@ _LIGHT = LIGHT | {
 _DARK = DARK | {
     "window": "#252a33",
     "button": "#343b47",
+    "panel": "#20252d",
     "line": "#454e5c",
     "accent": "#3a74d8",
     "tint": "#2c4670",
@@ -37,37 +41,6 @@ _ROLES = {
     "Accent": "accent",
     "Link": "same",
 }
-_STYLE = """
-QLabel[role="muted"] {{ color: {muted}; }}
-QLabel[role="attention"] {{ color: {attention}; }}
-QLabel[role="strong"] {{ font-weight: 600; }}
-QLabel[role="section"] {{
-    font-weight: 700; padding-bottom: 2px; qproperty-indent: 0;
-    border: 0 solid {line}; border-bottom-width: 1px;
-}}
-QLabel[role="large"] {{ font-size: {large}pt; font-weight: 700; }}
-QLabel[role="updating"] {{ color: {muted}; background: {veil}; }}
-QFrame[role="card"] {{ background: {paper}; border: 1px solid {line}; border-radius: 5px; }}
-QPushButton[role="primary"] {{
-    background: {accent}; color: white; font-weight: 600;
-    border: 2px solid {accent}; border-radius: 4px; padding: 4px 12px;
-}}
-QPushButton[role="primary"]:focus, QPushButton[role="primary"]:hover {{ border-color: {ink}; }}
-QPushButton[role="primary"]:disabled {{ background: {line}; border-color: {line}; color: {muted}; }}
-QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
-QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
-    border: 1px solid {muted}; background: {paper};
-}}
-QCheckBox::indicator:unchecked:focus {{ border-color: {same}; }}
-QHeaderView {{ background: {paper}; }}
-QHeaderView::section {{
-    background: {paper}; color: {muted}; padding: 2px 5px;
-    border: 0 solid {line}; border-bottom-width: 1px;
-}}
-QTableView::item {{ padding: 0 3px; }}
-QTableView::item:selected {{ background: {tint}; }}
-QTableView, QListView {{ selection-background-color: {tint}; selection-color: {ink}; }}
-"""
 
 
 class Theme(QObject):
@@ -118,8 +91,12 @@ class Theme(QObject):
         application.setPalette(palette)
         application.setFont(font)
         veil = self.colour("window", 0.8).name(QColor.NameFormat.HexArgb)
+        style = string.Template(shipped("resources/window.qss").read_text(encoding="utf-8"))
+        arrow = shipped("resources/arrow.svg").as_posix()
         application.setStyleSheet(
-            _STYLE.format(**self.colours, veil=veil, large=round(2 * font.pointSizeF()))
+            style.substitute(
+                self.colours, veil=veil, arrow=arrow, large=round(2 * font.pointSizeF())
+            )
         )
         self.changed.emit()
 

@@ -12,8 +12,10 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from workbench import PRODUCT
+from workbench.audio.folder import recordings_in
 from workbench.core.errors import UserError
 from workbench.core.progress import Cancelled
+from workbench.gui.audio.commands import AudioCommands
 from workbench.gui.commands.imports import Imports
 from workbench.gui.commands.records import Records
 from workbench.gui.commands.recovery import Recovery
@@ -27,6 +29,7 @@ from workbench.gui.remedies import remedies_for
 from workbench.gui.session import Session
 from workbench.gui.status import StatusBar
 from workbench.gui.theme import theme
+from workbench.gui.toolbar import Toolbar
 from workbench.gui.views import TITLES
 from workbench.gui.views.welcome import Welcome
 from workbench.gui.widgets.layouts import column, holding
@@ -37,6 +40,8 @@ if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace
 
 _PRESENTATION_SCALE = 1.6
+# What every view needs, without the data panel and at the normal size of type.
+_SMALLEST_WINDOW = QSize(1020, 570)
 _ROOMY_SCREEN = 950
 _SLOW_TO_IMPORT = ("matplotlib.ticker", "scipy.optimize", "scipy.stats")
 
@@ -48,6 +53,7 @@ class Window(QMainWindow):
         self.session = Session(self)
         self.studies = Studies(self, self.session)
         self.imports = Imports(self, self.session)
+        self.audio = AudioCommands(self, self.session, self.imports)
         self.records = Records(self, self.session)
         self.reports = Reports(self, self.session)
         self.reviewing = Reviewing(self, self.session, self.studies)
@@ -58,21 +64,25 @@ class Window(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.banner = ReviewBanner(self.session)
-        self.setCentralWidget(
-            holding(column(self.banner, self._pages, grow=self._pages, spacing=0))
-        )
         commands = Commands(
             studies=self.studies,
             imports=self.imports,
             records=self.records,
             reports=self.reports,
             reviewing=self.reviewing,
+            audio=self.audio,
             show_view=self.show_view,
+            focus=lambda part: self.workspace.focus(part),
+            listening=lambda: self.workspace.listening,
+            take_next_step=lambda: self.toolbar.next.click(),
             arrange=self.arrange,
             toggle_presentation=self.toggle_presentation,
         )
         self.menus = Menus(self, self.session, commands)
         self._workspace: Workspace | None = None
+        self._toolbar: Toolbar | None = None
+        self._rows = column(self.banner, self._pages, grow=self._pages, spacing=0)
+        self.setCentralWidget(holding(self._rows))
         self._may_close = self._browsing = False
         self._state_before_presenting = Qt.WindowState.WindowNoState
         self.setAcceptDrops(True)
@@ -97,6 +107,14 @@ class Window(QMainWindow):
             self._pages.addWidget(self._workspace)
             self.arrange()
         return self._workspace
+
+    @property
+    def toolbar(self) -> Toolbar:
+        """Loading the icons can wait until the welcome page is up."""
+        if self._toolbar is None:
+            self._toolbar = Toolbar(self.session, self.menus.actions)
+            self._rows.insertWidget(0, self._toolbar)
+        return self._toolbar
 
     def _drop_workspace(self) -> None:
         """The next study gets new panels and views, so none can show or hold the last one."""
@@ -127,7 +145,9 @@ class Window(QMainWindow):
         self.recovery.offer()
 
     def take_files(self, paths: list[Path]) -> None:
-        if not any(map(is_study, paths)):
+        if len(paths) == 1 and paths[0].is_dir() and recordings_in(paths):
+            self.audio.link(paths[0])
+        elif not any(map(is_study, paths)):
             self.imports.add(paths)
         elif len(paths) == 1:
             self.studies.open(paths[0])
@@ -140,9 +160,12 @@ class Window(QMainWindow):
         self._refresh()
 
     def arrange(self) -> None:
-        self.workspace.show_panels(
-            self.menus.actions["panels"].isChecked() and not self.is_presenting
+        from workbench.gui.workspace import Arrangement
+
+        panels, listening = (
+            self.menus.actions[name].isChecked() for name in ("panels", "listening")
         )
+        self.workspace.arrange(Arrangement(panels, listening, self.is_presenting))
 
     def toggle_presentation(self) -> None:
         presenting = self.is_presenting
@@ -152,11 +175,16 @@ class Window(QMainWindow):
                 self.show_view("Learn")
         self.menuBar().setVisible(not presenting)
         self.arrange()
-        theme().enlarge(_PRESENTATION_SCALE if presenting else 1)
+        self.toolbar.setVisible(not presenting)
+        room = self.screen().size()
+        fitting = min(
+            room.width() / _SMALLEST_WINDOW.width(), room.height() / _SMALLEST_WINDOW.height()
+        )
+        theme().enlarge(max(min(_PRESENTATION_SCALE, fitting), 1) if presenting else 1)
         self.setWindowState(
             Qt.WindowState.WindowFullScreen if presenting else self._state_before_presenting
         )
-        self.session.said.emit("F11 leaves presentation mode." if presenting else "")
+        self.session.said.emit("Escape leaves presentation mode." if presenting else "")
 
     def _refresh(self) -> None:
         session = self.session
@@ -168,7 +196,10 @@ class Window(QMainWindow):
         self._browsing &= not session.has_content
         if session.has_content or self._browsing:
             self._pages.setCurrentWidget(self.workspace)
+            self.toolbar.setVisible(not self.is_presenting)
         else:
+            if self._toolbar:
+                self._toolbar.hide()
             self.welcome.show_recent(recent_studies())
             self._pages.setCurrentWidget(self.welcome)
 

@@ -1,31 +1,44 @@
-"""The panels and the views, side by side."""
+"""The views, with the panels that serve the work at hand around them."""
 
+from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QSettings
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QApplication, QWidget
 
-from workbench.gui.panels.case import CasePanel
+from workbench.gui.audio.panel import ListeningPanel
+from workbench.gui.panels.case import CaseChooser, CasePanel
 from workbench.gui.panels.cohort import CohortPanel
 from workbench.gui.panels.conditions import ConditionsPanel
 from workbench.gui.panels.scores import ScoresPanel
 from workbench.gui.session import Session
+from workbench.gui.theme import theme
 from workbench.gui.views import TITLES
 from workbench.gui.views.congruence import CongruenceView
 from workbench.gui.views.learn.view import LearnView
 from workbench.gui.views.lineup import LineupView
 from workbench.gui.views.speakers import SpeakersView
 from workbench.gui.views.validation import ValidationView
-from workbench.gui.widgets.layouts import column, holding, scrolling
+from workbench.gui.widgets.layouts import STRETCH, column, holding, row, scrolling, split
 from workbench.gui.widgets.tabs import LazyTabs
 
 _VIEWS = (CongruenceView, LineupView, ValidationView, SpeakersView, LearnView)
+_VIEWS_WITH_SOUND = ("Congruence", "Line-up")
 
 
-class Workspace(QSplitter):
+@dataclass(frozen=True)
+class Arrangement:
+    panels: bool = True
+    listening: bool = True
+    presenting: bool = False
+
+
+class Workspace(QWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__(childrenCollapsible=False)
-        self._panels_wanted = True
+        super().__init__()
+        self._session = session
+        self._wanted = Arrangement()
         self.scores, self.conditions, self.cohort = (
             ScoresPanel(session),
             ConditionsPanel(session),
@@ -34,25 +47,76 @@ class Workspace(QSplitter):
         self.views = LazyTabs(
             {title: partial(view, session) for title, view in zip(TITLES, _VIEWS, strict=True)}
         )
-        self.views.setDocumentMode(True)
-        self.case = CasePanel(session)
-        left = column(
-            self.scores, self.conditions, self.cohort, grow=self.cohort, margin=8, spacing=10
+        self.case, self.chooser, self.listening = (
+            CasePanel(session),
+            CaseChooser(session),
+            ListeningPanel(session),
         )
-        self._panels = scrolling(holding(left)), holding(column(self.case, margin=8))
-        for panel in self._panels:
-            panel.setMinimumWidth(42 * self.fontMetrics().averageCharWidth() + 20)
-        for widget in (self._panels[0], self.views, self._panels[1]):
-            self.addWidget(widget)
-        self.setStretchFactor(1, 1)
-        self.setSizes([285, 760, 315])
-        if isinstance(state := QSettings().value("workspace"), QByteArray):
-            self.restoreState(state)
-        self.splitterMoved.connect(lambda: QSettings().setValue("workspace", self.saveState()))
-        self.views.currentChanged.connect(lambda: self.show_panels(self._panels_wanted))
+        self._filler = QWidget()
+        left = column(
+            self.scores,
+            self.conditions,
+            self.cohort,
+            self._filler,
+            grow=self.cohort,
+            margin=10,
+            spacing=12,
+        )
+        left.setStretchFactor(self._filler, 1)
+        self._data = scrolling(holding(left, "panel"))
+        self._case = holding(column(self.case, margin=10), "panel")
+        centre = split({self.views: 3, self.listening: 1}, stacked=True)
+        self._columns = split({self._data: 1, centre: 1, self._case: 1})
+        self._columns.setHandleWidth(1)
+        self._columns.setStretchFactor(1, 1)
+        self._fit_panels()
+        if isinstance(state := QSettings().value("columns"), QByteArray):
+            self._columns.restoreState(state)
+        self._columns.splitterMoved.connect(
+            lambda: QSettings().setValue("columns", self._columns.saveState())
+        )
+        tabs = row(self.views.bar, STRETCH, self.chooser)
+        tabs.setContentsMargins(6, 0, 8, 0)
+        self.setLayout(column(holding(tabs, "bar"), self._columns, grow=self._columns, spacing=0))
+        self.views.currentChanged.connect(self._arrange)
+        session.changed.connect(self._arrange)
+        theme().changed.connect(self._fit_panels)
 
-    def show_panels(self, wanted: bool) -> None:
+    def _fit_panels(self) -> None:
+        letter = QFontMetrics(QApplication.font()).averageCharWidth()
+        widths = 40 * letter + 20, 45 * letter + 20
+        for panel, width in zip((self._data, self._case), widths, strict=True):
+            panel.setMinimumWidth(width)
+        self._columns.setSizes([widths[0], max(self.width() - sum(widths), 400), widths[1]])
+
+    def arrange(self, wanted: Arrangement) -> None:
+        self._wanted = wanted
+        self._arrange()
+
+    def _arrange(self) -> None:
         """Learn has nothing to do with the open study, so it never has the study's panels."""
-        self._panels_wanted = wanted
-        for panel in self._panels:
-            panel.setVisible(wanted and self.views.current != "Learn")
+        study, case, wanted = self._session.study, self._session.case, self._wanted
+        of_the_study = self.views.current != "Learn"
+        self._data.setVisible(of_the_study and wanted.panels and not wanted.presenting)
+        self._case.setVisible(of_the_study and wanted.panels and case is not None)
+        self.case.show_controls(not wanted.presenting)
+        self.chooser.setVisible(of_the_study and bool(study.systems))
+        self.conditions.setVisible(bool(study.systems))
+        self.cohort.setVisible(case is not None)
+        self._filler.setVisible(case is None)
+        has_sound = bool(study.systems and (study.audio or (case and case.audio)))
+        self.listening.setVisible(
+            has_sound and wanted.listening and self.views.current in _VIEWS_WITH_SOUND
+        )
+
+    def focus(self, part: str) -> None:
+        """Put the keyboard's focus on the first control of a panel, or of the view."""
+        panel: QWidget = getattr(self, part)
+        widget = panel.nextInFocusChain()
+        while widget and widget is not panel:
+            takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy()
+            is_usable = widget.isVisible() and widget.isEnabled()
+            if takes_tab and is_usable and panel.isAncestorOf(widget):
+                widget.setFocus(Qt.FocusReason.ShortcutFocusReason)
+                return
+            widget = widget.nextInFocusChain()

@@ -66,6 +66,10 @@ class CohortCounts:
 
 def loaded_scope(study: Study, case: Case | None, progress: Progress) -> Scope:
     if not study.systems:
+        if study.audio:
+            raise Undefined(
+                "The recordings are linked. Score them, or add a system's scores.", "unscored"
+            )
         raise Undefined("Add the validation scores of a speaker recognition system.", "scores")
     dataset_of(study, progress)
     return scope_of(study, case)

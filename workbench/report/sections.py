@@ -1,6 +1,6 @@
 """Sections that the case report and the validation report share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -125,7 +125,10 @@ def congruence_section(
     yield Table(AGREEMENT_TITLES, rows, (1.4, 1, 1, 1), 1, small=True)
 
 
-def files_section(study: Study, fingerprint: str, names: Pseudonyms) -> Iterator[Block]:
+def files_section(
+    study: Study, fingerprint: str, names: Pseudonyms, heard: Collection[str] = ()
+) -> Iterator[Block]:
+    """`heard` are the reported recordings, whose sound files are listed if they are linked."""
     yield Heading("Files and software")
     yield Paragraph(
         "The study file holds these inputs whole. With it, the command Verify recomputes the "
@@ -141,8 +144,16 @@ def files_section(study: Study, fingerprint: str, names: Pseudonyms) -> Iterator
     uses += [
         (case.recordings.file, "the case's recordings") for case in study.cases if case.recordings
     ]
+    uses += [(system.model, f"{system.name}, model") for system in study.systems if system.model]
     rows = tuple((names.note(file.name), use, file.sha256) for file, use in uses)
     yield Table(("Input file", "Used for", "SHA-256"), rows, (1, 1.2, 4.1), small=True)
+    if sounds := tuple(
+        (names.name(one.name), one.hashes[0])
+        for case in study.cases
+        for one in case.audio.recordings
+        if one.name in heard
+    ):
+        yield Table(("Sound file, not in the study", "SHA-256"), sounds, (2.2, 4.1), small=True)
     yield software_paragraph()
 
 

@@ -1,6 +1,7 @@
 """Telling the user how a file was read: its encoding, its columns and its sides."""
 
 from workbench.core.wording import listed, quoted
+from workbench.scores.classical import caveat_in
 from workbench.scores.roles import MATRIX_ROLES, Roles
 from workbench.scores.rows import Rows
 from workbench.scores.tables.table import Table
@@ -38,7 +39,7 @@ def with_what_is_what(
             f"So {questioned} is questioned, and {known} is known. If that is wrong, swap the "
             "sides (--swap-sides on the command line)."
         )
-    return rows.noting(*how_it_was_decoded(table))
+    return rows.noting(*how_it_was_decoded(table), *filter(None, [caveat_in(table)]))
 
 
 def _columns(table: Table, roles: Roles, score_column: int | None, swapped: bool) -> list[str]:

@@ -1,7 +1,7 @@
 """Every recording of a study under one numbering, with its speaker and conditions."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -76,7 +76,12 @@ def same_column(one: str, other: str) -> bool:
     return one == other or header_word(one) == header_word(other) != ""
 
 
-def build_catalogue(tables: Sequence[ScoreTable], recordings: Recordings | None) -> Catalogue:
+def build_catalogue(
+    tables: Sequence[ScoreTable],
+    recordings: Recordings | None,
+    measured: Mapping[str, Mapping[str, str]],
+) -> Catalogue:
+    """`measured` are further values, by recording and column."""
     names, numbers = _numbered(tables, recordings)
     speakers = [""] * len(names)
     columns: dict[str, list[str]] = {}
@@ -100,6 +105,9 @@ def build_catalogue(tables: Sequence[ScoreTable], recordings: Recordings | None)
         for marks, side in zip((questioned, known), table.sides(), strict=True):
             marks[np.array(own)[side]] = True
         scored[own] = True
+    for name in measured.keys() & numbers.keys():
+        for column, value in measured[name].items():
+            columns.setdefault(column, [""] * len(names))[numbers[name]] = value
     speaker = Coded.of(speakers)
     coded = {column: _one_spelling_each(values) for column, values in columns.items()}
     for column in coded:

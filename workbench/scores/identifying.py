@@ -13,7 +13,7 @@ _PERSON_WORD = re.compile(
     "surname|(first|last|full|family|given) ?name|interviewer|officer|operator|examiner|analyst"
 )
 _LONG_NUMBER = re.compile(r"\+?[\d ()-]{4,}")
-_MEASURE_WORD = re.compile(r"dur|length|speech|year|\b(age|ms|snr|hz|rate|samples)\b")
+_MEASURE_WORD = re.compile(r"dur|length|speech|year|\b(age|ms|snr|hz|rate|samples|clipping)\b")
 _NOTES_WORD = re.compile("note|comment|remark|description|bemerkung|opmerking")
 _MOST_NAMED_CONDITIONS = 20
 

@@ -196,6 +196,7 @@ class CaseDialog(Dialog):
             typed_scores=tuple((system, score) for system, score in scores if score is not None),
             unmatched=tuple(own for own, box in self.matches.items() if not box.isChecked()),
         )
+        case = replace(case, audio=case.audio.keeping([one.name for one in case.every_recording()]))
         require_well_formed(self._dataset, case)
         self._session.edit(
             with_case(replace(study, also_matched=self._also_matched), self._old, case), name

@@ -28,7 +28,7 @@ class CriterionDialog(Dialog):
         *,
         for_foils: bool = False,
     ) -> None:
-        super().__init__(parent, "Criterion for the foils" if for_foils else "Criterion", "Add")
+        super().__init__(parent, "Filter for the foils" if for_foils else "Filter", "Add")
         self._catalogue, self._added = catalogue, added
         columns = sorted(catalogue.columns, key=lambda name: name.lower() == "role")
         self.column = Choice("Column", self._list_values).offer(columns, columns[0])
@@ -81,4 +81,4 @@ def ask_for_criterion(
         CriterionDialog(parent, catalogue, added, for_foils=for_foils)
     else:
         answers = {"Add one…": lambda: session.requested.emit("add_recordings"), "Cancel": None}
-        tell(parent, "Criteria need a recordings table that describes the recordings.", answers)
+        tell(parent, "Filters need a recordings table that describes the recordings.", answers)

@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QWidget
 from workbench.gui.panels.grid import ResultsGrid
 from workbench.gui.panels.result import ResultPanel
 from workbench.gui.session import Session
-from workbench.gui.widgets.layouts import STRETCH, column, form, holding, row
+from workbench.gui.widgets.layouts import column, form, holding, row
 from workbench.gui.widgets.parts import Choice, Elided, button, label, tip
 from workbench.study.methods.registry import METHODS, reportable_methods
 from workbench.study.model.choices import BASES
 from workbench.study.model.names import BASIS_MEANINGS
+from workbench.study.record.selection import Selection
 
 
 class CasePanel(QWidget):
@@ -19,12 +20,6 @@ class CasePanel(QWidget):
         super().__init__()
         self._session = session
         request = session.requested.emit
-        self.cases = Choice(
-            "Active case",
-            lambda name: session.look(case=name),
-            "With a case active, the conditions and every plot are that case's.",
-        )
-        self.new = button("New…", partial(request, "new_case"))
         self.questioned, self.suspect = Elided(), Elided()
         self.edit = button(
             "Edit…",
@@ -51,7 +46,7 @@ class CasePanel(QWidget):
         self._reporting = form(
             {"Report": row(self.system, self.method, spacing=4), "Basis": self.basis}
         )
-        self.compute = button("", partial(request, "compute"), "primary")
+        self.compute = button("", partial(request, "compute"), "strong")
         self.grid = ResultsGrid(session)
         self.result = ResultPanel(session)
         self.respond = button(
@@ -60,50 +55,38 @@ class CasePanel(QWidget):
             meaning="Respond to the checks that need attention, and write your conclusion.",
         )
         self.report = button("Write the case report…", partial(request, "case_report"))
-        self._active = holding(
-            column(
-                self.grid,
-                form({"Questioned": self.questioned, "Suspect": self.suspect}),
-                row(self.edit, self.add_scores, self.details, spacing=4),
-                self._reporting,
-                self.compute,
-                self.result,
-                row(self.respond, self.report, grow=self.report, spacing=4),
-                grow=self.result,
-            )
+        self._choices = holding(
+            column(row(self.edit, self.add_scores, self.details, spacing=4), self._reporting)
         )
-        hint = (
-            "A case compares questioned recordings with suspects. Choose a case above, "
-            "start a new one, or add a file of case scores."
-        )
-        self._none = holding(column(label(hint, "muted"), STRETCH))
+        self._writing = holding(row(self.respond, self.report, grow=self.report, spacing=4))
+        self.title = label(role="section")
         self.setLayout(
             column(
-                label("Case", "section"),
-                row(self.cases, self.new, grow=self.cases),
-                self._active,
-                self._none,
+                self.title,
+                self.grid,
+                form({"Questioned": self.questioned, "Suspect": self.suspect}),
+                self._choices,
+                self.compute,
+                self.result,
+                self._writing,
+                grow=self.result,
             )
         )
         session.changed.connect(self._refresh)
         self._refresh()
 
+    def show_controls(self, shown: bool) -> None:
+        """An audience needs the case, its LR and its checks, and not the means to edit them."""
+        for controls in (self._choices, self._writing):
+            controls.setVisible(shown)
+
     def _refresh(self) -> None:
         study, case = self._session.study, self._session.cell
-        self.cases.offer([one.name for one in study.cases], case and case.name, "No case")
-        for control in (
-            self.new,
-            self.add_scores,
-            self.system,
-            self.method,
-            self.basis,
-            self.compute,
-        ):
+        for control in (self.add_scores, self.system, self.method, self.basis, self.compute):
             control.setEnabled(bool(study.systems) and not self._session.review)
-        self._active.setVisible(case is not None)
-        self._none.setVisible(case is None)
         if case is None:
             return
+        self.title.setText(case.name)
         self.questioned.setText(case.questioned.label)
         self.suspect.setText(case.suspect.label)
         self.grid.setVisible(case.is_grid)
@@ -115,3 +98,26 @@ class CasePanel(QWidget):
         self.basis.offer(BASES, case.basis).setToolTip(tip(BASIS_MEANINGS[case.basis]))
         self._reporting.setRowVisible(self.basis, method.has_bases)
         self.compute.setText(f"Compute {method.kind or 'the'} LR{'s' if case.is_grid else ''}")
+
+
+class CaseChooser(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, request = session, session.requested.emit
+        self.cases = Choice(
+            "Active case",
+            lambda name: session.look(case=name, selection=Selection()),
+            "With a case active, the conditions and every plot are that case's.",
+        )
+        self.new = button("New case…", partial(request, "new_case"))
+        self.cases.setMinimumContentsLength(14)
+        self.setLayout(row(self.cases, self.new, margin=3))
+        session.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session = self._session
+        self.cases.offer(
+            [one.name for one in session.study.cases], session.document.view.case, "No case"
+        )
+        self.new.setEnabled(not session.review)

@@ -19,6 +19,7 @@ from workbench.pages.overview import CohortCounts, cohort_counts
 from workbench.study.casework.cohort import Candidate
 from workbench.study.model.choices import Cohort, Exclusion
 from workbench.study.model.edits import with_criterion, without
+from workbench.study.record.selection import Selection
 
 
 class CohortPanel(QWidget):
@@ -36,13 +37,14 @@ class CohortPanel(QWidget):
         self.foils.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.foils.itemChanged.connect(self._ticked)
         self.foils.currentRowChanged.connect(self._enable_picking)
+        self.foils.currentRowChanged.connect(self._select)
         self.summary = label(
             role="strong",
             meaning="A line-up LR can never exceed the number of people in the line-up.",
         )
         self.warning = label(role="attention")
         self.add = button(
-            "Criterion…",
+            "Filter…",
             self._ask_for_criterion,
             meaning="Narrow the foils, and leave the validation set as it is.",
         )
@@ -106,6 +108,10 @@ class CohortPanel(QWidget):
     def _current(self) -> Candidate | None:
         pool = self._found.pool if self._found else []
         return pool[self.foils.currentRow()] if 0 <= self.foils.currentRow() < len(pool) else None
+
+    def _select(self) -> None:
+        if (current := self._current()) and self.foils.hasFocus():
+            self._session.look(selection=Selection((current.speaker,)))
 
     def _enable_picking(self) -> None:
         current = self._current()

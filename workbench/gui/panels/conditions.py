@@ -33,7 +33,7 @@ class ConditionsPanel(QWidget):
         self.sides = {side: label() for side in SIDES}
         self.criteria = {side: CriteriaList(partial(self._remove, side)) for side in SIDES}
         self.summary, self.warning = label(role="muted"), label(role="attention")
-        self.add = button("Add criterion…", self._ask)
+        self.add = button("Add filter…", self._ask)
         lists = [widget for side in SIDES for widget in (self.sides[side], self.criteria[side])]
         self.live = Live(
             session,

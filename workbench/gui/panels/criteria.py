@@ -10,7 +10,7 @@ from workbench.gui.widgets.parts import Elided, label, small_button
 from workbench.study.model.choices import Criterion
 from workbench.study.model.names import criterion_text
 
-_MATCHED = "Taken from the case's recordings. A criterion of your own on this column replaces it."
+_MATCHED = "Taken from the case's recordings. A filter of your own on this column replaces it."
 
 
 class CriteriaList(QWidget):

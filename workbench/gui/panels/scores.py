@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.charts.sheet import Column, Sheet
 from workbench.core.errors import Undefined
-from workbench.core.wording import percent
+from workbench.core.wording import counted, percent
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, row
 from workbench.gui.widgets.live import Live
-from workbench.gui.widgets.parts import button, label
+from workbench.gui.widgets.parts import button, label, set_text
 from workbench.gui.widgets.table import DataTable
 from workbench.pages.overview import metrics_by_system
 from workbench.stats.metrics import Metrics
@@ -39,7 +39,10 @@ class ScoresPanel(QWidget):
             partial(session.requested.emit, "input_files"),
             meaning="Change how a file is read, or remove it.",
         )
-        self.setLayout(column(label("Scores", "section"), self.live, row(self.add, self.files)))
+        self.recordings = label(role="muted")
+        self.setLayout(
+            column(label("Data", "section"), self.live, self.recordings, row(self.add, self.files))
+        )
 
     def _present(self, found: dict[str, Metrics | Undefined]) -> None:
         def values(name: str) -> list[float | None]:
@@ -53,6 +56,12 @@ class ScoresPanel(QWidget):
                 "DS", values("different_speaker"), "{:,}".format, "Different-speaker comparisons."
             ),
         )
+        study = self._session.study
+        lines = [f"Recordings table: {study.recordings.file.name}"] if study.recordings else []
+        if study.audio:
+            lines.append(f"Sound: {counted(len(study.audio.recordings), 'recording')} linked")
+        set_text(self.recordings, "" if self._session.case else "\n".join(lines))
+        self.table.setVisible(bool(found))
         self.add.setEnabled(not self._session.review)
         self.table.show_sheet(Sheet(columns))
         self.table.fit_to(min(max(len(found), 1), _MOST_ROWS_SHOWN))

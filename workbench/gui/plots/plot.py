@@ -13,8 +13,9 @@ from workbench.gui.plots.canvas import ZOOM_STEP, Canvas
 from workbench.gui.plots.export import ExportDialog
 from workbench.gui.session import Session
 from workbench.gui.theme import theme
+from workbench.gui.widgets.icons import tool
 from workbench.gui.widgets.layouts import column, row
-from workbench.gui.widgets.parts import label, set_text, small_button
+from workbench.gui.widgets.parts import label, set_text
 from workbench.gui.widgets.table import export_sheet
 
 _GLYPHS = {"circle": "●", "triangle": "▲", "star": "★", "ring": "○"}
@@ -39,13 +40,14 @@ class Plot(QFrame):
             lambda: export_sheet(self, session, self.chart.sheet(), self.chart.title),
         )
         tools = row(
-            small_button("+", "Zoom in", partial(self.canvas.zoom, ZOOM_STEP)),
-            small_button("−", "Zoom out", partial(self.canvas.zoom, 1 / ZOOM_STEP)),
-            small_button("Reset", "Show the whole plot", self.canvas.reset),
-            small_button("Export", "Copy or export the plot", self.export_menu),
-            spacing=0,
+            tool("", "magnify-plus-outline", partial(self.canvas.zoom, ZOOM_STEP), "Zoom in"),
+            tool("", "magnify-minus-outline", partial(self.canvas.zoom, 1 / ZOOM_STEP), "Zoom out"),
+            tool("", "fit-to-screen-outline", self.canvas.reset, "Show the whole plot"),
+            tool("", "export-variant", self.export_menu, "Copy or export the plot"),
+            spacing=2,
         )
         top = row(self.legend, tools, grow=self.legend)
+        top.setAlignment(tools, Qt.AlignmentFlag.AlignTop)
         bottom = row(self.note, self.stamp, grow=self.note)
         self.setLayout(column(top, self.canvas, bottom, grow=self.canvas, margin=6, spacing=2))
         theme().changed.connect(self._show_legend)

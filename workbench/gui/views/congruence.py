@@ -1,10 +1,12 @@
 """The congruence plot, its controls and its tables."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QRectF
-from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QWidget
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from workbench.core.wording import score_text
 from workbench.gui.dialogs.dividers import DividersDialog
@@ -29,6 +31,7 @@ from workbench.study.validation.congruence import default_dividers
 
 _DIVIDERS = {"eer": "at the EER threshold", "zero": "at zero", "hand": "set by hand…"}
 _MOST_PICKED = 500
+_LETTERS_FOR_BOTH = 160
 
 
 class CongruenceView(QWidget):
@@ -47,17 +50,15 @@ class CongruenceView(QWidget):
             "A score above its divider supports the same speaker. You can also drag the dividers.",
         )
         self.dividers.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.highlight = line_edit(
-            "Highlight", hint="speakers or parts of names, with commas between"
-        )
+        self.highlight = line_edit("Highlight", hint="speakers, or parts of names")
         self.highlight.setClearButtonEnabled(True)
         self.highlight.textChanged.connect(lambda text: session.look(highlight=text))
-        self.trend = QCheckBox("Trend line")
-        self.trend.setToolTip(tip("The least-squares line through the points."))
-        self.trend.clicked.connect(lambda on: session.look(trend=on))
-        self.contours = QCheckBox("Contours")
-        self.contours.setToolTip(tip("Outline the densest half, and nine tenths, of each cloud."))
-        self.contours.clicked.connect(lambda on: session.look(contours=on))
+        self.show_menu = QMenu(self)
+        self.trend = self._switch("&Trend line", lambda on: session.look(trend=on))
+        self.contours = self._switch("Density &contours", lambda on: session.look(contours=on))
+        self.show_tables = small_button("Tables", "Show or hide the tables", self._toggle_tables)
+        self.show_tables.setCheckable(True)
+        self._tables_wanted: bool | None = None
         self.points_menu, self.select_menu = QMenu(self), QMenu(self)
         self.points_menu.aboutToShow.connect(self._list_points)
         for quadrant, name in QUADRANT_NAMES.items():
@@ -82,10 +83,11 @@ class CongruenceView(QWidget):
         self.comparisons.picked.connect(self._select_rows)
         self.comparisons.offer("E&xclude a speaker or recording…", self._exclude)
 
+        self._body = split({self.plot: 5, self.tables: 3})
         self.live = Live(
             session,
             "congruence plot",
-            column(split({self.plot: 4, self.tables: 1}, stacked=True)),
+            column(self._body),
             congruence_page,
             lambda document: (document.study, document.view, document.results),
             self._present,
@@ -103,10 +105,10 @@ class CongruenceView(QWidget):
         tools = row(
             caption("H&ighlight", self.highlight),
             self.highlight,
-            self.trend,
-            self.contours,
+            small_button("Show", "Add a trend line or density contours", self.show_menu),
             small_button("Points", "Add or remove a typed point", self.points_menu),
             small_button("Select", "Select a quadrant", self.select_menu),
+            self.show_tables,
             grow=self.highlight,
         )
         self.setLayout(column(axes, tools, self.live, grow=self.live, margin=8))
@@ -117,6 +119,32 @@ class CongruenceView(QWidget):
     def _points(self) -> Comparisons:
         assert self.page
         return self.page.congruence.pairing.points
+
+    def _switch(self, text: str, switched: Callable[[bool], object]) -> QAction:
+        action = self.show_menu.addAction(text)
+        action.setCheckable(True)
+        action.triggered.connect(switched)
+        return action
+
+    def _place_tables(self) -> None:
+        """The tables stand beside the plot if there is room, and else wait for a selection."""
+        is_wide = self.width() > _LETTERS_FOR_BOTH * self.fontMetrics().averageCharWidth()
+        selection = self._session.document.view.selection
+        shown = is_wide or bool(selection.box or selection.speakers)
+        shown = shown if self._tables_wanted is None else self._tables_wanted
+        orientation = Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical
+        if orientation != self._body.orientation():
+            self._body.setOrientation(orientation)
+            self._body.setSizes([5000, 3000 if is_wide else 1700])
+        self.tables.setVisible(shown)
+        self.show_tables.setChecked(shown)
+
+    def _toggle_tables(self) -> None:
+        self._tables_wanted = self.show_tables.isChecked()
+        self._place_tables()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_tables()
 
     def _show_controls(self) -> None:
         document = self._session.document
@@ -136,6 +164,7 @@ class CongruenceView(QWidget):
             )
         self.dividers.offer(_DIVIDERS, choice)
         self.trend.setChecked(view.trend)
+        self._place_tables()
         self.contours.setChecked(view.contours)
         if self.highlight.text() != view.highlight:
             self.highlight.setText(view.highlight)

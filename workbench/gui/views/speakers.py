@@ -43,7 +43,7 @@ class SpeakersView(QWidget):
         self.live = Live(
             session,
             "speakers",
-            column(split({self.plot: 3, self.table: 2}, stacked=True)),
+            column(split({self.plot: 5, self.table: 2}, stacked=True)),
             speakers_page,
             lambda document: (document.study, document.view, self.system.value),
             self._present,

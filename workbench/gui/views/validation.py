@@ -15,6 +15,7 @@ from workbench.gui.widgets.layouts import STRETCH, column, holding, row, scrolli
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import (
     Choice,
+    Elided,
     button,
     caption,
     label,
@@ -149,7 +150,8 @@ class ValidationView(QWidget):
             lambda _: (self._chosen(), self._every),
             self._present_findings,
         )
-        hint = label("of the selected rows. Ctrl+click adds one.", "muted")
+        hint = Elided("of the selected rows. Ctrl+click adds one.")
+        hint.setProperty("role", "muted")
         chooser = row(caption("&Plot", self.kind), self.kind, hint, grow=hint)
         return split(
             {holding(column(chooser, self.plot_live, grow=self.plot_live)): 3, self.findings: 2}

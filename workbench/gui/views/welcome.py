@@ -20,6 +20,7 @@ _WAYS_IN = {
         "Add scores…",
         "Your own exports: matrices, tables, Kaldi and NIST files, spreadsheets.",
     ),
+    "link": ("Link recordings…", "A folder of sound files, to hear, measure and score."),
     "open": (
         "Open a study…",
         "A study file holds the scores, the choices, the results and the history.",
@@ -76,8 +77,7 @@ class Welcome(QWidget):
             for path in paths[:5]
         ]
         for link in links:
-            link.setFlat(True)
+            link.setProperty("role", "link")
             link.setCursor(Qt.CursorShape.PointingHandCursor)
-            link.setStyleSheet("text-align: left; padding: 4px")
         refill(self._recent, links)
         self._recent_section.setVisible(bool(paths))

@@ -14,11 +14,11 @@ from PySide6.QtWidgets import (
 )
 
 STRETCH = None
-Part = QWidget | QLayout | None
+Piece = QWidget | QLayout | None
 
 
 def _box(
-    direction: QBoxLayout.Direction, parts: Iterable[Part], grow: Part, margin: int, spacing: int
+    direction: QBoxLayout.Direction, parts: Iterable[Piece], grow: Piece, margin: int, spacing: int
 ) -> QBoxLayout:
     box = QBoxLayout(direction)
     box.setContentsMargins(margin, margin, margin, margin)
@@ -33,11 +33,11 @@ def _box(
     return box
 
 
-def row(*parts: Part, grow: Part = None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+def row(*parts: Piece, grow: Piece = None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
     return _box(QBoxLayout.Direction.LeftToRight, parts, grow, margin, spacing)
 
 
-def column(*parts: Part, grow: Part = None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+def column(*parts: Piece, grow: Piece = None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, parts, grow, margin, spacing)
 
 

@@ -70,7 +70,8 @@ class Elided(QLabel):
         text = self.fontMetrics().elidedText(
             self.text(), Qt.TextElideMode.ElideMiddle, self.width()
         )
-        QPainter(self).drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+        side = self.alignment() & Qt.AlignmentFlag.AlignHorizontal_Mask
+        QPainter(self).drawText(self.rect(), side | Qt.AlignmentFlag.AlignVCenter, text)
 
 
 def button(
@@ -84,17 +85,22 @@ def button(
 
 
 def small_button(text: str, name: str, action: Callable[[], object] | QMenu) -> QToolButton:
-    made = QToolButton(autoRaise=True)
+    made = QToolButton()
     made.setText(text)
     made.setAccessibleName(name)
     made.setToolTip(tip(name))
+    made.setProperty("role", "quiet" if text == "×" else "")
+    attach(made, action)
+    return made
+
+
+def attach(made: QToolButton, action: Callable[[], object] | QMenu) -> None:
     if isinstance(action, QMenu):
-        made.setText(f"{text} ")
         made.setMenu(action)
+        made.setProperty("opens", True)
         made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     else:
         made.clicked.connect(lambda: action())
-    return made
 
 
 def line_edit(name: str, text: str = "", hint: str = "") -> QLineEdit:

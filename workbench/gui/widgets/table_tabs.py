@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QTabWidget
 
 from workbench.charts.sheet import Sheet
 from workbench.gui.session import Session
-from workbench.gui.theme import theme
 from workbench.gui.widgets.table import DataTable
 
 
@@ -21,19 +20,12 @@ class TableTabs(QTabWidget):
         self._menu_button = self.tables[0].menu_button()
         self.setCornerWidget(self._menu_button)
         self.currentChanged.connect(self._follow)
-        theme().changed.connect(self._give_way)
-        if theme().scale > 1:
-            self.hide()
 
     def show_sheets(self, sheets: Sequence[Sheet]) -> None:
         for table, sheet in zip(self.tables, sheets, strict=True):
             if sheet is not table.sheet:
                 table.show_sheet(sheet)
             self.setTabVisible(self.indexOf(table), len(sheet) > 0 or table is self.tables[0])
-
-    def _give_way(self) -> None:
-        """On a projector, the plot needs the room."""
-        self.setVisible(theme().scale == 1)
 
     def _follow(self) -> None:
         table = self.currentWidget()

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from workbench.gui.widgets.layouts import column
 
@@ -29,21 +30,30 @@ class _LazyPage(QWidget):
         self.content()
 
 
-class LazyTabs(QTabWidget):
+class LazyTabs(QStackedWidget):
+    """The owner places the `bar`, so that it can stay put while the pages change their width."""
+
     def __init__(self, pages: Mapping[str, Callable[[], QWidget]]) -> None:
         super().__init__()
+        self.bar = QTabBar(drawBase=False, expanding=False)
         self._pages = {title: _LazyPage(build) for title, build in pages.items()}
         for title, page in self._pages.items():
-            self.addTab(page, title)
+            self.bar.addTab(title)
+            self.addWidget(page)
+        self.bar.currentChanged.connect(self.setCurrentIndex)
 
     @property
     def current(self) -> str:
-        return self.tabText(self.currentIndex())
+        return self.bar.tabText(self.currentIndex())
 
     def build(self, title: str) -> None:
         self._pages[title].content()
 
     def open(self, title: str) -> Any:
         """Show a page, and return it."""
-        self.setCurrentWidget(self._pages[title])
+        self.bar.setCurrentIndex(list(self._pages).index(title))
         return self._pages[title].content()
+
+    def minimumSizeHint(self) -> QSize:
+        """A page that is out of sight must not widen the window."""
+        return self._pages[self.current].minimumSizeHint()

@@ -65,7 +65,7 @@ def _cohort(material: Material, cell: Case, result: CaseResult) -> Iterator[Bloc
         f"conditions. {use}"
     )
     facts = {
-        "Further criteria": names.text(criteria_text(cohort.criteria))
+        "Further filters": names.text(criteria_text(cohort.criteria))
         if cohort.criteria
         else "None.",
         "Random draw": f"{cohort.draw} foils, with seed {cohort.seed}." if cohort.draw else "None.",

@@ -61,7 +61,10 @@ def case_report(
         blocks += sections.references_section()
     blocks += history_section(material)
     blocks += sections.files_section(
-        replace(study, cases=(case,)), document.fingerprint, material.names
+        replace(study, cases=(case,)),
+        document.fingerprint,
+        material.names,
+        {name for cell in cells for name in cell.questioned.names + cell.suspect.names},
     )
     details, waiting = case.details, unanswered(material.findings)
     return Report(

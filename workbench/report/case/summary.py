@@ -18,9 +18,11 @@ from workbench.report.blocks import (
 )
 from workbench.report.case.material import Material
 from workbench.report.sections import NOT_GIVEN
+from workbench.scores.classical import CAVEAT
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.lineup_facts import lineups_of, ranks_text
 from workbench.study.casework.responses import answer_to
+from workbench.study.data.dataset import dataset_of
 from workbench.study.methods.registry import output_name
 from workbench.study.model.study import Study
 from workbench.study.model.verbal import verbal_statement
@@ -35,6 +37,7 @@ def summary(material: Material) -> Iterator[Block]:
         yield _finding(material, material.findings[0])
     if material.results:
         yield Paragraph(explanations.NOT_A_PROBABILITY)
+        yield from _classical(material)
         yield from _verdict(material)
     yield from _other_attempts(material)
     yield from _earlier_reports(material)
@@ -116,6 +119,13 @@ def _grid(material: Material) -> Iterator[Block]:
         yield Paragraph(f"{explanations.NOT_TO_BE_MULTIPLIED} System and method: {method}.")
 
 
+def _classical(material: Material) -> Iterator[Block]:
+    dataset = dataset_of(material.study)
+    for system in material.results[0].setup.reported.systems:
+        if any(CAVEAT in note for note in dataset.tables[system][0].rows.notes):
+            yield Paragraph(f"The system {system} is {CAVEAT}")
+
+
 def _verdict(material: Material) -> Iterator[Block]:
     these = "these results" if material.is_grid else "this result"
     yield Subheading(f"Does the validation support {these}?")
@@ -138,6 +148,11 @@ def _verdict(material: Material) -> Iterator[Block]:
 
 
 def _other_attempts(material: Material) -> Iterator[Block]:
+    if heard := sum(entry.kind == "listening" for entry in material.history):
+        yield Paragraph(
+            "After the case's scores could be seen, someone listened to "
+            f"{counted(heard, 'foil')}. The history lists each."
+        )
     lrs = [entry.computation.lr for entry in material.history if entry.computation]
     if len(lrs) > len(material.results):
         times = "once" if len(lrs) == 1 else f"{len(lrs)} times"

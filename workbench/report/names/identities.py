@@ -61,6 +61,7 @@ def identities_in(document: Document, cells: Sequence[Case]) -> Identities:
         recordings += entry.computation.foils if entry.computation else ()
         speakers += [subject.speaker for subject in entry.about]
     for other in study.cases:
+        recordings += [one.name for one in other.audio.recordings]
         for recording in other.every_recording():
             recordings.append(recording.name)
             own = describe(scope.dataset, other, recording).speakers

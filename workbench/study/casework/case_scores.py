@@ -52,6 +52,7 @@ def bare(case: Case) -> Case:
         case.sources,
         case.typed_scores,
         recordings=case.recordings,
+        audio=case.audio,
     )
 
 

@@ -62,6 +62,11 @@ def likely_recordings(dataset: Dataset, case: Case) -> tuple[list[str], list[str
         )
         for counts, codes in zip(sides, occurring, strict=True):
             counts.update(table.rows.names[code] for code in codes[new[codes]].tolist())
+    unscored = [
+        one.name for one in case.audio.recordings if not any(one.name in own for own in sides)
+    ]
+    for counts in sides:
+        counts.update(unscored)
     questioned, known = ([name for name, _ in counts.most_common()] for counts in sides)
     return questioned, known
 

@@ -52,9 +52,10 @@ def case_summary(dataset: Dataset, case: Case, system: str) -> list[str]:
 
 def describe(dataset: Dataset, case: Case, recording: CaseRecording) -> Described:
     """Gather what is known of a recording: as typed, then in the case's table, then elsewhere."""
-    return _described(
-        dataset, tuple(case_tables(dataset, case)), case.recordings, recording.members[0]
-    )
+    own = recording.members[0]
+    if linked := case.audio.find(own.name):
+        own = replace(own, values=(*linked.values.items(), *own.values))
+    return _described(dataset, tuple(case_tables(dataset, case)), case.recordings, own)
 
 
 def describe_members(dataset: Dataset, case: Case, block: CaseRecording) -> list[Described]:

@@ -9,6 +9,7 @@ from workbench.core.errors import UserError
 from workbench.core.memory import remembered
 from workbench.study.casework.recordings import describe
 from workbench.study.data.dataset import Dataset, dataset_of
+from workbench.study.model.audio import MEASURED
 from workbench.study.model.case import Case, CaseRecording, block_of
 from workbench.study.model.choices import Cohort, Conditions, Exclusion
 from workbench.study.model.edits import with_case
@@ -104,7 +105,13 @@ def catalogue_hash(dataset: Dataset) -> str:
     catalogue = dataset.catalogue
     columns = [
         catalogue.names,
-        *(own.texts() for own in (catalogue.speaker, *catalogue.columns.values())),
+        *(
+            own.texts()
+            for own in (
+                catalogue.speaker,
+                *(cells for column, cells in catalogue.columns.items() if column not in MEASURED),
+            )
+        ),
     ]
     rows = sorted(
         row

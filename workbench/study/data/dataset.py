@@ -45,7 +45,9 @@ class Dataset:
                     self._like(system.name, system.calibration, for_case=False)
                 )
         every_table = [table for own in self.tables.values() for table in own]
-        self.catalogue = build_catalogue(every_table, self._recordings)
+        self.catalogue = build_catalogue(
+            every_table, self._recordings, {one.name: one.values for one in inputs.audio.recordings}
+        )
         self._sets = {name: list(map(self._pairs_of, own)) for name, own in self.tables.items()}
         if len(every_table) > 1:
             for name, own in self.tables.items():

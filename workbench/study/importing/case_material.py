@@ -78,6 +78,14 @@ def for_a_new_case(study: Study, sightings: Sightings = ()) -> Study:
         for one in study.exclusions
     )
     fresh = replace(study, cases=(), points=(), exclusions=exclusions, parsed=Parsed())
+    catalogue = dataset_of(study).catalogue
+    of_the_lab = catalogue.scored | ~of_cases_in(dataset_of(study), study.cases)
+    fresh = replace(
+        fresh,
+        audio=study.audio.keeping(
+            {name for name, number in catalogue.numbers.items() if of_the_lab[number]}
+        ),
+    )
     table = _without_case_rows(study)
     if table is None:
         return fresh

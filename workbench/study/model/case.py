@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from workbench.scores.source import RecordingsSource, Source
+from workbench.study.model.audio import Audio
 from workbench.study.model.choices import DEFAULT_BASIS, Basis, Cohort, Conditions
 
 _SAME = "The speaker in the questioned recording is the suspect."
@@ -113,6 +114,7 @@ class Case:
     recordings: RecordingsSource | None = None
     responses: tuple[Response, ...] = ()
     accepts_linked: bool = False
+    audio: Audio = Audio()
 
     def sources_of(self, system: str) -> tuple[Source, ...]:
         return tuple(source for name, source in self.sources if name == system)

@@ -11,6 +11,7 @@ from workbench.scores.guesses import Guesses
 from workbench.scores.reader import Reader
 from workbench.scores.source import Meaning, RecordingsSource, Source
 from workbench.scores.tables.files import InputFile
+from workbench.study.model.audio import Audio
 from workbench.study.model.case import Case
 from workbench.study.model.choices import Conditions, Exclusion, Limit, Output
 
@@ -19,10 +20,13 @@ PRESET_LIMIT = Limit("cllr", 1)
 
 @dataclass(frozen=True)
 class System:
+    """A system that this program scored has the `model` that scores a later case."""
+
     name: str
     sources: tuple[Source, ...]
     meaning: Meaning = field(default_factory=Meaning)
     calibration: tuple[Source, ...] = ()
+    model: InputFile | None = None
 
 
 @dataclass(frozen=True)
@@ -99,6 +103,7 @@ class Inputs:
 
     systems: tuple[System, ...]
     recordings: RecordingsSource | None
+    audio: Audio = Audio()
 
     def system(self, name: str) -> System:
         return next(system for system in self.systems if system.name == name)
@@ -125,11 +130,12 @@ class Study:
     system_notes: tuple[SystemNote, ...] = ()
     letterhead: Letterhead = Letterhead()
     validation: ValidationDetails = ValidationDetails()
+    audio: Audio = Audio()
     parsed: Parsed = field(default_factory=Parsed, compare=False, repr=False)
 
     @property
     def inputs(self) -> Inputs:
-        return Inputs(self.systems, self.recordings)
+        return Inputs(self.systems, self.recordings, self.audio)
 
     @property
     def system_names(self) -> tuple[str, ...]:
@@ -163,6 +169,7 @@ class Study:
         files = [file for source in self.sources() for file in source.files]
         tables = (self.recordings, *(case.recordings for case in self.cases))
         files += [table.file for table in tables if table]
+        files += [system.model for system in self.systems if system.model]
         if self.letterhead.logo:
             files.append(self.letterhead.logo)
         return list(dict.fromkeys(files))

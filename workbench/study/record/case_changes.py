@@ -11,6 +11,7 @@ from workbench.study.model.choices import Cohort
 from workbench.study.model.names import conditions_text, criteria_text
 from workbench.study.record.change import (
     Change,
+    audio_changes,
     exclusion_changes,
     file_names,
     replaced_files,
@@ -53,7 +54,7 @@ def case_changes(old: Case | None, new: Case | None) -> Iterator[Change]:
         scores = listed([f"{system} {score:g}" for system, score in new.typed_scores], 20)
         yield Change(f"Set the typed scores of {new.name} to {scores or 'none'}")
     if old.conditions != new.conditions:
-        text = f"Set the criteria of {new.name} to {conditions_text(new.conditions)}"
+        text = f"Set the filters of {new.name} to {conditions_text(new.conditions)}"
         yield Change(text, speakers_in(new.conditions.questioned + new.conditions.known))
     if old.unmatched != new.unmatched:
         columns = (
@@ -67,6 +68,7 @@ def case_changes(old: Case | None, new: Case | None) -> Iterator[Change]:
         )
     if old.basis != new.basis:
         yield Change(f"Report {new.name} on the {new.basis} basis")
+    yield from audio_changes(old.audio, new.audio, new.name)
     if old.accepts_linked != new.accepts_linked:
         verb = "Take" if new.accepts_linked else "Do not take"
         yield Change(f"{verb} each linked group of recordings for a different person in {new.name}")
@@ -85,7 +87,7 @@ def case_changes(old: Case | None, new: Case | None) -> Iterator[Change]:
 
 def _cohort_changes(old: Cohort, new: Cohort, foils: str) -> Iterator[Change]:
     if old.criteria != new.criteria:
-        text = f"Set the criteria for {foils} to {criteria_text(new.criteria)}"
+        text = f"Set the filters for {foils} to {criteria_text(new.criteria)}"
         yield Change(text, speakers_in(new.criteria))
     for name in new.picks:
         if name not in old.picks:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from workbench.core.wording import listed, quoted
+from workbench.core.wording import counted, listed, quoted
 from workbench.scores.catalogue import SPEAKER
 from workbench.scores.source import Source
+from workbench.study.model.audio import Audio
 from workbench.study.model.choices import Criterion, Exclusion
 from workbench.study.record.history import Subject
 
@@ -52,3 +53,16 @@ def replaced_files(old: tuple[Source, ...], new: tuple[Source, ...]) -> str:
         for files in (gone, come)
     )
     return f"in {before} by the corrected {after}"
+
+
+def audio_changes(old: Audio, new: Audio, whose: str) -> Iterator[Change]:
+    if old == new:
+        return
+    before = {one.name: one.hashes for one in old.recordings}
+    changed = tuple(
+        one.name for one in new.recordings if before.get(one.name, one.hashes) != one.hashes
+    )
+    text = f"Link the sound of {counted(len(new.recordings), 'recording')} of {whose}"
+    if changed:
+        text += f". These files have changed: {listed(list(map(quoted, changed)), 20)}"
+    yield Change(text, changed)

@@ -11,6 +11,7 @@ from workbench.study.model.study import Study, System, ValidationDetails
 from workbench.study.record.case_changes import case_changes, subjects_of
 from workbench.study.record.change import (
     Change,
+    audio_changes,
     exclusion_changes,
     file_names,
     replaced_files,
@@ -66,6 +67,7 @@ def _study_changes(old: Study, new: Study) -> Iterator[Change]:
         yield Change(f"Add the point {point.label} at {values}", about=(NOBODY,))
     for point in set(old.points) - set(new.points):
         yield Change(f"Remove the point {point.label}", about=(NOBODY,))
+    yield from audio_changes(old.audio, new.audio, "the lab")
     if old.system_notes != new.system_notes:
         yield Change("Edit the systems' versions and settings")
     if old.letterhead != new.letterhead:

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import takewhile
 
 from workbench.core.errors import UserError
-from workbench.core.wording import lr_text
+from workbench.core.wording import lr_text, quoted
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import Past
 from workbench.study.casework.recordings import speakers_of
@@ -17,6 +17,7 @@ from workbench.study.model.case import Case
 from workbench.study.model.choices import Output
 from workbench.study.model.edits import without
 from workbench.study.model.study import Study
+from workbench.study.record.case_changes import subjects_of
 from workbench.study.record.chain import broken_links, digest, extended, fingerprint
 from workbench.study.record.change import Change
 from workbench.study.record.changes import describe_changes
@@ -182,6 +183,15 @@ class Document:
             f"and the SHA-256 {issued.sha256}"
         )
         return self.logged(Change(text, about=issued.about), kind="report")
+
+    def with_listening(self, case: Case, foil: str) -> "Document":
+        """Log that a foil of a case was heard, unless the history has that already."""
+        change = Change(
+            f"Listen to the foil {quoted(foil)} of {case.name}", (foil,), subjects_of(case)
+        )
+        if any(entry.text == change.text for entry in self.history):
+            return self
+        return self.logged(change, kind="listening")
 
     def signed_off(self, reviewer: str, remarks: str) -> "Document":
         if not reviewer:

@@ -45,7 +45,7 @@ class Subject:
     speaker: str = ""
 
 
-Kind = Literal["edit", "validation", "report", "sign-off", "alteration"]
+Kind = Literal["edit", "validation", "report", "sign-off", "listening", "alteration"]
 NOBODY = Subject("")
 
 

@@ -8,6 +8,7 @@ from workbench.core.errors import UserError
 from workbench.study.casework.cohort import in_a_score_file
 from workbench.study.casework.setup import set_up
 from workbench.study.methods.registry import METHODS
+from workbench.study.model.audio import MEASURED, Audio
 from workbench.study.model.case import Case, Details
 from workbench.study.model.choices import Exclusion
 from workbench.study.model.study import Study
@@ -93,6 +94,7 @@ def _choices(study: Study, case: Case | None) -> Hashable:
         study.also_matched,
         _without_reasons(study.exclusions),
         tuple(place[name] for name in study.fused),
+        (study.audio, case and case.audio) if _rests_on_measures(study, case) else None,
     )
     if case is None:
         return shared, study.conditions, study.validation.unmatched
@@ -101,12 +103,21 @@ def _choices(study: Study, case: Case | None) -> Hashable:
         name="",
         details=Details(),
         responses=(),
+        audio=Audio(),
         more_questioned=tuple(sorted(case.more_questioned, key=attrgetter("name"))),
         more_suspects=tuple(sorted(case.more_suspects, key=attrgetter("name"))),
         system=place.get(case.system, ""),
         sources=tuple((place[system], source) for system, source in case.sources),
         typed_scores=tuple((place[system], score) for system, score in case.typed_scores),
         cohort=replace(case.cohort, exclusions=_without_reasons(case.cohort.exclusions)),
+    )
+
+
+def _rests_on_measures(study: Study, case: Case | None) -> bool:
+    conditions = (case or study).conditions
+    criteria = (*conditions.questioned, *conditions.known, *(case.cohort.criteria if case else ()))
+    return any(
+        column in MEASURED for column in (*study.also_matched, *(one.column for one in criteria))
     )
 
 

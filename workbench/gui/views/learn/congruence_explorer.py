@@ -11,7 +11,7 @@ from workbench.core.wording import decimal, percent
 from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
 from workbench.gui.views.learn.slider import Slider
-from workbench.gui.widgets.layouts import STRETCH, column, holding, row, scrolling
+from workbench.gui.widgets.layouts import column, row
 from workbench.gui.widgets.parts import Choice, label
 from workbench.study.model.names import METRIC_MEANINGS
 
@@ -55,22 +55,11 @@ class CongruenceExplorer(QWidget):
             slider.bar.valueChanged.connect(self.redraw)
         self.notice, self.costs = label(), label(role="strong", meaning=METRIC_MEANINGS["cllr"])
         self.plot = Plot(session, "Simulated congruence plot")
-        controls = scrolling(
-            holding(
-                column(
-                    self.preset,
-                    self.notice,
-                    *self.sliders.values(),
-                    self.costs,
-                    STRETCH,
-                    spacing=10,
-                )
-            )
+        words = row(self.preset, self.notice, grow=self.notice, spacing=16)
+        sliders = row(*self.sliders.values(), spacing=24)
+        self.setLayout(
+            column(words, sliders, self.plot, self.costs, grow=self.plot, margin=10, spacing=8)
         )
-        layout = row(controls, self.plot, margin=10, spacing=14)
-        layout.setStretch(0, 2)
-        layout.setStretch(1, 4)
-        self.setLayout(layout)
         self._load(self.preset.value)
 
     def _load(self, name: str) -> None:
@@ -89,6 +78,6 @@ class CongruenceExplorer(QWidget):
         gain = decimal(found.cllr_best_alone - found.cllr_fused, 3)
         self.plot.draw(place(chart))
         self.costs.setText(
-            f"Cllr: x {x} · y {y} · fused {fused}\n"
+            f"Cllr: x {x} · y {y} · fused {fused} · "
             f"Gain over the better system, recalibrated: {gain}"
         )

@@ -95,4 +95,10 @@ class LineupExplorer(QWidget):
         self.innocent.setText(
             f"With this mismatch an innocent suspect comes first {percent(lesson.innocent_first)} "
             f"of the time. The LR assumes {percent(1 / size)}."
+            + (
+                f" The cautious basis reports {lr_text(lesson.cautious_lr)}. Here normalising "
+                "removes the whole mismatch; on real scores it removes a part."
+                if self.mismatch.value
+                else ""
+            )
         )

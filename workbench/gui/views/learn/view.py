@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui.session import Session
 from workbench.gui.views.learn.congruence_explorer import CongruenceExplorer
+from workbench.gui.views.learn.first_lesson import FirstLesson
 from workbench.gui.views.learn.lineup_explorer import LineupExplorer
 from workbench.gui.views.learn.mock_case import MockCaseView
 from workbench.gui.widgets.layouts import column
@@ -17,10 +18,10 @@ class LearnView(QWidget):
         super().__init__()
         self.pages = LazyTabs(
             {
+                "What an LR is": partial(FirstLesson, session),
                 "Line-up explorer": partial(LineupExplorer, session),
                 "Congruence explorer": partial(CongruenceExplorer, session),
                 "Blind mock case": partial(MockCaseView, session),
             }
         )
-        self.pages.setDocumentMode(True)
-        self.setLayout(column(self.pages, margin=6))
+        self.setLayout(column(self.pages.bar, self.pages, grow=self.pages, margin=4, spacing=0))

@@ -14,6 +14,7 @@ from workbench.study.casework.matching import WHOSE
 from workbench.study.casework.recordings import describe
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.normalised_case import typicality
+from workbench.study.model.audio import MEASURED
 from workbench.study.model.choices import SIDES
 
 _MOST_DEVIATIONS = 3
@@ -26,7 +27,7 @@ def inside_validated_conditions(review: Review) -> Found:
     columns = [
         column
         for column in condition_columns(catalogue, scope.matched)
-        if header_word(column) != "role"
+        if header_word(column) != "role" and column not in MEASURED
     ]
     compared, problems = [], []
     recordings = [

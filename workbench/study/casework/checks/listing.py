@@ -6,7 +6,15 @@ from workbench.core.errors import Undefined
 from workbench.core.progress import Progress, silent
 from workbench.stats.bootstrap import FEWEST_SPEAKERS
 from workbench.study.casework.case_result import CaseResult
-from workbench.study.casework.checks import agreement, conditions, copies, foils, inputs, validation
+from workbench.study.casework.checks import (
+    agreement,
+    conditions,
+    copies,
+    foils,
+    inputs,
+    sound,
+    validation,
+)
 from workbench.study.casework.checks.check import Check, Found, Past, Review, Status
 from workbench.study.model.case import Case
 from workbench.study.model.study import Study
@@ -20,6 +28,7 @@ CHECKS: dict[str, Callable[[Review], Found | None]] = {
     f"At least {FEWEST_SPEAKERS} speakers": validation.enough_speakers,
     "Case inside the validated conditions": conditions.inside_validated_conditions,
     "Case scores like the validation set": conditions.scores_like_validation,
+    "Recordings sound alike": sound.sounds_alike,
     "Foils matched, bias counted": foils.like_the_suspect,
     "Foils chosen beforehand": foils.chosen_beforehand,
     "Every foil scored": foils.every_foil_scored,

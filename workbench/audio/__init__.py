@@ -1,0 +1,1 @@
+"""Recordings as sound: decoding, measuring, playing, and two classical systems."""

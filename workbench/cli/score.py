@@ -1,0 +1,121 @@
+from collections.abc import Mapping
+from itertools import compress
+from pathlib import Path
+
+import click
+import numpy as np
+
+from workbench.api.choices import Reading, notice
+from workbench.api.loading import recordings_from
+from workbench.audio.folder import paths_of, recordings_in
+from workbench.audio.recording import Part
+from workbench.audio.systems import CLASSICAL, Model, speaker_hash
+from workbench.cli.options import PATH, answer_option, json_option
+from workbench.cli.output import print_json, progress_bar
+from workbench.core.errors import UserError
+from workbench.core.wording import listed
+from workbench.scores.reader import Reader
+from workbench.scores.recordings import Recordings
+from workbench.scores.source import Answers
+from workbench.scores.tables.files import InputFile
+from workbench.study.importing.scoring import model_path, score_case, score_recordings, write_scored
+
+
+@click.command()
+@click.argument("folders", nargs=-1, required=True, type=PATH, metavar="FOLDER")
+@click.option("--recordings", required=True, type=PATH, help="The recordings table, with roles.")
+@click.option(
+    "--system",
+    required=True,
+    type=click.Choice(list(CLASSICAL)),
+    help="Both are classical, and weaker than neural systems.",
+)
+@click.option("-o", "--output", required=True, type=PATH, help="The score file, as CSV.")
+@click.option("--model", type=PATH, help="Use this model, and train none.")
+@click.option(
+    "--case-recordings",
+    type=PATH,
+    help="Write the scores of the case with this table. Needs --model.",
+)
+@click.option("--channel", type=click.IntRange(1), help="The channel of stereo files, from 1.")
+@click.option("--tier", default="", metavar="NAME", help="The TextGrid tier that marks the speech.")
+@click.option("--label", default="", metavar="TEXT", help="Its label for the speech, or * for any.")
+@click.option("--encoding", metavar="NAME", help="For a table that is not Unicode.")
+@answer_option
+@json_option
+def score(
+    folders: tuple[Path, ...],
+    recordings: Path,
+    system: str,
+    output: Path,
+    model: Path | None,
+    case_recordings: Path | None,
+    channel: int | None,
+    tier: str,
+    label: str,
+    encoding: str | None,
+    answer: Answers,
+    as_json: bool,
+) -> None:
+    """Score recordings with a classical system, and write the scores and the model."""
+    files = recordings_in(folders, with_tracks=system == "formants")
+    inputs = (recordings, model, case_recordings, *files.values())
+    if output.resolve() in {path.resolve() for path in inputs if path}:
+        raise UserError(f"{output} is an input, and would be overwritten. Choose another name.")
+    if not output.parent.is_dir():
+        raise UserError(f"The folder {output.parent} does not exist.")
+    reading, chosen = Reading(encoding=encoding, answer=answer), Part(channel, tier, label)
+    table = Reader().recordings(recordings_from(recordings, reading))
+    paths, trained = _paths(table, files), Model.of(InputFile.read(model)) if model else None
+    if trained and trained.system.key != system:
+        raise UserError(f"{model} is a model of {trained.system.key}, not of {system}.")
+    with progress_bar() as progress:
+        if case_recordings is None:
+            scored = score_recordings(CLASSICAL[system], table, paths, chosen, trained, progress)
+        elif trained:
+            own = _case_sides(
+                Reader().recordings(recordings_from(case_recordings, reading)), files, trained
+            )
+            scored = score_case(trained, table, paths, chosen, own, chosen, progress)
+        else:
+            raise UserError(
+                "A case must be scored with the validation set's model. Use --model FILE."
+            )
+    write_scored(scored, output, with_model=trained is None)
+    notice(*scored.summary)
+    written = {"written": str(output), "model": str(model or model_path(output))}
+    if as_json:
+        print_json({**written, "summary": scored.summary})
+    else:
+        click.echo(f"Wrote {output}" + ("" if model else f" and {written['model']}"))
+
+
+def _paths(table: Recordings, files: Mapping[str, Path]) -> dict[str, Path]:
+    if paths := paths_of(table.names, files):
+        return paths
+    raise UserError(
+        f"No recording of {table.origin} ({listed(table.names, 2)}) is in the folder. Choose the "
+        "folder that holds them."
+    )
+
+
+def _case_sides(
+    table: Recordings, files: Mapping[str, Path], model: Model
+) -> tuple[dict[str, Path], dict[str, Path]]:
+    paths = _paths(table, files)
+    if absent := [name for name in table.names if name not in paths]:
+        raise UserError(f"No folder has {listed(absent)}. Give the case's folder too.")
+    if not table.side.all() or np.ptp(table.side) == 0:
+        raise UserError(
+            f"{table.origin} needs a role column that calls each recording questioned or known."
+        )
+    if set(map(speaker_hash, table.speakers)) & model.heard:
+        raise UserError(
+            "A speaker of the case trained the model, so the scores would be biased. Train one "
+            "without them."
+        )
+    questioned, known = (
+        {name: paths[name] for name in compress(table.names, table.side == side)}
+        for side in (1, -1)
+    )
+    return questioned, known

@@ -1,0 +1,1 @@
+"""Linking, scoring and hearing recordings in the window."""

@@ -1,0 +1,168 @@
+"""From a folder of sound files to measures and scores in the study."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.audio.folder import labels_in, recordings_in
+from workbench.audio.recording import Part, channels_of
+from workbench.audio.systems import ClassicalSystem
+from workbench.core.errors import UserError
+from workbench.core.progress import Progress
+from workbench.gui.audio.dialogs import PartDialog, ScoreDialog
+from workbench.gui.audio.folders import remember_folder
+from workbench.gui.commands.imports import Imports
+from workbench.gui.dialogs.case import CaseDialog
+from workbench.gui.dialogs.files import ask_for_files, ask_for_folder, ask_where_to_write
+from workbench.gui.dialogs.messages import tell
+from workbench.gui.session import Session
+from workbench.scores.source import RecordingsSource
+from workbench.scores.tables.files import InputFile
+from workbench.scores.tables.text import clean
+from workbench.study.casework.new_case import blank_case
+from workbench.study.importing.linking import Measured, link_folder, measured
+from workbench.study.importing.scored_systems import with_scored_case, with_scored_system
+from workbench.study.model.edits import with_case
+from workbench.study.model.study import Study
+
+Outcome = tuple[Study, list[str]]
+_MOST_LINES_SHOWN = 6
+
+
+def _open_choices(paths: Collection[Path]) -> tuple[int, dict[str, list[str]]]:
+    return max(map(channels_of, paths), default=1), labels_in(paths)
+
+
+class AudioCommands:
+    def __init__(self, window: QWidget, session: Session, imports: Imports) -> None:
+        self._window, self._session, self._imports = window, session, imports
+
+    def ask_to_link(self) -> None:
+        ask_for_folder(self._window, "Link a folder of recordings", self.link)
+
+    def link(self, folder: Path) -> None:
+        """A study with nothing in it starts from the folder's own recordings table."""
+        study, table = self._session.study, folder / "recordings.csv"
+
+        def link_if_added() -> None:
+            if self._session.study.recordings:
+                self._link(folder)
+
+        if study.recordings or study.systems or not table.is_file():
+            self._link(folder)
+        else:
+            source = RecordingsSource(InputFile.read(table))
+            self._imports.show(source, link_if_added)
+
+    def _link(self, folder: Path) -> None:
+        session = self._session
+
+        def measure(chosen: Part) -> None:
+            before = session.study
+
+            def linked(found: Outcome) -> None:
+                remember_folder(before, found[0], folder)
+                session.forget_library()
+                self._take(before, found)
+
+            self._submit(
+                partial(link_folder, before, folder, chosen), linked, "Measuring the recordings"
+            )
+
+        if session.review:  # a reviewer needs only to find the files
+            remember_folder(session.study, session.study, folder)
+            session.forget_library()
+        else:
+            self._with_part(
+                lambda: list(recordings_in([folder]).values()), session.study.audio.part, measure
+            )
+
+    def _with_part(
+        self, paths: Callable[[], Collection[Path]], earlier: Part, go_on: Callable[[Part], object]
+    ) -> None:
+        def ask(found: tuple[int, dict[str, list[str]]]) -> None:
+            if found == (1, {}):
+                go_on(earlier)
+            else:
+                PartDialog(self._window, earlier, *found, go_on)
+
+        self._submit(lambda _: _open_choices(paths()), ask, "Looking at the recordings")
+
+    def ask_to_score(self) -> None:
+        def score(system: ClassicalSystem, path: Path) -> None:
+            study = self._session.study
+            work = partial(with_scored_system, study, self._session.library, system, path)
+            self._submit(work, partial(self._take, study), "Scoring the recordings")
+
+        def ask_where(system: ClassicalSystem) -> None:
+            ask_where_to_write(
+                self._window,
+                "Write the scores",
+                system.key,
+                {"csv": "CSV table"},
+                partial(score, system),
+            )
+
+        ScoreDialog(self._window, ask_where)
+
+    def ask_for_a_new_case(self) -> None:
+        ask_for_files(
+            self._window, "Choose the case's questioned and known recordings", self._new_case
+        )
+
+    def _new_case(self, paths: list[Path]) -> None:
+        session, study = self._session, self._session.study
+        files = {clean(path.name): path for path in paths}
+
+        def name_them(found: Measured) -> None:
+            if found.skipped:
+                raise UserError(" ".join(found.skipped))
+            case = replace(blank_case(study), audio=found.audio)
+            remember_folder(study, with_case(study, None, case), paths[0].parent)
+            session.forget_library()
+            dialog = CaseDialog(self._window, session, session.study, case)
+            if any(system.model for system in study.systems):
+                dialog.accepted.connect(self.score_case)
+
+        self._with_part(
+            files.values,
+            Part(),
+            lambda chosen: self._submit(
+                partial(measured, files, chosen), name_them, "Measuring the recordings"
+            ),
+        )
+
+    def score_case(self) -> None:
+        study, case = self._session.study, self._session.case
+        if case:
+            self._submit(
+                partial(with_scored_case, study, self._session.library, case),
+                partial(self._take, study),
+                "Scoring the case",
+            )
+
+    def _submit(
+        self, work: Callable[[Progress], Any], done: Callable[[Any], object], text: str
+    ) -> None:
+        def guarded(result: object) -> None:
+            try:
+                done(result)
+            except UserError as error:
+                self._session.failed.emit(error)
+
+        self._session.worker.submit("audio", work, guarded, text=text)
+
+    def _take(self, before: Study, found: Outcome) -> None:
+        study, summary = found
+        if self._session.study != before:
+            raise UserError(
+                "The study was edited meanwhile, so this result was not added. Start it again."
+            )
+        self._session.edit(study)
+        shown, rest = summary[:_MOST_LINES_SHOWN], summary[_MOST_LINES_SHOWN:]
+        more = [f"The details have {len(rest):,} more."] if rest else []
+        tell(self._window, "\n\n".join([*shown, *more]), details="\n".join(rest))

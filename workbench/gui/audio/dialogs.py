@@ -1,0 +1,85 @@
+"""Choosing the part of the recordings that counts, and a system to score them with."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.audio.recording import ANY_LABEL, Part
+from workbench.audio.systems import CLASSICAL, ClassicalSystem
+from workbench.core.errors import UserError
+from workbench.gui.dialogs.base import Dialog
+from workbench.gui.widgets.layouts import column, form
+from workbench.gui.widgets.parts import Choice, label
+from workbench.scores.classical import CAVEAT
+
+
+class PartDialog(Dialog):
+    """`labels` are those of each TextGrid tier. It asks only what the files leave open."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        earlier: Part,
+        channels: int,
+        labels: Mapping[str, list[str]],
+        chosen: Callable[[Part], object],
+    ) -> None:
+        super().__init__(parent, "Which part is the speaker's?", "Measure")
+        self._labels, self._needs_channel = labels, channels > 1
+        numbers = {
+            number: f"Channel {number}" + {1: " (left)", 2: " (right)"}.get(number, "")
+            for number in range(1, channels + 1)
+        }
+        self.channel = Choice("Channel").offer(numbers, earlier.channel)
+        self.label = Choice("Label")
+        self.tier = Choice("Tier", self._list_labels).offer(
+            labels.keys(), earlier.tier or next(iter(labels), None)
+        )
+        self._list_labels(self.tier.value, earlier.label)
+        fields = form(
+            {
+                "&Channel of stereo files": self.channel,
+                "TextGrid &tier": self.tier,
+                "&Label of the speech": self.label,
+            }
+        )
+        fields.setRowVisible(self.channel, self._needs_channel)
+        for field in (self.tier, self.label):
+            field.setPlaceholderText("Choose…")
+            fields.setRowVisible(field, bool(labels))
+        self.accepted.connect(
+            lambda: chosen(Part(self.channel.value, self.tier.value or "", self.label.value or ""))
+        )
+        note = label(
+            "Only this part is measured, scored and played. The choice holds for all these files.",
+            "muted",
+        )
+        self.show_with(column(fields, note), 460)
+
+    def _list_labels(self, tier: str | None, current: str = "") -> None:
+        own = self._labels.get(tier or "", [])
+        self.label.offer(
+            {**{text: text for text in own}, ANY_LABEL: "any label"},
+            own[0] if len(own) == 1 else current,
+        )
+
+    def finish(self) -> None:
+        if (self._needs_channel and self.channel.value is None) or (
+            self._labels and self.label.value is None
+        ):
+            raise UserError("Make each choice. The wrong one would give another person's speech.")
+
+
+class ScoreDialog(Dialog):
+    def __init__(self, parent: QWidget, chosen: Callable[[ClassicalSystem], object]) -> None:
+        super().__init__(parent, "Score the recordings", "Score…")
+        self.system = Choice("System").offer(
+            {own: f"{own.key}: {own.title}" for own in CLASSICAL.values()}, CLASSICAL["dot"]
+        )
+        self.accepted.connect(lambda: chosen(self.system.value))
+        note = label(
+            f"Each system is {CAVEAT}\n\nThe speakers whose role in the recordings table is "
+            "background train its model, and enter no validation set or line-up.",
+            "muted",
+        )
+        self.show_with(column(form({"&System": self.system}), note), 520)

@@ -1,0 +1,174 @@
+"""The two recordings that are selected, as pictures and as something to play."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from workbench.audio.formants import voiced_formants
+from workbench.audio.measures import Measures
+from workbench.audio.pictures import Picture, picture
+from workbench.audio.playing import equal_gains
+from workbench.audio.recording import Recording, Unusable, open_recording
+from workbench.charts.formants import formants_chart
+from workbench.charts.placing import Placed, place
+from workbench.core.errors import Undefined, UserError, attempt
+from workbench.core.progress import Progress, part, steps
+from workbench.pages.congruence import viewed_congruence
+from workbench.pages.overview import loaded_scope
+from workbench.stats.arrays import FloatArray
+from workbench.study.casework.cohort import candidates
+from workbench.study.casework.matching import match
+from workbench.study.casework.setup import set_up
+from workbench.study.data.dataset import dataset_of
+from workbench.study.data.scope import study_scope
+from workbench.study.data.sets import foil_pool
+from workbench.study.importing.linking import Library
+from workbench.study.model.case import Case
+from workbench.study.model.study import Study
+from workbench.study.record.document import View
+from workbench.study.record.selection import Selection
+
+_MOST_FOILS_DRAWN = 30
+
+InView = tuple[float, float] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Heard:
+    """`foil_of` are the cases whose scores can be seen, and whose pool has this speaker."""
+
+    name: str
+    recording: Recording
+    measures: Measures
+    picture: Picture
+    gain: float
+    foil_of: tuple[Case, ...]
+
+
+@dataclass(frozen=True)
+class ListeningPage:
+    """A side that cannot be heard has the reason instead."""
+
+    title: str
+    sides: tuple[Heard | UserError, ...]
+
+
+def selected_pair(study: Study, view: View) -> tuple[str, str]:
+    """Take the selected comparison, or else the case, with any selected foil for its suspect."""
+    cell, selection = view.cell(study), view.selection
+    if selection.pairs:
+        return selection.pairs[0]
+    if cell is None:
+        raise Undefined("Select a point or a row to hear its two recordings.")
+    if len(selection.speakers) == 1:
+        matching = match(study, cell)
+        for one in candidates(study, cell, matching):
+            if one.speaker == selection.speakers[0]:
+                return cell.questioned.name, matching.scope.catalogue.names[one.number]
+    return cell.questioned.name, cell.suspect.name
+
+
+def listening_page(
+    study: Study, view: View, library: Library, windows: tuple[InView, ...], progress: Progress
+) -> ListeningPage:
+    """`windows` are the stretches in view, in seconds, or None for a whole recording."""
+    dataset_of(study, progress)
+    pair = selected_pair(study, view)
+    sides: list[Heard | UserError] = []
+    for (name, window), step in steps(list(zip(pair, windows, strict=True)), progress):
+        try:
+            path, linked, chosen = library.find(study, view.cell(study), name)
+            recording = open_recording(path, chosen)
+            start, stop = window or (0, recording.seconds)
+            drawn = picture(recording, start, stop, step)
+            sides.append(Heard(name, recording, linked.measures, drawn, 1, _foil_of(study, name)))
+        except Unusable as reason:
+            sides.append(reason)
+    gains = iter(equal_gains([own.measures for own in sides if isinstance(own, Heard)]))
+    return ListeningPage(
+        _title(study, view, pair),
+        tuple(replace(own, gain=next(gains)) if isinstance(own, Heard) else own for own in sides),
+    )
+
+
+def _title(study: Study, view: View, pair: tuple[str, str]) -> str:
+    catalogue, cell = dataset_of(study).catalogue, view.cell(study)
+    if cell and pair[0] == cell.questioned.name:
+        return "The case" if pair[1] == cell.suspect.name else "The questioned recording and a foil"
+    speakers = {
+        catalogue.speaker[number] for name in pair if (number := catalogue.find(name)) is not None
+    }
+    return "The same speaker" if len(speakers) == 1 else "Different speakers"
+
+
+def _foil_of(study: Study, name: str) -> tuple[Case, ...]:
+    catalogue, found = dataset_of(study).catalogue, []
+    if (number := catalogue.find(name)) is None:
+        return ()
+    for case in study.cases:
+        in_validation = any(
+            (at := catalogue.find(block.name)) is not None and catalogue.scored[at]
+            for block in case.all_questioned
+        )
+        if not (case.sources or case.typed_scores or in_validation):
+            continue
+        # A foil who has since been excluded counts too: hearing one may be why.
+        pools = (
+            attempt(lambda own: candidates(study, own, match(study, own)), cell)
+            for cell in case.cells()
+        )
+        if any(
+            one.speaker == catalogue.speaker[number]
+            for pool in pools
+            if isinstance(pool, list)
+            for one in pool
+        ):
+            found.append(case)
+    return tuple(found)
+
+
+def next_error(study: Study, view: View, step: int, progress: Progress) -> tuple[Selection, str]:
+    """Select the next comparison that either axis gets wrong, within what is selected."""
+    found = viewed_congruence(study, view, progress)
+    points, within = found.pairing.points, replace(view.selection, pairs=())
+    wrong = np.any((points.values > np.array(found.dividers)[:, None]) != points.same, axis=0)
+    if within != Selection():
+        wrong &= within.mask(points)
+    if not len(errors := np.flatnonzero(wrong)):
+        raise Undefined("The selection holds no comparison that either system gets wrong.")
+    current = np.flatnonzero(Selection(pairs=view.selection.pairs).mask(points)[errors])
+    at = (int(current[0]) + step) % len(errors) if len(current) else min(step, 0) % len(errors)
+    return replace(
+        within, pairs=(points.names_at(errors[at]),)
+    ), f"Error {at + 1:,} of {len(errors):,}."
+
+
+def formants_page(study: Study, view: View, library: Library, progress: Progress) -> Placed:
+    """Set the selected pair's formants against the foils', or without a case other speakers'."""
+    cell, pair = view.cell(study), selected_pair(study, view)
+    catalogue = loaded_scope(study, cell, progress).catalogue
+    foils = (
+        set_up(study, cell).foils
+        if cell
+        else np.flatnonzero(foil_pool(study_scope(study), study.system_names[0]).is_foil).tolist()
+    )
+    own = catalogue.of_speakers(
+        [catalogue.speaker[at] for at in map(catalogue.find, pair) if at is not None]
+    )
+    names = [catalogue.names[foil] for foil in foils if not own[foil]]
+
+    def formants(name: str, step: Progress) -> FloatArray:
+        path, linked, chosen = library.find(study, cell, name)
+        return library.memory.recall(
+            (linked, chosen), partial(voiced_formants, path, chosen, step), step
+        )
+
+    others = []
+    for name, step in steps(names[:: len(names) // _MOST_FOILS_DRAWN + 1], part(progress, 0, 0.9)):
+        with suppress(Unusable):
+            others.append(formants(name, step))
+    return place(
+        formants_chart({name: formants(name, part(progress, 0.9, 1)) for name in pair}, others)
+    )

@@ -1,0 +1,68 @@
+"""How far the work has come, and what to do next."""
+
+from dataclasses import dataclass
+
+from workbench.core.errors import Undefined, attempt
+from workbench.core.progress import Progress
+from workbench.study.casework.responses import answer_to
+from workbench.study.casework.setup import require_scores, set_up
+from workbench.study.record.case_changes import subjects_of
+from workbench.study.record.document import Document
+from workbench.study.record.findings import case_findings, conclusions_asked, unanswered
+
+
+@dataclass(frozen=True)
+class NextStep:
+    """`done` are the stages that are finished. `command` is the name of what `text` offers."""
+
+    done: frozenset[str]
+    text: str
+    command: str
+    why: str
+
+
+def next_step(document: Document, is_saved: bool, progress: Progress) -> NextStep:
+    study, case = document.study, document.case
+    stages: list[str] = []
+
+    def step(text: str, command: str, why: str) -> NextStep:
+        return NextStep(frozenset(stages), text, command, why)
+
+    if not study.systems:
+        if study.audio:
+            return step("Score the recordings…", "score", "The recordings are measured.")
+        return step("Add scores…", "add_scores", "Start with a system's validation scores.")
+    stages += ["Data", "Validation"] if study.validation.conclusion else ["Data"]
+    if case is None:
+        if study.validation.methods and not study.validation.conclusion:
+            return step("Conclude the validation…", "validation_details", "The methods are chosen.")
+        return step("Start a case…", "new_case", "Check the validation, then take a case.")
+    if not any(document.results.of(study, cell) for cell in case.cells()):
+        if isinstance(
+            reason := attempt(lambda: require_scores(set_up(study, document.cell or case))),
+            Undefined,
+        ):
+            if reason.setting == "case_scores" and any(system.model for system in study.systems):
+                return step("Score the case", "score_case", "The case has no scores yet.")
+            if reason.setting in ("case_scores", "normalising"):
+                return step("Add case scores…", "add_case_scores", "The case lacks scores.")
+            return step("Edit the case…", "edit_case", "The case cannot be computed yet.")
+        return step("Compute", "compute", "Check the conditions and the foils first.")
+    findings = case_findings(document, case.cells(), progress)
+    stages.append("Case")
+    if not case.details.examiner:
+        return step("Fill in the details…", "case_details", "The report needs an examiner.")
+    if unanswered(findings) or not all(
+        answer_to(case, asked) for asked in conclusions_asked(findings)
+    ):
+        return step("Respond and conclude…", "responses", "The report needs your words.")
+    own = set(subjects_of(case))
+    if not any(
+        entry.kind == "report" and entry.state == document.state and own & set(entry.about)
+        for entry in document.history
+    ):
+        return step("Write the report…", "case_report", "The case is ready.")
+    stages.append("Report")
+    if not is_saved:
+        return step("Save the study", "save", "A reviewer needs the study too.")
+    return step("Next case", "new_from_this", "The report is written, and the study is saved.")

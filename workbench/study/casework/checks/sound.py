@@ -1,0 +1,87 @@
+"""The check that the case sounds like its foils and its validation set, whatever the table says."""
+
+import numpy as np
+
+from workbench.core.errors import Undefined
+from workbench.scores.tables.numbers import to_number
+from workbench.stats.arrays import FloatArray
+from workbench.study.casework.checks.check import Found, Review
+from workbench.study.casework.matching import WHOSE
+from workbench.study.casework.recordings import describe_members
+from workbench.study.data.sets import sets_of
+from workbench.study.model.audio import BANDWIDTH, CLIPPING, SNR, SPEECH
+from workbench.study.model.choices import SIDES
+
+# How far a measure may lie outside the others' range: as a factor, and as an amount.
+_ALLOWANCES = {BANDWIDTH: (1.1, 0), SPEECH: (1.25, 0), SNR: (1, 3), CLIPPING: (1, 0.5)}
+_NAMES = {
+    SPEECH: ("net speech", "s"),
+    SNR: ("signal-to-noise ratio", "dB"),
+    BANDWIDTH: ("bandwidth", "Hz"),
+    CLIPPING: ("clipping", "%"),
+}
+_BANDWIDTH_FACTOR = 1.25
+_FEWEST_MEASURED = 5
+
+
+def sounds_alike(review: Review) -> Found | None:
+    setup, case = review.result.setup, review.case
+    scope, catalogue = setup.scope, setup.scope.catalogue
+    if not review.study.audio and not case.audio:
+        return None
+    if BANDWIDTH not in catalogue.columns:
+        raise Undefined("The lab's recordings have not been measured.", advice="Link their folder.")
+    tested = sets_of(scope, review.result.system).tested
+    sides = (
+        (
+            case.questioned,
+            np.unique(tested.questioned),
+            "the validation set's questioned recordings",
+        ),
+        (case.suspect, np.array(setup.foils, dtype=int), "the foils"),
+    )
+    problems = []
+    for side, (block, numbers, others) in zip(SIDES, sides, strict=True):
+        members = scope.members(side, numbers).ravel().tolist()
+        for own in describe_members(scope.dataset, case, block):
+            for column in _NAMES:
+                theirs = np.array(
+                    [
+                        to_number(text)
+                        for number in members
+                        if (text := catalogue.columns[column][number])
+                    ]
+                )
+                if not own.values[column] or len(theirs) < _FEWEST_MEASURED:
+                    raise Undefined(
+                        f"The {WHOSE[side]}, or too many of {others}, has not been measured.",
+                        advice="Link the recordings.",
+                    )
+                if _is_unlike(
+                    column,
+                    value := to_number(own.values[column]),
+                    theirs,
+                    len(block.names) if side == "known" else None,
+                ):
+                    name, unit = _NAMES[column]
+                    problems.append(
+                        f"The measured {name} of the {WHOSE[side]} is {value:,g} {unit}. That of "
+                        f"{others} runs from {theirs.min():,g} to {theirs.max():,g}, with the "
+                        f"median {np.median(theirs):,g}."
+                    )
+    passed = (
+        "By measured net speech, noise, bandwidth and clipping, the case's recordings are like "
+        "the foils and the validation set."
+    )
+    return Found(not problems, " ".join(problems) or passed)
+
+
+def _is_unlike(
+    column: str, value: float, others: FloatArray, suspects_recordings: int | None
+) -> bool:
+    if column == BANDWIDTH and suspects_recordings:
+        # A few foils like the suspect do not make a line-up fair. Most must be.
+        alike = np.maximum(others, value) <= _BANDWIDTH_FACTOR * np.minimum(others, value)
+        return bool(alike.mean() < 0.5 / suspects_recordings)
+    factor, amount = _ALLOWANCES[column]
+    return not others.min() / factor - amount <= value <= others.max() * factor + amount

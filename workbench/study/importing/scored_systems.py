@@ -1,0 +1,119 @@
+"""Scoring a study's linked recordings, and taking the scores into the study."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from workbench import PRODUCT, __version__
+from workbench.audio.mixture import RELEVANCE
+from workbench.audio.recording import Unusable
+from workbench.audio.systems import ClassicalSystem, Model, speaker_hash
+from workbench.core.errors import UserError
+from workbench.core.progress import Progress, part, steps
+from workbench.scores.recordings import Recordings
+from workbench.scores.source import Source
+from workbench.scores.tables.files import InputFile
+from workbench.study.casework.cohort import of_cases_in
+from workbench.study.casework.recordings import speakers_of
+from workbench.study.data.dataset import dataset_of
+from workbench.study.importing.linking import Library
+from workbench.study.importing.plan import ImportPlan, carry_out
+from workbench.study.importing.scoring import model_path, score_case, score_recordings, write_scored
+from workbench.study.importing.settling import settled
+from workbench.study.model.case import Case
+from workbench.study.model.edits import unused_name, with_case, with_system
+from workbench.study.model.study import Study, SystemNote
+
+# This program's own files hold no error codes and no summaries.
+_ALL_REAL = (("extreme", "real"), ("summary", "keep"), ("diagonal", "recordings"))
+
+
+def _lab_recordings(
+    study: Study, library: Library, progress: Progress
+) -> tuple[Recordings, dict[str, Path], list[str]]:
+    """Return the lab's table, its recordings' files, and what is wrong with any of those."""
+    dataset = dataset_of(study, progress)
+    table, paths, problems = dataset.catalogue.recordings, {}, []
+    if table is None:
+        raise UserError(
+            "Scoring needs a recordings table, with each recording's speaker and role.", "table"
+        )
+    of_cases = of_cases_in(dataset, study.cases) & ~dataset.catalogue.scored
+    for name, _ in steps(table.names, progress):
+        try:
+            if not of_cases[dataset.catalogue.numbers[name]]:
+                paths[name] = library.find(study, None, name)[0]
+        except Unusable as reason:
+            problems.append(reason)
+    if not paths and problems:
+        raise problems[0]
+    return table, paths, [str(reason) for reason in problems[:20]]
+
+
+def with_scored_system(
+    study: Study, library: Library, system: ClassicalSystem, path: Path, progress: Progress
+) -> tuple[Study, list[str]]:
+    """Write the scores to `path`, with the model beside them, and add them as a system."""
+    table, paths, problems = _lab_recordings(study, library, part(progress, 0, 0.05))
+    scored = score_recordings(
+        system, table, paths, study.audio.part, None, part(progress, 0.05, 0.95)
+    )
+    write_scored(scored, path)
+    name = unused_name(system.key, study.system_names)
+    plan = ImportPlan(
+        Source(InputFile.of(path.name, scored.scores), answers=_ALL_REAL),
+        name=name,
+        recordings=study.recordings,
+    )
+    study = carry_out(study, plan, part(progress, 0.95, 1)).study
+    added = study.system(name)
+    study = with_system(
+        study, added, replace(added, model=scored.model.file(model_path(path).name))
+    )
+    settings = f"{system.title}; {system.components} components; relevance factor {RELEVANCE}"
+    note = SystemNote(name, f"{PRODUCT} {__version__}", settings)
+    return replace(study, system_notes=(*study.system_notes, note)), [*scored.summary, *problems]
+
+
+def with_scored_case(
+    study: Study, library: Library, case: Case, progress: Progress
+) -> tuple[Study, list[str]]:
+    """Score a case with every system that has a model, in the place of any earlier scores."""
+    systems = [(system.name, system.model) for system in study.systems if system.model]
+    if not systems:
+        raise UserError(
+            "No system of this study can score recordings. Score the lab's recordings first."
+        )
+    table, paths, summary = _lab_recordings(study, library, part(progress, 0, 0.05))
+    questioned, known = (
+        {name: library.find(study, case, name)[0] for block in side for name in block.names}
+        for side in (case.all_questioned, case.all_suspects)
+    )
+    sources = [pair for pair in case.sources if pair[0] not in dict(systems)]
+    speakers = {
+        speaker_hash(name)
+        for block in case.all_questioned + case.all_suspects
+        for name in speakers_of(dataset_of(study), case, block)
+    }
+    for (name, file), step in steps(systems, part(progress, 0.05, 1)):
+        model = Model.of(file)
+        if speakers & model.heard:
+            raise UserError(
+                f"A speaker of {case.name} is in the background of {name}, so the scores would "
+                "be biased. Score the lab's recordings again without that speaker."
+            )
+        scored = score_case(
+            model,
+            table,
+            paths,
+            study.audio.part,
+            (questioned, known),
+            (case.audio or study.audio).part,
+            step,
+        )
+        sources.append(
+            (name, Source(InputFile.of(f"{name}.csv", scored.scores), answers=_ALL_REAL))
+        )
+        summary += scored.summary
+    return settled(with_case(study, case, replace(case, sources=tuple(sources)))), list(
+        dict.fromkeys(summary)
+    )

@@ -1,0 +1,49 @@
+"""What a study keeps of its recordings' sound: hashes and measures, never samples or paths."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from workbench.audio.measures import Measures
+from workbench.audio.recording import Part
+
+SPEECH, SNR, BANDWIDTH, CLIPPING, BAND = MEASURED = (
+    "measured_speech_s",
+    "measured_snr_db",
+    "measured_bandwidth_hz",
+    "measured_clipping_pct",
+    "measured_band",
+)
+_WIDEST_NARROW_BAND = 4500
+
+
+@dataclass(frozen=True)
+class Linked:
+    """`hashes` are the sound file's, and then those of the files beside it."""
+
+    name: str
+    hashes: tuple[str, ...]
+    measures: Measures
+
+    @property
+    def values(self) -> dict[str, str]:
+        """A case can be matched on the band, as it cannot on a number."""
+        own = self.measures
+        numbers = (f"{value:g}" for value in (own.speech, own.snr, own.bandwidth, own.clipping))
+        band = "narrow" if own.bandwidth <= _WIDEST_NARROW_BAND else "wide"
+        return dict(zip(MEASURED, (*numbers, band), strict=True))
+
+
+@dataclass(frozen=True)
+class Audio:
+    recordings: tuple[Linked, ...] = ()
+    part: Part = Part()
+
+    def __bool__(self) -> bool:
+        return bool(self.recordings)
+
+    def find(self, name: str) -> Linked | None:
+        return next((one for one in self.recordings if one.name == name), None)
+
+    def keeping(self, names: Collection[str]) -> "Audio":
+        kept = tuple(one for one in self.recordings if one.name in names)
+        return replace(self, recordings=kept) if kept else Audio()
