@@ -57,7 +57,7 @@ def source_from(reader: Reader, path: Given, reading: Reading) -> Source:
         return replace(path, answers=reading.answers)
     if isinstance(path, Path) and (reading.embeddings or holds_embeddings(path)):
         return replace(
-            embeddings_source([path]),
+            embeddings_source([path], _encoding(reading)),
             answers=reading.answers,
             key=file_of(reading.key) if reading.key else None,
         )

@@ -289,6 +289,7 @@ def _two_systems(data: Data, first: str | None, second: str | None) -> tuple[str
 
 
 def _with_criteria(criteria: tuple[Criterion, ...], wanted: Where | None) -> tuple[Criterion, ...]:
+    value: Any
     for column, value in (wanted or {}).items():
         if isinstance(value, tuple):
             if len(value) != 2 or any(isinstance(end, str) for end in value):
@@ -297,22 +298,32 @@ def _with_criteria(criteria: tuple[Criterion, ...], wanted: Where | None) -> tup
                 )
             criteria = with_criterion(criteria, Criterion(column, (), *value))
         else:
-            values = value if isinstance(value, list | set) else [value]
+            values = list(value) if pd.api.types.is_list_like(value) else [value]
             criteria = with_criterion(criteria, Criterion(column, tuple(map(str, values))))
     return criteria
 
 
 def _table(table: Table, name: str) -> Path | InputFile:
     """A DataFrame goes through the same import as a file, and so gets the same checks."""
-    if not isinstance(table, pd.DataFrame):
+    if isinstance(table, pd.Series):
+        table = table.to_frame(table.name or "score")
+    if isinstance(table, str | os.PathLike):
         return Path(table)
+    if not isinstance(table, pd.DataFrame):
+        raise UserError(
+            f"A table must be a path or a DataFrame, not a {type(table).__name__}. Make one with "
+            "pandas.DataFrame, and give several tables as separate arguments."
+        )
     # An index that has no name and only counts is left over from filtering or sorting.
     has_names = (
         any(table.index.names)
         or not pd.api.types.is_integer_dtype(table.index)
         or table.columns.name is not None
     )
-    return InputFile.of(f"{name or 'scores'}.csv", table.to_csv(index=has_names).encode())
+    # Likewise columns that only count, as from read_csv(header=None), are no header.
+    has_header = has_names or list(table.columns) != list(range(table.shape[1]))
+    text = table.to_csv(index=has_names, header=has_header)
+    return InputFile.of(f"{name or 'scores'}.csv", text.encode())
 
 
 def _scores(table: Table, name: str, reading: Reading) -> Given:
@@ -322,5 +333,5 @@ def _scores(table: Table, name: str, reading: Reading) -> Given:
     if isinstance(given, InputFile) or not name:
         return given
     if reading.embeddings or holds_embeddings(given):
-        return packed(name, embeddings_in(given))
+        return packed(name, embeddings_in(given, encoding=reading.encoding or ""))
     return replace(InputFile.read(given), name=f"{name}.csv")

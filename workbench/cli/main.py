@@ -34,6 +34,7 @@ _OPTIONS_THAT_SETTLE = {
     "speaker_field": "--recordings FILE, --key FILE, --speaker-field N or --speaker-pattern REGEX",
     "lower_is_same": "--lower-is-same or --higher-is-same",
     "scale": "--scale",
+    "embeddings": "--embeddings",
     "different": "--different FILE",
     "suspect_speaker": "--recordings FILE, --speaker-field N or --suspect-speaker NAME",
     "matching": "--known-where COLUMN=VALUE, --questioned-where COLUMN=VALUE or --no-match",

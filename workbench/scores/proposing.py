@@ -13,7 +13,7 @@ from workbench.scores.roles import (
     score_columns,
 )
 from workbench.scores.source import MatrixColumns, Scale
-from workbench.scores.tables.numbers import is_number
+from workbench.scores.tables.numbers import is_fraction, is_number
 from workbench.scores.tables.table import Table
 from workbench.scores.vocabulary import (
     CONDITION,
@@ -88,6 +88,10 @@ def column_roles(table: Table, *, key: bool = False) -> Roles:
         elif roles[at] == SCORE and (key or not _holds_numbers(table, at, or_nothing=True)):
             named = vocabulary.is_known_header(title) and not key
             roles[at] = SCORE if named else IGNORE
+    if JUDGEMENT in roles and CONFIDENCE not in roles:
+        for at in columns_with(tuple(roles), CONDITION):
+            if vocabulary.HOW_SURE.search(header_word(header[at])) and _holds_numbers(table, at):
+                roles[at] = CONFIDENCE
     # A header that merely contains "score" does not outrank other columns of numbers.
     plain = any(
         role == SCORE and vocabulary.is_known_header(title)
@@ -134,6 +138,14 @@ def _is_matrix(table: Table, header: Sequence[str]) -> bool:
     titles = [
         title for at, title in enumerate(header) if at != corner and (at or not _has_index(table))
     ]
+    if len(scores) >= _FEWEST_TO_BE_AN_INDEX:
+        # A column of fractions holds no labels, whatever its title.
+        fractional = [
+            table.title(at) for at in scores[-6:] if any(map(is_fraction, table.sample(at)))
+        ]
+        titles = [
+            one for one in titles if one not in fractional or vocabulary.role_of(one) != LABEL
+        ]
     # Under a blank corner, a recording may well be called "suspect".
     telling = {SCORE, LABEL, CONFIDENCE} if not header[corner] else {*ROLE_NAMES, None}
     named = any(

@@ -114,6 +114,7 @@ class _Reading:
             self._source.answers,
             stored.outcomes,
             is_new=self._asking and stored.layout is None,
+            of_case=self._for_case,
         )
         settling.unsettled += [f"{file.name}: {doubt}" for doubt in table.doubts]
         return stored, settling

@@ -1,5 +1,9 @@
 """What each column holds, and what follows from that."""
 
+import re
+
+import numpy as np
+
 from workbench.core.errors import InputError
 from workbench.core.wording import listed, quoted
 from workbench.scores import vocabulary
@@ -24,6 +28,8 @@ from workbench.scores.vocabulary import (
 
 Roles = tuple[str, ...]
 MATRIX_ROLES: Roles = (MATRIX,)
+MAY_BE_EMBEDDINGS = "If each row is one recording's embedding, add the file as embeddings."
+_SHORTEST_EMBEDDING = 16
 _SINGLE_ROLES = (LABEL, QUESTIONED_SPEAKER, KNOWN_SPEAKER, SPLIT, JUDGEMENT, CONFIDENCE)
 
 
@@ -56,6 +62,14 @@ def side_columns(roles: Roles) -> tuple[list[int], list[int]]:
     return questioned, known or (columns_with(roles, KNOWN_SPEAKER) if questioned else [])
 
 
+def has_numbered_columns(table: Table) -> bool:
+    """Tell whether many columns have no titles, or only count, as an embedding's numbers do."""
+    if len(table.columns) <= _SHORTEST_EMBEDDING:
+        return False
+    numbers = [re.sub(r"^\D*", "", title) for title in (table.header or ())[-_SHORTEST_EMBEDDING:]]
+    return all(map(str.isdecimal, numbers)) and bool(np.all(np.diff(list(map(int, numbers))) == 1))
+
+
 def require_complete(table: Table, roles: Roles, *, key: bool = False) -> None:
     if roles == MATRIX_ROLES:
         return
@@ -76,6 +90,12 @@ def require_complete(table: Table, roles: Roles, *, key: bool = False) -> None:
     titles = listed([table.title(at) for at in range(len(table.columns))], 12)
     if missing := [what for what, found in needed.items() if not found]:
         remedy = "Head its columns questioned, known and label." if key else "Say which it is."
+        if not key and has_numbered_columns(table):
+            raise InputError(
+                f"{table.name} has no names over its many columns. A matrix of scores needs "
+                f"them. {MAY_BE_EMBEDDINGS}",
+                "embeddings",
+            )
         raise InputError(
             f"{table.name}: no column was recognised as the {' or the '.join(missing)}. "
             f"The columns are {titles}. {remedy}",

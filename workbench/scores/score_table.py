@@ -15,7 +15,7 @@ from workbench.scores.reader import Reader
 from workbench.scores.reading import combined, read_source
 from workbench.scores.recordings import Recordings
 from workbench.scores.repeats import mirror_rows
-from workbench.scores.roles import columns_with
+from workbench.scores.roles import MAY_BE_EMBEDDINGS, columns_with, has_numbered_columns
 from workbench.scores.rows import DIFFERENT, SAME, UNLABELLED, Rows
 from workbench.scores.source import Meaning, Resolved, Source
 from workbench.scores.speakers import Speakers, identify, no_labels_message
@@ -98,11 +98,20 @@ def load_scores(
     read = partial(_read, reader, sources, meaning, recordings, for_case, progress)
     if any(source.holds_embeddings for source in sources):
         read = partial(_read_embeddings, sources, meaning, recordings, for_case, model)
-    table = reader.score_tables.recall(
-        (sources, meaning, recordings, for_case, model), read, progress
-    )
+    try:
+        table = reader.score_tables.recall(
+            (sources, meaning, recordings, for_case, model), read, progress
+        )
+    except InputError as error:
+        if error.setting in ("", "speaker_field") and _may_hold_vectors(reader, sources[0]):
+            raise InputError(f"{error} {MAY_BE_EMBEDDINGS}", "embeddings") from error
+        raise
     reader.score_tables.also_under((table.sources, meaning, recordings, for_case, model), table)
     return table
+
+
+def _may_hold_vectors(reader: Reader, source: Source) -> bool:
+    return not source.holds_embeddings and has_numbered_columns(reader.table(source))
 
 
 def _read(

@@ -53,11 +53,11 @@ _ROLE_WORDS = {
     ),
     LABEL: _words(
         "label labels lab target targettype istarget truth groundtruth class key hypothesis "
-        "same samespeaker issame trialtype"
+        "same samespeaker issame trialtype ytrue"
     ),
-    LISTENER: _words("listener listenerid participant rater"),
-    JUDGEMENT: _words("judgement judgment response answer"),
-    CONFIDENCE: _words("confidence certainty"),
+    LISTENER: _words("listener listenerid participant rater vp versuchsperson hörer"),
+    JUDGEMENT: _words("judgement judgment response answer antwort urteil"),
+    CONFIDENCE: _words("confidence certainty sicherheit"),
     SPLIT: _words("system systemname"),
     IGNORE: _words("dec decision prediction index"),
 }
@@ -84,7 +84,8 @@ _MATCHED_WORD = re.compile("(?<![a-z])(sex|gender|lang)(?![a-z])|channel|languag
 NOT_SCORES = re.compile(
     r"duration|length|seconds|speech|snr|^age|age$|time|date|^id$|^row|^rt(ms)?$|^unnamed|^$"
 )
-TOTALS = _words("total totals sum mean average")
+TOTALS = _words("total totals sum mean average target")
+HOW_SURE = re.compile("sure|conf|certain|rating|sicher|zeker")
 
 _SCALE_OF: dict[str, Scale] = {
     "lr": "lr",

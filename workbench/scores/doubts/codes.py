@@ -16,14 +16,15 @@ _MOST_CODES_AN_END = 3
 _ANY_VALUE, _ROUND_NUMBER, _NINES = 5, 0.6, 0.25
 _HEAVY_TAIL = 1000
 _SAMPLE = 50_000
-_FEWEST_ZEROS = 5
+_FEWEST_REPEATS = 5
+_SKEWED = 10
 
 
 def error_codes(rows: Rows, meaning: Meaning) -> Doubt | None:
     scores = rows.score if np.isfinite(rows.score).all() else rows.score[np.isfinite(rows.score)]
     if len(scores) < _FEWEST_SCORES:
         return None
-    codes = _far_from_the_rest(scores, meaning) or _many_zeros(scores, meaning)
+    codes = sorted({*_far_from_the_rest(scores, meaning), *_whole_numbers(scores, meaning)})
     if not codes:
         return None
     marked = np.flatnonzero(np.isin(rows.score, codes))
@@ -51,6 +52,9 @@ def _far_from_the_rest(scores: FloatArray, meaning: Meaning) -> list[float]:
         meaning.scale == "lr" or inner[-1] > _HEAVY_TAIL * np.median(inner)
     )
     fractional = np.mean(inner % 1 != 0) > 0.5
+    if not are_lrs and _may_be_lrs(inner):
+        ends = (*lows.tolist(), *highs[-1:].tolist())
+        return [value for value in ends if value < 0 or _is_too_high_for_an_lr(value, highs)]
     if are_lrs:
         return [
             value for value in (*lows.tolist(), *highs[-1:].tolist()) if value < 0 or value > 1e307
@@ -87,14 +91,31 @@ def _reach(value: float, fractional: bool) -> float:
     return _ROUND_NUMBER if fractional and (value == -1 or value % 100 == 0) else _ANY_VALUE
 
 
-def _many_zeros(scores: FloatArray, meaning: Meaning) -> list[float]:
-    """Zeros amid scores that hardly ever repeat are cells that were never filled."""
-    zeros = np.count_nonzero(scores == 0)
-    if (
-        meaning.gives_lrs
-        or zeros < max(_FEWEST_ZEROS, len(scores) / 2000)
-        or not scores.min() < 0 < scores.max()
-    ):
+def _may_be_lrs(scores: FloatArray) -> bool:
+    low, middle, high = np.percentile(scores, (0, 50, 100))
+    return bool(low >= 0 and high - middle > _SKEWED * (middle - low))
+
+
+def _is_too_high_for_an_lr(value: float, highs: FloatArray) -> bool:
+    """A long tail is usual there, so a code must look like one, or be far off in its logarithm."""
+    following = float(highs[highs < value].max(initial=0))
+    looks_like_a_code = _reach(value, True) < _ANY_VALUE
+    return value > following * (_ANY_VALUE if looks_like_a_code else _HEAVY_TAIL) > 0
+
+
+def _whole_numbers(scores: FloatArray, meaning: Meaning) -> list[float]:
+    """Amid fractions, find whole numbers that lie far outside them or repeat as they never do."""
+    is_whole = scores == np.rint(scores)
+    if meaning.gives_lrs or not 0 < np.count_nonzero(is_whole) < len(scores) / 2:
         return []
-    counts = np.unique(scores[scores != 0], return_counts=True)[1]
-    return [0.0] if len(counts) >= _FEWEST_SCORES and zeros > 4 * counts.max() else []
+    fractions, stride = scores[~is_whole], len(scores) // _SAMPLE + 1
+    sample, repeats = np.unique(fractions[::stride], return_counts=True)
+    if len(sample) < _FEWEST_SCORES or _may_be_lrs(sample):
+        return []
+    values, counts = np.unique(scores[is_whole], return_counts=True)
+    low, high = fractions.min(), fractions.max()
+    is_far = np.maximum(low - values, values - high) > _ROUND_NUMBER * (high - low)
+    # At either end, a repeated value may be a limit that the system holds its scores to.
+    is_filler = (low < values) & (values < high)
+    is_filler &= counts >= max(_FEWEST_REPEATS, 4 * stride * repeats.max() + 1)
+    return values[is_far | is_filler].tolist()

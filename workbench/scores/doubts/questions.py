@@ -55,9 +55,18 @@ class Settling:
     """
 
     def __init__(
-        self, name: str, answers: Answers, stored: Outcomes, *, is_new: bool, of_table: bool = False
+        self,
+        name: str,
+        answers: Answers,
+        stored: Outcomes,
+        *,
+        is_new: bool,
+        of_table: bool = False,
+        of_case: bool = False,
     ) -> None:
         self._name, self._is_new, self._of_table = name, is_new, of_table
+        # One command reads the lab's files and the case's, and an answer holds for one kind.
+        self._prefix = "case-" if of_case else ""
         self.answers, self._outcomes = dict(answers), dict(stored)
         self.unsettled: list[str] = []
 
@@ -72,7 +81,7 @@ class Settling:
         if doubt and not self._is_new:
             self.unsettled.append(f"{self._name}: {doubt.finding}")
         elif doubt:
-            self._outcomes[topic] = self._chosen(topic, doubt).outcome
+            self._outcomes[topic] = self._chosen(self._prefix + topic, doubt).outcome
         elif self._is_new:
             self._outcomes[topic] = ()
         return self._outcomes.get(topic, ())

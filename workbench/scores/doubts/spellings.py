@@ -12,10 +12,11 @@ from workbench.scores.vocabulary import header_word, is_matched_header, is_missi
 _SEXES = {
     "male": (
         "m male man men mann männlich maennlich mannelijk masculin masculine masculino homme "
+        "herr mr "
         "hombre maschio uomo мужской муж м"
     ),
     "female": (
-        "f w v female woman women frau weiblich vrouw vrouwelijk féminin feminin feminine "
+        "f w v ms mrs female woman women frau weiblich vrouw vrouwelijk féminin feminin feminine "
         "femenino feminino femme mujer femmina donna женский жен ж"
     ),
 }
@@ -28,6 +29,7 @@ _SYNONYMS = (
     "nl dutch nederlands",
     "fr french français",
 )
+_DITTO_MARKS = ('"', "''", "〃", "“", "”", "„", "do.", "ditto", "dito")
 _MOST_VALUES = 50
 _ALIKE = 0.85
 
@@ -54,14 +56,15 @@ def other_spellings(columns: Mapping[str, list[str]]) -> Doubt | None:
     merges, told = [], []
     for column, values in columns.items():
         spellings = _spellings(values) if is_matched_header(column) else []
+        has_a_ditto = any(value in _DITTO_MARKS for value in spellings)
+        if has_a_ditto or (is_sex_header(column) and _has_an_odd_sex(spellings)):
+            return Doubt(
+                f"{column} has values that may mean the same, which splits the foils.",
+                f"{column} has the values {listed(list(map(quoted, spellings)), 8)}. If some "
+                "mean the same, spell them alike in the table.",
+                {"keep": Option("They all differ"), **MUST_BE_ASKED},
+            )
         if is_sex_header(column):
-            if len([one for one in spellings if header_word(one) not in _OTHER_SEXES.split()]) > 2:
-                return Doubt(
-                    f"{column} has more than two values, which splits the foils.",
-                    f"{column} has the values {listed(list(map(quoted, spellings)), 8)}. If some "
-                    "mean the same, spell them alike in the table.",
-                    {"keep": Option("They all differ"), **MUST_BE_ASKED},
-                )
             continue
         for at, value in enumerate(spellings[:_MOST_VALUES]):
             if commoner := next((one for one in spellings[:at] if _may_be_one(one, value)), None):
@@ -74,6 +77,13 @@ def other_spellings(columns: Mapping[str, list[str]]) -> Doubt | None:
         f"do {listed(told, 8)} mean the same? Foils are matched on these values.",
         {"merge": Option("They mean the same", tuple(merges)), "keep": Option("They differ")},
     )
+
+
+def _has_an_odd_sex(spellings: list[str]) -> bool:
+    """Two values are fine if both are words for a sex, or if neither is, as with codes."""
+    words = [word for word in map(header_word, spellings) if word not in _OTHER_SEXES.split()]
+    known = {"h", *" ".join(_SEXES.values()).split()}
+    return len(words) > 2 or len({word in known for word in words}) > 1
 
 
 def _spellings(values: list[str]) -> list[str]:
@@ -92,7 +102,7 @@ def _may_be_one(one: str, other: str) -> bool:
         return short.isalpha() or one.replace(" ", "") == other.replace(" ", "")
     if not (one.rstrip(".").isalpha() and other.rstrip(".").isalpha()):
         return False
-    return (len(short) == 3 and long.startswith(short)) or SequenceMatcher(
+    return (len(short) >= 3 and long.startswith(short)) or SequenceMatcher(
         None, short, long
     ).ratio() >= _ALIKE
 

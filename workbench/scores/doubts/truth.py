@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import scipy
 
 from workbench.core.wording import counted, listed, quoted
 from workbench.scores import vocabulary
@@ -24,8 +25,7 @@ _FEWEST_SPEAKERS = 3
 
 def decisions(rows: Rows, table: Table, column: int, *, has_other_labels: bool) -> Doubt | None:
     """A threshold on the score reproduces a system's own decisions, and seldom the truth."""
-    if table.header and vocabulary.role_of(table.header[column]) == LABEL:
-        return None
+    is_headed_as_truth = table.header and vocabulary.role_of(table.header[column]) == LABEL
     words = {vocabulary.label_word(cell) for cell in table.sample(column)} - {""}
     fewest = _FEWEST_WORDS if words <= _DECISION_WORDS else _FEWEST_NUMBERS
     if not rows.names and fewest == _FEWEST_NUMBERS:
@@ -40,6 +40,8 @@ def decisions(rows: Rows, table: Table, column: int, *, has_other_labels: bool) 
         or (same.min() < different.max() and different.min() < same.max())
     ):
         return None
+    if is_headed_as_truth and not _contradict_each_other(rows):
+        return None
     title = quoted(table.title(column))
     ignore = {"decisions": Option("They are the system's decisions", (table.title(column),))}
     return Doubt(
@@ -49,6 +51,18 @@ def decisions(rows: Rows, table: Table, column: int, *, has_other_labels: bool) 
         "then come from a key or from the speakers.",
         ignore if has_other_labels else ignore | {"truth": Option("They are the truth")},
     )
+
+
+def _contradict_each_other(rows: Rows) -> bool:
+    """If A is B and B is C, then true labels cannot say that A is not C."""
+    if not rows.names:
+        return False
+    same, different = rows.label == SAME, rows.label == DIFFERENT
+    links = scipy.sparse.coo_array(
+        (np.ones(same.sum()), (rows.questioned[same], rows.known[same])), (len(rows.names),) * 2
+    )
+    _, group = scipy.sparse.csgraph.connected_components(links, directed=False)
+    return bool(np.any(group[rows.questioned[different]] == group[rows.known[different]]))
 
 
 def speakers_as_names(rows: Rows, meaning: Meaning, recordings: Recordings | None) -> Doubt | None:

@@ -4,6 +4,7 @@ import io
 import re
 import struct
 import zipfile
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path, PureWindowsPath
@@ -12,7 +13,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from workbench.core.errors import InputError
-from workbench.core.wording import listed
+from workbench.core.wording import listed, quoted
 from workbench.scores.tables.files import InputFile, require_size
 from workbench.scores.tables.layout import Layout, Shape, split
 from workbench.scores.tables.numbers import is_fraction, is_number, parse_numbers, to_number
@@ -20,6 +21,7 @@ from workbench.scores.tables.shape import find_separator
 from workbench.scores.tables.table import first_lines, parse_table
 from workbench.scores.tables.text import Coded, as_text
 from workbench.scores.tables.unpacking import UNICODE, decoded, without_gzip
+from workbench.scores.tables.workbook import is_workbook
 from workbench.scores.vocabulary import NOT_SCORES, RECORDING_HEADERS, header_word
 from workbench.stats.arrays import FloatArray
 
@@ -28,6 +30,8 @@ _PICKLES = (".pkl", ".pickle", ".pt", ".pth")
 _KALDI_TYPES = {b"FV": "<f4", b"DV": "<f8", b"FM": "<f4", b"DM": "<f8"}
 _KALDI_KEY = re.compile(rb"\s*(\S+) ")
 _KALDI_TEXT = re.compile(rb"\s*\[([^\]]*)\]")
+# Kaldi's recipes write each speaker's mean beside the recordings' vectors.
+_KALDI_SPEAKER_MEANS = re.compile(r"spk_[xi]vector\.")
 _QUALITY = {"NetSpeechInSec": "net_speech_s", "WadaSNR": "snr_db", "Clipping": "clipping"}
 _NAMES = ("names", "keys", "ids", "utts", "recordings", "segset", "files")
 
@@ -45,7 +49,7 @@ def holds_embeddings(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() in (*SUFFIXES, *_PICKLES)
 
 
-def embeddings_in(path: Path, name: str = "") -> list[Embedding]:
+def embeddings_in(path: Path, name: str = "", encoding: str = "") -> list[Embedding]:
     """`name` is for a file that does not name its one recording itself."""
     if path.is_dir():
         return _folder(path)
@@ -63,7 +67,9 @@ def embeddings_in(path: Path, name: str = "") -> list[Embedding]:
             case ".vmf":
                 return [_voice_model(file, name or path.stem)]
         return (
-            _ark(file) if re.match(rb"\s*\S+ +(\[|\0B)", file.data) else embeddings_in_table(file)
+            _ark(file)
+            if re.match(rb"\s*\S+ +(\[|\0B)", file.data)
+            else embeddings_in_table(file, encoding)
         )
     except (
         ValueError,
@@ -109,7 +115,7 @@ def _folder(folder: Path) -> list[Embedding]:
     return [
         embedding
         for path in paths
-        if path.suffix.lower() == kinds[0]
+        if path.suffix.lower() == kinds[0] and not _KALDI_SPEAKER_MEANS.match(path.name)
         for embedding in embeddings_in(path, path.relative_to(folder).with_suffix("").as_posix())
     ]
 
@@ -221,9 +227,11 @@ def _voice_model(file: InputFile, name: str) -> Embedding:
     )
 
 
-def embeddings_in_table(file: InputFile) -> list[Embedding]:
+def embeddings_in_table(file: InputFile, encoding: str = "") -> list[Embedding]:
     """A row is a name and then numbers. A first row of names, or of 0, 1, 2…, is a header."""
-    text, _ = decoded(file.name, without_gzip(file), (*UNICODE, "cp1252"))
+    if is_workbook(file.data):
+        raise InputError(f"{file.name} is a spreadsheet. Save the embeddings as CSV.")
+    text, _ = decoded(file.name, without_gzip(file), (*UNICODE, encoding or "cp1252"))
     lines = first_lines(text)
     separator = find_separator(lines)
     first, last = (
@@ -241,6 +249,7 @@ def embeddings_in_table(file: InputFile) -> list[Embedding]:
         numeric = [
             at for at in numeric if not NOT_SCORES.search(header_word(table.title(at)) or "x")
         ]
+        _require_one_series(file.name, [table.title(at) for at in numeric])
     if len(numeric) < 2 or len(others) != 1:
         raise InputError(
             f"{file.name} needs one column of names, headed recording, and then the numbers of "
@@ -251,3 +260,15 @@ def embeddings_in_table(file: InputFile) -> list[Embedding]:
     )
     names = Coded.of_cells(table.columns[others[0]]).texts()
     return [Embedding(name, {"": vector}) for name, vector in zip(names, vectors, strict=True)]
+
+
+def _require_one_series(name: str, titles: list[str]) -> None:
+    """A measurement beside dim0, dim1… would outweigh them all in a cosine."""
+    stems = [re.sub(r"\d+$", "", title) for title in titles]
+    usual, count = Counter(stems).most_common(1)[0] if stems else ("", 0)
+    if len(stems) / 2 < count < len(stems):
+        odd = [quoted(title) for title, stem in zip(titles, stems, strict=True) if stem != usual]
+        raise InputError(
+            f"{name} has the column {listed(odd, 5)}, which is not headed like the embedding's "
+            "numbers. Move it to the recordings table."
+        )

@@ -20,10 +20,13 @@ from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.layout import Layout, Shape
 from workbench.scores.tables.table import Table
 from workbench.scores.tables.text import clean
-from workbench.stats.arrays import FloatArray
+from workbench.scores.vocabulary import TOTALS, header_word
+from workbench.stats.arrays import BoolArray, FloatArray
 
 MOST_EMBEDDINGS = 100_000
 _ROWS_SHOWN = 200
+_FAR_LARGER = 100
+_FEWEST_TO_JUDGE = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +38,14 @@ class Unpacked:
     values: dict[str, dict[str, str]]
 
 
-def embeddings_source(paths: Sequence[Path]) -> Source:
+def embeddings_source(paths: Sequence[Path], encoding: str = "") -> Source:
     """Several files are the parts of one system, which is then named after their folder."""
     name = paths[0].resolve().name if paths[0].is_dir() else paths[0].stem
     if len(paths) > 1:
         name = paths[0].resolve().parent.name
-    return packed(name, [embedding for path in paths for embedding in embeddings_in(path)])
+    return packed(
+        name, [embedding for path in paths for embedding in embeddings_in(path, encoding=encoding)]
+    )
 
 
 def packed(origin: str, embeddings: list[Embedding]) -> Source:
@@ -96,7 +101,27 @@ def _matrix(origin: str, embeddings: list[Embedding], model: str) -> FloatArray:
             f"{origin}: the embedding of {names} is all zero, or has a value that is no number, "
             "so it has no cosine. Remove it, or make it again."
         )
+    if (strays := _strays(matrix, [one.name for one in embeddings])).any():
+        names = listed([one.name for one in compress(embeddings, strays)], 3)
+        raise InputError(
+            f"{origin}: the embedding of {names} looks like an error code or a summary of the "
+            "others, not like a recording's. Remove it."
+        )
     return matrix
+
+
+def _strays(matrix: FloatArray, names: list[str]) -> BoolArray:
+    sizes = np.abs(matrix).max(axis=1)
+    strays = (sizes > _FAR_LARGER * np.median(sizes)) | [
+        header_word(name) in TOTALS for name in names
+    ]
+    if matrix.shape[1] >= _FEWEST_TO_JUDGE:
+        strays |= np.ptp(matrix, axis=1) == 0
+    if min(matrix.shape) >= _FEWEST_TO_JUDGE:
+        # The mean of the others is also the mean of all.
+        distances = np.abs(matrix - matrix.mean(axis=0)).max(axis=1)
+        strays |= distances < np.median(distances) / _FAR_LARGER
+    return strays
 
 
 def unpacked(file: InputFile) -> Unpacked:
