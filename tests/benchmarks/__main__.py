@@ -10,7 +10,7 @@ from pathlib import Path
 # As in the program. It also speeds up the scikit-learn loop many times over.
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
-from tests.benchmarks import arithmetic, processes, window
+from tests.benchmarks import arithmetic, national_lab, processes, sound, window
 
 BENCHMARKS = {
     "metrics": arithmetic.metrics_in_memory,
@@ -22,6 +22,8 @@ BENCHMARKS = {
     "sliders": window.sliders,
     "start": window.start,
     "scaling": processes.scaling,
+    "lab": national_lab.national_lab,
+    "sound": sound.scoring,
 }
 
 compileall.compile_dir("workbench", quiet=1)  # as pip does for an installed copy

@@ -18,6 +18,7 @@ from workbench.stats.lineup import lr_by_rank
 from workbench.stats.metrics import class_means, costs, measure
 from workbench.stats.rank_model import RankModel
 from workbench.stats.roc import Roc
+from workbench.stats.sorted_classes import SortedClasses
 from workbench.stats.speakers import Trials
 
 DIMENSIONS, LINEUP_SIZE, RANKS = 16, 25, (1, 3, 10)
@@ -90,7 +91,9 @@ def lab_intervals(random, speakers):
         found |= {
             f"{kind} log10 LR, {name}": own for name, own in zip(CASE_NAMES, ends, strict=True)
         }
-    model = RankModel(scores[0], recording, trials, FoilScores.of(recording, known, scores[0]))
+    model = RankModel(
+        SortedClasses(scores[0], trials), recording, FoilScores.of(recording, known, scores[0])
+    )
     drawn = model.drawn_lrs("default", LINEUP_SIZE)
     return found | {
         f"Line-up LR({rank})": percentile_interval(drawn[:, rank - 1]) for rank in RANKS

@@ -21,17 +21,18 @@ start = time.perf_counter()
 done = subprocess.run([sys.executable, *sys.argv[1:]], capture_output=True, check=True)
 unit = 1 if sys.platform == "darwin" else 1024
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit
-print(json.dumps([time.perf_counter() - start, peak / 1e6, json.loads(done.stdout)["cllr_min"]]))
+print(json.dumps([time.perf_counter() - start, peak / 1e6, json.loads(done.stdout)]))
 """
 
 
 def run(*arguments, repeats=5):
-    """Return the median seconds, megabytes and Cllr min."""
+    """Return the median seconds and megabytes, and the process's JSON."""
     runs = [
         json.loads(subprocess.check_output([sys.executable, "-c", METER, *arguments]))
         for _ in range(repeats)
     ]
-    return [statistics.median(values) for values in zip(*runs, strict=True)]
+    seconds, megabytes, outputs = zip(*runs, strict=True)
+    return statistics.median(seconds), statistics.median(megabytes), outputs[0]
 
 
 def workbench(path):
@@ -44,7 +45,7 @@ def metrics_command(folder):
         workbench(path),
         run("-c", PEER, path),
     )
-    assert abs(found - expected) < 1e-5
+    assert abs(found["cllr_min"] - expected["cllr_min"]) < 1e-5
     yield speed_row(
         "`workbench metrics` on a 5-million-row CSV", ours, "pandas and llreval", theirs, 2.5
     )

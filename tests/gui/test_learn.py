@@ -76,12 +76,13 @@ def test_a_blind_mock_case_keeps_a_tally_and_leaves_the_study_alone(casework):
     view = page(casework, "Blind mock case")
     casework.choose("Draw from", "this study")
     assert not re.search("The same speaker|Different speakers\\.|P\\d\\dx", casework.text())
-    casework.click("I think: same speaker" if view.mock.same else "I think: different speakers")
+    casework.click("3" if view.mock.same else "1/3")
+    assert "Your LR costs 0.42" in view.truth.text()  # log2(4 / 3)
     assert view.truth.text().startswith("The same" if view.mock.same else "Different")
     casework.click("Next case")
     assert not view.truth.text()
-    casework.click("Reveal the truth")
-    assert re.search(r"the LR \d of 2 · you 1 of 1", casework.text())
+    casework.click("1")
+    assert "Cllr over 2 cases: you 0.71" in casework.text()
     assert casework.session.document is document
 
 
@@ -89,10 +90,11 @@ def test_one_key_enters_and_leaves_presentation_mode(casework):
     size = casework.panels.views.font().pointSizeF()
     casework.press("F11")
     assert casework.window.isFullScreen()
-    assert not casework.panels.case.isVisible()
-    assert casework.view("Congruence").plot.note.font().pointSizeF() > 1.5 * size
+    assert casework.panels.case.isVisible()
+    assert not casework.panels.cohort.isVisible()
+    assert casework.view("Congruence").plot.note.font().pointSizeF() > 1.2 * size
     casework.press("F11")
-    assert (casework.window.isFullScreen(), casework.panels.case.isVisible(), theme().scale) == (
+    assert (casework.window.isFullScreen(), casework.panels.cohort.isVisible(), theme().scale) == (
         False,
         True,
         1,

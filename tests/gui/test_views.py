@@ -65,7 +65,7 @@ def test_dividers_can_be_dragged_and_put_back(casework, view):
 
 def test_an_lr_axis_shows_the_case_only_after_compute(casework, view):
     casework.choose("y axis", "alpha + beta, fusion")
-    casework.click("Trend line")
+    casework.menu(view.show_menu, "Trend line")
     assert [layer.name for layer in view.plot.chart.layers][2:] == ["Trend"]
     casework.press("F5")
     assert [layer.name for layer in view.plot.chart.layers][2:] == ["Trend", "This case"]
@@ -91,6 +91,7 @@ def test_plots_zoom_by_keys_and_export(casework, view, tmp_path):
 
 def test_tables_sort_and_copy(casework, view):
     table, header = view.comparisons, view.comparisons.horizontalHeader()
+    casework.click("Tables")
     for _ in range(2):
         casework.qtbot.mouseClick(
             header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(3) + 12, 6)

@@ -12,7 +12,7 @@ from workbench.stats.metrics import cllr, costs, measure, weighted_measure
 from workbench.stats.regression import Regression
 from workbench.stats.roc import Roc
 from workbench.stats.sorted_classes import SortedClasses
-from workbench.stats.speakers import Trials
+from workbench.stats.speakers import Trials, folds
 
 
 def full_matrix(speakers, seed=0, systems=1):
@@ -134,9 +134,7 @@ def test_fits_made_together_equal_those_made_singly():
     for own, together in zip(
         counts, problem.solve_each(trials, counts, np.full(30, 20), silent), strict=True
     ):
-        assert together == pytest.approx(
-            problem.solve(trials.weighted(own), 20, problem.origin), abs=1e-7
-        )
+        assert together == pytest.approx(problem.solve(trials.weighted(own), 20), abs=1e-7)
 
 
 def test_the_jackknife_equals_leaving_each_speaker_out():
@@ -163,3 +161,15 @@ def test_no_errors_do_not_mean_certainty():
     )
     low, high = found["eer"]
     assert (low, high > 0.03, "cllr_min" in found) == (pytest.approx(0), True, False)
+
+
+@pytest.mark.parametrize(("systems", "separation"), [(1, 3), (2, 2), (1, 9)])
+def test_the_series_for_large_sets_gives_each_folds_own_fit(systems, separation):
+    random = np.random.default_rng(systems)
+    questioned, known = np.divmod(np.arange(330 * 330), 330)
+    trials = Trials(questioned, known, questioned == known, np.ones(len(known)), 330)
+    scores = random.normal(separation * trials.same, size=(systems, len(known)))
+    found = cross_validated_log10_lrs(scores, trials)
+    for fold in folds(trials)[::27]:
+        own = fit(scores, trials.same, fold.speakers_kept, weight=trials.weighted(fold.counts))
+        assert found[fold.tested] == pytest.approx(own.log10_lr(scores[:, fold.tested]), abs=1e-7)

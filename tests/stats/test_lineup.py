@@ -7,7 +7,7 @@ from sklearn.isotonic import IsotonicRegression
 
 from workbench.core.errors import Undefined
 from workbench.stats import gaussian
-from workbench.stats.foils import FoilScores, check_bias, place_without_own_speakers
+from workbench.stats.foils import FoilScores, check_bias, place
 from workbench.stats.lineup import lr_at, lr_by_rank, rank_among, two_outcomes
 from workbench.stats.measured import measured_lr_by_rank
 from workbench.stats.roc import Roc
@@ -117,7 +117,7 @@ def test_two_foils_leave_every_validation_line_up(seed):
     questioned, known = random.integers(0, 8, (2, 30))
     own = random.integers(0, 4, 30).astype(float)
     trials = Trials(questioned, known, questioned == known, np.ones(30), 8)
-    placed = place_without_own_speakers(own, 0 * known, trials, foils)
+    placed = place(own, 0 * known, foils, trials)
     for row in range(30):
         by_turn = [questioned[row], known[row], *((known[row] + step) % 8 for step in range(8))]
         gone = [speaker for speaker in dict.fromkeys(by_turn) if speaker in foil_score][:2]

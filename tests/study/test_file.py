@@ -11,9 +11,11 @@ import pytest
 
 from tests.lab import computed, lrs, result_of
 from tests.studies import edit_record, rewrite
+from workbench.audio.measures import Measures
 from workbench.core.errors import InputError, UserError
 from workbench.scores.tables import files
 from workbench.study.importing.case_material import for_a_new_case
+from workbench.study.model.audio import Audio, Linked
 from workbench.study.model.case import Case, CaseRecording, Details, Response
 from workbench.study.model.choices import Cohort
 from workbench.study.model.edits import with_case, with_system, without_system
@@ -191,8 +193,10 @@ def test_a_result_goes_with_an_edit_but_not_with_a_note(lab):
 
 def test_every_field_of_a_study_has_words_in_the_history():
     study = file.open_study(FIXTURE).study
+    audio = Audio((Linked("call.wav", ("0" * 64,), Measures(10, 20, 3400, 0, -20, 0.5)),))
     case = replace(
         study.cases[0],
+        audio=audio,
         more_questioned=(CaseRecording("second call"),),
         more_suspects=(CaseRecording("second suspect"),),
         recordings=study.recordings,
@@ -201,6 +205,7 @@ def test_every_field_of_a_study_has_words_in_the_history():
     study = replace(
         study,
         cases=(case,),
+        audio=audio,
         system_notes=(SystemNote("alpha", "2"),),
         letterhead=Letterhead("Lab"),
         validation=ValidationDetails("V1"),

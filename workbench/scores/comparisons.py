@@ -12,7 +12,9 @@ from workbench.scores.catalogue import Catalogue
 from workbench.scores.rows import SAME, UNLABELLED
 from workbench.scores.score_table import ScoreTable
 from workbench.stats.arrays import BoolArray, FloatArray, IntArray, find, stable_order
-from workbench.stats.speakers import Trials
+from workbench.stats.speakers import Trials, unit_weights
+
+_OF_NAMES = ("pairs", "mirror", "counts_once", "trials", "_is_in_order")
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,13 @@ class Comparisons:
         """Sort by questioned and then known name, or without names by score."""
         if not self.named:
             return self.take(np.lexsort((self.same, self.score)))
-        return self if np.all(np.diff(self.pairs) > 0) else self.take(stable_order(self.pairs))
+        return self if self._is_in_order else self.take(stable_order(self.pairs))
+
+    @cached_property
+    def _is_in_order(self) -> bool:
+        questioned, known = self.questioned, self.known
+        stays = (questioned[1:] == questioned[:-1]) & (known[1:] > known[:-1])
+        return bool(np.all(stays | (questioned[1:] > questioned[:-1])))
 
     def where(self, wanted: BoolArray) -> "Comparisons":
         return self if wanted.all() else self.take(wanted)
@@ -84,7 +92,10 @@ class Comparisons:
         return kept.once() if once else kept
 
     def with_values(self, values: FloatArray) -> "Comparisons":
-        return replace(self, values=np.atleast_2d(values))
+        found = replace(self, values=np.atleast_2d(values))
+        # Who is compared has not changed, and on millions of rows these are dear to work out.
+        vars(found).update({name: own for name, own in vars(self).items() if name in _OF_NAMES})
+        return found
 
     @cached_property
     def pairs(self) -> IntArray:
@@ -119,8 +130,13 @@ class Comparisons:
             speaker.codes.take(self.questioned),
             speaker.codes.take(self.known),
             self.same,
-            np.where(self.mirror < 0, 1.0, 0.5),
+            np.where(self.mirror < 0, 1.0, 0.5) if self.mirrored else unit_weights(len(self)),
             len(speaker.values),
+        )
+
+    def has_the_pairs_of(self, other: "Comparisons") -> bool:
+        return np.array_equal(self.known, other.known) and np.array_equal(
+            self.questioned, other.questioned
         )
 
     def require_names(self, consequence: str) -> None:
@@ -141,7 +157,7 @@ def pair_up(systems: Sequence[Comparisons]) -> Comparisons:
     for other in systems[1:]:
         for side in (paired, other):
             side.require_names("two systems cannot be paired")
-        if not np.array_equal(paired.pairs, other.pairs):
+        if not paired.has_the_pairs_of(other):
             row = find(other.pairs, paired.pairs)
             paired, other = paired.where(row >= 0), other.take(row[row >= 0])
         if len(conflicts := np.flatnonzero(paired.same != other.same)):

@@ -1,4 +1,4 @@
-"""Array types, and two operations on sorted keys."""
+"""Array types, and a few operations on keys."""
 
 from typing import Any
 
@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 FloatArray = NDArray[np.floating[Any]]
 IntArray = NDArray[np.signedinteger[Any]]
 BoolArray = NDArray[np.bool_]
+
+# Work on this many numbers stays in the processor's cache, and is several times faster for it.
+CACHE_SIZED = 1 << 15
 
 
 def find(sorted_keys: IntArray, wanted: IntArray) -> IntArray:
@@ -38,3 +41,11 @@ def stable_order(keys: IntArray) -> IntArray:
     packed.sort()
     packed &= (1 << bits) - 1
     return packed
+
+
+def numbered(count: int, *numbers: IntArray) -> tuple[IntArray, IntArray]:
+    """Return the distinct numbers, and for each of all `count` its place among them, or -1."""
+    present = np.zeros(count, dtype=bool)
+    for own in numbers:
+        present[own] = True
+    return np.flatnonzero(present), np.where(present, np.cumsum(present) - 1, -1).astype(np.int32)

@@ -9,6 +9,8 @@ from workbench.stats.arrays import FloatArray
 
 # Odds are raised to powers below this, which cannot overflow a double.
 _BLOCK = 16
+# Below this an exponential underflows, which takes the processor many times as long.
+_NEGLIGIBLE = -700
 
 
 @lru_cache(maxsize=64)
@@ -36,7 +38,9 @@ def binomial_mixture(chances: FloatArray, weights: FloatArray, trials: int) -> F
     blocks = np.outer(np.arange(0, trials + 1, _BLOCK), log_odds)
     blocks += np.log(weights[inside]) + trials * log_failure
     largest = blocks.max(axis=1, keepdims=True)
-    sums = np.exp(blocks - largest) @ np.exp(np.outer(log_odds, np.arange(_BLOCK)))
+    blocks -= largest
+    np.exp(np.maximum(blocks, _NEGLIGIBLE, out=blocks), out=blocks)
+    sums = blocks @ np.exp(np.outer(log_odds, np.arange(_BLOCK)))
     with np.errstate(divide="ignore"):
         log_sums = (np.log(sums) + largest).ravel()[: trials + 1]
     factorial = log_factorials(trials)

@@ -8,7 +8,7 @@ from workbench.core.progress import Progress, silent
 from workbench.stats.arrays import BoolArray, FloatArray
 from workbench.stats.bootstrap import Interval, speaker_draws, usable
 from workbench.stats.regression import LinearModel, Regression
-from workbench.stats.speakers import Trials, folds
+from workbench.stats.speakers import Trials, folds, unit_weights
 
 
 def fit(
@@ -27,20 +27,28 @@ def fit(
     Within a class, comparisons count by `weight` (n,).
     """
     problem = Regression(scores, same, published)
-    weight = np.ones(len(same)) if weight is None else weight
-    return problem.model(problem.solve(weight, speakers, problem.origin))
+    weight = unit_weights(len(same)) if weight is None else weight
+    return problem.model(problem.solve(weight, speakers))
 
 
 def cross_validated_log10_lrs(
-    scores: FloatArray, trials: Trials, *, published: bool = False, progress: Progress = silent
+    scores: FloatArray,
+    trials: Trials,
+    *,
+    published: bool = False,
+    whole: LinearModel | None = None,
+    progress: Progress = silent,
 ) -> FloatArray:
-    """Return each comparison's log10 LR (n,) from a `fit` that saw neither of its speakers."""
+    """Return each comparison's log10 LR (n,) from a `fit` that saw neither of its speakers.
+
+    `whole` is the fit to everyone, if that is at hand.
+    """
     problem, each_fold = Regression(scores, trials.same, published), folds(trials)
     counts = np.array([fold.counts for fold in each_fold])
     speakers = np.array([fold.speakers_kept for fold in each_fold])
-    log10_lr = np.empty(len(trials.same))
+    log10_lr, start = np.empty(len(trials.same)), problem.solution(whole) if whole else None
     for fold, solution in zip(
-        each_fold, problem.solve_each(trials, counts, speakers, progress), strict=True
+        each_fold, problem.solve_each(trials, counts, speakers, progress, start), strict=True
     ):
         if isinstance(solution, Undefined):
             cause = f"{solution.cause} This happens once speakers are left out."

@@ -5,8 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
+from workbench.core.cores import on_two_cores, pieces
 from workbench.core.errors import Undefined
-from workbench.stats.arrays import BoolArray, FloatArray, IntArray, find, stable_order
+from workbench.stats.arrays import (
+    CACHE_SIZED,
+    BoolArray,
+    FloatArray,
+    IntArray,
+    find,
+    run_starts,
+    stable_order,
+)
 from workbench.stats.speakers import Trials
 
 SMALLEST_CHECKABLE_LINEUP = 5
@@ -26,11 +35,20 @@ class FoilScores:
     @classmethod
     def of(cls, lineup: IntArray, speaker: IntArray, score: FloatArray) -> "FoilScores":
         """Sort three arrays of (n,)."""
+        stays = (lineup[1:] == lineup[:-1]) & (speaker[1:] > speaker[:-1])
+        if np.all(stays | (lineup[1:] > lineup[:-1])):
+            return cls(lineup, speaker, score)
         order = stable_order(lineup.astype(np.int64) * (speaker.max(initial=0) + 1) + speaker)
-        return cls(lineup[order].astype(np.int64), speaker[order], score[order])
+        return cls(lineup[order], speaker[order], score[order])
+
+    def between(self, first: int, last: int) -> "FoilScores":
+        """Keep the line-ups from `first` to `last`."""
+        own = slice(*np.searchsorted(self.lineup, np.array([first, last + 1], self.lineup.dtype)))
+        return FoilScores(self.lineup[own], self.speaker[own], self.score[own])
 
     def extent(self, lineup: IntArray) -> tuple[IntArray, IntArray]:
         """Return where the foils of each of `lineup` (m,) start, and how many there are."""
+        lineup = lineup.astype(self.lineup.dtype)
         start = np.searchsorted(self.lineup, lineup)
         return start, np.searchsorted(self.lineup, lineup, side="right") - start
 
@@ -41,6 +59,20 @@ class FoilScores:
         foil = np.arange(len(row)) + (start - np.cumsum(count) + count)[row]
         other = self.speaker[foil] != speaker[row]
         return row[other], foil[other]
+
+    def standing(self, scores: FloatArray, lineup: IntArray, speaker: IntArray) -> IntArray:
+        """Count the rivals of each of m scores, those above it and those that tie: (3, m)."""
+
+        def count(rows: slice) -> IntArray:
+            row, foil = self.rivals(lineup[rows], speaker[rows])
+            theirs, own = self.score[foil], scores[rows][row]
+            marked = (row, row[theirs > own], row[theirs == own])
+            return np.array([np.bincount(one, minlength=rows.stop - rows.start) for one in marked])
+
+        at_once = 2 * CACHE_SIZED * len(scores) // (len(self.score) + 1)
+        return np.hstack(
+            [np.zeros((3, 0), int), *on_two_cores(count, pieces(len(scores), at_once))]
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,48 +95,68 @@ class Placings:
         return np.maximum(np.cumsum(arriving - leaving)[:ranks], 0)
 
 
-def place(scores: FloatArray, lineup: IntArray, foils: FoilScores) -> Placings:
-    """Rank each score (n,) among all the foils of its line-up (n,): 1 + the number above it."""
-    start, count = foils.extent(lineup)
-    levels = np.sort(foils.score)
-    span = len(levels) + 1
-    keys = np.sort(foils.lineup * span + np.searchsorted(levels, foils.score))
-    below, up_to = (
-        np.searchsorted(keys, lineup * span + np.searchsorted(levels, scores, side=side))
-        for side in ("left", "right")
-    )
-    return Placings(1 + start + count - up_to, up_to - below, count + 1)
-
-
-def place_without_own_speakers(
-    scores: FloatArray, lineup: IntArray, trials: Trials, foils: FoilScores
+def place(
+    scores: FloatArray, lineup: IntArray, foils: FoilScores, trials: Trials | None = None
 ) -> Placings:
-    """Rank each score with two foils gone, so that the size does not give away the label.
+    """Rank each score (n,) among the foils of its line-up (n,): 1 + the number above it.
 
-    They are the comparison's own speakers, then the next by name after its known speaker.
+    With `trials`, two foils go, so that the size does not give away the label. They are the
+    comparison's own speakers, then the next by name after its known speaker.
     """
-    placed = place(scores, lineup, foils)
-    if not len(foils.score):
-        return placed
-    start, count = foils.extent(lineup)
-    keys = foils.lineup * trials.speaker_numbers + foils.speaker
-    base = lineup * trials.speaker_numbers
-    questioned = find(keys, base + trials.questioned_speaker)
-    known = find(keys, base + trials.known_speaker)
-    leaving = [questioned, np.where(known == questioned, -1, known)]
-    after_known = np.searchsorted(keys, base + trials.known_speaker, side="right") - start
+    order = None if np.all(lineup[1:] >= lineup[:-1]) else stable_order(lineup)
+    found = np.empty((3, len(scores)), np.int32)
+
+    def fill(piece: slice) -> None:
+        rows = piece if order is None else order[piece]
+        own, numbers = scores[rows], lineup[rows]
+        near = foils.between(numbers[0], numbers[-1])
+        placed = _among_all(own, numbers, near)
+        if trials and len(near.score):
+            for foil in _two_that_leave(numbers, trials.take(rows), near):
+                leaves, theirs = foil >= 0, near.score[foil]
+                placed -= (leaves & (theirs > own), leaves & (theirs == own), leaves)
+        found[:, rows] = placed
+
+    on_two_cores(fill, pieces(len(scores), 2 * CACHE_SIZED))
+    return Placings(*found)
+
+
+def _among_all(scores: FloatArray, lineup: IntArray, foils: FoilScores) -> IntArray:
+    """Return the rank, the ties and the size (3, n), for scores in the order of their line-ups."""
+    edges = np.append(np.flatnonzero(run_starts(lineup)), len(lineup))
+    starts, counts = foils.extent(lineup[edges[:-1]])
+    below, up_to = np.empty((2, len(scores)), np.int32)
+    for first, last, start, count in zip(edges[:-1], edges[1:], starts, counts, strict=True):
+        # Searching for rising values is several times the faster.
+        rows = first + scores[first:last].argsort()
+        levels, rising = np.sort(foils.score[start : start + count]), scores[rows]
+        below[rows], up_to[rows] = levels.searchsorted(rising), levels.searchsorted(rising, "right")
+    size = np.repeat(counts + 1, np.diff(edges))
+    return np.array([size - up_to, up_to - below, size], np.int32)
+
+
+def _two_that_leave(
+    lineup: IntArray, trials: Trials, foils: FoilScores
+) -> tuple[IntArray, IntArray]:
+    """Return where in `foils` each comparison's two are, or -1: two of (n,)."""
+    keys = foils.lineup.astype(np.int64) * trials.speaker_numbers + foils.speaker
+    base = lineup.astype(np.int64) * trials.speaker_numbers
+    first = find(keys, base + trials.questioned_speaker)
+    second = find(keys, base + trials.known_speaker)
+    second[second == first] = -1
+    lacking = np.flatnonzero((first < 0) | (second < 0))
+    start, count = foils.extent(lineup[lacking])
+    after_known = (
+        np.searchsorted(keys, base[lacking] + trials.known_speaker[lacking], "right") - start
+    )
     for step in range(3):
         following = start + (after_known + step) % np.maximum(count, 1)
-        usable = (step < count) & (following != questioned) & (following != known)
-        leaving.append(np.where(usable, following, -1))
-
-    rank, ties, gone = placed.rank, placed.ties, np.zeros_like(count)
-    for foil in leaving:
-        leaves = (foil >= 0) & (gone < 2)
-        rank = rank - (leaves & (foils.score[foil] > scores))
-        ties = ties - (leaves & (foils.score[foil] == scores))
-        gone += leaves
-    return Placings(rank, ties, placed.size - gone)
+        usable = (step < count) & (following != first[lacking]) & (following != second[lacking])
+        for place_taken in (first, second):
+            takes = usable & (place_taken[lacking] < 0)
+            place_taken[lacking[takes]] = following[takes]
+            usable &= ~takes
+    return first, second
 
 
 @dataclass(frozen=True)
@@ -135,15 +187,7 @@ def check_bias(
     The arrays are (n,), for n questioned recordings with their line-ups and speakers. A fair
     suspect is first Σ 1 / size times. The p-value is the binomial upper tail at that rate.
     """
-    row, foil = foils.rivals(lineup, speaker)
-    others, higher, tied = (
-        np.bincount(row[which], minlength=len(lineup))
-        for which in (
-            slice(None),
-            foils.score[foil] > suspect_scores[row],
-            foils.score[foil] == suspect_scores[row],
-        )
-    )
+    others, higher, tied = foils.standing(suspect_scores, lineup, speaker)
     run = others > 0
     lineups = int(run.sum())
     if not lineups:

@@ -6,12 +6,13 @@ The constants are empirical. `tests/benchmarks/coverage.py` measures how often t
 import numpy as np
 import scipy
 
+from workbench.core.cores import pieces
 from workbench.core.errors import Undefined
-from workbench.stats.arrays import BoolArray, FloatArray
+from workbench.stats.arrays import CACHE_SIZED, BoolArray, FloatArray
 from workbench.stats.bootstrap import Interval, require_enough_speakers
 from workbench.stats.metrics import Metrics, costs
 from workbench.stats.roc import eer_threshold
-from workbench.stats.speakers import Trials
+from workbench.stats.speakers import Trials, unit_weights
 
 _CLLR_ALLOWANCE = 0.35
 _DIFFERENCE_WIDENING = 1.25
@@ -24,21 +25,23 @@ class Jackknife:
         require_enough_speakers(trials)
         self._trials, self.speakers = trials, len(trials.speakers)
         self.t = float(scipy.special.stdtrit(self.speakers - 1, 0.975))
-        self._same, self._different = trials.take(trials.same), trials.take(~trials.same)
-        self._sizes = self._totals(np.ones(len(trials.same)))
+        self._same = trials.take(trials.same)
+        self._sizes = self._totals(unit_weights(len(trials.same)))
         if np.any(self._sizes < 0.25):
             raise Undefined("An interval needs comparisons of each kind from several speakers.")
 
     def _totals(self, amounts: FloatArray | BoolArray) -> FloatArray:
         """Return each class's sum without each speaker's comparisons: (2, speakers)."""
-        same, different, count = self._same, self._different, self._trials.speaker_numbers
-        of_same = amounts[self._trials.same] * same.weight
-        of_different = amounts[~self._trials.same] * different.weight
-        own_same = np.bincount(same.known_speaker, of_same, count)
-        own_different = np.bincount(different.known_speaker, of_different, count)
-        own_different += np.bincount(different.questioned_speaker, of_different, count)
-        totals = np.array([of_same.sum() - own_same, of_different.sum() - own_different])
-        return totals[:, self._trials.speakers]
+        trials, count = self._trials, self._trials.speaker_numbers
+        of_same = amounts[trials.same] * self._same.weight
+        own_same = np.bincount(self._same.known_speaker, of_same, count)
+        own_different = np.zeros(count)
+        for rows in pieces(len(amounts), max(CACHE_SIZED, count)):
+            of_different = np.where(trials.same[rows], 0, amounts[rows] * trials.weight[rows])
+            own_different += np.bincount(trials.known_speaker[rows], of_different, count)
+            own_different += np.bincount(trials.questioned_speaker[rows], of_different, count)
+        totals = np.array([of_same.sum() - own_same, own_different.sum() / 2 - own_different])
+        return totals[:, trials.speakers]
 
     def left_out_means(self, amounts: FloatArray | BoolArray) -> FloatArray:
         """Return each class's mean of `amounts` (n,) without each speaker: (2, speakers)."""

@@ -87,8 +87,12 @@ def lr_at(lrs: FloatArray, rank: int, ties: int) -> float:
 def lrs_at(lrs: FloatArray, ranks: IntArray, ties: IntArray) -> FloatArray:
     """Return `lr_at` for each of `ranks` and `ties`, both (n,)."""
     values = lrs[ranks - 1]
-    for row in np.flatnonzero(ties):
-        values[row] = lr_at(lrs, ranks[row], ties[row])
+    if not len(tied := np.flatnonzero(ties)):
+        return values
+    spans, span = np.unique(
+        ranks[tied].astype(np.int64) * len(lrs) + ties[tied], return_inverse=True
+    )
+    values[tied] = np.array([lr_at(lrs, *divmod(one, len(lrs))) for one in spans.tolist()])[span]
     return values
 
 

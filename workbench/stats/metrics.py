@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.stats.arrays import BoolArray, FloatArray
+from workbench.core.cores import pieces
+from workbench.stats.arrays import CACHE_SIZED, BoolArray, FloatArray
 from workbench.stats.roc import Roc, require_both_classes
 from workbench.stats.sorted_classes import SortedClasses
 from workbench.stats.speakers import Trials
 
 LN_10 = float(np.log(10))
-_CACHE_SIZED = 1 << 15
 _FACTORS = 512  # each is at most 2, so their product cannot overflow
 
 
@@ -40,7 +40,10 @@ def cost_in_bits(log10_lr: FloatArray) -> FloatArray:
 
 def costs(log10_lr: FloatArray, same: BoolArray) -> FloatArray:
     """Return each comparison's part in Cllr: log2(1 + 1 / LR) if `same`, else log2(1 + LR)."""
-    return cost_in_bits(np.where(same, -log10_lr, log10_lr))
+    found = np.where(same, -log10_lr, log10_lr)
+    for rows in pieces(len(found), CACHE_SIZED):
+        found[rows] = cost_in_bits(found[rows])
+    return found
 
 
 def cllr(same_log10_lr: FloatArray, different_log10_lr: FloatArray) -> float:
@@ -54,8 +57,8 @@ def cllr(same_log10_lr: FloatArray, different_log10_lr: FloatArray) -> float:
 def _mean_cost(log10_lr: FloatArray, sign: int) -> float:
     """Average `cost_in_bits`, taking one logarithm for each product of many factors."""
     total = 0.0
-    for start in range(0, len(log10_lr), _CACHE_SIZED):
-        ln_lr = log10_lr[start : start + _CACHE_SIZED] * (sign * LN_10)
+    for start in range(0, len(log10_lr), CACHE_SIZED):
+        ln_lr = log10_lr[start : start + CACHE_SIZED] * (sign * LN_10)
         factors = 1 + np.exp(-np.abs(ln_lr))
         products = np.multiply.reduceat(factors, np.arange(0, len(factors), _FACTORS))
         total += np.maximum(ln_lr, 0).sum() + np.log(products).sum()

@@ -1,9 +1,9 @@
 """Standardising scores by a cohort that lacks both speakers, and the cautious rule."""
 
 import numpy as np
-import scipy
 
-from workbench.stats.arrays import FloatArray, IntArray, find
+from workbench.core.cores import on_two_cores, pieces
+from workbench.stats.arrays import CACHE_SIZED, FloatArray, IntArray, find
 
 FEWEST_IN_A_COHORT = 10
 # A variance this small beside the cohort's sum of squares is rounding error.
@@ -23,29 +23,43 @@ def standardised(
     cohort lacks its row's and its column's speaker, and any score that is not finite. The sd uses
     n − 1. A cell is NaN if under FEWEST_IN_A_COHORT speakers remain, or if their sd is 0.
     """
-    usable = np.isfinite(cohort) & (cohort_speaker != row_speaker[:, None])
-    values = np.where(usable, cohort, 0)
-    centre = values.sum(axis=1, keepdims=True) / np.maximum(usable.sum(axis=1, keepdims=True), 1)
-    values = np.where(usable, values - centre, 0)
+    order = np.argsort(cohort_speaker, kind="stable")
+    speakers, starts = np.unique(cohort_speaker[order], return_index=True)
+    leaving, found = find(speakers, column_speaker), np.full(scores.shape, np.nan)
 
-    # Sums by speaker let each column take its own speaker out again. The last sum is of nobody.
-    speakers, member = np.unique(cohort_speaker, return_inverse=True)
-    ones = np.ones(len(member))
-    shape = len(member), len(speakers) + 1
-    membership = scipy.sparse.csr_array((ones, (np.arange(len(member)), member)), shape)
-    leaving = find(speakers, column_speaker)
+    def by_speaker(amounts: FloatArray) -> FloatArray:
+        return amounts if len(starts) == len(order) else np.add.reduceat(amounts, starts, axis=1)
 
-    def remaining(by_speaker: FloatArray) -> FloatArray:
-        return by_speaker.sum(axis=1, keepdims=True) - by_speaker[:, leaving]
+    def remaining(sums: FloatArray) -> FloatArray:
+        """Sums by speaker let each column take its own speaker out again."""
+        return sums.sum(axis=1, keepdims=True) - sums.take(leaving, axis=1) * (leaving >= 0)
 
-    counts, squares = usable.astype(float) @ membership, values**2 @ membership
-    count, total = remaining(counts), remaining(values @ membership)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        spread = remaining(squares) - total**2 / count
-        defined = remaining(np.sign(counts)) >= FEWEST_IN_A_COHORT
-        defined &= spread > _FLAT * squares.sum(axis=1, keepdims=True)
-        deviation = np.sqrt(np.where(defined, spread / (count - 1), np.nan))
-        return (scores - centre - total / count) / deviation
+    def fill(rows: slice) -> None:
+        values = cohort[rows].take(order, axis=1)
+        usable = np.isfinite(values) & (cohort_speaker[order] != row_speaker[rows, None])
+        values[~usable] = 0
+        counts = by_speaker(usable.astype(float))
+        centre = values.sum(axis=1, keepdims=True) / np.maximum(
+            counts.sum(axis=1, keepdims=True), 1
+        )
+        values -= centre * usable
+        squares, count, total = (
+            by_speaker(values**2),
+            remaining(counts),
+            remaining(by_speaker(values)),
+        )
+        with np.errstate(divide="ignore", invalid="ignore"):
+            mean = total / count
+            spread = remaining(squares) - total * mean
+            defined = spread > _FLAT * squares.sum(axis=1, keepdims=True)
+            if np.count_nonzero(counts, axis=1).min() <= FEWEST_IN_A_COHORT:
+                defined &= remaining(np.sign(counts)) >= FEWEST_IN_A_COHORT
+            deviation = np.sqrt(np.where(defined, spread / (count - 1), np.nan))
+            found[rows] = (scores[rows] - centre - mean) / deviation
+
+    if len(speakers):
+        on_two_cores(fill, pieces(len(scores), 2 * CACHE_SIZED // max(scores.shape[1], len(order))))
+    return found
 
 
 def mean_among_others(
@@ -71,6 +85,6 @@ def cautious_log10_lr(plain: FloatArray, normalised: FloatArray, linear: FloatAr
     The arrays are (n,). `normalised` and `linear` are NaN where they have no say.
     """
     nearer = np.where(np.abs(normalised) < np.abs(plain), normalised, plain)
-    direction = np.sign(plain)
-    contradicted = (direction * np.sign(normalised) < 0) | (direction * np.sign(linear) < 0)
-    return np.where(contradicted, 0.0, nearer)
+    nearer[(plain > 0) & ((normalised < 0) | (linear < 0))] = 0
+    nearer[(plain < 0) & ((normalised > 0) | (linear > 0))] = 0
+    return nearer

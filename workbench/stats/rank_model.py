@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
+from itertools import islice
 from typing import Literal, cast
 
 import numpy as np
 
+from workbench.core.cores import on_two_cores
 from workbench.core.errors import Undefined
 from workbench.core.progress import Progress, silent, steps
 from workbench.stats.arrays import FloatArray, IntArray
@@ -17,23 +19,27 @@ from workbench.stats.measured import Rivals
 from workbench.stats.metrics import weighted_roc
 from workbench.stats.roc import Roc
 from workbench.stats.sorted_classes import SortedClasses
-from workbench.stats.speakers import Fold, Trials
+from workbench.stats.speakers import Fold
 
 RankMethod = Variant | Literal["measured"]
+# Gives the methods' LRs by rank for a size of line-up.
+Tables = Callable[[int], list[FloatArray]]
+
+_FEWEST_FOR_TWO_CORES = 200_000
+_CHOICES_AT_ONCE = 64
 
 
 class RankModel:
-    """The scores (n,) of comparisons, each with the number of its line-up among `foils`."""
+    """The scores of n comparisons, each with the number of its line-up (n,) among `foils`."""
 
-    def __init__(
-        self, scores: FloatArray, lineup: IntArray, trials: Trials, foils: FoilScores
-    ) -> None:
-        self.trials = trials
-        self._scores, self._lineup, self._foils = scores, lineup, foils
-
-    @cached_property
-    def _classes(self) -> SortedClasses:
-        return SortedClasses(self._scores, self.trials)
+    def __init__(self, classes: SortedClasses, lineup: IntArray, foils: FoilScores) -> None:
+        self.trials = classes.trials
+        self._classes, self._scores, self._lineup, self._foils = (
+            classes,
+            classes.scores,
+            lineup,
+            foils,
+        )
 
     @cached_property
     def roc(self) -> Roc:
@@ -54,9 +60,12 @@ class RankModel:
         """Return `lr_by_rank` for each bootstrap draw, or NaNs if it has none: (DRAWS, size)."""
         counts = speaker_draws(self.trials)
         lrs = np.full((len(counts), size), np.nan)
-        for draw, tables in enumerate(self._tables((method,), counts, progress)):
+
+        def fill(draw: int, tables: Tables) -> None:
             with suppress(Undefined):
                 (lrs[draw],) = tables(size)
+
+        self._for_each(fill, (method,), counts, progress)
         return lrs
 
     def log10_lrs(
@@ -69,29 +78,46 @@ class RankModel:
         """Return each placing's log10 LR from its fold's speakers: (methods, placings)."""
         lrs = np.empty((len(methods), len(placings.rank)))
         counts = np.array([fold.counts for fold in folds])
-        for fold, tables in zip(folds, self._tables(methods, counts, progress), strict=True):
+
+        def fill(number: int, tables: Tables) -> None:
+            fold = folds[number]
             sizes = placings.size[fold.tested]
             for size in np.flatnonzero(np.bincount(sizes)).tolist():
                 rows = fold.tested[sizes == size]
                 ranks, ties = placings.rank[rows], placings.ties[rows]
                 for at, table in enumerate(tables(size)):
                     lrs[at, rows] = lrs_at(table, ranks, ties)
+
+        self._for_each(fill, methods, counts, progress)
         with np.errstate(divide="ignore"):
             return np.log10(lrs, out=lrs)
 
+    def _for_each(
+        self,
+        use: Callable[[int, Tables], None],
+        methods: tuple[RankMethod, ...],
+        counts: IntArray,
+        progress: Progress,
+    ) -> None:
+        numbered_tables = enumerate(self._tables(methods, counts, progress))
+        at_once = _CHOICES_AT_ONCE if len(self._scores) >= _FEWEST_FOR_TWO_CORES else 1
+        while some := list(islice(numbered_tables, at_once)):
+            on_two_cores(lambda pair: use(*pair), some)
+
     def _tables(
         self, methods: tuple[RankMethod, ...], counts: IntArray, progress: Progress
-    ) -> Iterator[Callable[[int], list[FloatArray]]]:
+    ) -> Iterator[Tables]:
         """For each row of `counts`, yield what gives the methods' LRs by rank for a size."""
         if methods == ("measured",):
             for choice, _ in steps(range(len(counts)), progress):
-                yield partial(self._measured, counts[choice])
+                yield partial(_measured, self._rivals, counts[choice])
         else:
             for runs in self._classes.runs(counts, progress):
                 yield partial(_from_the_roc, methods, runs)
 
-    def _measured(self, counts: IntArray, size: int) -> list[FloatArray]:
-        return [self._rivals.lr_by_rank(counts, size)]
+
+def _measured(rivals: Rivals, counts: IntArray, size: int) -> list[FloatArray]:
+    return [rivals.lr_by_rank(counts, size)]
 
 
 def _from_the_roc(methods: tuple[RankMethod, ...], runs: FloatArray, size: int) -> list[FloatArray]:

@@ -9,11 +9,17 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.errors import Undefined
-from workbench.stats.arrays import BoolArray, FloatArray, IntArray, run_starts, stable_order
+from workbench.core.memory import Memory, remembered
+from workbench.stats.arrays import BoolArray, FloatArray, IntArray
 
 FEWEST_TO_CROSS_VALIDATE = 4
 MOST_LEFT_OUT_SINGLY = 100
 GROUPS = 10
+
+
+def unit_weights(count: int) -> FloatArray:
+    """Return ones (count,) that take no memory."""
+    return np.broadcast_to(1.0, count)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +48,10 @@ class Trials:
         present[self.questioned_speaker] = present[self.known_speaker] = True
         return np.flatnonzero(present)
 
+    @cached_property
+    def memory(self) -> Memory:
+        return Memory()
+
     def everyone(self) -> IntArray:
         """Return a count of 1 for each speaker: (speaker_numbers,)."""
         return np.ones(self.speaker_numbers, dtype=np.int64)
@@ -51,13 +61,14 @@ class Trials:
         other = np.where(self.same, 1, counts.take(self.questioned_speaker))
         return counts.take(self.known_speaker) * other * self.weight
 
-    def take(self, rows: IntArray | BoolArray) -> "Trials":
+    def take(self, rows: IntArray | BoolArray | slice) -> "Trials":
         """Keep some of the comparisons."""
+        same = self.same[rows]
         return Trials(
             self.questioned_speaker[rows],
             self.known_speaker[rows],
-            self.same[rows],
-            self.weight[rows],
+            same,
+            self.weight[rows] if self.weight.strides[0] else unit_weights(len(same)),
             self.speaker_numbers,
         )
 
@@ -71,6 +82,7 @@ class Fold:
     speakers_kept: int
 
 
+@remembered
 def folds(trials: Trials) -> list[Fold]:
     """Return a fold for each pair of speakers, or of groups of speakers, that was compared."""
     speakers = trials.speakers
@@ -80,7 +92,7 @@ def folds(trials: Trials) -> list[Fold]:
             f"and there are {len(speakers)}."
         )
     groups = len(speakers) if len(speakers) <= MOST_LEFT_OUT_SINGLY else GROUPS
-    group = np.zeros(trials.speaker_numbers, dtype=np.int64)
+    group = np.zeros(trials.speaker_numbers, dtype=np.int16)
     group[speakers] = np.arange(len(speakers)) % groups
     first, second = group[trials.questioned_speaker], group[trials.known_speaker]
     meets = np.zeros((trials.speaker_numbers, groups), dtype=bool)
@@ -88,8 +100,9 @@ def folds(trials: Trials) -> list[Fold]:
     groups_met = meets.sum(axis=1)
 
     pair = np.minimum(first, second) * groups + np.maximum(first, second)
-    order = stable_order(pair)
-    tested_sets = np.split(order, np.flatnonzero(run_starts(pair[order]))[1:])
+    sizes = np.bincount(pair)
+    order = np.argsort(pair, kind="stable").astype(np.int32)
+    tested_sets = np.split(order, np.cumsum(sizes[sizes > 0])[:-1])
     found = []
     for tested in tested_sets:
         one, other = divmod(int(pair[tested[0]]), groups)

@@ -17,7 +17,7 @@ from workbench.stats.arrays import BoolArray, FloatArray, IntArray
 _FEWEST_LINES = 5
 _WILD = 10
 _MOST_AT_AN_END = 6
-_MOST_LINES_SAMPLED = 200
+_CELLS_SAMPLED, _LINES_SAMPLED = 100_000, (40, 200)
 _MOST_ROWS_SEARCHED = 1_000_000
 # A statistic fits this much better than it fits a typical recording, in unexplained variance.
 _CLOSER = 0.02
@@ -73,7 +73,7 @@ def _in_a_grid(rows: Rows, odd: BoolArray) -> BoolArray:
         lines, columns = orders[along][~odd[orders[along]]], orders[across]
         if len(lines) > 3 * _MOST_AT_AN_END:
             lines = lines[1:-_MOST_AT_AN_END]  # those may be summaries themselves
-        lines = lines[:: len(lines) // _MOST_LINES_SAMPLED + 1]
+        lines = lines[:: len(lines) // np.clip(_CELLS_SAMPLED // len(columns), *_LINES_SAMPLED) + 1]
         if min(len(lines), len(columns)) < _FEWEST_LINES:
             continue
         line_of, column_of = np.full((2, len(odd)), -1, np.int32)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.scores.comparisons import Comparisons
-from workbench.stats.arrays import BoolArray, IntArray
+from workbench.stats.arrays import BoolArray, IntArray, numbered
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +18,8 @@ class FoilPool:
     def lineup_numbers(self, comparisons: Comparisons) -> IntArray:
         """Give one number to the comparisons of one questioned recording with one stratum."""
         strata = int(self.stratum.max(initial=0)) + 1
+        if strata == 1:
+            return comparisons.questioned
         return comparisons.questioned.astype(np.int64) * strata + self.stratum[comparisons.known]
 
 
@@ -28,7 +30,7 @@ def pool_of(training: Comparisons, matched: tuple[str, ...]) -> FoilPool:
     for column in matched:
         cells = catalogue.columns[column]
         stratum = np.unique(stratum * (len(cells.values) + 1) + cells.codes, return_inverse=True)[1]
-    is_known = np.bincount(training.known, minlength=len(stratum)) > 0
+    is_known = numbered(len(stratum), training.known)[1] >= 0
     known = np.flatnonzero(is_known & catalogue.can_be_foil)
     one_each = stratum[known] * len(catalogue.speaker.values) + catalogue.speaker.codes[known]
     is_foil = np.zeros(len(stratum), dtype=bool)

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from workbench.core.cores import pieces
 from workbench.scores.lookup import Scores, grid
-from workbench.stats.arrays import FloatArray, IntArray
+from workbench.stats.arrays import FloatArray, IntArray, numbered
 from workbench.stats.normalising import standardised
 
-_CELLS_AT_ONCE = 2_000_000
+_CELLS_AT_ONCE = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,43 +43,33 @@ class NormalisedScores:
         self._scores, self._cohorts = scores, cohorts
 
     def at(self, questioned: IntArray, known: IntArray) -> FloatArray:
-        cohorts, shape = self._cohorts, np.broadcast_shapes(questioned.shape, known.shape)
-        questioned, known = (np.broadcast_to(side, shape).ravel() for side in (questioned, known))
-        rows, row_of = _numbered(len(cohorts.speaker), questioned, cohorts.questioned)
-        wanted, _ = _numbered(len(cohorts.speaker), known)
-        values, step = np.full(len(known), np.nan), max(1, _CELLS_AT_ONCE // len(rows))
+        cohorts = self._cohorts
+        rows, row_of = numbered(len(cohorts.speaker), questioned, cohorts.questioned)
+        wanted, _ = numbered(len(cohorts.speaker), known)
+        values = np.full(np.broadcast_shapes(questioned.shape, known.shape), np.nan)
         for stratum in np.unique(cohorts.stratum[wanted]).tolist():
             own = wanted[cohorts.stratum[wanted] == stratum]
-            for start in range(0, len(own), step):
-                columns, column_of = _numbered(len(cohorts.speaker), own[start : start + step])
-                t = self.by_foils(rows, columns)
-                z = standardised(
-                    t.T,
-                    t[row_of[cohorts.questioned]].T,
-                    cohorts.speaker[columns],
-                    cohorts.speaker[rows],
-                    cohorts.speaker[cohorts.questioned],
-                )
-                inside = np.flatnonzero(column_of[known] >= 0)
-                values[inside] = z[column_of[known[inside]], row_of[questioned[inside]]]
-        return values.reshape(shape)
+            for some in pieces(len(own), _CELLS_AT_ONCE // len(rows)):
+                columns, column_of = numbered(len(cohorts.speaker), own[some])
+                z, column = self._z(rows, row_of, columns), column_of[known]
+                np.copyto(values, z[column, row_of[questioned]], where=column >= 0)
+        return values
+
+    def _z(self, rows: IntArray, row_of: IntArray, columns: IntArray) -> FloatArray:
+        """Return z as (columns, rows)."""
+        speaker, cohort = self._cohorts.speaker, self._cohorts.questioned
+        t = self.by_foils(rows, columns).T
+        of_cohort = t if len(cohort) == len(rows) else t[:, row_of[cohort]]
+        return standardised(t, of_cohort, speaker[columns], speaker[rows], speaker[cohort])
 
     def by_foils(self, questioned: IntArray, known: IntArray) -> FloatArray:
         """Return t as a matrix. The known recordings share one stratum."""
         speaker = self._cohorts.speaker
         foils = self._cohorts.foils_in(int(self._cohorts.stratum[known[0]]))
-        return standardised(
-            grid(self._scores, questioned, known),
-            grid(self._scores, questioned, foils),
-            speaker[questioned],
-            speaker[known],
-            speaker[foils],
+        both, place = numbered(len(speaker), known, foils)
+        scores = grid(self._scores, questioned, both)
+        own, of_foils = (
+            scores if np.array_equal(columns, both) else scores.take(place[columns], axis=1)
+            for columns in (known, foils)
         )
-
-
-def _numbered(count: int, *recordings: IntArray) -> tuple[IntArray, IntArray]:
-    """Return the distinct recordings, and for each of all `count` its place among them, or -1."""
-    present = np.zeros(count, dtype=bool)
-    for own in recordings:
-        present[own] = True
-    return np.flatnonzero(present), np.where(present, np.cumsum(present) - 1, -1)
+        return standardised(own, of_foils, speaker[questioned], speaker[known], speaker[foils])

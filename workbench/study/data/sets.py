@@ -10,7 +10,7 @@ from workbench.core.memory import remembered
 from workbench.core.wording import listed, percent
 from workbench.scores.comparisons import Comparisons
 from workbench.scores.lookup import Scores, rescored
-from workbench.stats.arrays import BoolArray
+from workbench.stats.arrays import BoolArray, numbered
 from workbench.stats.metrics import Metrics, measure
 from workbench.stats.normalising import FEWEST_IN_A_COHORT
 from workbench.study.data.blocks import AveragedScores
@@ -79,7 +79,10 @@ def varying_strata(scope: Scope, system: str) -> list[str]:
 def cohorts_of(scope: Scope, system: str) -> Cohorts:
     """Raise Undefined if under half of the pairs of the two cohorts are scored."""
     pool, training = foil_pool(scope, system), sets_of(scope, system).training
-    questioned, foils = np.unique(training.questioned), np.flatnonzero(pool.is_foil)
+    questioned, foils = (
+        numbered(len(pool.is_foil), training.questioned)[0],
+        np.flatnonzero(pool.is_foil),
+    )
     scored = np.count_nonzero(pool.is_foil[training.known]) / max(len(questioned) * len(foils), 1)
     if scored < FEWEST_COHORT_SCORES:
         raise Undefined(

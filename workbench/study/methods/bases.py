@@ -34,7 +34,7 @@ def validated_on_basis(
     found = method.validate(scope, plain, part(progress, 0, 0.4))
     values, notes, directed = found.values, list(found.notes), found.directed
     facts = found.facts
-    normalised = linear = np.full(len(values), np.nan)
+    normalised = linear = np.broadcast_to(np.nan, len(values))
     if reason := why_not_normalised(scope, output.systems):
         notes.append(f"Not normalised. {reason.cause}")
     else:
@@ -56,7 +56,7 @@ def _linear(output: Output) -> Output:
 
 
 def _beside(comparisons: Comparisons, other: Validated) -> FloatArray:
-    if other.values.known is comparisons.known:
+    if comparisons.has_the_pairs_of(other.values):
         return other.values.score
     row = find(other.values.pairs, comparisons.pairs)
     return np.where(row >= 0, other.values.score[row], np.nan)

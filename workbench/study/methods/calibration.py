@@ -51,7 +51,7 @@ def calibrate(
         trained = model.log10_lr(training.values)
     else:
         trained = cross_validated_log10_lrs(
-            training.values, training.trials, published=published, progress=progress
+            training.values, training.trials, published=published, whole=model, progress=progress
         )
     bounds = (-np.inf, np.inf)
     if not published:

@@ -9,7 +9,7 @@ from workbench.core.errors import Undefined, attempt
 from workbench.core.memory import remembered
 from workbench.core.progress import Progress
 from workbench.core.wording import counted
-from workbench.stats.arrays import FloatArray
+from workbench.stats.arrays import FloatArray, numbered
 from workbench.stats.bootstrap import Interval, percentile_interval
 from workbench.stats.foils import SMALLEST_CHECKABLE_LINEUP, BiasCheck, FoilScores, check_bias
 from workbench.stats.lineup import (
@@ -25,7 +25,7 @@ from workbench.stats.rank_model import RankMethod, RankModel
 from workbench.study.data.foil_pool import FoilPool
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.evidence import Evidence
-from workbench.study.methods.lineup_validation import foil_scores
+from workbench.study.methods.lineup_validation import foil_scores, score_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +149,7 @@ def line_up(evidence: Evidence, system: str) -> Lineup:
         rank=rank,
         ties=ties,
         bias=attempt(_check_bias, evidence, system, against_foils, len(foils) + 1),
-        model=RankModel(training.score, training.questioned, training.trials, against_foils),
+        model=RankModel(score_order(evidence.scope, system), training.questioned, against_foils),
     )
 
 
@@ -157,7 +157,7 @@ def _check_bias(evidence: Evidence, system: str, foils: FoilScores, size: int) -
     if size < SMALLEST_CHECKABLE_LINEUP:
         raise Undefined(f"A line-up of {size} is too small.")
     of_suspect = evidence.scores[system].of_suspect
-    others = np.unique(sets_of(evidence.scope, system).training.questioned)
+    others = numbered(len(of_suspect), sets_of(evidence.scope, system).training.questioned)[0]
     others = others[~np.isnan(of_suspect[others])]
     speakers = evidence.scope.catalogue.speaker.codes[others]
     return check_bias(of_suspect[others], others, speakers, foils)

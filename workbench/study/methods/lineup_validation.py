@@ -10,15 +10,17 @@ from workbench.core.progress import Progress
 from workbench.core.wording import listed, percent
 from workbench.scores.comparisons import Comparisons
 from workbench.scores.lookup import rescored
-from workbench.stats.arrays import BoolArray
-from workbench.stats.foils import FoilScores, Placings, place, place_without_own_speakers
+from workbench.stats.arrays import BoolArray, numbered
+from workbench.stats.foils import FoilScores, Placings, place
 from workbench.stats.rank_model import RankMethod, RankModel
+from workbench.stats.sorted_classes import SortedClasses
 from workbench.stats.speakers import Fold, folds
 from workbench.study.data.foil_pool import FoilPool, pool_of
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import foil_pool, scores_of, sets_of, varying_strata
 
 MOST_WITHOUT_FOILS = 0.1
+_MOST_COMPUTED_TOGETHER = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,18 +35,29 @@ class ValidationLineups:
 
 def foil_scores(scope: Scope, system: str, pool: FoilPool) -> FoilScores:
     """Collect the system's scores against the foils, from its validation and calibration files."""
-    anyone = np.ones(len(pool.is_foil), dtype=bool)
-    against = [
-        rescored(own, scores_of(scope, system))
-        for own in scope.dataset.comparisons(system, anyone, pool.is_foil)
-        if own.named
-    ]
+    sets = sets_of(scope, system)
+    tested, count = sets.tested, len(pool.is_foil)
+    questioned, place_of = numbered(count, tested.questioned, sets.training.questioned)
+    against = [tested.where(pool.is_foil[tested.known])]
+    # If the tested set has every pair, nothing needs looking up, or normalising once more.
+    if len(against[0]) < len(questioned) * pool.is_foil.sum() - pool.is_foil[questioned].sum():
+        against = [
+            rescored(own, scores_of(scope, system))
+            for own in scope.dataset.comparisons(system, place_of >= 0, pool.is_foil)
+            if own.named
+        ]
+    columns = [(pool.lineup_numbers(own), own.trials.known_speaker, own.score) for own in against]
+    if len(against) == 1:
+        return FoilScores.of(*columns[0])
     first = np.unique(np.concatenate([own.pairs for own in against]), return_index=True)[1]
-    return FoilScores.of(
-        np.concatenate([pool.lineup_numbers(own) for own in against])[first],
-        np.concatenate([own.trials.known_speaker for own in against])[first],
-        np.concatenate([own.score for own in against])[first],
-    )
+    return FoilScores.of(*(np.concatenate(own)[first] for own in zip(*columns, strict=True)))
+
+
+@remembered
+def score_order(scope: Scope, system: str) -> SortedClasses:
+    """A case's line-up and the validation's rest on the same sorted scores."""
+    training = sets_of(scope, system).training
+    return SortedClasses(training.score, training.trials)
 
 
 @remembered
@@ -57,9 +70,12 @@ def validation_lineups(scope: Scope, system: str) -> ValidationLineups:
     has_foil = placings.size > 1
     if _too_few(has_foil):
         raise _why_no_foils(scope, system, has_foil)
-    model = RankModel(training.score, pool.lineup_numbers(training), training.trials, foils)
+    model = RankModel(score_order(scope, system), pool.lineup_numbers(training), foils)
     return ValidationLineups(
-        tested.where(has_foil), placings.take(has_foil), model, int(np.sum(~has_foil))
+        tested.where(has_foil),
+        placings if has_foil.all() else placings.take(has_foil),
+        model,
+        int(np.sum(~has_foil)),
     )
 
 
@@ -67,9 +83,7 @@ def _placed(scope: Scope, system: str, pool: FoilPool) -> tuple[FoilScores, Plac
     sets = sets_of(scope, system)
     tested = sets.tested
     foils, lineup = foil_scores(scope, system, pool), pool.lineup_numbers(tested)
-    if sets.separate:
-        return foils, place(tested.score, lineup, foils)
-    return foils, place_without_own_speakers(tested.score, lineup, tested.trials, foils)
+    return foils, place(tested.score, lineup, foils, None if sets.separate else tested.trials)
 
 
 def _too_few(has_foil: BoolArray) -> bool:
@@ -99,9 +113,9 @@ def _why_no_foils(scope: Scope, system: str, has_foil: BoolArray) -> Undefined:
 
 
 def lineup_lrs(scope: Scope, system: str, method: RankMethod, progress: Progress) -> Comparisons:
-    # The paper's variants share nearly all their work, so they are computed together.
+    # On a small set the paper's variants share most of their work. On a large one, memory counts.
     together: tuple[RankMethod, ...] = ("default", "published", "unbounded")
-    if method not in together:
+    if method not in together or len(sets_of(scope, system).tested) > _MOST_COMPUTED_TOGETHER:
         together = (method,)
     lrs = _lineup_lrs(scope, system, together, progress=progress)
     return lrs.with_values(lrs.values[together.index(method)])
