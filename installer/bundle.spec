@@ -12,11 +12,12 @@ sys.path[:0] = [str(ROOT), str(HERE)]
 
 from bundle_parts import draw_icons, licences
 
+from workbench import __version__
 from workbench.study.record.format import LIBRARIES
 
 NAME = "ForensicVoiceWorkbench"
 UNUSED_MODULES = """
-    pandas sklearn tkinter _tkinter pytest hypothesis mypy setuptools IPython yaml openpyxl readline
+    pandas tkinter _tkinter pytest hypothesis mypy setuptools IPython yaml openpyxl readline
     PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtSql PySide6.QtDBus PySide6.QtUiTools
     pyarrow.flight pyarrow.parquet pyarrow.dataset pyarrow.substrait pyarrow.orc pyarrow.tests
     pyarrow._flight pyarrow._parquet pyarrow._parquet_encryption pyarrow._substrait pyarrow._orc
@@ -47,6 +48,7 @@ analysis = Analysis(
     hiddenimports=[
         *(f"workbench.cli.{path.stem}" for path in (ROOT / "workbench" / "cli").glob("[!_]*.py")),
         *("scipy.special", "scipy.optimize", "scipy.sparse", "scipy.sparse.csgraph"),
+        *("scipy.fft", "scipy.ndimage", "scipy.signal", "scipy.stats", "_cffi_backend"),
     ],
     hooksconfig={"matplotlib": {"backends": ["Agg", "svg", "pdf"]}},
     # python-docx finds its templates by paths that lead through its own source folders.
@@ -63,11 +65,22 @@ programs = [
     EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=str(icons[".ico"]))
     for name, console in (("workbench", True), (NAME, False))
 ]
-COLLECT(*programs, binaries, datas, name=NAME)
+folder = COLLECT(*programs, binaries, datas, name=NAME)
 
 bundle = Path(DISTPATH, NAME)
-(bundle / "THIRD-PARTY-LICENCES.txt").write_text(
+notices = bundle / "THIRD-PARTY-LICENCES.txt"
+notices.write_text(
     licences(HERE / "requirements.txt", [Path(source) for _, source, _ in binaries]), encoding="utf-8"
 )
+if sys.platform == "darwin":
+    study = {"CFBundleTypeName": "Study", "CFBundleTypeExtensions": ["fvw"], "CFBundleTypeRole": "Editor"}
+    BUNDLE(
+        folder,
+        [(notices.name, str(notices), "DATA")],
+        name=f"{NAME}.app",
+        icon=str(icons[".png"]),
+        version=__version__,
+        info_plist={"CFBundleExecutable": NAME, "LSBackgroundOnly": False, "CFBundleDocumentTypes": [study]},
+    )
 for extra in (*icons.values(), *((HERE / "linux").iterdir() if sys.platform == "linux" else ())):
     shutil.copy(extra, bundle)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from tests.lab import Lab, computed
 from workbench.cli.main import main
@@ -11,6 +12,9 @@ from workbench.core.errors import UserError
 from workbench.gui.start import require_qt
 from workbench.study.record import file
 
+# As in the program. The variable is for the libraries that are not loaded yet.
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+threadpool_limits(1)
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 try:
     require_qt()

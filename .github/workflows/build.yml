@@ -13,7 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [windows-latest, macos-latest, ubuntu-22.04]
+        os: [windows-latest, macos-latest, ubuntu-24.04]
     runs-on: ${{ matrix.os }}
     defaults:
       run:
@@ -31,17 +31,19 @@ jobs:
         run: python installer/launch.py --test
       - name: Build the bundle
         run: python installer/bundle.py
-      - name: Check the bundle
-        run: dist/ForensicVoiceWorkbench/workbench selfcheck -o dist/selfcheck.pdf
+      - name: Check the bundle, and open its window
+        run: ${{ runner.os == 'Linux' && 'xvfb-run' || '' }} python installer/check_bundle.py
       - name: Build the Windows installer
         if: runner.os == 'Windows'
         shell: pwsh
         run: |
-          choco install innosetup --no-progress --yes
+          choco install innosetup --version=6.4.3 --allow-downgrade --no-progress --yes
           $version = python -c "import workbench; print(workbench.__version__)"
           & "${env:ProgramFiles(x86)}\Inno Setup 6\ISCC.exe" "/DVersion=$version" installer\windows.iss
       - name: Pack the bundle
-        run: tar -czf "dist/ForensicVoiceWorkbench-$RUNNER_OS.tar.gz" -C dist ForensicVoiceWorkbench
+        run: |
+          tar -czf "dist/ForensicVoiceWorkbench-$RUNNER_OS.tar.gz" -C dist \
+            ForensicVoiceWorkbench${{ runner.os == 'macOS' && '.app' || '' }}
       - uses: actions/upload-artifact@v4
         with:
           name: ForensicVoiceWorkbench-${{ runner.os }}

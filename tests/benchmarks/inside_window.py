@@ -13,16 +13,25 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QSlider
 
+from workbench.api import loading
+from workbench.api.choices import Choosing, Reading
+from workbench.audio.recording import Part
 from workbench.charts.chart import Axis, Chart
 from workbench.charts.congruence import clouds
 from workbench.charts.placing import place
+from workbench.core.progress import silent
 from workbench.gui.application import prepare
+from workbench.gui.audio.folders import remember_folder
 from workbench.gui.plots.canvas import Canvas
 from workbench.gui.window import Window
 from workbench.report.case.report import case_report
 from workbench.report.validation.report import validation_report
 from workbench.report.writing import write_report
+from workbench.study.importing.linking import link_folder
+from workbench.study.importing.settling import settled
 from workbench.study.model.case import Case, CaseRecording
+from workbench.study.record.document import Document
+from workbench.study.record.selection import Selection
 
 
 def spin(until):
@@ -178,11 +187,27 @@ def stalls(folder, *paths):
     return found
 
 
+def listening(folder, scores, name):
+    window, folder = main_window(), Path(folder)
+    session = window.session
+    document = loading.load(
+        [Path(scores)], Reading(recordings=folder / "recordings.csv"), Choosing()
+    )
+    study, _ = link_folder(settled(document.study), folder, Part(), silent)
+    remember_folder(study, study, folder)
+    session.start(Document(study))
+    spin(lambda: not session.worker.jobs)
+    pause(1)
+    start, strip = time.perf_counter(), window.workspace.listening.strips[0]
+    QTimer.singleShot(0, lambda: session.look(selection=Selection(pairs=((name, name),))))
+    stall = spin(lambda: strip.heard)
+    assert strip.heard.recording.seconds == 3600
+    window.close_without_asking()
+    return stall, time.perf_counter() - start
+
+
 if __name__ == "__main__":
     application = QApplication([])
     prepare(application)
-    print(
-        json.dumps(
-            {"redraw": redraw, "sliders": sliders, "stalls": stalls}[sys.argv[1]](*sys.argv[2:])
-        )
-    )
+    measurements = {own.__name__: own for own in (redraw, sliders, stalls, listening)}
+    print(json.dumps(measurements[sys.argv[1]](*sys.argv[2:])))

@@ -13,7 +13,7 @@ from workbench.stats.arrays import FloatArray
 
 _RATE, _ORDER = 7000, 8
 _WINDOW_SECONDS, _EMPHASIS_FROM = 0.05, 50
-_MARGIN_HERTZ = 50
+_MARGIN_HERTZ, _BROADEST_HERTZ = 50, 700
 FEWEST_FRAMES = 50
 
 
@@ -43,8 +43,12 @@ def formants_of(chunk: Chunk) -> FloatArray:
     window = np.exp(-48 * np.linspace(-0.5, 0.5, frames.shape[1]) ** 2)
     companion = np.tile(np.eye(_ORDER, k=-1), (len(frames), 1, 1))
     companion[:, 0] = -burg(frames * window, _ORDER)[:, 1:]
-    hertz = np.angle(np.linalg.eigvals(companion)) * _RATE / (2 * np.pi)
+    poles = np.linalg.eigvals(companion)
+    hertz = np.angle(poles) * _RATE / (2 * np.pi)
     inside = (hertz > _MARGIN_HERTZ) & (hertz < _RATE / 2 - _MARGIN_HERTZ)
+    # Where only three formants lie in the band, the spare pole pair is broad, and is none.
+    broad = np.abs(poles) < np.exp(-np.pi * _BROADEST_HERTZ / _RATE)
+    inside &= ~broad | (np.sum(inside & ~broad, axis=1, keepdims=True) < 3)
     return np.sort(np.where(inside, hertz, np.nan), axis=1)[:, :3]
 
 

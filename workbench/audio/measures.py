@@ -17,6 +17,8 @@ _LOWEST_DB, _LEVELS = -120, 125
 _HIGHEST_SNR = 60
 _BELOW_THE_TELEPHONE_BAND = 1e-3
 _TELEPHONE_BAND = slice(10, 109)  # 300 to 3,400 Hz, in bins of 1 / _WINDOW_SECONDS
+_UPPER_FORMANTS, _ABOVE_A_CALL = slice(90, 109), range(109, 132)
+_CODEC_NOISE = 1 / 16
 _FULL_SCALE, _NEAR_THE_PEAK = 0.999, 0.98
 
 
@@ -95,4 +97,12 @@ def _bandwidth(meter: _Meter, weakest_speech: Any, noise: Any) -> float:
     typical = np.percentile(of_speech[_TELEPHONE_BAND], 60)
     stands_out = (of_speech > 2 * of_noise) & (of_speech > _BELOW_THE_TELEPHONE_BAND * typical)
     band = np.flatnonzero(scipy.ndimage.binary_opening(stands_out, np.ones(2, dtype=bool)))
-    return float(band.max(initial=0) / meter.size)
+    return _without_codec_noise(of_speech, int(band.max(initial=0))) / meter.size
+
+
+def _without_codec_noise(spectrum: FloatArray, top: int) -> int:
+    """A telephone codec fills the band up to 4 kHz with faint noise that follows the speech."""
+    if top not in _ABOVE_A_CALL:
+        return top
+    strong = spectrum[: top + 1] > _CODEC_NOISE * spectrum[_UPPER_FORMANTS].max()
+    return int(np.flatnonzero(strong).max())

@@ -1,6 +1,5 @@
 """The `workbench` command: the window by default, or one of the commands."""
 
-import io
 import os
 import sys
 from importlib import import_module
@@ -10,6 +9,7 @@ from typing import Any
 import click
 
 from workbench import PRODUCT, __version__
+from workbench.cli.streams import prepare_streams, show_in_a_box, writing_results
 from workbench.core.errors import UserError
 
 # Each is imported only when it runs, so that the window opens sooner.
@@ -104,14 +104,14 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     # The matrices here are small, and idle BLAS threads spin on cores that the window needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        # A Windows pipe may have no way to write a name or a symbol.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    has_console = prepare_streams()
     is_command = bool(arguments) and arguments[0] in (*_COMMANDS, "-h", "--help", "--version")
     try:
         # Expanding wildcards on Windows would turn --highlight "S*" into file names.
-        (commands if is_command else window).main(arguments, "workbench", windows_expand_args=False)
+        with writing_results():
+            (commands if is_command else window).main(
+                arguments, "workbench", windows_expand_args=False
+            )
     except UserError as error:
         option = (
             _answers_to(error)
@@ -119,4 +119,6 @@ def main(arguments: list[str] | None = None) -> None:
             else _OPTIONS_THAT_SETTLE.get(error.setting)
         )
         click.echo(f"Error: {error}" + (f" Use {option}." if option else ""), err=True)
+        if not has_console and not is_command:
+            show_in_a_box(str(error))
         sys.exit(2)

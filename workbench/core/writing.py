@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import shutil
 import stat
 import uuid
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from workbench.core.access import copy_access
 from workbench.core.errors import UserError
 
 
@@ -35,9 +35,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             _remove(abandoned)
         with draft.open("x+b") as stream:
             if target.exists():
-                # A confidential study must not become readable by being saved again.
-                with suppress(OSError):
-                    shutil.copymode(target, draft)
+                copy_access(target, draft)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())

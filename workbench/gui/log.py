@@ -16,7 +16,7 @@ def log_path() -> Path:
 
 
 def start_log() -> None:
-    # Without a folder to write to, faults still go to standard error.
+    _log.addHandler(logging.StreamHandler())
     with suppress(OSError):
         log_path().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         handler = RotatingFileHandler(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.gui.audio.panel import ListeningPanel
@@ -25,6 +25,7 @@ from workbench.gui.widgets.tabs import LazyTabs
 
 _VIEWS = (CongruenceView, LineupView, ValidationView, SpeakersView, LearnView)
 _VIEWS_WITH_SOUND = ("Congruence", "Line-up")
+_LETTERS_FOR_TABLE_AND_CASE = 235
 
 
 @dataclass(frozen=True)
@@ -80,11 +81,12 @@ class Workspace(QWidget):
         self.setLayout(column(holding(tabs, "bar"), self._columns, grow=self._columns, spacing=0))
         self.views.currentChanged.connect(self._arrange)
         session.changed.connect(self._arrange)
+        session.computed.connect(self._show_result)
         theme().changed.connect(self._fit_panels)
 
     def _fit_panels(self) -> None:
         letter = QFontMetrics(QApplication.font()).averageCharWidth()
-        widths = 40 * letter + 20, 45 * letter + 20
+        widths = 42 * letter + 20, 45 * letter + 20
         for panel, width in zip((self._data, self._case), widths, strict=True):
             panel.setMinimumWidth(width)
         self._columns.setSizes([widths[0], max(self.width() - sum(widths), 400), widths[1]])
@@ -98,7 +100,9 @@ class Workspace(QWidget):
         study, case, wanted = self._session.study, self._session.case, self._wanted
         of_the_study = self.views.current != "Learn"
         self._data.setVisible(of_the_study and wanted.panels and not wanted.presenting)
-        self._case.setVisible(of_the_study and wanted.panels and case is not None)
+        self._case.setVisible(
+            of_the_study and wanted.panels and case is not None and not self._needs_the_room()
+        )
         self.case.show_controls(not wanted.presenting)
         self.chooser.setVisible(of_the_study and bool(study.systems))
         self.conditions.setVisible(bool(study.systems))
@@ -108,6 +112,20 @@ class Workspace(QWidget):
         self.listening.setVisible(
             has_sound and wanted.listening and self.views.current in _VIEWS_WITH_SOUND
         )
+
+    def _needs_the_room(self) -> bool:
+        """On a small screen, the validation table needs the width of the case's panel."""
+        is_narrow = (
+            self.width() < _LETTERS_FOR_TABLE_AND_CASE * self.fontMetrics().averageCharWidth()
+        )
+        return is_narrow and self.views.current == "Validation" and not self._wanted.presenting
+
+    def _show_result(self) -> None:
+        if self._needs_the_room():
+            self.views.open("Line-up")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
 
     def focus(self, part: str) -> None:
         """Put the keyboard's focus on the first control of a panel, or of the view."""

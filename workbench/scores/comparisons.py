@@ -71,7 +71,11 @@ class Comparisons:
         """Sort by questioned and then known name, or without names by score."""
         if not self.named:
             return self.take(np.lexsort((self.same, self.score)))
-        return self if self._is_in_order else self.take(stable_order(self.pairs))
+        return (
+            self
+            if self._is_in_order
+            else self.take(stable_order(self.catalogue.pairs(self.questioned, self.known)))
+        )
 
     @cached_property
     def _is_in_order(self) -> bool:

@@ -49,3 +49,8 @@ def numbered(count: int, *numbers: IntArray) -> tuple[IntArray, IntArray]:
     for own in numbers:
         present[own] = True
     return np.flatnonzero(present), np.where(present, np.cumsum(present) - 1, -1).astype(np.int32)
+
+
+def small_type(largest: int) -> type[np.signedinteger[Any]]:
+    """Return the type in which millions of numbers up to `largest` take the least memory."""
+    return np.int16 if largest < 2**15 else np.int32

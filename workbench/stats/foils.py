@@ -14,6 +14,7 @@ from workbench.stats.arrays import (
     IntArray,
     find,
     run_starts,
+    small_type,
     stable_order,
 )
 from workbench.stats.speakers import Trials
@@ -104,7 +105,7 @@ def place(
     comparison's own speakers, then the next by name after its known speaker.
     """
     order = None if np.all(lineup[1:] >= lineup[:-1]) else stable_order(lineup)
-    found = np.empty((3, len(scores)), np.int32)
+    found = np.empty((3, len(scores)), small_type(int(foils.speaker.max(initial=0)) + 3))
 
     def fill(piece: slice) -> None:
         rows = piece if order is None else order[piece]

@@ -73,10 +73,11 @@ class Rivals:
         self._same = trials.take(trials.same)
         own = scores[trials.same]
         row, foil = foils.rivals(lineup[trials.same], self._same.known_speaker)
+        row, speaker = row.astype(np.int32), foils.speaker[foil].astype(np.int32)
         marks = (foils.score[foil] > own[row], foils.score[foil] == own[row], row >= 0)
         self._higher_tied_all = [
             scipy.sparse.csr_array(
-                (np.ones(marked.sum(), np.int64), (row[marked], foils.speaker[foil[marked]])),
+                (np.ones(marked.sum(), np.int32), (row[marked], speaker[marked])),
                 shape=(len(own), trials.speaker_numbers),
             )
             for marked in marks
@@ -84,6 +85,8 @@ class Rivals:
 
     def lr_by_rank(self, counts: IntArray, size: int) -> FloatArray:
         """Return `measured_lr_by_rank` when speakers count `counts` (speaker_numbers,) times."""
-        higher, tied, rivals = (marks @ counts for marks in self._higher_tied_all)
+        higher, tied, rivals = (
+            (marks @ counts.astype(np.int32)).astype(int) for marks in self._higher_tied_all
+        )
         weight = counts[self._same.known_speaker] * self._same.weight
         return measured_lr_by_rank(higher, tied, rivals, weight, size)

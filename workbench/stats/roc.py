@@ -135,7 +135,7 @@ def eer_threshold(same: FloatArray, different: FloatArray) -> float:
     """
     require_both_classes(len(same), len(different))
     same, different = np.sort(same), np.sort(different)
-    scores = np.sort(np.concatenate((same, different)))
+    scores = np.insert(different.astype(float, copy=False), np.searchsorted(different, same), same)
     scores = scores[run_starts(scores)]
     if len(scores) == 1:
         return float(scores[0]) if np.isfinite(scores[0]) else 0.0

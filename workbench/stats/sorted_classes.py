@@ -1,6 +1,7 @@
 """The ROCs of one set of scores for many choices of its speakers, as folds and draws need them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +9,7 @@ import scipy
 
 from workbench.core.cores import on_two_cores, pieces
 from workbench.core.progress import Progress, part, silent, steps
-from workbench.stats.arrays import FloatArray, IntArray
+from workbench.stats.arrays import FloatArray, IntArray, small_type
 from workbench.stats.roc import Roc, run_edges
 from workbench.stats.speakers import Trials
 
@@ -29,10 +30,15 @@ class SortedClasses:
         """Each class's comparisons by rising run, with the edges of its runs."""
         classes = self.trials.same, ~self.trials.same
         rising = [np.sort(self.scores[own]) for own in classes]
-        found = []
+        kind, found = small_type(self.trials.speaker_numbers), []
+        trials = replace(
+            self.trials,
+            questioned_speaker=self.trials.questioned_speaker.astype(kind),
+            known_speaker=self.trials.known_speaker.astype(kind),
+        )
         for own, scores, edges in zip(classes, rising, run_edges(*rising), strict=True):
             lowest = scores[np.unique(edges)[:-1]]
-            found.append((self.trials.take(own).take(_by_run(self.scores[own], lowest)), edges))
+            found.append((trials.take(own).take(_by_run(self.scores[own], lowest)), edges))
         return found
 
     def roc(self) -> Roc:

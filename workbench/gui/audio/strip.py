@@ -41,11 +41,11 @@ class SoundStrip(QWidget):
         self.setMinimumHeight(90)
         self.heard: Heard | None = None
         self.position, self.is_active = 0.0, False
-        self._problem, self._image, self._waveform = "", QImage(), QPainterPath()
+        self.problem, self._image, self._waveform = "", QImage(), QPainterPath()
 
     def present(self, found: Heard | UserError) -> None:
         if not isinstance(found, Heard):
-            self.heard, self._problem = None, str(found)
+            self.heard, self.problem = None, str(found)
             self.update()
             return
         if self.heard is None or self.heard.recording != found.recording:
@@ -74,7 +74,7 @@ class SoundStrip(QWidget):
             painter.drawText(
                 area.adjusted(8, 8, -8, -8),
                 Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
-                self._problem,
+                self.problem,
             )
         is_marked = self.is_active or self.hasFocus()
         painter.setPen(

@@ -32,7 +32,11 @@ class CriteriaList(QWidget):
         action = f"Do not match on {criterion.column}" if matched else f"Remove {text.text()}"
         tags = [label("matched", "muted", wrap=False, meaning=_MATCHED)] if matched else []
         line = row(
-            text, *tags, small_button("×", action, partial(self._remove, criterion)), grow=text
+            text,
+            *tags,
+            small_button("×", action, partial(self._remove, criterion)),
+            grow=text,
+            spacing=3,
         )
-        line.setContentsMargins(10, 0, 0, 0)
+        line.setContentsMargins(6, 0, 0, 0)
         return holding(line)

@@ -39,13 +39,15 @@ class Plot(QFrame):
             "&Numbers as CSV…",
             lambda: export_sheet(self, session, self.chart.sheet(), self.chart.title),
         )
-        tools = row(
+        buttons = (
             tool("", "magnify-plus-outline", partial(self.canvas.zoom, ZOOM_STEP), "Zoom in"),
             tool("", "magnify-minus-outline", partial(self.canvas.zoom, 1 / ZOOM_STEP), "Zoom out"),
             tool("", "fit-to-screen-outline", self.canvas.reset, "Show the whole plot"),
             tool("", "export-variant", self.export_menu, "Copy or export the plot"),
-            spacing=2,
         )
+        for one in buttons:
+            one.setProperty("role", "quiet")
+        tools = row(*buttons, spacing=2)
         top = row(self.legend, tools, grow=self.legend)
         top.setAlignment(tools, Qt.AlignmentFlag.AlignTop)
         bottom = row(self.note, self.stamp, grow=self.note)

@@ -31,7 +31,7 @@ from workbench.study.validation.congruence import default_dividers
 
 _DIVIDERS = {"eer": "at the EER threshold", "zero": "at zero", "hand": "set by hand…"}
 _MOST_PICKED = 500
-_LETTERS_FOR_BOTH = 160
+_LETTERS_FOR_BOTH = 190
 
 
 class CongruenceView(QWidget):
@@ -41,6 +41,7 @@ class CongruenceView(QWidget):
         self.page: CongruencePage | None = None
         self.x_axis = Choice("x axis", lambda output: self._set_axes(output, self.y_axis.value))
         self.y_axis = Choice("y axis", lambda output: self._set_axes(self.x_axis.value, output))
+        self.y_axis.setPlaceholderText("Choose…")
         self.basis = Choice(
             "Basis of the axes", self._set_basis, "The basis of the LRs on the axes."
         )
@@ -135,7 +136,7 @@ class CongruenceView(QWidget):
         orientation = Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical
         if orientation != self._body.orientation():
             self._body.setOrientation(orientation)
-            self._body.setSizes([5000, 3000 if is_wide else 1700])
+            self._body.setSizes([5000, 3900 if is_wide else 1700])
         self.tables.setVisible(shown)
         self.show_tables.setChecked(shown)
 
@@ -156,7 +157,8 @@ class CongruenceView(QWidget):
             output: output_name(output.on("plain")) for output in plottable(document.study, [basis])
         }
         self.x_axis.offer(options, axes[0])
-        self.y_axis.offer(options, axes[1])
+        awaits_a_choice = len(document.study.systems) == 1 and axes[1] != view.y
+        self.y_axis.offer(options, None if awaits_a_choice else axes[1])
         choice = view.dividers if isinstance(view.dividers, str) else "hand"
         if choice == "default":
             choice = (

@@ -42,7 +42,8 @@ from workbench.study.validation.paper_table import ABOUT_THE_PAPERS_TABLE
 from workbench.study.validation.splits import Group, is_numeric
 from workbench.study.validation.table import ValidationRow
 
-_MOST_ROWS_SHOWN = 10
+_MOST_ROWS_SHOWN = 12
+_MOST_FOR_THE_TABLE = 0.38
 
 
 class ValidationView(QWidget):
@@ -150,7 +151,7 @@ class ValidationView(QWidget):
             lambda _: (self._chosen(), self._every),
             self._present_findings,
         )
-        hint = Elided("of the selected rows. Ctrl+click adds one.")
+        hint = Elided("Ctrl+click adds a row")
         hint.setProperty("role", "muted")
         chooser = row(caption("&Plot", self.kind), self.kind, hint, grow=hint)
         return split(
@@ -188,6 +189,7 @@ class ValidationView(QWidget):
             ]
         if len(found.sheet) != len(self.table.sheet):
             height = self.table.height_of(min(len(found.sheet), _MOST_ROWS_SHOWN) + 2)
+            height = min(height, round(_MOST_FOR_THE_TABLE * self.height()))
             self._body.setSizes([height, max(self.height() - 50 - height, height)])
         self.table.show_sheet(found.sheet, [self.rows.index(row) for row in self._chosen()])
         set_text(self.culprits, " ".join(found.culprits))

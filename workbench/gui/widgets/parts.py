@@ -134,7 +134,8 @@ class Choice(QComboBox):
             self.activated.connect(lambda _: chosen(self.value))
 
     def sizeHint(self) -> QSize:
-        return super().sizeHint().boundedTo(QSize(16 * self.fontMetrics().height(), 999))
+        lines = max(16, self.minimumContentsLength() // 2)
+        return super().sizeHint().boundedTo(QSize(lines * self.fontMetrics().height(), 999))
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.core.cores import pieces
 from workbench.core.errors import Undefined, attempt
 from workbench.core.memory import remembered
 from workbench.core.progress import Progress, silent
 from workbench.scores.comparisons import Comparisons
-from workbench.stats.arrays import FloatArray, IntArray
+from workbench.stats.arrays import CACHE_SIZED, FloatArray, IntArray
 from workbench.stats.congruence import Point, quadrant_numbers
-from workbench.stats.metrics import cost_in_bits
+from workbench.stats.metrics import costs
 from workbench.stats.roc import eer_threshold
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of
@@ -61,11 +62,12 @@ class Profiles:
 
 def _totals(comparisons: Comparisons, amount: np.ndarray) -> FloatArray:
     """Credit each comparison's amount to its one speaker, or to both."""
-    trials = comparisons.trials
-    return np.add(
-        np.bincount(trials.questioned_speaker, amount, trials.speaker_numbers),
-        np.bincount(trials.known_speaker, amount * ~trials.same, trials.speaker_numbers),
-    )
+    trials, count = comparisons.trials, comparisons.trials.speaker_numbers
+    totals = np.zeros(count)
+    for rows in pieces(len(amount), max(CACHE_SIZED, count)):
+        totals += np.bincount(trials.questioned_speaker[rows], amount[rows], count)
+        totals += np.bincount(trials.known_speaker[rows], amount[rows] * ~trials.same[rows], count)
+    return totals
 
 
 @remembered
@@ -106,10 +108,11 @@ def speaker_profiles(scope: Scope, system: str, *, progress: Progress = silent) 
 def _cllr_shares(scope: Scope, output: Output, progress: Progress) -> FloatArray:
     """Two different speakers share the cost of their comparison equally."""
     lrs = validated(scope, output, progress).values.once()
-    cost = cost_in_bits(np.where(lrs.same, -lrs.score, lrs.score))
+    cost = costs(lrs.score, lrs.same)
     if not 0 < cost.sum() < np.inf:
         raise Undefined("Cllr is zero or infinite, so it has no shares.")
-    totals = _totals(lrs, cost / np.where(lrs.same, lrs.same.sum(), 2 * (~lrs.same).sum()))
+    cost[lrs.same] *= 2 * (~lrs.same).sum() / lrs.same.sum()
+    totals = _totals(lrs, cost)
     return totals / totals.sum()
 
 

@@ -31,6 +31,7 @@ class CongruenceExplorer(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.preset = Choice("Preset", self._load).offer(PRESETS.keys(), next(iter(PRESETS)))
+        self.preset.setMinimumContentsLength(max(map(len, PRESETS)))
         self.sliders = {
             "eer_x": _eer_slider("x"),
             "eer_y": _eer_slider("y"),

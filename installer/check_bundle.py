@@ -1,0 +1,58 @@
+"""Try the built bundle: its self-check, its sound libraries and its window."""
+
+import math
+import random
+import struct
+import subprocess
+import sys
+import tempfile
+import time
+import wave
+from pathlib import Path
+
+BUNDLE = Path(__file__).resolve().parent.parent / "dist" / "ForensicVoiceWorkbench"
+RATE = 8000
+SECONDS_OPEN = 20
+
+
+def write_buzz(path: Path, pitch: float) -> None:
+    """Bursts of a gliding buzz pass for speech."""
+    samples = []
+    for at in range(5 * RATE):
+        since = at / RATE % 0.5
+        buzz = 9000 * math.exp(-9 * (pitch * (since + since**2 / 3) % 1)) if since < 0.3 else 0
+        samples.append(round(buzz + random.gauss(0, 20)))
+    with wave.open(str(path), "wb") as sound:
+        sound.setparams((1, 2, RATE, 0, "NONE", ""))
+        sound.writeframes(struct.pack(f"<{len(samples)}h", *samples))
+
+
+def check_scoring(folder: Path) -> None:
+    rows = ["recording,speaker,role"]
+    for at, role in enumerate(["questioned", "known", *["background"] * 5]):
+        write_buzz(folder / f"{at}.wav", 100 + 10 * at)
+        rows.append(f"{at}.wav,S{at},{role}")
+    (folder / "table.csv").write_text("\n".join(rows))
+    options = ["--recordings", "table.csv", "--system", "dot", "-o", "scores.csv"]
+    subprocess.run([BUNDLE / "workbench", "score", ".", *options], cwd=folder, check=True)
+
+
+def check_window() -> None:
+    """The console program opens the same window, and tells its faults on standard error."""
+    for program in ("ForensicVoiceWorkbench", "workbench"):
+        window = subprocess.Popen([BUNDLE / program, "--example"], stderr=subprocess.PIPE)
+        time.sleep(SECONDS_OPEN)
+        has_ended = window.poll() is not None
+        window.kill()
+        errors = window.communicate()[1].decode(errors="replace")
+        if has_ended or "Traceback" in errors:
+            sys.exit(f"{program} failed. {errors}")
+
+
+if __name__ == "__main__":
+    subprocess.run(
+        [BUNDLE / "workbench", "selfcheck", "-o", BUNDLE.parent / "selfcheck.pdf"], check=True
+    )
+    with tempfile.TemporaryDirectory() as name:
+        check_scoring(Path(name))
+    check_window()

@@ -1,0 +1,83 @@
+"""From sound files to score files, and on to a case's LR."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.voices import save, write_lab
+from workbench.stats.metrics import measure
+
+
+@pytest.fixture(scope="module")
+def sounds(tmp_path_factory):
+    return write_lab(tmp_path_factory.mktemp("sounds"))
+
+
+def score(command, folder, system, output, *options):
+    table = folder / "recordings.csv"
+    return command.json(
+        "score", folder, "--recordings", table, "--system", system, "-o", output, *options
+    )
+
+
+@pytest.mark.parametrize(("system", "highest"), [("dot", 0.14), ("formants", 0.34)])
+def test_the_eer_on_real_speech_within_one_sex(command, speech, tmp_path, system, highest):
+    score(command, speech, system, tmp_path / "scores.csv")
+    scores = pd.read_csv(tmp_path / "scores.csv", index_col=0)
+    table = pd.read_csv(speech / "recordings.csv", index_col="recording")
+    rows, columns = table.loc[scores.index], table.loc[scores.columns]
+    same, one_sex = (
+        rows[own].to_numpy()[:, None] == columns[own].to_numpy() for own in ("speaker", "sex")
+    )
+    classes = scores.to_numpy()[same], scores.to_numpy()[one_sex & ~same]
+    assert list(map(len, classes)) == [80, 1520]
+    assert measure(*classes, are_lrs=False).eer <= highest
+
+
+def test_scores_are_repeatable_and_lack_the_background(command, sounds, tmp_path):
+    for name in ("a.csv", "b.csv"):
+        found = score(command, sounds / "lab", "formants", tmp_path / name)
+    assert (tmp_path / "a.csv").read_bytes() == (tmp_path / "b.csv").read_bytes()
+    assert "weaker than current neural systems" in found["summary"][0]
+    assert "P01x" not in (tmp_path / "a.csv").read_text()
+    metrics = command.json("metrics", tmp_path / "a.csv", "--speaker-field", "1")
+    assert metrics["same_speaker"] == 13
+    assert metrics["eer"] < 0.2
+
+
+def test_a_later_case_is_scored_as_the_lab_was(command, sounds, tmp_path):
+    lab, case = sounds / "lab", shutil.copytree(sounds / "case", tmp_path / "case")
+    shutil.copy(lab / "P02x_call.wav", case / "trace.wav")
+    score(command, lab, "formants", tmp_path / "lab.csv")
+    options = [case, "--model", tmp_path / "lab.model.npz", "--case-recordings", case / "table.csv"]
+    score(command, lab, "formants", tmp_path / "case.csv", *options)
+    own = pd.read_csv(tmp_path / "case.csv", index_col=[0, 1]).score["trace.wav"]
+    earlier = pd.read_csv(tmp_path / "lab.csv", index_col=0).loc["P02x_call.wav"]
+    assert own[earlier.index].tolist() == earlier.tolist()
+    assert "suspect.wav" in own
+
+
+def test_a_recording_that_trained_the_model_cannot_be_a_case(command, sounds, tmp_path):
+    lab, case = sounds / "lab", shutil.copytree(sounds / "case", tmp_path / "case")
+    shutil.copy(lab / "P01x_room.wav", case / "suspect.wav")
+    score(command, lab, "formants", tmp_path / "lab.csv")
+    line = ["score", lab, case, "--recordings", lab / "recordings.csv", "--system", "formants"]
+    line += ["--model", tmp_path / "lab.model.npz", "--case-recordings", case / "table.csv"]
+    assert "trained the model" in command.refusal(*line, "-o", tmp_path / "case.csv")
+
+
+def test_bad_files_are_named_and_the_rest_go_on(command, sounds, tmp_path):
+    lab = shutil.copytree(sounds / "lab", tmp_path / "lab")
+    (lab / "P00x_call.wav").write_bytes(b"no sound")
+    save(lab / "P02x_call.wav", np.zeros(40_000))
+    (lab / "P03x_call.wav").rename(lab / "P03x_call.m4a").write_bytes(b"\0\0\0 ftypM4A ")
+    summary = " ".join(score(command, lab, "formants", tmp_path / "a.csv")["summary"])
+    assert "10 questioned recordings were scored" in summary
+    for problem in (
+        "P00x_call.wav cannot be read",
+        "P02x_call.wav is silent",
+        "P03x_call.m4a has a codec",
+    ):
+        assert problem in summary

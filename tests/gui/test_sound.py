@@ -1,0 +1,104 @@
+"""From a folder of sound files to a report, by clicks and keys."""
+
+import shutil
+import zipfile
+
+import miniaudio
+import pytest
+import scipy.signal
+
+from tests.lab import result_of
+from tests.voices import RATE, save, talk, write_lab
+from workbench.audio.playing import Player
+from workbench.study.casework.checks.listing import run_checks
+from workbench.study.record import file
+from workbench.study.record.selection import Selection
+
+
+@pytest.fixture
+def scored(user, tmp_path):
+    """A user who has linked the lab's recordings and scored them."""
+    write_lab(tmp_path)
+    user.click("Link recordings…")
+    user.give_files(tmp_path / "lab")
+    user.click("Import")
+    assert "36 recordings linked and measured" in user.text()
+    user.click("OK")
+    user.menu("Sound", "Score the recordings")
+    user.choose("System", "formants")
+    user.click("Score…")
+    user.give_files(tmp_path / "formants.csv")
+    assert "weaker than current neural systems" in user.text()
+    user.click("OK")
+    user.panels.listening.player = Player([miniaudio.Backend.NULL])
+    return user
+
+
+def add_case(user, folder):
+    user.menu("Case", "New case from sound files")
+    user.give_files(folder / "trace.wav", folder / "suspect.wav")
+    user.choose("Questioned recording", "trace.wav")
+    user.choose("Suspect recording", "suspect.wav")
+    user.type("Suspect speaker", "X")
+    user.click("OK")
+    assert "comparisons were scored" in user.text()
+    user.click("OK")
+
+
+def sound_check(user):
+    document = user.session.document
+    checks = run_checks(document.study, document.case, result_of(document))
+    return next(check for check in checks if check.title == "Recordings sound alike")
+
+
+def test_a_case_is_scored_heard_and_saved_without_its_sound(scored, tmp_path):
+    add_case(scored, tmp_path / "case")
+    scored.press("F5")
+    assert "times as probable" in scored.text()
+    assert sound_check(scored).status == "passed"
+
+    panel = scored.panels.listening
+    scored.view("Line-up")
+    assert [strip.heard.name for strip in panel.strips] == ["trace.wav", "suspect.wav"]
+    scored.click_row(scored.panels.cohort.foils, 0)
+    scored.press("F6")
+    assert panel.player.is_playing
+    assert "listen" not in scored.session.document.history[-1].text.lower()
+    scored.press("F7")
+    assert "P00x_room.wav" in scored.session.document.history[-1].text
+    scored.press("F6")
+    assert not panel.player.is_playing
+
+    scored.press("Ctrl+S")
+    scored.give_files(tmp_path / "a.fvw")
+    with zipfile.ZipFile(tmp_path / "a.fvw") as study:
+        stored = b"".join(map(study.read, study.namelist()))
+    assert b"RIFF" not in stored
+    assert str(tmp_path).encode() not in stored
+    assert file.open_study(tmp_path / "a.fvw") == scored.session.document
+
+
+def test_a_suspect_with_another_bandwidth_fails_a_check(scored, tmp_path):
+    muffled = scipy.signal.fftconvolve(talk(5), scipy.signal.firwin(801, 2600, fs=RATE), "same")
+    save(tmp_path / "case/suspect.wav", muffled)
+    add_case(scored, tmp_path / "case")
+    scored.press("F5")
+    check = sound_check(scored)
+    assert check.status == "attention"
+    assert "bandwidth of the suspect's recording" in check.text
+
+
+def test_errors_are_walked_by_key_and_a_changed_file_is_noticed(scored, tmp_path):
+    scored.choose("y axis", "formants, linear")
+    scored.press("F8")
+    strip = scored.panels.listening.strips[0]
+    first = scored.session.document.view.selection.pairs
+    assert strip.heard.name == first[0][0]
+    scored.press("F8")
+    assert scored.session.document.view.selection.pairs != first
+    shutil.copy(tmp_path / "case/trace.wav", tmp_path / "lab" / first[0][0])
+    scored.session.look(selection=Selection())
+    scored.wait()
+    scored.press("F8")
+    assert strip.heard is None
+    assert "has changed since it was linked" in strip.problem
