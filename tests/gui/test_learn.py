@@ -2,7 +2,7 @@ import json
 import re
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtWidgets import QSlider
 
 from tests.gui.user import LEFT, pixel
@@ -86,13 +86,15 @@ def test_a_blind_mock_case_keeps_a_tally_and_leaves_the_study_alone(casework):
     assert casework.session.document is document
 
 
-def test_one_key_enters_and_leaves_presentation_mode(casework):
+def test_one_key_enters_and_leaves_presentation_mode(casework, monkeypatch):
+    # The type grows only as far as the screen allows, and the tests' screen is small.
+    monkeypatch.setattr("workbench.gui.window._SMALLEST_WINDOW", QSize(400, 300))
     size = casework.panels.views.font().pointSizeF()
     casework.press("F11")
     assert casework.window.isFullScreen()
     assert casework.panels.case.isVisible()
     assert not casework.panels.cohort.isVisible()
-    assert casework.view("Congruence").plot.note.font().pointSizeF() > 1.2 * size
+    assert casework.view("Congruence").plot.note.font().pointSizeF() > 1.5 * size
     casework.press("F11")
     assert (casework.window.isFullScreen(), casework.panels.cohort.isVisible(), theme().scale) == (
         False,

@@ -13,7 +13,7 @@ from workbench.stats.arrays import FloatArray
 _FEWEST_SCORES = 20
 _MOST_CODES_AN_END = 3
 # How far beyond the other scores a value must lie, as a multiple of their range.
-_ANY_VALUE, _ROUND_NUMBER, _NINES = 5, 0.6, 0.25
+_ANY_VALUE, _ONE_WHOLE_NUMBER, _ROUND_NUMBER, _NINES = 5, 2, 0.6, 0.25
 _HEAVY_TAIL = 1000
 _SAMPLE = 50_000
 _FEWEST_REPEATS = 5
@@ -114,7 +114,9 @@ def _whole_numbers(scores: FloatArray, meaning: Meaning) -> list[float]:
         return []
     values, counts = np.unique(scores[is_whole], return_counts=True)
     low, high = fractions.min(), fractions.max()
-    is_far = np.maximum(low - values, values - high) > _ROUND_NUMBER * (high - low)
+    reach = np.where(counts > 1, _ROUND_NUMBER, _ONE_WHOLE_NUMBER)
+    # One high value may well be the case's own score.
+    is_far = np.maximum(low - values, (values - high) * (counts > 1)) > reach * (high - low)
     # At either end, a repeated value may be a limit that the system holds its scores to.
     is_filler = (low < values) & (values < high)
     is_filler &= counts >= max(_FEWEST_REPEATS, 4 * stride * repeats.max() + 1)

@@ -107,15 +107,14 @@ def _summary_columns(grid: FloatArray, odd: BoolArray) -> BoolArray:
         if not tried.any() or usable.sum() < _FEWEST_LINES:
             continue
         rest, statistics = rest[usable], _statistics(rest[usable])
-        peers = rest[:, :: rest.shape[1] // 20 + 1].T
-        typical = np.median([_misfit(column, statistics) for column in peers])
+        typical = np.median(_misfits(rest[:, :: rest.shape[1] // 20 + 1], statistics))
         for at in np.flatnonzero(tried & ~found):
             column = grid[usable, at]
             # With few lines, some statistic fits any column by chance.
             closer = (_CLOSER_IF_ODDLY_NAMED if odd[at] else _CLOSER) * min(
                 1, usable.sum() / 16
             ) ** 6
-            found[at] = _misfit(column, statistics) < closer * typical or (
+            found[at] = _misfits(column[:, None], statistics)[0] < closer * typical or (
                 odd[at] and _is_out_of_line(column, rest)
             )
     return found
@@ -153,14 +152,17 @@ def _statistics(grid: FloatArray) -> FloatArray:
     return np.vstack((quantiles, *others))
 
 
-def _misfit(column: FloatArray, statistics: FloatArray) -> float:
-    """Return the least share of the column's variance that one statistic leaves unexplained."""
-    filled = np.isfinite(column)
-    if filled.sum() < _FEWEST_LINES or len(np.unique(column[filled])) < _FEWEST_LINES:
-        return 1
+def _misfits(columns: FloatArray, statistics: FloatArray) -> FloatArray:
+    """Return the least share of each column's variance that one statistic leaves unexplained."""
+    filled = np.isfinite(columns)
+    distinct = 1 + np.sum(np.diff(np.sort(columns, axis=0), axis=0) > 0, axis=0)
+    x, y = statistics - statistics.mean(axis=1, keepdims=True), np.where(filled, columns, 0)
     with np.errstate(divide="ignore", invalid="ignore"):
-        fits = np.corrcoef(column[filled], statistics[:, filled])[0, 1:]
-    return float(1 - np.nan_to_num(fits**2).max())
+        y = (y - y.sum(axis=0) / filled.sum(axis=0)) * filled
+        spreads = x**2 @ filled - (x @ filled) ** 2 / filled.sum(axis=0)
+        fits = (x @ y) ** 2 / (spreads * np.sum(y**2, axis=0))
+    best = np.nan_to_num(fits, posinf=0, neginf=0).max(axis=0)
+    return np.where(distinct < _FEWEST_LINES, 1, 1 - best)
 
 
 def _is_out_of_line(column: FloatArray, rest: FloatArray) -> bool:
