@@ -16,7 +16,9 @@ def fonts_for(text: str) -> tuple[list[str], str]:
         return {one for one in characters if not font.get_char_index(ord(one))}
 
     families = [OWN_FONT]
-    lacking = {one for one in text if one.isprintable() and not one.isascii() and one != "\ufe0f"}
+    lacking = {
+        one for one in set(text) if one.isprintable() and not one.isascii() and one != "\ufe0f"
+    }
     lacking = lacking_in(font_manager.findfont(OWN_FONT), lacking) if lacking else lacking
     # matplotlib's own list of fonts is made once, and misses any that was installed since.
     for path in sorted(font_manager.findSystemFonts()) if lacking else ():

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pyarrow as pa
 
 from workbench.core.errors import InputError
 from workbench.core.wording import counted, listed, quoted, score_text
@@ -49,6 +50,7 @@ def read_source(
     source = replace(source, roles=source.roles or propose_roles(reader.table(source)))
     reading = _Reading(reader, source, meaning, recordings, for_case, asking)
     pieces = [reading.read_file(file) for file in filter(None, (source.file, source.different))]
+    pa.default_memory_pool().release_unused()
     if source.different:
         pieces = [
             labelled_also(piece, np.full(len(piece), label), "the file that they are in")

@@ -6,13 +6,28 @@ from workbench.stats.arrays import BoolArray, FloatArray, run_starts
 from workbench.stats.metrics import cost_in_bits, weighted_roc
 
 PRIOR_LOG10_ODDS = np.linspace(-3, 3, 61)
+_MOST_EXACT = 50_000
 
 
 def pooled(values: FloatArray, weights: FloatArray) -> tuple[FloatArray, FloatArray]:
     """Return the distinct values of (n,), rising, and the share of the weight at each."""
-    order = np.argsort(values)
-    starts = np.flatnonzero(run_starts(values[order]))
-    return values[order][starts], np.add.reduceat(weights[order], starts) / weights.sum()
+    if np.all(weights == 1):
+        values = np.sort(values)
+    else:
+        order = np.argsort(values)
+        values, weights = values[order], weights[order]
+    starts = np.flatnonzero(run_starts(values))
+    return values[starts], np.add.reduceat(weights, starts) / weights.sum()
+
+
+def _thinned(log10_lr: FloatArray, weights: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """Return `pooled`, with the LRs within 0.001 as their mean. That moves a cost by under 1e-6."""
+    values, shares = pooled(log10_lr, weights)
+    if len(values) <= _MOST_EXACT:
+        return values, shares
+    starts = np.flatnonzero(run_starts(np.round(values, 3)))
+    totals = np.add.reduceat(shares, starts)
+    return np.add.reduceat(values * shares, starts) / totals, totals
 
 
 def tippett(
@@ -34,8 +49,8 @@ def cross_entropy(log10_lr: FloatArray, same: BoolArray, weights: FloatArray) ->
     [O × mean over SS of log2(1 + 1 / (O LR)) + mean over DS of log2(1 + O LR)] / (1 + O).
     """
     used = weights > 0
-    same_lr, same_share = pooled(log10_lr[same & used], weights[same & used])
-    other_lr, other_share = pooled(log10_lr[~same & used], weights[~same & used])
+    same_lr, same_share = _thinned(log10_lr[same & used], weights[same & used])
+    other_lr, other_share = _thinned(log10_lr[~same & used], weights[~same & used])
     return np.array(
         [
             (

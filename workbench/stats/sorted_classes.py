@@ -9,7 +9,7 @@ import scipy
 
 from workbench.core.cores import on_two_cores, pieces
 from workbench.core.progress import Progress, part, silent, steps
-from workbench.stats.arrays import FloatArray, IntArray, small_type
+from workbench.stats.arrays import BoolArray, FloatArray, IntArray, small_type
 from workbench.stats.roc import Roc, run_edges
 from workbench.stats.speakers import Trials
 
@@ -29,17 +29,10 @@ class SortedClasses:
     def _sorted(self) -> list[tuple[Trials, IntArray]]:
         """Each class's comparisons by rising run, with the edges of its runs."""
         classes = self.trials.same, ~self.trials.same
-        rising = [np.sort(self.scores[own]) for own in classes]
-        kind, found = small_type(self.trials.speaker_numbers), []
-        trials = replace(
-            self.trials,
-            questioned_speaker=self.trials.questioned_speaker.astype(kind),
-            known_speaker=self.trials.known_speaker.astype(kind),
-        )
-        for own, scores, edges in zip(classes, rising, run_edges(*rising), strict=True):
-            lowest = scores[np.unique(edges)[:-1]]
-            found.append((trials.take(own).take(_by_run(self.scores[own], lowest)), edges))
-        return found
+        return [
+            (_in_runs(self.trials, own, _by_run(self.scores[own], lowest)), edges)
+            for own, (edges, lowest) in zip(classes, _runs(self.scores, classes), strict=True)
+        ]
 
     def roc(self) -> Roc:
         """Return the ROC of all the comparisons."""
@@ -65,6 +58,23 @@ class SortedClasses:
                 yield np.array([same[:, choice], different[:, choice]])
 
 
+def _runs(
+    scores: FloatArray, classes: tuple[BoolArray, BoolArray]
+) -> list[tuple[IntArray, FloatArray]]:
+    """Return each class's edges, and the lowest score in each of its runs that has one."""
+    rising = [np.sort(scores[own]) for own in classes]
+    return [
+        (edges, own[np.unique(edges)[:-1]])
+        for own, edges in zip(rising, run_edges(*rising), strict=True)
+    ]
+
+
+def _in_runs(trials: Trials, own: BoolArray, order: IntArray) -> Trials:
+    kind = small_type(trials.speaker_numbers)
+    questioned, known = trials.questioned_speaker.astype(kind), trials.known_speaker.astype(kind)
+    return replace(trials, questioned_speaker=questioned, known_speaker=known).take(own).take(order)
+
+
 def _by_run(scores: FloatArray, lowest: FloatArray) -> IntArray:
     """Order scores (n,) by run, given each run's lowest score. That is faster than a full sort."""
     kind = np.min_scalar_type(len(lowest))
@@ -72,7 +82,7 @@ def _by_run(scores: FloatArray, lowest: FloatArray) -> IntArray:
         lambda rows: lowest.searchsorted(scores[rows], "right").astype(kind),
         pieces(len(scores), _CELLS_AT_ONCE),
     )
-    return np.argsort(np.concatenate(runs), kind="stable")
+    return np.argsort(np.concatenate(runs), kind="stable").astype(np.int32)
 
 
 def _run_sums(

@@ -124,9 +124,10 @@ def _require_few_enough_rows(name: str, text: bytes, shape: Shape, score_columns
     """Refuse a file that is far too long without parsing it. The exact count comes later."""
     # A comparison takes at least two bytes.
     if len(text) > 2 * files.MOST_COMPARISONS:
-        rows = text.count(b"\n") - shape.start
-        is_matrix = score_columns > files.MOST_SYSTEMS
-        estimate = rows * score_columns if is_matrix else rows
+        a_row = score_columns if score_columns > files.MOST_SYSTEMS else 1
+        if text.count(b"\n", 0, len(text) // 100) * a_row < files.MOST_COMPARISONS / 400:
+            return
+        estimate = (text.count(b"\n") - shape.start) * a_row
         if estimate > 1.01 * files.MOST_COMPARISONS:
             files.require_count(name, estimate)
 
