@@ -18,6 +18,18 @@ _QT_NOTICE = (
     "separate libraries in the folder _internal, which you may replace. Their source code is at "
     "https://code.qt.io."
 )
+_FONTS_NOTICE = (
+    "QtAwesome brings these fonts. Material Design Icons and Remix Icon are under the Apache "
+    "License 2.0, Font Awesome and Elusive Icons under the SIL Open Font License, and Phosphor "
+    "under the MIT License, all printed below. Microsoft's Codicons are under CC BY 4.0: "
+    "https://creativecommons.org/licenses/by/4.0."
+)
+_CODECS_NOTICE = (
+    "soundfile brings libsndfile, a separate library under the GNU Lesser General Public License, "
+    "which you may replace. Built into it are mpg123 and LAME, under the same licence, and FLAC, "
+    "Ogg, Vorbis and Opus, by the Xiph.Org Foundation and others, under BSD licences. Its source "
+    "code is at https://github.com/libsndfile/libsndfile."
+)
 
 
 def draw_icons(drawing: Path, folder: Path) -> dict[str, Path]:
@@ -36,6 +48,8 @@ def licences(requirements: Path, libraries: list[Path]) -> str:
     )
     sections = [
         ("Qt", _QT_NOTICE),
+        ("Icon fonts", _FONTS_NOTICE),
+        ("Sound codecs", _CODECS_NOTICE),
         *((path.stem, _text(path)) for path in sorted((here / "licences").iterdir())),
         ("Python", _text(python)),
         *_of_packages(

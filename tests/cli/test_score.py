@@ -74,7 +74,7 @@ def test_bad_files_are_named_and_the_rest_go_on(command, sounds, tmp_path):
     save(lab / "P02x_call.wav", np.zeros(40_000))
     (lab / "P03x_call.wav").rename(lab / "P03x_call.m4a").write_bytes(b"\0\0\0 ftypM4A ")
     summary = " ".join(score(command, lab, "formants", tmp_path / "a.csv")["summary"])
-    assert "10 questioned recordings were scored" in summary
+    assert "Scored 10 questioned recordings" in summary
     for problem in (
         "P00x_call.wav cannot be read",
         "P02x_call.wav is silent",

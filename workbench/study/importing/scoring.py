@@ -53,7 +53,7 @@ def score_recordings(
         for name, own in scores.items()
     ]
     summary = [
-        f"{len(scores):,} questioned recordings were scored against {len(columns):,} known ones, "
+        f"Scored {counted(len(scores), 'questioned recording')} against {len(columns):,} known, "
         f"by {system.title}. That system is {CAVEAT}"
     ]
     if absent := [name for name in table.names if name not in paths]:
