@@ -212,8 +212,8 @@ def test_linked_speakers_are_a_question_once_a_case_rests_on_them(command, lab, 
     [
         ("formulas_without_values.xlsx", None, "formulas without their values"),
         ("stray_cell.xlsx", None, "line 1048576"),
-        ("scores.RData", gzip.compress(b"RDX3\nX\n\0\0\0\3"), "write.csv"),
-        ("scores.rds", gzip.compress(b"X\n\0\0\0\3"), "write.csv"),
+        ("scores.RData", gzip.compress(b"RDX3\nX\n\0\0\0\3", mtime=0), "write.csv"),
+        ("scores.rds", gzip.compress(b"X\n\0\0\0\3", mtime=0), "write.csv"),
         ("scores.h5", b"\x89HDF\r\n\x1a\n\0\0", "HDF5"),
     ],
 )
