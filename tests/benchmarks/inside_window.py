@@ -15,7 +15,6 @@ from PySide6.QtWidgets import QApplication, QSlider
 
 from workbench.api import loading
 from workbench.api.choices import Choosing, Reading
-from workbench.audio.recording import Part
 from workbench.charts.chart import Axis, Chart
 from workbench.charts.congruence import clouds
 from workbench.charts.placing import place
@@ -193,7 +192,7 @@ def listening(folder, scores, name):
     document = loading.load(
         [Path(scores)], Reading(recordings=folder / "recordings.csv"), Choosing()
     )
-    study, _ = link_folder(settled(document.study), folder, Part(), silent)
+    study, _ = link_folder(settled(document.study), folder, {}, silent)
     remember_folder(study, study, folder)
     session.start(Document(study))
     spin(lambda: not session.worker.jobs)

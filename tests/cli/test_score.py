@@ -81,3 +81,16 @@ def test_bad_files_are_named_and_the_rest_go_on(command, sounds, tmp_path):
         "P03x_call.m4a has a codec",
     ):
         assert problem in summary
+
+
+@pytest.mark.parametrize("name", ["P02x_room.wav", "P02x_room.flac"])
+def test_a_case_file_named_like_one_of_the_lab_is_refused(command, sounds, tmp_path, name):
+    lab, case = sounds / "lab", shutil.copytree(sounds / "case", tmp_path / "case")
+    (case / "suspect.wav").rename(case / name)
+    (case / "table.csv").write_text(
+        f"recording,speaker,role\ntrace.wav,,questioned\n{name},X,known"
+    )
+    score(command, lab, "formants", tmp_path / "lab.csv")
+    line = ["score", lab, case, "--recordings", lab / "recordings.csv", "--system", "formants"]
+    line += ["--model", tmp_path / "lab.model.npz", "--case-recordings", case / "table.csv"]
+    assert "Rename" in command.refusal(*line, "-o", tmp_path / "case.csv")

@@ -119,3 +119,9 @@ def test_the_manual_has_every_page_and_no_broken_link(user):
         for link in re.findall(r"\]\(([^)#]+)", path.read_text(encoding="utf-8")):
             assert (path.parent / link).exists(), link
     manual.close()
+
+
+def test_a_presets_explanation_goes_with_the_preset(user):
+    page(user, "Congruence explorer")
+    slide(user, "EER of system x", Qt.Key.Key_End)
+    assert next(iter(PRESETS.values())).notice not in user.text()

@@ -4,13 +4,17 @@ import shutil
 import zipfile
 
 import miniaudio
+import numpy as np
 import pytest
 import scipy.signal
 
 from tests.lab import result_of
 from tests.voices import RATE, save, talk, write_lab
 from workbench.audio.playing import Player
+from workbench.core.errors import Undefined
+from workbench.gui.audio.dialogs import PartDialog
 from workbench.study.casework.checks.listing import run_checks
+from workbench.study.casework.setup import set_up
 from workbench.study.record import file
 from workbench.study.record.selection import Selection
 
@@ -34,9 +38,10 @@ def scored(user, tmp_path):
     return user
 
 
-def add_case(user, folder):
+def add_case(user, folder, choose_parts=lambda: None):
     user.menu("Case", "New case from sound files")
     user.give_files(folder / "trace.wav", folder / "suspect.wav")
+    choose_parts()
     user.choose("Questioned recording", "trace.wav")
     user.choose("Suspect recording", "suspect.wav")
     user.type("Suspect speaker", "X")
@@ -102,3 +107,49 @@ def test_errors_are_walked_by_key_and_a_changed_file_is_noticed(scored, tmp_path
     scored.press("F8")
     assert strip.heard is None
     assert "has changed since it was linked" in strip.problem
+
+
+def test_each_case_file_has_its_own_channel_and_a_correction_drops_the_scores(scored, tmp_path):
+    voices = np.transpose([talk(5, size=0.86), talk(5, size=0.98)])
+    for name, order in (("trace", [0, 1]), ("suspect", [1, 0])):
+        save(tmp_path / f"case/{name}.wav", voices[:, order] * (1 + order[0]))
+
+    def choose_channels(**channels):
+        while isinstance(scored.front, PartDialog):
+            scored.choose("Channel", f"Channel {channels[scored.text().partition('.')[0]]}")
+            scored.click("Use this part")
+
+    add_case(scored, tmp_path / "case", lambda: choose_channels(trace=1, suspect=1))
+    scored.press("F5")
+    assert "times as probable" in scored.text()
+    scored.menu("Sound", "Link a folder")
+    scored.give_files(tmp_path / "case")
+    choose_channels(trace=2, suspect=1)
+    assert "has lost the scores of its earlier sound" in scored.text()
+    scored.click("OK")
+    assert "times as probable" not in scored.text()
+    assert scored.panels.window().toolbar.next.text() == "Next: Score the case"
+    assert any("(channel 1; channel 2)" in one.text for one in scored.session.document.history)
+
+
+def test_a_changed_file_of_the_lab_cannot_be_linked_under_its_old_scores(scored, tmp_path):
+    study = scored.session.study
+    shutil.copy(tmp_path / "case/trace.wav", tmp_path / "lab/P00x_room.wav")
+    scored.menu("Sound", "Link a folder")
+    scored.give_files(tmp_path / "lab")
+    assert "P00x_room.wav is not what formants scored" in scored.text()
+    assert scored.session.study == study
+
+
+def test_a_case_file_with_a_lab_name_or_a_background_speaker_is_refused(scored, tmp_path):
+    scored.menu("Case", "New case from sound files")
+    scored.give_files(tmp_path / "case/trace.wav")
+    scored.give_files(shutil.copy(tmp_path / "case/suspect.wav", tmp_path / "P00x_room.flac"))
+    assert "The lab has another recording called P00x_room.wav" in scored.text()
+    scored.click("OK")
+    add_case(scored, tmp_path / "case")
+    scored.menu("Case", "Edit the case")
+    scored.type("Suspect speaker", "P01x")
+    scored.click("OK")
+    with pytest.raises(Undefined, match="in the background of formants"):
+        set_up(scored.session.study, scored.session.case)

@@ -41,7 +41,13 @@ def recordings_in(folders: Iterable[Path], *, with_tracks: bool = False) -> dict
                 if holds_tracks(path)
             }
             sounds |= {name: path for name, path in tracks.items() if name not in stems}
-        found = {clean(name): path for name, path in sounds.items()} | found
+        for name, path in sounds.items():
+            if (other := found.setdefault(clean(name), path)) != path and hashes_of(
+                other
+            ) != hashes_of(path):
+                raise InputError(
+                    f"{other} and {path} are different recordings with one name. Rename one."
+                )
     return found
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,7 @@ _CONVERT = "Convert it to WAV or FLAC with an audio editor, and keep the origina
 LOWEST_RATE = 6000
 ANY_LABEL = "*"
 _BLOCK = 1 << 18
+_SPARE_SECONDS = 1
 
 Stretches = tuple[tuple[float, float], ...]
 
@@ -54,6 +55,12 @@ class Part:
     channel: int | None = None
     tier: str = ""
     label: str = ""
+
+    def text(self) -> str:
+        words = [f"channel {self.channel}"] if self.channel else []
+        words += [f"TextGrid tier {quoted(self.tier)}"] if self.tier else []
+        words += [f"label {quoted(self.label)}"] if self.label else []
+        return ", ".join(words)
 
 
 @dataclass(frozen=True)
@@ -122,7 +129,20 @@ def open_recording(path: Path, part: Part) -> Recording:
             "channel",
             "Choose the channel.",
         )
-    return Recording(path, rate, frames, channel - 1, marked_speech(path, part))
+    marked = marked_speech(path, part)
+    if marked and marked[-1][1] > frames / rate + _SPARE_SECONDS:
+        raise Unusable(
+            f"The TextGrid of {path.name} marks speech up to {marked[-1][1]:.0f} s, and the "
+            f"recording has {frames / rate:.0f} s.",
+            advice="Use the TextGrid that was made for this file.",
+        )
+    return Recording(path, rate, frames, channel - 1, marked)
+
+
+def part_needed(path: Path, chosen: Part) -> Part:
+    """Drop the choices that make no difference to this file."""
+    needed = chosen if textgrid_beside(path) else Part(chosen.channel)
+    return needed if channels_of(path) > 1 else replace(needed, channel=None)
 
 
 def channels_of(path: Path) -> int:

@@ -23,6 +23,7 @@ _SIZE = 512
 _LAGS = slice(RATE // 500, RATE // 60)
 _VOICED = 0.5
 _ABOVE_THE_FLOOR_DB, _BELOW_THE_PEAK_DB, _SILENCE_DB = 6, 40, -75
+_FAR_OVER_FULL_SCALE_DB = 20
 _NEAR_A_VOICE_FRAMES = 30
 _SHORTEST_VOICE_FRAMES, _SHORTEST_TONE_FRAMES = 4, 20
 _PURE = 0.98
@@ -70,6 +71,11 @@ def activity(recording: Recording, all_cues: FloatArray) -> Activity:
     if level.max() < _SILENCE_DB:
         raise Unusable(
             f"{name} is silent.", advice="Check the channel, and that this is the right file."
+        )
+    if level.max() > _FAR_OVER_FULL_SCALE_DB:
+        raise Unusable(
+            f"{name} has samples far beyond full scale.",
+            advice="Save it again as 16-bit WAV, normalised.",
         )
     marked = recording.is_marked((np.arange(len(level)) + 0.5) / FRAMES_A_SECOND)
     is_tone = _in_runs(purity > _PURE, _SHORTEST_TONE_FRAMES) & _holds_its_pitch(peak)

@@ -104,10 +104,8 @@ def speaker_hash(speaker: str) -> str:
 class Scoring:
     """One run of a system. An unusable recording goes into `skipped`, and the rest go on."""
 
-    def __init__(
-        self, system: ClassicalSystem, chosen: Part, exceptions: Mapping[Path, Part] | None = None
-    ) -> None:
-        self.system, self._part, self._exceptions = system, chosen, exceptions or {}
+    def __init__(self, system: ClassicalSystem, parts: Mapping[Path, Part]) -> None:
+        self.system, self._parts = system, parts
         self.skipped: dict[str, UserError] = {}
 
     def _features(
@@ -115,12 +113,7 @@ class Scoring:
     ) -> Iterator[tuple[str, FloatArray]]:
         for name, step in steps(sorted(paths), progress):
             try:
-                yield (
-                    name,
-                    self.system.features(
-                        paths[name], self._exceptions.get(paths[name], self._part), step
-                    ),
-                )
+                yield (name, self.system.features(paths[name], self._parts[paths[name]], step))
             except Unusable as reason:
                 self.skipped[name] = reason
 

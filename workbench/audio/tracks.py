@@ -15,10 +15,10 @@ from workbench.scores.tables.unpacking import UNICODE, decoded
 from workbench.scores.vocabulary import header_word
 from workbench.stats.arrays import FloatArray
 
-_TABLES = (".Table", ".tsv", ".csv", ".txt")
+_TABLES = (".Table", ".table", ".tsv", ".csv", ".txt")
 TRACK_SUFFIXES = (*_TABLES, ".Formant")
 _NUMBER = re.compile(r"(?<![\w\[])-?\d+\.?\d*(?:e[-+]?\d+)?(?![\w\]])")
-_HEADER = re.compile(r"f1\W*_?\W*hz|\bf1\b", re.IGNORECASE)
+_HEADER = re.compile(r"f1.*[\t;, ]\W?f2.*[\t;, ]\W?f3", re.IGNORECASE)
 
 
 def holds_tracks(path: Path) -> bool:

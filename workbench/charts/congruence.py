@@ -25,6 +25,7 @@ class Star:
     label: str
     point: Point
     active: bool = False
+    of_a_grid: bool = False
 
 
 def congruence_chart(
@@ -54,7 +55,10 @@ def congruence_chart(
         if own := [star for star in stars if star.active == active]:
             across, up = np.transpose([star.point for star in own])
             others = "Other cases" if len(own) < len(stars) else "Cases"
-            name, colour, size = ("This case", "case", 22) if active else (others, "paper", 16)
+            this = "This case"
+            if any(star.active and star.of_a_grid for star in stars):
+                this, others = "This pair", "Other pairs"
+            name, colour, size = (this, "case", 22) if active else (others, "paper", 16)
             layers.append(
                 Points(name, across, up, colour, "star", size, labels=tuple(s.label for s in own))
             )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import scipy
 
-from workbench.charts.chart import Axis, Chart, Line
+from workbench.charts.chart import Axis, Chart, Layer, Line, Points
 from workbench.charts.palette import series_colour
 from workbench.core.wording import counted
 from workbench.stats.arrays import FloatArray
@@ -25,7 +25,7 @@ def _densities(formants: FloatArray) -> Iterator[tuple[FloatArray, FloatArray]]:
 
 def formants_chart(pair: Mapping[str, FloatArray], foils: Sequence[FloatArray]) -> Chart:
     """Each array holds F1 to F3 of a recording's voiced frames: (frames, 3)."""
-    layers = [Line("", *curve, "faded") for own in foils for curve in _densities(own)]
+    layers: list[Layer] = [Line("", *curve, "faded") for own in foils for curve in _densities(own)]
     nothing = np.zeros(0)
     keys = [Line(counted(len(foils), "foil"), nothing, nothing, "faded")]
     for number, (name, own) in enumerate(pair.items()):
@@ -34,10 +34,12 @@ def formants_chart(pair: Mapping[str, FloatArray], foils: Sequence[FloatArray]) 
             Line(f"{name}, F{at}", *curve, colour, dashed)
             for at, curve in enumerate(_densities(own), start=1)
         ]
+        peaks = np.array([(x[y.argmax()], y.max()) for x, y in _densities(own)])
+        layers.append(Points("", peaks[:, 0], peaks[:, 1], colour, labels=("F1", "F2", "F3")))
         keys.append(Line(name, nothing, nothing, colour, dashed))
     note = (
-        "F1, F2 and F3, from left to right. The pair supports one speaker most where its curves "
-        "agree with each other and depart from the foils'."
+        "The pair supports one speaker most where its curves agree with each other and depart "
+        "from the foils'."
     )
     y = Axis("Share of voiced frames per 100 Hz", "percent")
     return Chart(

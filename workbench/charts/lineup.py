@@ -40,6 +40,9 @@ def scores_chart(foils: FloatArray, suspect: float, unit: str, ringed: Sequence[
             labels=("Suspect",),
         )
     )
+    # The star must not hide the foils that beat it.
+    if (just_above := (places < rank) & (places >= rank - 3)).any():
+        layers.append(Points("", places[just_above], foils[just_above], "muted"))
     return Chart("The line-up", rank_axis(len(foils) + 1), Axis(unit), tuple(layers))
 
 

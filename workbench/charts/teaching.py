@@ -69,11 +69,19 @@ def lineup_lesson(
             "Score (standard deviations)",
             limits=(SUSPECT_SCORES[0] - 0.4, SUSPECT_SCORES[1] + 0.4 + mismatch),
         ),
-        rules=(Rule("y", suspect, "Drag the suspect", "attention", draggable=True),),
+        rules=(
+            Rule(
+                "y",
+                suspect,
+                "Drag the suspect" + (", before the mismatch" if mismatch else ""),
+                "attention",
+                draggable=True,
+            ),
+        ),
         stamp=STAMP,
     )
     fair_lr = lr_at(lrs, fair_rank, fair_ties)
-    if mismatch:
+    if (fair_rank, fair_ties) != (rank, ties):
         scores, by_rank = (
             replace(
                 chart,

@@ -64,19 +64,19 @@ def score(
         raise UserError(f"{output} is an input, and would be overwritten. Choose another name.")
     if not output.parent.is_dir():
         raise UserError(f"The folder {output.parent} does not exist.")
-    reading, chosen = Reading(encoding=encoding, answer=answer), Part(channel, tier, label)
+    reading = Reading(encoding=encoding, answer=answer)
+    parts = dict.fromkeys(files.values(), Part(channel, tier, label))
     table = Reader().recordings(recordings_from(recordings, reading))
     paths, trained = _paths(table, files), Model.of(InputFile.read(model)) if model else None
     if trained and trained.system.key != system:
         raise UserError(f"{model} is a model of {trained.system.key}, not of {system}.")
     with progress_bar() as progress:
         if case_recordings is None:
-            scored = score_recordings(CLASSICAL[system], table, paths, chosen, trained, progress)
+            scored = score_recordings(CLASSICAL[system], table, paths, parts, trained, progress)
         elif trained:
-            own = _case_sides(
-                Reader().recordings(recordings_from(case_recordings, reading)), files, trained
-            )
-            scored = score_case(trained, table, paths, chosen, own, chosen, progress)
+            of_case = Reader().recordings(recordings_from(case_recordings, reading))
+            own = _case_sides(of_case, files, trained)
+            scored = score_case(trained, table, paths, parts, own, progress)
         else:
             raise UserError(
                 "A case must be scored with the validation set's model. Use --model FILE."

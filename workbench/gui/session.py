@@ -25,6 +25,7 @@ from workbench.study.record.change import Change
 from workbench.study.record.changes import describe_changes
 from workbench.study.record.document import Document
 from workbench.study.record.file import Home
+from workbench.study.record.selection import Selection
 from workbench.study.record.verify import Verification
 from workbench.study.validation.table import ValidationRow, validation_table
 
@@ -193,6 +194,8 @@ class Session(QObject):
             self.worker.withdraw("compute")
             self.said.emit("The study changed, so the computation was stopped.")
         view = replace(self.document.view, case=case if study.case(case) else None)
+        if view.case != self.document.view.case:
+            view = replace(view, selection=Selection())
         self.replace_document(replace(self.document, view=view).edited(study, changes))
 
 

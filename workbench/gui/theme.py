@@ -92,11 +92,9 @@ class Theme(QObject):
         application.setFont(font)
         veil = self.colour("window", 0.8).name(QColor.NameFormat.HexArgb)
         style = string.Template(shipped("resources/window.qss").read_text(encoding="utf-8"))
-        arrow = shipped("resources/arrow.svg").as_posix()
+        images = {name: shipped(f"resources/{name}.svg").as_posix() for name in ("arrow", "tick")}
         application.setStyleSheet(
-            style.substitute(
-                self.colours, veil=veil, arrow=arrow, large=round(2 * font.pointSizeF())
-            )
+            style.substitute(self.colours | images, veil=veil, large=round(2 * font.pointSizeF()))
         )
         self.changed.emit()
 

@@ -26,6 +26,7 @@ from workbench.gui.widgets.tabs import LazyTabs
 _VIEWS = (CongruenceView, LineupView, ValidationView, SpeakersView, LearnView)
 _VIEWS_WITH_SOUND = ("Congruence", "Line-up")
 _LETTERS_FOR_TABLE_AND_CASE = 235
+_MOST_FOR_A_PANEL = 0.27
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,8 @@ class Workspace(QWidget):
 
     def _fit_panels(self) -> None:
         letter = QFontMetrics(QApplication.font()).averageCharWidth()
-        widths = 42 * letter + 20, 45 * letter + 20
+        most = round(_MOST_FOR_A_PANEL * theme().scale * self.screen().availableSize().width())
+        widths = [min(letters * letter + 20, max(most, 32 * letter)) for letters in (42, 45)]
         for panel, width in zip((self._data, self._case), widths, strict=True):
             panel.setMinimumWidth(width)
         self._columns.setSizes([widths[0], max(self.width() - sum(widths), 400), widths[1]])
@@ -129,6 +131,8 @@ class Workspace(QWidget):
 
     def focus(self, part: str) -> None:
         """Put the keyboard's focus on the first control of a panel, or of the view."""
+        if part == "case":
+            self._show_result()
         panel: QWidget = getattr(self, part)
         widget = panel.nextInFocusChain()
         while widget and widget is not panel:

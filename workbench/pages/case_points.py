@@ -35,7 +35,7 @@ def stars(
         try:
             if _same_conditions(scope_of(study, case), pairing.scope):
                 point = point_of(study, results, case, pairing, progress)
-                found.append(Star(_label(case, active), point, case == active))
+                found.append(Star(_label(case, active), point, case == active, case.is_grid))
         except UserError:
             continue  # `why_no_star` tells the active case's reason
     for typed in study.points:

@@ -79,8 +79,8 @@ def listening_page(
     sides: list[Heard | UserError] = []
     for (name, window), step in steps(list(zip(pair, windows, strict=True)), progress):
         try:
-            path, linked, chosen = library.find(study, view.cell(study), name)
-            recording = open_recording(path, chosen)
+            path, linked = library.find(study, view.cell(study), name)
+            recording = open_recording(path, linked.part)
             start, stop = window or (0, recording.seconds)
             drawn = picture(recording, start, stop, step)
             sides.append(Heard(name, recording, linked.measures, drawn, 1, _foil_of(study, name)))
@@ -160,9 +160,9 @@ def formants_page(study: Study, view: View, library: Library, progress: Progress
     names = [catalogue.names[foil] for foil in foils if not own[foil]]
 
     def formants(name: str, step: Progress) -> FloatArray:
-        path, linked, chosen = library.find(study, cell, name)
+        path, linked = library.find(study, cell, name)
         return library.memory.recall(
-            (linked, chosen), partial(voiced_formants, path, chosen, step), step
+            linked, partial(voiced_formants, path, linked.part, step), step
         )
 
     others = []

@@ -32,11 +32,16 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
         if study.audio:
             return step("Score the recordings…", "score", "The recordings are measured.")
         return step("Add scores…", "add_scores", "Start with a system's validation scores.")
-    stages += ["Data", "Validation"] if study.validation.conclusion else ["Data"]
+    own = study.validation
+    is_validated = all((own.methods, own.conclusion, own.scope, own.author, own.approver))
+    stages += ["Data", "Validation"] if is_validated else ["Data"]
     if case is None:
-        if study.validation.methods and not study.validation.conclusion:
+        if own.methods and not is_validated:
             return step("Conclude the validation…", "validation_details", "The methods are chosen.")
-        return step("Start a case…", "new_case", "Check the validation, then take a case.")
+        why = "Check the validation, then take a case."
+        if any(system.model for system in study.systems):
+            return step("Add a case's sound files…", "new_case_from_audio", why)
+        return step("Add a case's scores…", "add_scores", why)
     if not any(document.results.of(study, cell) for cell in case.cells()):
         if isinstance(
             reason := attempt(lambda: require_scores(set_up(study, document.cell or case))),
@@ -52,17 +57,23 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
     stages.append("Case")
     if not case.details.examiner:
         return step("Fill in the details…", "case_details", "The report needs an examiner.")
+    if not case.details.population:
+        return step(
+            "Fill in the details…", "case_details", "The report needs the relevant population."
+        )
     if unanswered(findings) or not all(
         answer_to(case, asked) for asked in conclusions_asked(findings)
     ):
         return step("Respond and conclude…", "responses", "The report needs your words.")
-    own = set(subjects_of(case))
+    subjects = set(subjects_of(case))
     if not any(
-        entry.kind == "report" and entry.state == document.state and own & set(entry.about)
+        entry.kind == "report" and entry.state == document.state and subjects & set(entry.about)
         for entry in document.history
     ):
         return step("Write the report…", "case_report", "The case is ready.")
     stages.append("Report")
     if not is_saved:
         return step("Save the study", "save", "A reviewer needs the study too.")
-    return step("Next case", "new_from_this", "The report is written, and the study is saved.")
+    return step(
+        "Start another case", "new_from_this", "The report is written, and the study is saved."
+    )

@@ -60,6 +60,6 @@ def grid_page(
         if computed:
             with suppress(UserError):  # the result under the grid gives the reason
                 found = cell_finding(study, cell, results, past, step)
-                text = f"{found.lr_text} ⚠" if found.attention else found.lr_text
+                text = found.lr_text.partition(" (")[0] + (" ⚠" if found.attention else "")
         texts[cell.questioned.name, cell.suspect.name] = text
     return texts

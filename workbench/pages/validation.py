@@ -111,6 +111,8 @@ def findings(
         )
     for row in chosen[:_MOST_DESCRIBED]:
         facts[row.name] = "\n".join(about_row(row, progress))
+    if len(chosen) > _MOST_DESCRIBED:
+        facts["The other rows"] = "Select one by itself to see its fit."
     own = [row for row in every if chosen and row.group and row.output == chosen[0].output]
     can_unmatch = any(
         isinstance(row.result, Undefined) and row.result.setting == "unmatch" for row in every

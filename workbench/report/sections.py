@@ -22,6 +22,7 @@ from workbench.study.data.sets import sets_of, system_metrics
 from workbench.study.example.study import NOTICE, uses_example
 from workbench.study.importing.plan import imports_of
 from workbench.study.methods.registry import output_name
+from workbench.study.model.audio import Linked
 from workbench.study.model.choices import Exclusion
 from workbench.study.model.names import criteria_text, scale_text
 from workbench.study.model.study import Study
@@ -147,14 +148,26 @@ def files_section(
     uses += [(system.model, f"{system.name}, model") for system in study.systems if system.model]
     rows = tuple((names.note(file.name), use, file.sha256) for file, use in uses)
     yield Table(("Input file", "Used for", "SHA-256"), rows, (1, 1.2, 4.1), small=True)
-    if sounds := tuple(
-        (names.name(one.name), one.hashes[0])
-        for case in study.cases
-        for one in case.audio.recordings
-        if one.name in heard
+    sounds = [one for case in study.cases for one in case.audio.recordings if one.name in heard]
+    if rows := tuple(
+        (names.name(one.name), names.note(_part_text(one)), "\n".join(one.hashes)) for one in sounds
     ):
-        yield Table(("Sound file, not in the study", "SHA-256"), sounds, (2.2, 4.1), small=True)
+        titles = (
+            "Sound file, not in the study",
+            "Part that counts",
+            "SHA-256, then that of each Praat file",
+        )
+        yield Table(titles, rows, (1, 1.2, 4.1), small=True)
     yield software_paragraph()
+
+
+def _part_text(sound: Linked) -> str:
+    praat = "With a TextGrid or corrected formants" if len(sound.hashes) > 1 else ""
+    own = sound.measures
+    measures = f"{own.speech:g} s of speech, SNR {own.snr:g} dB, bandwidth {own.bandwidth:,g} Hz"
+    return ". ".join(
+        filter(None, (sound.part.text()[:1].upper() + sound.part.text()[1:], praat, measures))
+    )
 
 
 def software_paragraph() -> Paragraph:

@@ -1,14 +1,14 @@
 """From a folder of sound files to measures and scores in the study."""
 
-from collections.abc import Callable, Collection
-from dataclasses import replace
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.audio.folder import labels_in, recordings_in
+from workbench.audio.folder import labels_in
 from workbench.audio.recording import Part, channels_of
 from workbench.audio.systems import ClassicalSystem
 from workbench.core.errors import UserError
@@ -24,17 +24,48 @@ from workbench.scores.source import RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.text import clean
 from workbench.study.casework.new_case import blank_case
-from workbench.study.importing.linking import Measured, link_folder, measured
+from workbench.study.importing.linking import Measured, files_to_link, link_folder, measured
 from workbench.study.importing.scored_systems import with_scored_case, with_scored_system
+from workbench.study.importing.scoring import require_own_names
 from workbench.study.model.edits import with_case
 from workbench.study.model.study import Study
 
 Outcome = tuple[Study, list[str]]
+Parts = dict[str, Part]
 _MOST_LINES_SHOWN = 6
 
 
-def _open_choices(paths: Collection[Path]) -> tuple[int, dict[str, list[str]]]:
-    return max(map(channels_of, paths), default=1), labels_in(paths)
+@dataclass(frozen=True)
+class _Choice:
+    """What one dialog asks, for the recordings with these `names`."""
+
+    what: str
+    names: tuple[str, ...]
+    channels: int
+    labels: dict[str, list[str]]
+
+
+def _open_choices(of_lab: Mapping[str, Path], of_cases: Mapping[str, Path]) -> list[_Choice]:
+    """One choice holds for the lab's files. In a case's, the speaker may be anywhere."""
+    groups = {"All the lab's files": of_lab} | {
+        name: {name: path} for name, path in of_cases.items()
+    }
+    choices = (
+        _Choice(
+            what,
+            tuple(own),
+            max(map(channels_of, own.values()), default=1),
+            labels_in(own.values()),
+        )
+        for what, own in groups.items()
+    )
+    return [one for one in choices if one.channels > 1 or one.labels]
+
+
+def _earlier_part(study: Study, names: Collection[str]) -> Part:
+    audios = (study.audio, *(case.audio for case in study.cases))
+    parts = (one.part for audio in audios for one in audio.recordings if one.name in names)
+    return max(parts, key=lambda own: len(own.text()), default=Part())
 
 
 class AudioCommands:
@@ -61,7 +92,7 @@ class AudioCommands:
     def _link(self, folder: Path) -> None:
         session = self._session
 
-        def measure(chosen: Part) -> None:
+        def measure(chosen: Parts) -> None:
             before = session.study
 
             def linked(found: Outcome) -> None:
@@ -77,20 +108,27 @@ class AudioCommands:
             remember_folder(session.study, session.study, folder)
             session.forget_library()
         else:
-            self._with_part(
-                lambda: list(recordings_in([folder]).values()), session.study.audio.part, measure
+            study = session.study
+            self._with_parts(lambda: _open_choices(*files_to_link(study, folder)), study, measure)
+
+    def _with_parts(
+        self, find: Callable[[], list[_Choice]], earlier: Study, go_on: Callable[[Parts], object]
+    ) -> None:
+        def ask(parts: Parts, waiting: list[_Choice]) -> None:
+            if not waiting:
+                go_on(parts)
+                return
+            one, *rest = waiting
+            PartDialog(
+                self._window,
+                one.what,
+                _earlier_part(earlier, one.names),
+                one.channels,
+                one.labels,
+                lambda chosen: ask(parts | dict.fromkeys(one.names, chosen), rest),
             )
 
-    def _with_part(
-        self, paths: Callable[[], Collection[Path]], earlier: Part, go_on: Callable[[Part], object]
-    ) -> None:
-        def ask(found: tuple[int, dict[str, list[str]]]) -> None:
-            if found == (1, {}):
-                go_on(earlier)
-            else:
-                PartDialog(self._window, earlier, *found, go_on)
-
-        self._submit(lambda _: _open_choices(paths()), ask, "Looking at the recordings")
+        self._submit(lambda _: find(), partial(ask, {}), "Looking at the recordings")
 
     def ask_to_score(self) -> None:
         def score(system: ClassicalSystem, path: Path) -> None:
@@ -110,31 +148,43 @@ class AudioCommands:
         ScoreDialog(self._window, ask_where)
 
     def ask_for_a_new_case(self) -> None:
-        ask_for_files(
-            self._window, "Choose the case's questioned and known recordings", self._new_case
-        )
+        def complete(paths: list[Path]) -> None:
+            if len(paths) > 1:
+                self._new_case(paths)
+            else:  # the other side may be in another folder
+                title = f"Choose the recordings to compare with {paths[0].name}"
+                ask_for_files(self._window, title, lambda more: self._new_case([*paths, *more]))
+
+        ask_for_files(self._window, "Choose the case's questioned and known recordings", complete)
 
     def _new_case(self, paths: list[Path]) -> None:
         session, study = self._session, self._session.study
         files = {clean(path.name): path for path in paths}
 
+        def look() -> list[_Choice]:
+            if len(files) < len(paths):
+                raise UserError("Two of these files have one name. Rename one.")
+            names = [one.name for one in study.audio.recordings]
+            require_own_names(
+                files, names, {one.name: one.hashes for one in study.audio.recordings}.get
+            )
+            return _open_choices({}, files)
+
+        def measure(parts: Parts) -> None:
+            self._submit(partial(measured, files, parts), name_them, "Measuring the recordings")
+
         def name_them(found: Measured) -> None:
             if found.skipped:
                 raise UserError(" ".join(found.skipped))
             case = replace(blank_case(study), audio=found.audio)
-            remember_folder(study, with_case(study, None, case), paths[0].parent)
+            for folder in {path.parent for path in paths}:
+                remember_folder(study, with_case(study, None, case), folder)
             session.forget_library()
             dialog = CaseDialog(self._window, session, session.study, case)
             if any(system.model for system in study.systems):
                 dialog.accepted.connect(self.score_case)
 
-        self._with_part(
-            files.values,
-            Part(),
-            lambda chosen: self._submit(
-                partial(measured, files, chosen), name_them, "Measuring the recordings"
-            ),
-        )
+        self._with_parts(look, Study(), measure)
 
     def score_case(self) -> None:
         study, case = self._session.study, self._session.case

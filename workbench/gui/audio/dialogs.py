@@ -19,12 +19,13 @@ class PartDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
+        what: str,
         earlier: Part,
         channels: int,
         labels: Mapping[str, list[str]],
         chosen: Callable[[Part], object],
     ) -> None:
-        super().__init__(parent, "Which part is the speaker's?", "Measure")
+        super().__init__(parent, "Which part is the speaker's?", "Use this part")
         self._labels, self._needs_channel = labels, channels > 1
         numbers = {
             number: f"Channel {number}" + {1: " (left)", 2: " (right)"}.get(number, "")
@@ -50,11 +51,8 @@ class PartDialog(Dialog):
         self.accepted.connect(
             lambda: chosen(Part(self.channel.value, self.tier.value or "", self.label.value or ""))
         )
-        note = label(
-            "Only this part is measured, scored and played. The choice holds for all these files.",
-            "muted",
-        )
-        self.show_with(column(fields, note), 460)
+        note = label("Only this part is measured, scored and played.", "muted")
+        self.show_with(column(label(what, "strong"), fields, note), 460)
 
     def _list_labels(self, tier: str | None, current: str = "") -> None:
         own = self._labels.get(tier or "", [])

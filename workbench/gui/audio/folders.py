@@ -29,5 +29,5 @@ def folders_of(study: Study) -> tuple[Path, ...]:
 
 def remember_folder(before: Study, after: Study, folder: Path) -> None:
     for audio in _audios(after):
-        folders = dict.fromkeys(map(str, (folder.resolve(), *folders_of(before))))
+        folders = dict.fromkeys(map(str, (folder.resolve(), *folders_of(before), *_folders(audio))))
         QSettings().setValue(_key(audio), list(folders)[:_MOST_FOLDERS])

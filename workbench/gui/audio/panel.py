@@ -196,5 +196,6 @@ class ListeningPanel(QWidget):
 def _caption(heard: Heard) -> str:
     own = heard.measures
     return (
-        f"{heard.name} · {own.speech:g} s · SNR {own.snr:.0f} dB · {own.bandwidth / 1000:.1f} kHz"
+        f"{heard.name} · {own.speech:g} s of speech · SNR {own.snr:.0f} dB · "
+        f"{own.bandwidth / 1000:.1f} kHz"
     )

@@ -38,7 +38,7 @@ class SoundStrip(QWidget):
             "Space plays and stops, arrow keys seek, plus and minus zoom."
         )
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumHeight(90)
+        self.setMinimumHeight(115)
         self.heard: Heard | None = None
         self.position, self.is_active = 0.0, False
         self.problem, self._image, self._waveform = "", QImage(), QPainterPath()

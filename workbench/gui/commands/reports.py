@@ -27,6 +27,7 @@ from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import Scope
 from workbench.study.model.case import Case
 from workbench.study.model.names import conditions_text
+from workbench.study.model.notes import details_of
 from workbench.study.record.case_changes import subjects_of
 from workbench.study.record.document import Document, Issued
 from workbench.study.record.findings import (
@@ -186,6 +187,12 @@ def _reminders(document: Document, case: Case, findings: list[CellFinding]) -> s
         )
     given = {
         "the examiner": case.details.examiner,
+        "the relevant population": case.details.population,
+        "the recordings' conditions": all(
+            details_of(cell).questioned_conditions and details_of(cell).suspect_conditions
+            for cell in case.cells()
+        ),
+        "why the validation data are representative": case.details.representativeness,
         "your conclusion": all(answer_to(case, asked) for asked in conclusions_asked(findings)),
         "the systems' versions": all(study.note_on(name).version for name in study.system_names),
     }

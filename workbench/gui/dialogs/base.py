@@ -12,6 +12,8 @@ from workbench.gui.widgets.layouts import column
 from workbench.gui.widgets.parts import label, set_text
 from workbench.scores.tables.numbers import to_number
 
+_TITLE_BAR = 40
+
 
 class Dialog(QDialog):
     """`finish` runs when the user accepts. On a UserError, the dialog stays and says why."""
@@ -50,7 +52,8 @@ class Dialog(QDialog):
         """Qt does not grow a window for wrapped text. It squeezes the fields instead."""
         if layout := self.layout():
             needed = layout.totalMinimumHeightForWidth(self.width())
-            self.resize(self.width(), max(self.height(), needed))
+            room = self.screen().availableSize().height() - _TITLE_BAR
+            self.resize(self.width(), min(max(self.height(), needed), room))
 
     def finish(self) -> None:
         """A dialog that only shows something has nothing to finish."""

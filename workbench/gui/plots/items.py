@@ -93,9 +93,9 @@ class RuleLine(pg.InfiniteLine):
             hoverPen=pen("accent", 3),
         )
         placing = (
-            {"position": 1, "anchors": [(1, 0), (0, 0)], "fill": theme().colour("paper", 0.85)}
+            {"position": 1, "anchors": [(0, 0), (1, 0)], "fill": theme().colour("paper", 0.85)}
             if upright
-            else {"position": 0.99, "anchors": [(1, 1), (1, 0)]}
+            else {"position": 0.99, "anchors": [(1, 0), (1, 1)]}
         )
         self._label = (
             pg.InfLineLabel(self, color=theme().colour(rule.colour), **placing)

@@ -128,10 +128,10 @@ class CongruenceView(QWidget):
         return action
 
     def _place_tables(self) -> None:
-        """The tables stand beside the plot if there is room, and else wait for a selection."""
+        """The tables wait for a selection, and then stand beside the plot if there is room."""
         is_wide = self.width() > _LETTERS_FOR_BOTH * self.fontMetrics().averageCharWidth()
         selection = self._session.document.view.selection
-        shown = is_wide or bool(selection.box or selection.speakers)
+        shown = bool(selection.box or selection.speakers)
         shown = shown if self._tables_wanted is None else self._tables_wanted
         orientation = Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical
         if orientation != self._body.orientation():

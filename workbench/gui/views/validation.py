@@ -188,7 +188,7 @@ class ValidationView(QWidget):
                 (row.output, row.group) for row in first_rows(self.rows, self._session.case)
             ]
         if len(found.sheet) != len(self.table.sheet):
-            height = self.table.height_of(min(len(found.sheet), _MOST_ROWS_SHOWN) + 2)
+            height = self.table.height_of(min(len(found.sheet), _MOST_ROWS_SHOWN) + 3)
             height = min(height, round(_MOST_FOR_THE_TABLE * self.height()))
             self._body.setSizes([height, max(self.height() - 50 - height, height)])
         self.table.show_sheet(found.sheet, [self.rows.index(row) for row in self._chosen()])

@@ -3,11 +3,19 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QTableView, QToolButton, QWidget
+from PySide6.QtGui import QAction, QKeySequence, QPalette
+from PySide6.QtWidgets import (
+    QApplication,
+    QMenu,
+    QStyledItemDelegate,
+    QTableView,
+    QToolButton,
+    QWidget,
+)
 
 from workbench.charts.sheet import Sheet
 from workbench.core.writing import write_file
@@ -15,11 +23,19 @@ from workbench.gui.dialogs.files import ask_where_to_write
 from workbench.gui.session import Session
 from workbench.gui.theme import theme
 from workbench.gui.widgets.parts import literal, small_button
-from workbench.gui.widgets.sheet_model import SheetModel
+from workbench.gui.widgets.sheet_model import Index, SheetModel
 from workbench.stats.arrays import IntArray
 
 _ROWS_MEASURED = 30
 _WIDEST_COLUMN = 260
+
+
+class _KeepingColours(QStyledItemDelegate):
+    """A selected cell keeps its own colour, which may say that a criterion is not met."""
+
+    def initStyleOption(self, option: Any, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.palette.setBrush(QPalette.ColorRole.HighlightedText, option.palette.text())
 
 
 class DataTable(QTableView):
@@ -31,6 +47,7 @@ class DataTable(QTableView):
         super().__init__()
         self._session, self._model, self._selecting = session, SheetModel(), False
         self.setModel(self._model)
+        self.setItemDelegate(_KeepingColours(self))
         self.setAccessibleName(name)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)

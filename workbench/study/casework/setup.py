@@ -7,6 +7,7 @@ from workbench.core.errors import Undefined
 from workbench.core.memory import Memory, remembered
 from workbench.core.wording import listed
 from workbench.scores.tables.text import fold
+from workbench.study.casework.background import require_unheard
 from workbench.study.casework.case_scores import bare, cell_scores
 from workbench.study.casework.cohort import candidates, mismatches
 from workbench.study.casework.copies import Copies, copies_among_foils
@@ -60,6 +61,7 @@ def set_up(study: Study, case: Case) -> Setup:
     for block in (case.questioned, case.suspect):
         if len(set(block.names)) < len(block.names):
             raise Undefined("A block has one recording twice.", "case")
+    require_unheard(study, case)
     matching = match(study, case)
     if not case.accepts_linked and (
         linked := linked_systems(matching.scope, reported_output(study, case))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from workbench.audio.folder import hashes_of, paths_of, recordings_in
 from workbench.audio.measures import measure_recording
-from workbench.audio.recording import Part, Unusable, open_recording, textgrid_beside
+from workbench.audio.recording import Part, Unusable, open_recording, part_needed, textgrid_beside
 from workbench.core.errors import InputError
 from workbench.core.memory import Memory, remembered
 from workbench.core.progress import Progress, part, steps
@@ -27,90 +27,97 @@ class Measured:
     skipped: tuple[str, ...]
 
 
-def measured(paths: Mapping[str, Path], chosen: Part, progress: Progress) -> Measured:
+def measured(paths: Mapping[str, Path], parts: Mapping[str, Part], progress: Progress) -> Measured:
     linked, skipped = [], []
     for name, step in steps(sorted(paths), part(progress, 0, 1, "Measuring the recordings")):
         try:
-            linked.append(
-                Linked(
-                    name,
-                    hashes_of(paths[name]),
-                    measure_recording(open_recording(paths[name], chosen), step),
-                )
-            )
+            needed = part_needed(paths[name], parts.get(name, Part()))
+            measures = measure_recording(open_recording(paths[name], needed), step)
+            linked.append(Linked(name, hashes_of(paths[name]), measures, needed))
         except Unusable as reason:
             skipped.append(str(reason))
-    return Measured(Audio(tuple(linked), chosen), tuple(skipped))
+    return Measured(Audio(tuple(linked)), tuple(skipped))
 
 
-def link_folder(
-    study: Study, folder: Path, chosen: Part, progress: Progress
-) -> tuple[Study, list[str]]:
-    """Return the study with the folder's recordings, and a summary. A case's stay in that case."""
+def files_to_link(study: Study, folder: Path) -> tuple[dict[str, Path], dict[str, Path]]:
+    """Return the folder's files of the lab's recordings, and those of the cases' own."""
     catalogue, files = dataset_of(study).catalogue, recordings_in([folder])
-    of_cases = {
-        one.name
-        for case in study.cases
-        for one in case.every_recording()
-        if catalogue.find(one.name) is None
-    }
-    paths = paths_of(catalogue.names, files) | paths_of(sorted(of_cases), files)
-    if not paths:
+    of_cases = {one.name for case in study.cases for one in case.every_recording()}
+    own = sorted(name for name in of_cases if catalogue.find(name) is None)
+    found = paths_of(catalogue.names, files), paths_of(own, files)
+    if not any(found):
         raise InputError(
             f"No sound file in {folder.name} has the name of one of the study's recordings. Add "
             "their scores or their recordings table first, or choose another folder."
         )
-    found = measured(paths, chosen, progress)
+    return found
+
+
+def link_folder(
+    study: Study, folder: Path, parts: Mapping[str, Part], progress: Progress
+) -> tuple[Study, list[str]]:
+    """Return the study with the folder's recordings, and a summary. A case's stay in that case."""
+    of_lab, of_cases = files_to_link(study, folder)
+    paths = of_lab | of_cases
+    found = measured(paths, parts, progress)
     if not found.audio:
         raise InputError(" ".join(["No recording could be used.", *found.skipped[:3]]))
-    before = [
-        *study.audio.recordings,
-        *(one for case in study.cases for one in case.audio.recordings),
-    ]
-    cases = tuple(
-        replace(
-            case,
-            audio=_updated(
-                case.audio,
-                found.audio.keeping(of_cases & {one.name for one in case.every_recording()}),
-                paths,
-            ),
+    audio = _updated(study.audio, found.audio, of_lab)
+    changed, own_systems = (
+        study.audio.changed_in(audio),
+        [one.name for one in study.systems if one.model],
+    )
+    if changed and own_systems:
+        raise InputError(
+            f"The sound of {listed(changed, 5)} is not what {listed(own_systems)} scored: the "
+            "file, "
+            "or the part that counts, has changed. Restore it. Or remove those scores under Input "
+            "files, and then link and score again."
         )
-        for case in study.cases
-    )
-    linked = replace(
-        study,
-        audio=_updated(study.audio, found.audio.keeping(catalogue.numbers), paths),
-        cases=cases,
-    )
     summary = [f"{counted(len(found.audio.recordings), 'recording')} linked and measured."]
+    cases = []
+    for case in study.cases:
+        names = of_cases.keys() & {one.name for one in case.every_recording()}
+        later = replace(case, audio=_updated(case.audio, found.audio, names))
+        changed += (stale := case.audio.changed_in(later.audio))
+        if stale and own_systems:
+            later = replace(
+                later, sources=tuple(pair for pair in case.sources if pair[0] not in own_systems)
+            )
+            summary.append(f"{case.name} has lost the scores of its earlier sound. Score it again.")
+        cases.append(later)
+    if changed and len(own_systems) < len(study.systems):
+        summary.append(
+            f"Changed since they were last linked: {listed(changed, 10)}. Check that the "
+            "imported scores are of these files."
+        )
     if marked := sum(map(bool, map(textgrid_beside, paths.values()))):
         summary.append(f"A TextGrid limits {marked:,} of them to the marked speech.")
-    hashes = {one.name: one.hashes for one in found.audio.recordings}
-    if changed := [one.name for one in before if hashes.get(one.name, one.hashes) != one.hashes]:
+    if unused := len(recordings_in([folder])) - len(set(paths.values())):
         summary.append(
-            f"Changed since they were last linked, so score them again: {listed(changed, 10)}."
+            "Not among the study's recordings, or not the only file of that name: "
+            f"{counted(unused, 'file')}."
         )
-    if unused := len(files) - len(set(paths.values())):
-        summary.append(f"Not among the study's recordings: {counted(unused, 'file')}.")
-    if lacking := [
-        name for name in catalogue.names if name not in paths and not study.audio.find(name)
-    ]:
+    names_in_lab = dataset_of(study).catalogue.names
+    if lacking := [name for name in names_in_lab if name not in paths and not audio.find(name)]:
         summary.append(f"Without a sound file: {listed(lacking, 3)}.")
-    return linked, [*summary, *found.skipped]
+    return replace(study, audio=audio, cases=tuple(cases)), [*summary, *found.skipped]
 
 
-def _updated(old: Audio, new: Audio, tried: Collection[str]) -> Audio:
-    """Recordings from another folder stay, if the same part of them counts."""
-    kept = tuple(one for one in old.recordings if one.name not in tried)
-    if not new:
-        return old.keeping({one.name for one in kept})
-    return replace(
-        new,
-        recordings=tuple(
-            sorted(new.recordings + (kept if old.part == new.part else ()), key=attrgetter("name"))
-        ),
-    )
+def _updated(old: Audio, found: Audio, tried: Collection[str]) -> Audio:
+    """Recordings from another folder stay."""
+    kept = [one for one in old.recordings if one.name not in tried]
+    new = [one for one in found.recordings if one.name in tried]
+    return Audio(tuple(sorted(kept + new, key=attrgetter("name"))))
+
+
+def linked_sound(study: Study, case: Case | None, name: str) -> tuple[Audio, Linked] | None:
+    audio = case.audio if case and case.audio.find(name) else study.audio
+    catalogue = dataset_of(study).catalogue
+    number = catalogue.find(name)
+    spellings = (own for own, at in catalogue.numbers.items() if at == number)
+    linked = next(filter(None, map(audio.find, chain([name], spellings))), None)
+    return (audio, linked) if linked else None
 
 
 class Library:
@@ -125,14 +132,11 @@ class Library:
         files = recordings_in([folder]) if folder.is_dir() else {}
         return paths_of([one.name for one in audio.recordings], files)
 
-    def find(self, study: Study, case: Case | None, name: str) -> tuple[Path, Linked, Part]:
+    def find(self, study: Study, case: Case | None, name: str) -> tuple[Path, Linked]:
         """Raise Unusable if the recording is not linked, or its file has gone or changed."""
-        catalogue = dataset_of(study).catalogue
-        audio = case.audio if case and case.audio.find(name) else study.audio
-        number = catalogue.find(name)
-        spellings = (own for own, at in catalogue.numbers.items() if at == number)
-        if not (linked := next(filter(None, map(audio.find, chain([name], spellings))), None)):
+        if not (found := linked_sound(study, case, name)):
             raise Unusable(f"{name} has no linked sound file.", "link", "Link its folder.")
+        audio, linked = found
         paths = [
             path
             for folder in self.folders
@@ -146,7 +150,7 @@ class Library:
             )
         for path in paths:
             if hashes_of(path) == linked.hashes:
-                return path, linked, audio.part
+                return path, linked
         raise Unusable(
             f"{paths[0].name}, or a Praat file beside it, has changed since it was linked.",
             "link",

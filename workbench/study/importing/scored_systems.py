@@ -5,17 +5,17 @@ from pathlib import Path
 
 from workbench import PRODUCT, __version__
 from workbench.audio.mixture import RELEVANCE
-from workbench.audio.recording import Unusable
-from workbench.audio.systems import ClassicalSystem, Model, speaker_hash
+from workbench.audio.recording import Part, Unusable
+from workbench.audio.systems import ClassicalSystem, Model
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress, part, steps
 from workbench.scores.recordings import Recordings
 from workbench.scores.source import Source
 from workbench.scores.tables.files import InputFile
+from workbench.study.casework.background import require_unheard
 from workbench.study.casework.cohort import of_cases_in
-from workbench.study.casework.recordings import speakers_of
 from workbench.study.data.dataset import dataset_of
-from workbench.study.importing.linking import Library
+from workbench.study.importing.linking import Library, linked_sound
 from workbench.study.importing.plan import ImportPlan, carry_out
 from workbench.study.importing.scoring import model_path, score_case, score_recordings, write_scored
 from workbench.study.importing.settling import settled
@@ -29,10 +29,10 @@ _ALL_REAL = (("extreme", "real"), ("summary", "keep"), ("diagonal", "recordings"
 
 def _lab_recordings(
     study: Study, library: Library, progress: Progress
-) -> tuple[Recordings, dict[str, Path], list[str]]:
-    """Return the lab's table, its recordings' files, and what is wrong with any of those."""
+) -> tuple[Recordings, dict[str, Path], dict[Path, Part], list[str]]:
+    """Return the lab's table, its recordings' files and parts, and what is wrong with any."""
     dataset = dataset_of(study, progress)
-    table, paths, problems = dataset.catalogue.recordings, {}, []
+    table, paths, parts, problems = dataset.catalogue.recordings, {}, {}, []
     if table is None:
         raise UserError(
             "Scoring needs a recordings table, with each recording's speaker and role.", "table"
@@ -40,23 +40,22 @@ def _lab_recordings(
     of_cases = of_cases_in(dataset, study.cases) & ~dataset.catalogue.scored
     for name, _ in steps(table.names, progress):
         try:
-            if not of_cases[dataset.catalogue.numbers[name]]:
-                paths[name] = library.find(study, None, name)[0]
+            if not of_cases[dataset.catalogue.numbers[name]] and linked_sound(study, None, name):
+                paths[name], linked = library.find(study, None, name)
+                parts[paths[name]] = linked.part
         except Unusable as reason:
             problems.append(reason)
     if not paths and problems:
         raise problems[0]
-    return table, paths, [str(reason) for reason in problems[:20]]
+    return table, paths, parts, [str(reason) for reason in problems[:20]]
 
 
 def with_scored_system(
     study: Study, library: Library, system: ClassicalSystem, path: Path, progress: Progress
 ) -> tuple[Study, list[str]]:
     """Write the scores to `path`, with the model beside them, and add them as a system."""
-    table, paths, problems = _lab_recordings(study, library, part(progress, 0, 0.05))
-    scored = score_recordings(
-        system, table, paths, study.audio.part, None, part(progress, 0.05, 0.95)
-    )
+    table, paths, parts, problems = _lab_recordings(study, library, part(progress, 0, 0.05))
+    scored = score_recordings(system, table, paths, parts, None, part(progress, 0.05, 0.95))
     write_scored(scored, path)
     name = unused_name(system.key, study.system_names)
     plan = ImportPlan(
@@ -83,35 +82,26 @@ def with_scored_case(
         raise UserError(
             "No system of this study can score recordings. Score the lab's recordings first."
         )
-    table, paths, summary = _lab_recordings(study, library, part(progress, 0, 0.05))
+    table, paths, parts, summary = _lab_recordings(study, library, part(progress, 0, 0.05))
+    found = {one.name: library.find(study, case, one.name) for one in case.every_recording()}
+    parts |= {path: linked.part for path, linked in found.values()}
     questioned, known = (
-        {name: library.find(study, case, name)[0] for block in side for name in block.names}
+        {name: found[name][0] for block in side for name in block.names}
         for side in (case.all_questioned, case.all_suspects)
     )
     sources = [pair for pair in case.sources if pair[0] not in dict(systems)]
-    speakers = {
-        speaker_hash(name)
-        for block in case.all_questioned + case.all_suspects
-        for name in speakers_of(dataset_of(study), case, block)
-    }
+    require_unheard(study, case)
     for (name, file), step in steps(systems, part(progress, 0.05, 1)):
         model = Model.of(file)
-        if speakers & model.heard:
-            raise UserError(
-                f"A speaker of {case.name} is in the background of {name}, so the scores would "
-                "be biased. Score the lab's recordings again without that speaker."
-            )
-        scored = score_case(
-            model,
-            table,
-            paths,
-            study.audio.part,
-            (questioned, known),
-            (case.audio or study.audio).part,
-            step,
-        )
+        scored = score_case(model, table, paths, parts, (questioned, known), step)
         sources.append(
-            (name, Source(InputFile.of(f"{name}.csv", scored.scores), answers=_ALL_REAL))
+            (
+                name,
+                Source(
+                    InputFile.of(f"{name}, scored for the case.csv", scored.scores),
+                    answers=_ALL_REAL,
+                ),
+            )
         )
         summary += scored.summary
     return settled(with_case(study, case, replace(case, sources=tuple(sources)))), list(

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
@@ -17,6 +17,7 @@ from workbench.core.progress import Progress, part
 from workbench.core.wording import counted, listed
 from workbench.core.writing import write_file
 from workbench.scores.classical import CAVEAT, corner_cell
+from workbench.scores.joining import NameIndex
 from workbench.scores.recordings import Recordings
 
 
@@ -31,12 +32,12 @@ def score_recordings(
     system: ClassicalSystem,
     table: Recordings,
     paths: Mapping[str, Path],
-    chosen: Part,
+    parts: Mapping[Path, Part],
     model: Model | None,
     progress: Progress,
 ) -> Scored:
     """Score the table's questioned against its known recordings. Its background trains a model."""
-    run = Scoring(system, chosen)
+    run = Scoring(system, parts)
     if model is None:
         background = {
             name: paths[name] for name in compress(table.names, table.background) if name in paths
@@ -57,7 +58,7 @@ def score_recordings(
         f"by {system.title}. That system is {CAVEAT}"
     ]
     if absent := [name for name in table.names if name not in paths]:
-        summary.append(f"Without a sound file: {listed(absent, 10)}.")
+        summary.append(f"Without a usable sound file, or with two: {listed(absent, 10)}.")
     return Scored(
         _csv([[corner_cell(system.title), *columns], *lines]),
         model,
@@ -69,13 +70,17 @@ def score_case(
     model: Model,
     table: Recordings,
     paths: Mapping[str, Path],
-    chosen: Part,
+    parts: Mapping[Path, Part],
     own: tuple[Mapping[str, Path], Mapping[str, Path]],
-    own_part: Part,
     progress: Progress,
 ) -> Scored:
     """Score a case's `own` questioned and known recordings: with each other, and with the lab's."""
-    run = Scoring(model.system, chosen, {path: own_part for side in own for path in side.values()})
+    run = Scoring(model.system, parts)
+    require_own_names(
+        {**own[0], **own[1]},
+        table.names,
+        lambda name: hashes_of(paths[name]) if name in paths else None,
+    )
     for name, path in {**own[0], **own[1]}.items():
         if hashes_of(path)[0] in model.heard:
             raise InputError(
@@ -104,6 +109,20 @@ def score_case(
         model,
         (summary, *_remarks(run, {**paths, **own[0], **own[1]})),
     )
+
+
+def require_own_names(
+    files: Mapping[str, Path],
+    of_the_lab: list[str],
+    hashes: Callable[[str], tuple[str, ...] | None],
+) -> None:
+    """Refuse a case's file that has a lab recording's name, unless it is that very recording."""
+    rows = NameIndex(of_the_lab).join(list(files)).row.tolist()
+    for (name, path), row in zip(files.items(), rows, strict=True):
+        if row >= 0 and hashes(of_the_lab[row]) not in (None, hashes_of(path)):
+            raise InputError(
+                f"The lab has another recording called {of_the_lab[row]}. Rename the case's {name}."
+            )
 
 
 def _sides(

@@ -18,11 +18,20 @@ _WIDEST_NARROW_BAND = 4500
 
 @dataclass(frozen=True)
 class Linked:
-    """`hashes` are the sound file's, and then those of the files beside it."""
+    """`hashes` are the sound file's, and then those of the files beside it.
+
+    `part` has only the choices that this file needed.
+    """
 
     name: str
     hashes: tuple[str, ...]
     measures: Measures
+    part: Part = Part()
+
+    @property
+    def sound(self) -> tuple[tuple[str, ...], Part]:
+        """All that its scores depend on."""
+        return self.hashes, self.part
 
     @property
     def values(self) -> dict[str, str]:
@@ -36,13 +45,17 @@ class Linked:
 @dataclass(frozen=True)
 class Audio:
     recordings: tuple[Linked, ...] = ()
-    part: Part = Part()
 
     def __bool__(self) -> bool:
         return bool(self.recordings)
 
     def find(self, name: str) -> Linked | None:
         return next((one for one in self.recordings if one.name == name), None)
+
+    def changed_in(self, later: "Audio") -> list[str]:
+        """Name the recordings that `later` has with other sound, or has lost."""
+        sounds = {one.name: one.sound for one in later.recordings}
+        return [one.name for one in self.recordings if sounds.get(one.name) != one.sound]
 
     def keeping(self, names: Collection[str]) -> "Audio":
         kept = tuple(one for one in self.recordings if one.name in names)

@@ -58,11 +58,10 @@ def replaced_files(old: tuple[Source, ...], new: tuple[Source, ...]) -> str:
 def audio_changes(old: Audio, new: Audio, whose: str) -> Iterator[Change]:
     if old == new:
         return
-    before = {one.name: one.hashes for one in old.recordings}
-    changed = tuple(
-        one.name for one in new.recordings if before.get(one.name, one.hashes) != one.hashes
-    )
     text = f"Link the sound of {counted(len(new.recordings), 'recording')} of {whose}"
-    if changed:
-        text += f". These files have changed: {listed(list(map(quoted, changed)), 20)}"
-    yield Change(text, changed)
+    if parts := sorted({one.part.text() for one in new.recordings} - {""}):
+        text += f" ({'; '.join(parts)})"
+    if changed := old.changed_in(new):
+        names = listed(list(map(quoted, changed)), 20)
+        text += f". The file, or the part that counts, has changed for {names}"
+    yield Change(text, tuple(changed))

@@ -56,7 +56,7 @@ class DetailsDialog(Dialog):
             self._of_suspects.keys(), case.suspect.label
         )
         if self._of_suspects:
-            note = label("The next three are written for each suspect.", "muted")
+            note = label("The next three are written for each suspect.", "muted", wrap=False)
             fields["Suspect"] = row(self.suspect, note, grow=note)
         for name, field in self.texts.items():
             field.setPlainText(getattr(self._details, name))

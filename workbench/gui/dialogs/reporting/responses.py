@@ -28,13 +28,20 @@ class ResponsesDialog(Dialog):
         self._content.addWidget(label(intro, "muted"))
         for number, asked in enumerate(responses, start=1):
             where = f" ({asked.questioned} against {asked.suspect})" if self._case.is_grid else ""
-            self._ask(asked, f"Response {number}", f"⚠ {asked.title}{where}", asked.finding)
+            self._ask(
+                asked,
+                f"Response {number}",
+                f"⚠ Check not passed: {asked.title}{where}",
+                asked.finding,
+            )
         for asked in conclusions_asked(findings):
             title = f"Conclusion on {asked.suspect}"
             self._ask(asked, title, title, f"LR of {asked.finding}")
         self._content.addStretch(1)
         height = min(170 + 130 * len(self._fields), 620)
         self.show_with(column(scrolling(holding(self._content))), 760, height)
+        for field in list(self._fields.values())[:1]:
+            field.setFocus()
 
     def _ask(self, asked: Response, name: str, title: str, finding: str) -> None:
         field = self._fields[asked] = QPlainTextEdit(tabChangesFocus=True)

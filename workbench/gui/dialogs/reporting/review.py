@@ -37,6 +37,7 @@ class VerificationDialog(Dialog):
             self.verdict, self.lines, asking, label(WHAT_IT_PROVES, "muted"), grow=self.lines
         )
         self.show_with(content, 760, 440)
+        self.fingerprint.setFocus()
         self.fingerprint.textEdited.connect(lambda: self.check.setDefault(True))
 
     def _show(self, found: Verification) -> None:
@@ -59,6 +60,7 @@ class SignOffDialog(Dialog):
         self.accepted.connect(lambda: signed())
         fields = form({"&Reviewer": self.reviewer, "Re&marks": self.remarks})
         self.show_with(column(fields, note, grow=fields), 560, 280)
+        self.reviewer.selectAll()
 
     def finish(self) -> None:
         signed = self._session.document.signed_off(

@@ -53,7 +53,7 @@ class CongruenceExplorer(QWidget):
             ),
         }
         for slider in self.sliders.values():
-            slider.bar.valueChanged.connect(self.redraw)
+            slider.bar.valueChanged.connect(self._leave_the_preset)
         self.notice, self.costs = label(), label(role="strong", meaning=METRIC_MEANINGS["cllr"])
         self.plot = Plot(session, "Simulated congruence plot")
         words = row(self.preset, self.notice, grow=self.notice, spacing=16)
@@ -67,6 +67,12 @@ class CongruenceExplorer(QWidget):
         for field, slider in self.sliders.items():
             slider.set_quietly(getattr(PRESETS[name].systems, field))
         self.notice.setText(PRESETS[name].notice)
+        self.redraw()
+
+    def _leave_the_preset(self) -> None:
+        self.notice.setText(
+            "Your own values, with this preset's number of speakers. Choose it again to go back."
+        )
         self.redraw()
 
     def redraw(self) -> None:

@@ -89,16 +89,16 @@ class LineupExplorer(QWidget):
         )
         self.scores.draw(place(lesson.scores))
         self.lrs.draw(place(lesson.lrs))
-        self.outcome.setText(
-            f"Rank {lesson.rank} of {size:,} · LR {lr_text(lesson.lr)}. {lr_sentence(lesson.lr)}"
-        )
+        meaning = lr_sentence(lesson.lr)
+        if self.mismatch.value:
+            meaning = (
+                f"That is the plain LR. The cautious basis reports {lr_text(lesson.cautious_lr)}."
+            )
+        self.outcome.setText(f"Rank {lesson.rank} of {size:,} · LR {lr_text(lesson.lr)}. {meaning}")
         self.innocent.setText(
             f"With this mismatch an innocent suspect comes first {percent(lesson.innocent_first)} "
-            f"of the time. The LR assumes {percent(1 / size)}."
-            + (
-                f" The cautious basis reports {lr_text(lesson.cautious_lr)}. Here normalising "
-                "removes the whole mismatch; on real scores it removes a part."
-                if self.mismatch.value
-                else ""
-            )
+            f"of the time, where the plain LR assumes {percent(1 / size)}. Here normalising "
+            "removes the whole mismatch; on real scores it removes a part."
+            if self.mismatch.value
+            else f"An innocent suspect comes first {percent(1 / size)} of the time."
         )

@@ -1,0 +1,65 @@
+"""The frame around the views: the next step, the panels and their keys."""
+
+from dataclasses import replace
+from unittest.mock import Mock
+
+import pytest
+from PySide6.QtGui import QFileOpenEvent
+
+from workbench.core.progress import silent
+from workbench.gui.application import OpensFiles
+from workbench.pages import next_step as steps
+from workbench.study.model.case import CaseRecording
+from workbench.study.model.study import ValidationDetails
+from workbench.study.record.document import Document
+
+
+def next_step(user):
+    return user.window.toolbar.next.text().removeprefix("Next: ")
+
+
+def test_the_next_step_leads_through_a_case(casework):
+    assert next_step(casework) == "Compute"
+    casework.press("F4")
+    assert next_step(casework) == "Fill in the details…"
+    casework.press("F4")
+    casework.type("Examiner", "The examiner")
+    casework.click("OK")
+    assert "relevant population" in casework.window.toolbar.why.text()
+    casework.press("F4")
+    casework.type("Relevant population", "Adult women")
+    casework.click("OK")
+    casework.press("F4")
+    assert casework.front.focusWidget().accessibleName().startswith(("Response", "Conclusion"))
+
+
+def test_a_conclusion_alone_does_not_finish_the_validation(lab):
+    study = replace(lab.study(), validation=ValidationDetails(conclusion="Not fit."))
+    assert steps.next_step(Document(study), True, silent).done == {"Data"}
+
+
+@pytest.mark.parametrize(
+    ("key", "panel"), [(1, "scores"), (3, "cohort"), (4, "views"), (6, "case")]
+)
+def test_each_panel_has_a_key(casework, key, panel):
+    casework.press(f"Alt+{key}")
+    assert getattr(casework.panels, panel).isAncestorOf(casework.window.focusWidget())
+
+
+def test_without_a_case_its_panels_take_no_room(casework):
+    casework.choose("Active case", "No case")
+    assert not casework.panels.case.isVisible()
+    assert not casework.panels.cohort.isVisible()
+
+
+def test_the_details_of_two_suspects_fit_their_size(casework):
+    casework.session.edit_case(more_suspects=(CaseRecording("P05x_interview.wav"),))
+    casework.press("Ctrl+D")
+    assert casework.front.height() < 640
+
+
+def test_a_file_opened_in_the_finder_is_opened(user, saved):
+    event = Mock(QFileOpenEvent, file=lambda: str(saved))
+    assert OpensFiles(user.window).eventFilter(user.window, event)
+    user.wait()
+    assert user.session.path == saved

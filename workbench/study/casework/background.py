@@ -1,0 +1,24 @@
+"""Keeping a case's speakers apart from those who trained a classical system."""
+
+from workbench.audio.systems import Model, speaker_hash
+from workbench.core.errors import Undefined
+from workbench.study.casework.recordings import speakers_of
+from workbench.study.data.dataset import dataset_of
+from workbench.study.model.case import Case
+from workbench.study.model.study import Study
+
+
+def require_unheard(study: Study, case: Case) -> None:
+    models = {system.name: system.model for system in study.systems if system.model}
+    for name, file in models.items():
+        speakers = {
+            speaker_hash(speaker)
+            for block in case.all_questioned + case.all_suspects
+            for speaker in speakers_of(dataset_of(study), case, block)
+        }
+        if speakers & Model.of(file).heard:
+            raise Undefined(
+                f"A speaker of the case is in the background of {name}, so its scores would be "
+                "biased.",
+                advice="Remove that system, and score the lab's recordings without that speaker.",
+            )
