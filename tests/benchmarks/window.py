@@ -88,6 +88,13 @@ def stalls(folder):
             f"work takes {duration(total)}",
             verdict("under 100 ms", stall < 0.1),
         )
+    yield (
+        "That computing and reporting itself",
+        duration(total),
+        "",
+        "",
+        verdict("15 s", total <= 15),
+    )
 
 
 def sliders(folder):

@@ -88,7 +88,11 @@ def lr_by_rank_chart(lineups: Sequence[Lineup], name: str) -> Chart:
     ]
     floor = None if others else first.floor
     chart = rank_lr_chart(curves, first.lr_by_rank, first.rank, first.ties, floor)
-    stars = [_star("", "case", lineup.rank, lineup.ties, lineup.lr) for lineup in others]
+    stars = [
+        _star("", "case", lineup.rank, lineup.ties, lineup.lr)
+        for lineup in others
+        if (lineup.rank, lr_text(lineup.lr)) != (first.rank, lr_text(first.lr))
+    ]
     return replace(chart, layers=(*chart.layers, *stars))
 
 

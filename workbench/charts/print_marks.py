@@ -104,15 +104,21 @@ class Marks:
         (axes.axvline if upright else axes.axhline)(
             rule.value, color=colour, linewidth=0.8, dashes=(4, 2)
         )
+        is_high = rule.value > np.mean(axes.get_ylim())
         axes.annotate(
             rule.label,
-            (rule.value, 0.5) if upright else (0.99, rule.value),
-            (-2, 0) if upright else (0, 1.5),
+            (rule.value, 0.98) if upright else (0.99, rule.value),
+            (-3, 0) if upright else (0, -2 if is_high else 2),
             xycoords=axes.get_xaxis_transform() if upright else axes.get_yaxis_transform(),
             textcoords="offset points",
             ha="right",
-            va="center" if upright else "bottom",
-            rotation=90 if upright else 0,
+            va="top" if upright or is_high else "bottom",
+            bbox={
+                "facecolor": self._colours["paper"],
+                "edgecolor": "none",
+                "alpha": 0.8,
+                "pad": 0.5,
+            },
             color=colour,
         )
 

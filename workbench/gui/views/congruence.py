@@ -130,6 +130,7 @@ class CongruenceView(QWidget):
     def _place_tables(self) -> None:
         """The tables wait for a selection, and then stand beside the plot if there is room."""
         is_wide = self.width() > _LETTERS_FOR_BOTH * self.fontMetrics().averageCharWidth()
+        is_wide |= self.width() > 2 * self.height()
         selection = self._session.document.view.selection
         shown = bool(selection.box or selection.speakers)
         shown = shown if self._tables_wanted is None else self._tables_wanted

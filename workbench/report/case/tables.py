@@ -63,7 +63,7 @@ def foil_conditions_table(setup: Setup, lineup: Lineup) -> Iterator[Block]:
     )
     if rows:
         yield Table(
-            ("Condition", "Suspect", "The foils' recordings"), rows, (1, 1.2, 3), small=True
+            ("Condition", "Suspect", "The foils' recordings"), rows, (1.5, 1.2, 2.8), small=True
         )
 
 
