@@ -11,7 +11,7 @@ from workbench.core.wording import counted, listed
 from workbench.scores.catalogue import Catalogue
 from workbench.scores.rows import SAME, UNLABELLED
 from workbench.scores.score_table import ScoreTable
-from workbench.stats.arrays import BoolArray, FloatArray, IntArray, find, stable_order
+from workbench.stats.arrays import BoolArray, FloatArray, IntArray, find, small_type, stable_order
 from workbench.stats.speakers import Trials, unit_weights
 
 _OF_NAMES = ("pairs", "mirror", "counts_once", "trials", "_is_in_order")
@@ -130,9 +130,10 @@ class Comparisons:
     def trials(self) -> Trials:
         self.require_names("speakers cannot be kept apart")
         speaker = self.catalogue.speaker
+        codes = speaker.codes.astype(small_type(len(speaker.values)))
         return Trials(
-            speaker.codes.take(self.questioned),
-            speaker.codes.take(self.known),
+            codes[self.questioned],
+            codes[self.known],
             self.same,
             np.where(self.mirror < 0, 1.0, 0.5) if self.mirrored else unit_weights(len(self)),
             len(speaker.values),

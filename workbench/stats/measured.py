@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from workbench.core.errors import Undefined
-from workbench.stats.arrays import FloatArray, IntArray
+from workbench.stats.arrays import FloatArray, IntArray, small_type
 from workbench.stats.binomial import log_factorials
 from workbench.stats.foils import FoilScores
 from workbench.stats.lineup import monotone
@@ -71,13 +71,14 @@ class Rivals:
         self, scores: FloatArray, lineup: IntArray, trials: Trials, foils: FoilScores
     ) -> None:
         self._same = trials.take(trials.same)
-        own = scores[trials.same]
+        # The counts of all speakers add up to no more than their number.
+        self._kind, own = small_type(trials.speaker_numbers), scores[trials.same]
         row, foil = foils.rivals(lineup[trials.same], self._same.known_speaker)
         row, speaker = row.astype(np.int32), foils.speaker[foil].astype(np.int32)
         marks = (foils.score[foil] > own[row], foils.score[foil] == own[row], row >= 0)
         self._higher_tied_all = [
             scipy.sparse.csr_array(
-                (np.ones(marked.sum(), np.int32), (row[marked], speaker[marked])),
+                (np.ones(marked.sum(), self._kind), (row[marked], speaker[marked])),
                 shape=(len(own), trials.speaker_numbers),
             )
             for marked in marks
@@ -86,7 +87,7 @@ class Rivals:
     def lr_by_rank(self, counts: IntArray, size: int) -> FloatArray:
         """Return `measured_lr_by_rank` when speakers count `counts` (speaker_numbers,) times."""
         higher, tied, rivals = (
-            (marks @ counts.astype(np.int32)).astype(int) for marks in self._higher_tied_all
+            (marks @ counts.astype(self._kind)).astype(int) for marks in self._higher_tied_all
         )
         weight = counts[self._same.known_speaker] * self._same.weight
         return measured_lr_by_rank(higher, tied, rivals, weight, size)

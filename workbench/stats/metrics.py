@@ -40,9 +40,9 @@ def cost_in_bits(log10_lr: FloatArray) -> FloatArray:
 
 def costs(log10_lr: FloatArray, same: BoolArray) -> FloatArray:
     """Return each comparison's part in Cllr: log2(1 + 1 / LR) if `same`, else log2(1 + LR)."""
-    found = np.where(same, -log10_lr, log10_lr)
+    found = np.empty(len(same))
     for rows in pieces(len(found), CACHE_SIZED):
-        found[rows] = cost_in_bits(found[rows])
+        found[rows] = cost_in_bits(np.where(same[rows], -log10_lr[rows], log10_lr[rows]))
     return found
 
 

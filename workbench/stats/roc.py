@@ -135,24 +135,26 @@ def eer_threshold(same: FloatArray, different: FloatArray) -> float:
     """
     require_both_classes(len(same), len(different))
     same, different = np.sort(same), np.sort(different)
-    scores = np.insert(different.astype(float, copy=False), np.searchsorted(different, same), same)
-    scores = scores[run_starts(scores)]
-    if len(scores) == 1:
-        return float(scores[0]) if np.isfinite(scores[0]) else 0.0
 
-    def gap_and_total(index: int) -> tuple[int, int]:
+    def gap_and_total(score: float) -> tuple[int, int]:
         # Whole numbers over a common denominator keep ties exact.
-        miss = int(np.searchsorted(same, scores[index], side="right")) * len(different)
-        rejected = int(np.searchsorted(different, scores[index], side="right"))
+        miss = int(np.searchsorted(same, score, side="right")) * len(different)
+        rejected = int(np.searchsorted(different, score, side="right"))
         false_alarm = (len(different) - rejected) * len(same)
         return miss - false_alarm, miss + false_alarm
 
-    cuts = range(len(scores) - 1)
-    crossing = bisect_left(cuts, 0, key=lambda index: gap_and_total(index)[0])
-    best = min(
-        cuts[max(crossing - 1, 0) : crossing + 1],
-        key=lambda index: (abs(gap_and_total(index)[0]), gap_and_total(index)[1]),
-    )
+    def near_the_crossing(rising: FloatArray) -> list[float]:
+        """The last two distinct scores at which misses are the fewer, and the next two."""
+        at = bisect_left(rising, 0, key=lambda score: gap_and_total(score)[0])
+        before = np.searchsorted(rising, rising[max(at - 1, 0)]) - 1
+        after = np.searchsorted(rising, rising[min(at, len(rising) - 1)], side="right")
+        return rising.take([before, at - 1, at, after], mode="clip").tolist()
+
+    scores = sorted({*near_the_crossing(same), *near_the_crossing(different)})
+    if len(scores) == 1:
+        return scores[0] if np.isfinite(scores[0]) else 0.0
+    cuts = [gap_and_total(score) for score in scores[:-1]]
+    best = min(range(len(cuts)), key=lambda at: (abs(cuts[at][0]), cuts[at][1]))
     low, high = float(scores[best]), float(scores[best + 1])
     if np.isinf(low):
         return 0.0 if np.isinf(high) else high - 1

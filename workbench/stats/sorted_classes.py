@@ -1,7 +1,6 @@
 """The ROCs of one set of scores for many choices of its speakers, as folds and draws need them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +8,7 @@ import scipy
 
 from workbench.core.cores import on_two_cores, pieces
 from workbench.core.progress import Progress, part, silent, steps
-from workbench.stats.arrays import BoolArray, FloatArray, IntArray, small_type
+from workbench.stats.arrays import BoolArray, FloatArray, IntArray
 from workbench.stats.roc import Roc, run_edges
 from workbench.stats.speakers import Trials
 
@@ -30,7 +29,7 @@ class SortedClasses:
         """Each class's comparisons by rising run, with the edges of its runs."""
         classes = self.trials.same, ~self.trials.same
         return [
-            (_in_runs(self.trials, own, _by_run(self.scores[own], lowest)), edges)
+            (self.trials.take(own).take(_by_run(self.scores[own], lowest)), edges)
             for own, (edges, lowest) in zip(classes, _runs(self.scores, classes), strict=True)
         ]
 
@@ -67,12 +66,6 @@ def _runs(
         (edges, own[np.unique(edges)[:-1]])
         for own, edges in zip(rising, run_edges(*rising), strict=True)
     ]
-
-
-def _in_runs(trials: Trials, own: BoolArray, order: IntArray) -> Trials:
-    kind = small_type(trials.speaker_numbers)
-    questioned, known = trials.questioned_speaker.astype(kind), trials.known_speaker.astype(kind)
-    return replace(trials, questioned_speaker=questioned, known_speaker=known).take(own).take(order)
 
 
 def _by_run(scores: FloatArray, lowest: FloatArray) -> IntArray:
