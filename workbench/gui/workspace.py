@@ -26,7 +26,7 @@ from workbench.gui.widgets.tabs import LazyTabs
 _VIEWS = (CongruenceView, LineupView, ValidationView, SpeakersView, LearnView)
 _VIEWS_WITH_SOUND = ("Congruence", "Line-up")
 _LETTERS_FOR_TABLE_AND_CASE = 235
-_MOST_FOR_A_PANEL = 0.27
+_MOST_FOR_A_PANEL = 0.25
 
 
 @dataclass(frozen=True)

@@ -39,10 +39,14 @@ def cost_in_bits(log10_lr: FloatArray) -> FloatArray:
 
 
 def costs(log10_lr: FloatArray, same: BoolArray) -> FloatArray:
-    """Return each comparison's part in Cllr: log2(1 + 1 / LR) if `same`, else log2(1 + LR)."""
-    found = np.empty(len(same))
-    for rows in pieces(len(found), CACHE_SIZED):
-        found[rows] = cost_in_bits(np.where(same[rows], -log10_lr[rows], log10_lr[rows]))
+    """Return each comparison's part in Cllr: log2(1 + 1 / LR) if `same`, else log2(1 + LR).
+
+    The log10 LRs are (n,) or (systems, n), and `same` is (n,).
+    """
+    found = np.empty(log10_lr.shape)
+    for rows in pieces(len(same), CACHE_SIZED):
+        own = log10_lr[..., rows]
+        found[..., rows] = cost_in_bits(np.where(same[rows], -own, own))
     return found
 
 

@@ -109,7 +109,7 @@ class MockCaseView(QWidget):
         self.next.setFocus()
         for answer in self.answers:
             answer.setEnabled(False)
-        yours, methods = costs(np.log10([stated, mock.lr]), np.array(mock.same)).tolist()
+        yours, methods = costs(np.log10([stated, mock.lr]), np.full(2, mock.same)).tolist()
         self.evidence.setText(
             f"{rank_text(mock.lineup)} · LR {lr_text(mock.lr)}. {lr_sentence(mock.lr)}"
         )
