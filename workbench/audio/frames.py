@@ -26,11 +26,6 @@ class Chunk:
     count: int
 
     @property
-    def own_samples(self) -> FloatArray:
-        context = round(_CONTEXT_SECONDS * self.rate)
-        return self.samples[context:-context]
-
-    @property
     def times(self) -> FloatArray:
         return (self.first + np.arange(self.count) + 0.5) / FRAMES_A_SECOND
 
