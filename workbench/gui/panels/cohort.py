@@ -32,7 +32,7 @@ class CohortPanel(QWidget):
         )
         self.foils = QListWidget()
         self.foils.setAccessibleName("Foils")
-        self.foils.setMinimumHeight(110)
+        self.foils.setMinimumHeight(60)
         self.foils.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.foils.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.foils.itemChanged.connect(self._ticked)
