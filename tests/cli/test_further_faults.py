@@ -38,6 +38,12 @@ def test_error_codes_of_other_shapes(command, write, matrix, codes):
     assert command.json(*line, "--answer", "extreme=missing") == clean
 
 
+def test_zeros_are_asked_about_even_where_they_fill_most_cells(command, write, matrix):
+    unfilled = np.random.default_rng(0).random(matrix.shape) < 0.6
+    path = write("a.csv", matrix.mask(unfilled, 0).to_csv())
+    assert "--answer extreme=missing" in command.refusal("metrics", path, "--speaker-field", "1")
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_the_long_tail_of_undeclared_lrs_is_no_code(seed):
     random = np.random.default_rng(seed)

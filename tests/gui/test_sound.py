@@ -13,6 +13,7 @@ from tests.voices import RATE, save, talk, write_lab
 from workbench.audio.playing import Player
 from workbench.core.errors import Undefined
 from workbench.gui.audio.dialogs import PartDialog
+from workbench.scores.doubts.questions import Doubt, Option
 from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.setup import set_up
 from workbench.study.record import file
@@ -153,3 +154,12 @@ def test_a_case_file_with_a_lab_name_or_a_background_speaker_is_refused(scored, 
     scored.click("OK")
     with pytest.raises(Undefined, match="in the background of formants"):
         set_up(scored.session.study, scored.session.case)
+
+
+def test_the_programs_own_case_scores_get_no_question(scored, tmp_path, monkeypatch):
+    options = {"missing": Option("", ("1.0",)), "real": Option("")}
+    monkeypatch.setattr(
+        "workbench.scores.reading.error_codes", lambda *_: Doubt("", "Is it a code?", options)
+    )
+    add_case(scored, tmp_path / "case")
+    assert scored.session.case.sources_of("formants")

@@ -106,13 +106,16 @@ def _is_too_high_for_an_lr(value: float, highs: FloatArray) -> bool:
 def _whole_numbers(scores: FloatArray, meaning: Meaning) -> list[float]:
     """Amid fractions, find whole numbers that lie far outside them or repeat as they never do."""
     is_whole = scores == np.rint(scores)
-    if meaning.gives_lrs or not 0 < np.count_nonzero(is_whole) < len(scores) / 2:
+    if meaning.gives_lrs or not is_whole.any():
         return []
     fractions, stride = scores[~is_whole], len(scores) // _SAMPLE + 1
     sample, repeats = np.unique(fractions[::stride], return_counts=True)
     if len(sample) < _FEWEST_SCORES or _may_be_lrs(sample):
         return []
     values, counts = np.unique(scores[is_whole], return_counts=True)
+    # One filler may take most of the cells. If the other whole numbers do too, they are scores.
+    if counts.sum() - counts.max() >= len(fractions):
+        return []
     low, high = fractions.min(), fractions.max()
     reach = np.where(counts > 1, _ROUND_NUMBER, _ONE_WHOLE_NUMBER)
     # One high value may well be the case's own score.

@@ -7,6 +7,7 @@ from workbench.core.errors import InputError
 from workbench.scores.source import Answers, Outcomes
 
 ORDER = "order"
+OF_A_CASE = "case-"
 BETWEEN_WORDS = "<"
 
 
@@ -66,7 +67,7 @@ class Settling:
     ) -> None:
         self._name, self._is_new, self._of_table = name, is_new, of_table
         # One command reads the lab's files and the case's, and an answer holds for one kind.
-        self._prefix = "case-" if of_case else ""
+        self._prefix = OF_A_CASE if of_case else ""
         self.answers, self._outcomes = dict(answers), dict(stored)
         self.unsettled: list[str] = []
 

@@ -9,6 +9,7 @@ from workbench.audio.recording import Part, Unusable
 from workbench.audio.systems import ClassicalSystem, Model
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress, part, steps
+from workbench.scores.doubts.questions import OF_A_CASE
 from workbench.scores.recordings import Recordings
 from workbench.scores.source import Source
 from workbench.scores.tables.files import InputFile
@@ -25,6 +26,7 @@ from workbench.study.model.study import Study, SystemNote
 
 # This program's own files hold no error codes and no summaries.
 _ALL_REAL = (("extreme", "real"), ("summary", "keep"), ("diagonal", "recordings"))
+_ALL_REAL_IN_A_CASE = tuple((OF_A_CASE + topic, answer) for topic, answer in _ALL_REAL)
 
 
 def _lab_recordings(
@@ -92,18 +94,9 @@ def with_scored_case(
     sources = [pair for pair in case.sources if pair[0] not in dict(systems)]
     require_unheard(study, case)
     for (name, file), step in steps(systems, part(progress, 0.05, 1)):
-        model = Model.of(file)
-        scored = score_case(model, table, paths, parts, (questioned, known), step)
-        sources.append(
-            (
-                name,
-                Source(
-                    InputFile.of(f"{name}, scored for the case.csv", scored.scores),
-                    answers=_ALL_REAL,
-                ),
-            )
-        )
+        scored = score_case(Model.of(file), table, paths, parts, (questioned, known), step)
+        scores = InputFile.of(f"{name}, scored for the case.csv", scored.scores)
+        sources.append((name, Source(scores, answers=_ALL_REAL_IN_A_CASE)))
         summary += scored.summary
-    return settled(with_case(study, case, replace(case, sources=tuple(sources)))), list(
-        dict.fromkeys(summary)
-    )
+    study = with_case(study, case, replace(case, sources=tuple(sources)))
+    return settled(study), list(dict.fromkeys(summary))
