@@ -1,6 +1,7 @@
 """How numbers and lists are written, the same in the window, the command line and reports."""
 
 import math
+import re
 from collections.abc import Collection, Sequence
 
 UNDEFINED = "undefined"
@@ -19,6 +20,11 @@ def lr_text(lr: float) -> str:
     """Write an LR with two significant figures; 0.031 also reads 1/32."""
     text = two_figures(lr)
     return f"{text} (1/{two_figures(1 / lr)})" if 1e-6 <= lr < 1 and text != "1.0" else text
+
+
+def without_fraction(text: str) -> str:
+    """Drop the fraction that `lr_text` adds, where there is no room for it."""
+    return re.sub(r" \(1/.*?\)", "", text)
 
 
 def lr_span(lrs: Collection[float]) -> str:

@@ -11,7 +11,15 @@ from workbench.core.wording import counted, listed
 from workbench.scores.catalogue import Catalogue
 from workbench.scores.rows import SAME, UNLABELLED
 from workbench.scores.score_table import ScoreTable
-from workbench.stats.arrays import BoolArray, FloatArray, IntArray, find, small_type, stable_order
+from workbench.stats.arrays import (
+    BoolArray,
+    FloatArray,
+    IntArray,
+    find,
+    pairs_rise,
+    small_type,
+    stable_order,
+)
 from workbench.stats.speakers import Trials, unit_weights
 
 _OF_NAMES = ("pairs", "mirror", "counts_once", "trials", "_is_in_order")
@@ -79,9 +87,7 @@ class Comparisons:
 
     @cached_property
     def _is_in_order(self) -> bool:
-        questioned, known = self.questioned, self.known
-        stays = (questioned[1:] == questioned[:-1]) & (known[1:] > known[:-1])
-        return bool(np.all(stays | (questioned[1:] > questioned[:-1])))
+        return pairs_rise(self.questioned, self.known)
 
     def where(self, wanted: BoolArray) -> "Comparisons":
         return self if wanted.all() else self.take(wanted)

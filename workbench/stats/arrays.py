@@ -54,3 +54,17 @@ def numbered(count: int, *numbers: IntArray) -> tuple[IntArray, IntArray]:
 def small_type(largest: int) -> type[np.signedinteger[Any]]:
     """Return the type in which millions of numbers up to `largest` take the least memory."""
     return np.int16 if largest < 2**15 else np.int32
+
+
+def pairs_rise(first: IntArray, second: IntArray) -> bool:
+    """Tell whether n pairs are distinct, and sorted by `first` and then by `second`."""
+    stays = (first[1:] == first[:-1]) & (second[1:] > second[:-1])
+    return bool(np.all(stays | (first[1:] > first[:-1])))
+
+
+def sorted_with(values: FloatArray, weights: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """Sort values (n,), taking their weights along. Weights that are all 1 need no argsort."""
+    if np.all(weights == 1):
+        return np.sort(values), weights
+    order = np.argsort(values)
+    return values[order], weights[order]

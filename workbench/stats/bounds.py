@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.stats.arrays import FloatArray
+from workbench.stats.arrays import FloatArray, sorted_with
 
 _STEPS_PER_UNIT = 100
 
@@ -41,7 +41,5 @@ def elub_log10(
 
 def _cumulative(values: FloatArray, weights: FloatArray) -> tuple[FloatArray, FloatArray]:
     """Return the sorted values (n,), and the weight of the first 0, 1, … n of them."""
-    if np.all(weights == 1):
-        return np.sort(values), np.arange(len(values) + 1.0)
-    order = np.argsort(values)
-    return values[order], np.append(0, np.cumsum(weights[order]))
+    values, weights = sorted_with(values, weights)
+    return values, np.append(0, np.cumsum(weights))

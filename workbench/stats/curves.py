@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.stats.arrays import BoolArray, FloatArray, run_starts
+from workbench.stats.arrays import BoolArray, FloatArray, run_starts, sorted_with
 from workbench.stats.metrics import cost_in_bits, weighted_roc
 
 PRIOR_LOG10_ODDS = np.linspace(-3, 3, 61)
@@ -11,11 +11,7 @@ _MOST_EXACT = 50_000
 
 def pooled(values: FloatArray, weights: FloatArray) -> tuple[FloatArray, FloatArray]:
     """Return the distinct values of (n,), rising, and the share of the weight at each."""
-    if np.all(weights == 1):
-        values = np.sort(values)
-    else:
-        order = np.argsort(values)
-        values, weights = values[order], weights[order]
+    values, weights = sorted_with(values, weights)
     starts = np.flatnonzero(run_starts(values))
     return values[starts], np.add.reduceat(weights, starts) / weights.sum()
 

@@ -13,6 +13,7 @@ from workbench.stats.arrays import (
     FloatArray,
     IntArray,
     find,
+    pairs_rise,
     run_starts,
     small_type,
     stable_order,
@@ -36,8 +37,7 @@ class FoilScores:
     @classmethod
     def of(cls, lineup: IntArray, speaker: IntArray, score: FloatArray) -> "FoilScores":
         """Sort three arrays of (n,)."""
-        stays = (lineup[1:] == lineup[:-1]) & (speaker[1:] > speaker[:-1])
-        if np.all(stays | (lineup[1:] > lineup[:-1])):
+        if pairs_rise(lineup, speaker):
             return cls(lineup, speaker, score)
         order = stable_order(lineup.astype(np.int64) * (speaker.max(initial=0) + 1) + speaker)
         return cls(lineup[order], speaker[order], score[order])

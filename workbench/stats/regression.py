@@ -14,7 +14,7 @@ from workbench.stats.arrays import CACHE_SIZED, BoolArray, FloatArray, IntArray
 from workbench.stats.derivatives import SERIES_ORDER, Derivatives, Series, exact_derivatives
 from workbench.stats.metrics import LN_10
 from workbench.stats.roc import require_both_classes
-from workbench.stats.speakers import Trials
+from workbench.stats.speakers import Trials, weights_at
 
 _MOST_STEPS = 200
 # Newton's error is about the square of its last step, here in ln LR.
@@ -84,10 +84,7 @@ class Regression:
         self, counted: FloatArray, speakers: int | None, start: FloatArray | None = None
     ) -> FloatArray:
         """Minimise the loss by damped Newton steps, with each comparison `counted` (n,) times."""
-        weights = [
-            counted[own] if counted.strides[0] else counted[: np.count_nonzero(own)]
-            for own in self._members
-        ]
+        weights = [weights_at(counted, own) for own in self._members]
         sizes = [float(own.sum()) for own in weights]
         require_both_classes(*sizes)
         if self._published:

@@ -22,6 +22,13 @@ def unit_weights(count: int) -> FloatArray:
     return np.broadcast_to(1.0, count)
 
 
+def weights_at(weight: FloatArray, rows: IntArray | BoolArray | slice) -> FloatArray:
+    """Return `weight[rows]`. What `unit_weights` made still takes no memory."""
+    if weight.strides[0] or isinstance(rows, slice):
+        return weight[rows]
+    return unit_weights(int(np.count_nonzero(rows)) if rows.dtype == bool else len(rows))
+
+
 @dataclass(frozen=True, eq=False)
 class Trials:
     """Who is in each of n comparisons. Speakers are numbered in the order of their names.
@@ -63,12 +70,11 @@ class Trials:
 
     def take(self, rows: IntArray | BoolArray | slice) -> "Trials":
         """Keep some of the comparisons."""
-        same = self.same[rows]
         return Trials(
             self.questioned_speaker[rows],
             self.known_speaker[rows],
-            same,
-            self.weight[rows] if self.weight.strides[0] else unit_weights(len(same)),
+            self.same[rows],
+            weights_at(self.weight, rows),
             self.speaker_numbers,
         )
 

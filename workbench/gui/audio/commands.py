@@ -63,8 +63,7 @@ def _open_choices(of_lab: Mapping[str, Path], of_cases: Mapping[str, Path]) -> l
 
 
 def _earlier_part(study: Study, names: Collection[str]) -> Part:
-    audios = (study.audio, *(case.audio for case in study.cases))
-    parts = (one.part for audio in audios for one in audio.recordings if one.name in names)
+    parts = (one.part for audio in study.audios for one in audio.recordings if one.name in names)
     return max(parts, key=lambda own: len(own.text()), default=Part())
 
 

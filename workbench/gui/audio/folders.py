@@ -19,15 +19,11 @@ def _folders(audio: Audio) -> list[str]:
     return found if isinstance(found, list) else []
 
 
-def _audios(study: Study) -> list[Audio]:
-    return [audio for audio in (study.audio, *(case.audio for case in study.cases)) if audio]
-
-
 def folders_of(study: Study) -> tuple[Path, ...]:
-    return tuple(dict.fromkeys(Path(name) for audio in _audios(study) for name in _folders(audio)))
+    return tuple(dict.fromkeys(Path(name) for audio in study.audios for name in _folders(audio)))
 
 
 def remember_folder(before: Study, after: Study, folder: Path) -> None:
-    for audio in _audios(after):
+    for audio in after.audios:
         folders = dict.fromkeys(map(str, (folder.resolve(), *folders_of(before), *_folders(audio))))
         QSettings().setValue(_key(audio), list(folders)[:_MOST_FOLDERS])

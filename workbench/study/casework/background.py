@@ -10,12 +10,14 @@ from workbench.study.model.study import Study
 
 def require_unheard(study: Study, case: Case) -> None:
     models = {system.name: system.model for system in study.systems if system.model}
+    if not models:
+        return
+    speakers = {
+        speaker_hash(speaker)
+        for block in case.all_questioned + case.all_suspects
+        for speaker in speakers_of(dataset_of(study), case, block)
+    }
     for name, file in models.items():
-        speakers = {
-            speaker_hash(speaker)
-            for block in case.all_questioned + case.all_suspects
-            for speaker in speakers_of(dataset_of(study), case, block)
-        }
         if speakers & Model.of(file).heard:
             raise Undefined(
                 f"A speaker of the case is in the background of {name}, so its scores would be "

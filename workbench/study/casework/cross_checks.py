@@ -1,11 +1,9 @@
 """A case's LRs side by side, by system and method."""
 
-import re
-
 from workbench.core.errors import Undefined
+from workbench.core.wording import without_fraction
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.methods.case_lineup import line_up, rank_text
-from workbench.study.methods.method import Outcome
 from workbench.study.methods.registry import method_of, output_name
 from workbench.study.model.choices import Output
 
@@ -22,7 +20,8 @@ def cross_checks(
         for output in shown:
             if output.systems == systems:
                 outcome = result.outcomes.get(output)
-                cells[_heading(output)] = "none" if outcome is None else _text(outcome, brief)
+                text = outcome.text() if outcome else "none"
+                cells[_heading(output)] = without_fraction(text) if brief else text
         if brief:
             rows.append(("fusion" if len(systems) > 1 else systems[0], *cells.values()))
         elif len(systems) > 1:
@@ -32,11 +31,6 @@ def cross_checks(
     if brief:
         return ("", *(heading.split()[0] for heading in headings)), tuple(rows)
     return ("System", "Rank", *headings), tuple(rows)
-
-
-def _text(outcome: Outcome, brief: bool) -> str:
-    """A panel has no room for the fraction after an LR under 1."""
-    return re.sub(r" \(1/.*?\)", "", outcome.text()) if brief else outcome.text()
 
 
 def _heading(output: Output) -> str:

@@ -70,9 +70,8 @@ def link_folder(
     if changed and own_systems:
         raise InputError(
             f"The sound of {listed(changed, 5)} is not what {listed(own_systems)} scored: the "
-            "file, "
-            "or the part that counts, has changed. Restore it. Or remove those scores under Input "
-            "files, and then link and score again."
+            "file, or the part that counts, has changed. Restore it. Or remove those scores under "
+            "Input files, and then link and score again."
         )
     summary = [f"{counted(len(found.audio.recordings), 'recording')} linked and measured."]
     cases = []

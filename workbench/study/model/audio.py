@@ -1,7 +1,7 @@
 """What a study keeps of its recordings' sound: hashes and measures, never samples or paths."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from workbench.audio.measures import Measures
 from workbench.audio.recording import Part
@@ -58,5 +58,4 @@ class Audio:
         return [one.name for one in self.recordings if sounds.get(one.name) != one.sound]
 
     def keeping(self, names: Collection[str]) -> "Audio":
-        kept = tuple(one for one in self.recordings if one.name in names)
-        return replace(self, recordings=kept) if kept else Audio()
+        return Audio(tuple(one for one in self.recordings if one.name in names))

@@ -138,6 +138,11 @@ class Study:
         return Inputs(self.systems, self.recordings, self.audio)
 
     @property
+    def audios(self) -> list[Audio]:
+        """The lab's linked sound and each case's, where there is any."""
+        return [audio for audio in (self.audio, *(case.audio for case in self.cases)) if audio]
+
+    @property
     def system_names(self) -> tuple[str, ...]:
         return tuple(system.name for system in self.systems)
 
