@@ -1,0 +1,78 @@
+"""Studies that release 2.0.0 wrote, with the fingerprints and LRs that it gave them.
+
+Between them they use every field of format 2. All their data are made up. They are never written
+anew: a test that fails here means that a lab's stored study has broken.
+"""
+
+import json
+
+import pytest
+
+from tests.studies import FIXTURES, record_in
+from workbench.study.record import file
+from workbench.study.record.chain import moment_of
+from workbench.study.record.findings import case_findings, unanswered
+from workbench.study.record.verify import verify
+
+RELEASED = json.loads((FIXTURES / "format-2.json").read_bytes())
+
+
+@pytest.fixture(scope="module", params=RELEASED)
+def name(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def document(name):
+    return file.open_study(FIXTURES / name)
+
+
+@pytest.fixture(scope="module")
+def saved_again(document, tmp_path_factory):
+    path = tmp_path_factory.mktemp("again") / "again.fvw"
+    file.save(document, path)
+    return path
+
+
+def stored_lrs(document):
+    return {
+        f"{case.name}: {cell.questioned.label} against {cell.suspect.label}": stored.numbers["lr"]
+        for case in document.study.cases
+        for cell in case.cells()
+        if (stored := document.results.of(document.study, cell))
+    }
+
+
+def test_the_fingerprints_and_the_sign_off_hold_before_and_after_saving(
+    name, document, saved_again
+):
+    for opened in (document, file.open_study(saved_again)):
+        assert opened.fingerprint == RELEASED[name]["fingerprint"]
+        assert opened.alterations() == []
+        assert [entry.user for entry in opened.sign_offs()] == ["Second examiner"]
+        for fingerprint in RELEASED[name]["reports"].values():
+            assert moment_of(fingerprint, opened.history, opened.state)
+
+
+def test_every_lr_and_the_validation_table_are_kept(name, document, saved_again):
+    assert stored_lrs(document) == RELEASED[name]["lrs"]
+    assert record_in(saved_again)["results"] == record_in(FIXTURES / name)["results"]
+
+
+def test_the_study_verifies(name, saved_again):
+    verification = verify(saved_again, fingerprint=RELEASED[name]["fingerprint"])
+    assert verification.differences == ()
+    assert not verification.changed_since_report
+    confirmed = {
+        f"{one.case}: {one.questioned} against {one.suspect}": one.lr
+        for one in verification.confirmed
+    }
+    assert confirmed == RELEASED[name]["lrs"]
+
+
+def test_a_finished_report_stays_finished(document):
+    waiting = {
+        case.name: unanswered(case_findings(document, case.cells()))
+        for case in document.study.cases
+    }
+    assert waiting == dict.fromkeys(waiting, "")
