@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from workbench.gui import session
+from workbench.pages import congruence
 from workbench.study.model.choices import Cohort
 from workbench.study.record import file, recovery
 from workbench.study.record.results import Results
@@ -88,7 +89,7 @@ def test_an_lr_leaves_the_screen_the_moment_the_study_changes(casework):
 
 def test_a_replaced_request_is_never_drawn(casework, monkeypatch):
     view, drawn = casework.view("Congruence"), []
-    gate = Gate(monkeypatch, view.live, "_work", cancellable=False)
+    gate = Gate(monkeypatch, congruence, "viewed_congruence", cancellable=False)
     monkeypatch.setattr(view.plot, "draw", lambda _: drawn.append(view.page.congruence.comparisons))
     casework.session.look(highlight="P0")
     assert gate.entered.wait(5)
@@ -150,6 +151,7 @@ from PySide6.QtWidgets import QApplication
 from workbench.gui import places
 from workbench.gui.start import start
 from workbench.gui import application
+from workbench.pages import congruence
 from workbench.study.model.choices import Cohort
 
 folder = Path(sys.argv[1])

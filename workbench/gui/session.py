@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -28,6 +28,8 @@ from workbench.study.record.file import Home
 from workbench.study.record.selection import Selection
 from workbench.study.record.verify import Verification
 from workbench.study.validation.table import ValidationRow, validation_table
+
+Written = TypeVar("Written")
 
 
 class Session(QObject):
@@ -176,13 +178,13 @@ class Session(QObject):
     def write(
         self,
         path: Path,
-        work: Callable[[Progress], Any],
-        then: Callable[[Any], object] | None = None,
+        work: Callable[[Progress], Written],
+        then: Callable[[Written], object] | None = None,
     ) -> None:
         """Write an export or a report. `then` follows, unless another study is open by then."""
         opened = self.opened
 
-        def written(result: object) -> None:
+        def written(result: Written) -> None:
             self.said.emit(f"Wrote {path}")
             if then and opened == self.opened:
                 then(result)

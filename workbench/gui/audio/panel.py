@@ -26,6 +26,8 @@ from workbench.pages.listening import (
     listening_page,
     next_error,
 )
+from workbench.study.importing.linking import Library
+from workbench.study.model.study import Study
 from workbench.study.record.document import Document, View
 from workbench.study.record.selection import Selection
 
@@ -81,7 +83,7 @@ class ListeningPanel(QWidget):
         self.setLayout(column(tools, self.live, grow=self.live, margin=8, spacing=4))
         self.destroyed.connect(self.player.stop)
 
-    def _inputs(self, document: Document) -> tuple:
+    def _inputs(self, document: Document) -> tuple[Study, View, Library, tuple[InView, ...]]:
         view = document.view
         viewed = View(
             view.case,

@@ -44,7 +44,11 @@ class Reviewing:
     def _verify(self, path: Path) -> None:
         self._run(path, "", lambda found: self._show(found, partial(self._run, path)))
 
-    def _show(self, found: Verification, verify_with: Callable[..., None]) -> None:
+    def _show(
+        self,
+        found: Verification,
+        verify_with: Callable[[str, Callable[[Verification], None]], None],
+    ) -> None:
         dialog = VerificationDialog(self._window, found, verify_with)
         dialog.finished.connect(lambda: self._session.worker.withdraw("verify"))
 

@@ -11,14 +11,17 @@ from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import tip
 from workbench.pages.result import grid_page
 from workbench.scores.joining import stem_of
+from workbench.study.casework.checks.check import Past
 from workbench.study.model.case import Case, CaseRecording
+from workbench.study.model.study import Study
 from workbench.study.record.document import Document
+from workbench.study.record.results import Results
 
 _MOST_ROWS_SHOWN = 5
 _MOST_COLUMNS_STRETCHED = 3
 
 
-def _inputs(document: Document) -> tuple:
+def _inputs(document: Document) -> tuple[Study, Case | None, Results, tuple[Past, ...]]:
     case = document.case
     pasts = tuple(map(document.past, case.cells())) if case else ()
     return document.study, case, document.results, pasts

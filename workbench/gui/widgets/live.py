@@ -1,20 +1,22 @@
 """A widget that shows one result of the document, and never shows a stale one as current."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any
+from typing import TypeVar, TypeVarTuple
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from workbench.core.errors import UserError
-from workbench.core.progress import Cancelled
+from workbench.core.progress import Cancelled, Progress
 from workbench.gui.remedies import remedies_for
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import STRETCH, column, holding, refill, row
 from workbench.gui.widgets.parts import button, label
 from workbench.study.record.document import Document
+
+Inputs = TypeVarTuple("Inputs")
+Page = TypeVar("Page")
 
 _UNNOTICED_MILLISECONDS = 80
 _NOTHING = object()
@@ -33,16 +35,30 @@ class Live(QWidget):
         session: Session,
         name: str,
         content: QLayout,
-        work: Callable[..., Any],
-        inputs: Callable[[Document], tuple],
-        present: Callable[[Any], None],
+        work: Callable[[*Inputs, Progress], Page],
+        inputs: Callable[[Document], tuple[*Inputs]],
+        present: Callable[[Page], None],
         *,
         shows_lrs: bool = False,
     ) -> None:
         super().__init__()
         self.is_current = False
         self._session, self._name, self._shows_lrs = session, name, shows_lrs
-        self._inputs, self._work, self._present = inputs, work, present
+
+        def show(page: Page) -> None:
+            present(page)
+            self._settle(problem=False)
+
+        def submit(arguments: tuple[*Inputs]) -> None:
+            session.worker.submit(
+                name,
+                lambda progress: work(*arguments, progress),
+                show,
+                self._explain,
+                text=f"Updating the {name}",
+            )
+
+        self._inputs, self._submit = inputs, submit
         self._requested: object = _NOTHING
         self._subject: object = _NOTHING
 
@@ -79,10 +95,7 @@ class Live(QWidget):
             self._requested = inputs
             if not self._veiling.isActive():
                 self._veiling.start()
-            text = f"Updating the {self._name}"
-            self._session.worker.submit(
-                self._name, partial(self._work, *inputs), self._show, self._explain, text=text
-            )
+            self._submit(inputs)
 
     def _subject_of(self, document: Document) -> object:
         return document.study, document.cell
@@ -97,10 +110,6 @@ class Live(QWidget):
         self._veil.hide()
         self._problem.setVisible(problem)
         self.content.setVisible(not problem)
-
-    def _show(self, result: object) -> None:
-        self._present(result)
-        self._settle(problem=False)
 
     def _explain(self, error: BaseException) -> None:
         if isinstance(error, UserError):
