@@ -104,7 +104,7 @@ def test_one_key_enters_and_leaves_presentation_mode(casework, monkeypatch):
 
 
 def test_the_dark_theme_reaches_the_plots(casework):
-    casework.window.menus.actions["Dark"].trigger()
+    casework.window.menus.actions["dark_theme"].trigger()
     assert casework.view("Congruence").plot.canvas.backgroundBrush().color().lightness() < 50
 
 

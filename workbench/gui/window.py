@@ -22,8 +22,9 @@ from workbench.gui.commands.recovery import Recovery
 from workbench.gui.commands.reports import Reports
 from workbench.gui.commands.review import Reviewing
 from workbench.gui.commands.studies import Studies, recent_studies
+from workbench.gui.commands.table import command_table
 from workbench.gui.dialogs.messages import tell, tell_of_fault
-from workbench.gui.menus import Commands, Menus
+from workbench.gui.menus import Menus
 from workbench.gui.panels.review import ReviewBanner
 from workbench.gui.remedies import remedies_for
 from workbench.gui.session import Session
@@ -64,21 +65,7 @@ class Window(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.banner = ReviewBanner(self.session)
-        commands = Commands(
-            studies=self.studies,
-            imports=self.imports,
-            records=self.records,
-            reports=self.reports,
-            reviewing=self.reviewing,
-            audio=self.audio,
-            show_view=self.show_view,
-            focus=lambda part: self.workspace.focus(part),
-            listening=lambda: self.workspace.listening,
-            take_next_step=lambda: self.toolbar.next.click(),
-            arrange=self.arrange,
-            toggle_presentation=self.toggle_presentation,
-        )
-        self.menus = Menus(self, self.session, commands)
+        self.menus = Menus(self, self.session, command_table(self))
         self._workspace: Workspace | None = None
         self._toolbar: Toolbar | None = None
         self._rows = column(self.banner, self._pages, grow=self._pages, spacing=0)
@@ -112,7 +99,7 @@ class Window(QMainWindow):
     def toolbar(self) -> Toolbar:
         """Loading the icons can wait until the welcome page is up."""
         if self._toolbar is None:
-            self._toolbar = Toolbar(self.session, self.menus.actions)
+            self._toolbar = Toolbar(self.session, self.menus)
             self._rows.insertWidget(0, self._toolbar)
         return self._toolbar
 
@@ -215,7 +202,7 @@ class Window(QMainWindow):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.is_presenting:
-            self.menus.actions["present"].trigger()
+            self.menus.run("present")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

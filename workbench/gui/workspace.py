@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.gui.audio.panel import ListeningPanel
+from workbench.gui.commands.needs import can_listen
 from workbench.gui.panels.case import CaseChooser, CasePanel
 from workbench.gui.panels.cohort import CohortPanel
 from workbench.gui.panels.conditions import ConditionsPanel
@@ -110,9 +111,10 @@ class Workspace(QWidget):
         self.conditions.setVisible(bool(study.systems))
         self.cohort.setVisible(case is not None)
         self._filler.setVisible(case is None)
-        has_sound = bool(study.systems and (study.audio or (case and case.audio)))
         self.listening.setVisible(
-            has_sound and wanted.listening and self.views.current in _VIEWS_WITH_SOUND
+            can_listen(self._session)
+            and wanted.listening
+            and self.views.current in _VIEWS_WITH_SOUND
         )
 
     def _needs_the_room(self) -> bool:
@@ -129,11 +131,10 @@ class Workspace(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
-    def focus(self, part: str) -> None:
+    def focus(self, panel: QWidget) -> None:
         """Put the keyboard's focus on the first control of a panel, or of the view."""
-        if part == "case":
+        if panel is self.case:
             self._show_result()
-        panel: QWidget = getattr(self, part)
         widget = panel.nextInFocusChain()
         while widget and widget is not panel:
             takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy()

@@ -1,1 +1,1 @@
-"""What the menus do."""
+"""The table of commands, and what they do."""
