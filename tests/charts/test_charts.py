@@ -115,10 +115,10 @@ def test_the_tippett_plot_crosses_lr_1_at_the_misleading_rates(rows):
 @pytest.mark.parametrize("name", PRESETS)
 def test_presets_have_the_eers_that_they_claim(name):
     systems = PRESETS[name].systems
-    chart, found = congruence_lesson(systems)
+    chart, simulated = congruence_lesson(systems)
     eers = [
-        Roc.from_scores(own[found.same], own[~found.same]).interpolated_eer()
-        for own in found.log10_lr
+        Roc.from_scores(log10_lr[simulated.same], log10_lr[~simulated.same]).interpolated_eer()
+        for log10_lr in simulated.log10_lr
     ]
     assert eers == pytest.approx([systems.eer_x, systems.eer_y], abs=0.05)
     assert chart.stamp == "Simulated data"
@@ -195,8 +195,8 @@ def test_pav_steps_equal_scikit_learns_isotonic_regression():
 
 def test_the_bayes_error_at_even_odds_is_the_mean_of_both_error_rates():
     scores, same = np.array([1, 1, -1, 2, -2, -2, -2, 1.5]), np.arange(8) < 4
-    own, best = bayes_errors(scores, same, np.ones(8))
-    assert (own[30], best[30]) == pytest.approx((0.25, 0.125))
+    actual, best = bayes_errors(scores, same, np.ones(8))
+    assert (actual[30], best[30]) == pytest.approx((0.25, 0.125))
 
 
 @given(st.integers(0, 1000))

@@ -30,10 +30,10 @@ def test_figure_1_has_the_reference_lrs(user):
     user.click("Figure 1 of the line-up paper")
     curves = {layer.name: layer.y for layer in explorer.lrs.chart.layers}
     for problem in GAUSSIAN[:4]:
-        found = {
+        drawn = {
             rank: curves[f"EER {100 * problem['eer']:g}%"][int(rank) - 1] for rank in problem["lr"]
         }
-        assert found == pytest.approx(problem["lr"], rel=1e-6)
+        assert drawn == pytest.approx(problem["lr"], rel=1e-6)
     slide(user, "Mismatch", Qt.Key.Key_PageUp)
     assert "comes first 8.2% of the time" in user.text()
     assert user.text().count("Simulated data") == 2

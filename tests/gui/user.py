@@ -49,7 +49,7 @@ class User:
         self.qtbot.wait(1)
 
     def find(self, name, kind=QWidget):
-        found = [
+        matches = [
             widget
             for widget in self.front.findChildren(kind)
             if widget.isVisible()
@@ -59,8 +59,8 @@ class User:
                 isinstance(widget, QAbstractButton) and widget.text().replace("&", "").strip(),
             )
         ]
-        assert found, f"nothing called {name} in: {self.text()}"
-        return found[0]
+        assert matches, f"nothing called {name} in: {self.text()}"
+        return matches[0]
 
     def text(self, within=None):
         return "\n".join(

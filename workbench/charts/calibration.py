@@ -20,9 +20,9 @@ def ece_chart(rows: Sequence[ValidationRow]) -> Chart:
         after_pav = cross_entropy(
             best, np.arange(len(best)) < len(same), np.append(same, different)
         )
-        own = cross_entropy(values.score, values.same, weights_of(values))
+        actual = cross_entropy(values.score, values.same, weights_of(values))
         layers += [
-            Line(name, PRIOR_LOG10_ODDS, own, series_colour(number)),
+            Line(name, PRIOR_LOG10_ODDS, actual, series_colour(number)),
             Line(
                 f"{name}, after PAV",
                 PRIOR_LOG10_ODDS,
@@ -46,7 +46,7 @@ def pav_chart(rows: Sequence[ValidationRow]) -> Chart:
     for number, (name, values) in enumerate(measured_series(rows, lrs=True)):
         given, observed = pav_steps(values.score, values.same, weights_of(values))
         layers.append(Line(name, given, observed, series_colour(number)))
-    drawn = np.concatenate([own for layer in layers for own in (layer.x, layer.y)])
+    drawn = np.concatenate([along for layer in layers for along in (layer.x, layer.y)])
     reach = float(np.clip(np.abs(drawn[np.isfinite(drawn)]).max(initial=0) * 1.15, 1, 8))
     ends = np.array([-reach, reach])
     layers.append(Line("Well calibrated", ends, ends, "muted", dashed=True))
@@ -61,9 +61,9 @@ def pav_chart(rows: Sequence[ValidationRow]) -> Chart:
 def bayes_error_chart(rows: Sequence[ValidationRow]) -> Chart:
     series, layers = measured_series(rows, lrs=True), []
     for number, (name, values) in enumerate(series):
-        own, best = bayes_errors(values.score, values.same, weights_of(values))
+        actual, best = bayes_errors(values.score, values.same, weights_of(values))
         layers += [
-            Line(name, PRIOR_LOG10_ODDS, own, series_colour(number)),
+            Line(name, PRIOR_LOG10_ODDS, actual, series_colour(number)),
             Line(f"{name}, after PAV", PRIOR_LOG10_ODDS, best, series_colour(number), dashed=True),
         ]
     by_the_prior = 1 / (1 + 10 ** np.abs(PRIOR_LOG10_ODDS))

@@ -25,16 +25,18 @@ def _densities(formants: FloatArray) -> Iterator[tuple[FloatArray, FloatArray]]:
 
 def formants_chart(pair: Mapping[str, FloatArray], foils: Sequence[FloatArray]) -> Chart:
     """Each array holds F1 to F3 of a recording's voiced frames: (frames, 3)."""
-    layers: list[Layer] = [Line("", *curve, "faded") for own in foils for curve in _densities(own)]
+    layers: list[Layer] = [
+        Line("", *curve, "faded") for frames in foils for curve in _densities(frames)
+    ]
     nothing = np.zeros(0)
     keys = [Line(counted(len(foils), "foil"), nothing, nothing, "faded")]
-    for number, (name, own) in enumerate(pair.items()):
+    for number, (name, frames) in enumerate(pair.items()):
         colour, dashed = series_colour(number), number > 0
         layers += [
             Line(f"{name}, F{at}", *curve, colour, dashed)
-            for at, curve in enumerate(_densities(own), start=1)
+            for at, curve in enumerate(_densities(frames), start=1)
         ]
-        peaks = np.array([(x[y.argmax()], y.max()) for x, y in _densities(own)])
+        peaks = np.array([(x[y.argmax()], y.max()) for x, y in _densities(frames)])
         layers.append(Points("", peaks[:, 0], peaks[:, 1], colour, labels=("F1", "F2", "F3")))
         keys.append(Line(name, nothing, nothing, colour, dashed))
     note = (

@@ -56,7 +56,7 @@ def place_labels(
     below_left, labels = _points_below_left(placed, spans, size), []
     for text, x, y, radius in reversed([anchor for anchor in anchors if anchor[0]]):
         width, height = measure(text)
-        distance, angle = (own.ravel() for own in np.meshgrid(np.array(_DISTANCES), _ANGLES))
+        distance, angle = (grid.ravel() for grid in np.meshgrid(np.array(_DISTANCES), _ANGLES))
         reach, across, up = radius + 2 + distance * height, np.cos(angle), np.sin(angle)
         left = x + across * reach + (np.clip(2 * across, -1, 1) - 1) * width / 2
         bottom = y + up * reach + (np.clip(2 * up, -1, 1) - 1) * height / 2
@@ -69,7 +69,9 @@ def place_labels(
         cost += _FORBIDDEN * _clashes(boxes, taken, size)
         best = int(np.argmin(cost))
         box = cast(Box, tuple(boxes[:, best].tolist()))
-        ends = [(x + across[best] * own, y + up[best] * own) for own in (radius, reach[best])]
+        ends = [
+            (x + across[best] * length, y + up[best] * length) for length in (radius, reach[best])
+        ]
         labels.append(Label(text, box, (*ends[0], *ends[1]) if distance[best] else None))
         taken.append(box)
     return labels
@@ -87,7 +89,7 @@ def _corner_boxes(placed: Placed, size: Size, measure: Callable[[str], Size]) ->
     boxes = []
     for corner in placed.chart.corners:
         sizes = [measure(text) for _, text in corner.lines]
-        width, height = max(own[0] for own in sizes) + 12, sum(own[1] for own in sizes) + 12
+        width, height = max(line[0] for line in sizes) + 12, sum(line[1] for line in sizes) + 12
         left = size[0] - width if corner.where.endswith("right") else 0
         bottom = size[1] - height if corner.where.startswith("top") else 0
         boxes.append((left, bottom, left + width, bottom + height))
@@ -117,7 +119,7 @@ def _points_in(boxes: FloatArray, below_left: FloatArray, size: Size) -> FloatAr
 
 def _clashes(boxes: FloatArray, taken: list[Box], size: Size) -> FloatArray:
     left, bottom, right, top = boxes
-    found = ((left < 0) | (bottom < 0) | (right > size[0]) | (top > size[1])).astype(float)
+    clashes = ((left < 0) | (bottom < 0) | (right > size[0]) | (top > size[1])).astype(float)
     for other in taken:
-        found += (left < other[2]) & (right > other[0]) & (bottom < other[3]) & (top > other[1])
-    return found
+        clashes += (left < other[2]) & (right > other[0]) & (bottom < other[3]) & (top > other[1])
+    return clashes

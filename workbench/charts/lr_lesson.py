@@ -24,7 +24,12 @@ def posterior_chart(prior: float, lr: float) -> Chart:
     after = posterior(prior, lr)
     layers = (
         Line("LR 1: no evidence", priors, priors, "muted", dashed=True),
-        Line(f"LR {lr_text(lr)}", priors, np.array([posterior(own, lr) for own in priors]), "same"),
+        Line(
+            f"LR {lr_text(lr)}",
+            priors,
+            np.array([posterior(before, lr) for before in priors]),
+            "same",
+        ),
         Points(
             "",
             np.array([prior]),

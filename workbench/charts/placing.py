@@ -86,7 +86,7 @@ def _span(axis: Axis, positions: list[FloatArray], padding: float) -> Span:
     if axis.limits:
         low, high = position(axis, axis.limits).tolist()
         return low, high
-    finite = [own for values in positions if len(own := values[np.isfinite(values)])] or [
+    finite = [kept for values in positions if len(kept := values[np.isfinite(values)])] or [
         np.zeros(1)
     ]
     low, high = float(min(map(np.min, finite))), float(max(map(np.max, finite)))
@@ -117,11 +117,11 @@ def ticks(axis: Axis, span: Span, most: int) -> list[tuple[float, str]]:
     if axis.names:
         return [(at, name) for at, name in enumerate(axis.names) if low <= at <= high]
     if axis.scale == "probit":
-        found: list[tuple[float, str]] = []
+        marks: list[tuple[float, str]] = []
         for share, at in zip(_PROBIT_TICKS, position(axis, np.array(_PROBIT_TICKS)), strict=True):
-            if low <= at <= high and (not found or at - found[-1][0] > (high - low) / most / 1.2):
-                found.append((at, f"{100 * share:g}%"))
-        return found
+            if low <= at <= high and (not marks or at - marks[-1][0] > (high - low) / most / 1.2):
+                marks.append((at, f"{100 * share:g}%"))
+        return marks
     if axis.scale == "log":
         return _log_ticks(max(low, -300), min(high, 300), most)
     values = _round_values(low, high, most, whole=axis.scale == "whole")

@@ -57,8 +57,8 @@ def _planning_chart(rows: Sequence[ValidationRow], field: str, title: str, y: Ax
         (subject.name, forecast(subject.scope, subject.system)) for subject in subjects_in(rows)
     ]
     layers = [
-        Line(name, own.foils, getattr(own, field), series_colour(number))
-        for number, (name, own) in enumerate(plans)
+        Line(name, plan.foils, getattr(plan, field), series_colour(number))
+        for number, (name, plan) in enumerate(plans)
     ]
     available = plans[0][1].available
     rules = (Rule("x", available, f"{available:,} known speakers"),) if available else ()

@@ -29,19 +29,19 @@ class ScoredSystem:
 
 
 def measured_series(rows: Sequence[ValidationRow], *, lrs: bool) -> list[tuple[str, Comparisons]]:
-    found = [
+    series = [
         (row.name, row.result.values)
         for row in rows
         if isinstance(row.result, Performance)
         and (not lrs or gives_lrs(row.scope.inputs, row.output))
     ]
-    if not found:
+    if not series:
         raise Undefined(
             "No selected row has LRs. Raw scores have a DET plot and distributions."
             if any(isinstance(row.result, Performance) for row in rows)
             else "No selected row has a result."
         )
-    return found
+    return series
 
 
 def subjects_in(rows: Sequence[ValidationRow]) -> list[ScoredSystem]:

@@ -106,7 +106,9 @@ class Sheet:
     @property
     def reason_column(self) -> int:
         """The first column that a reason covers."""
-        return next((at for at, own in enumerate(self.columns) if own.text and not own.always), 0)
+        return next(
+            (at for at, column in enumerate(self.columns) if column.text and not column.always), 0
+        )
 
 
 def _inert(value: object) -> object:

@@ -26,20 +26,20 @@ def _smoothed(*axes: FloatArray) -> tuple[FloatArray, list[FloatArray]] | None:
     counts, edges = np.histogramdd(points.T, _BINS, spans.tolist())
     in_bins = np.maximum(widths / np.ptp(spans, axis=1) * _BINS, 1)
     density = scipy.ndimage.gaussian_filter(counts, in_bins, mode="constant")
-    return density, [(own[1:] + own[:-1]) / 2 for own in edges]
+    return density, [(along[1:] + along[:-1]) / 2 for along in edges]
 
 
 def margins(x: FloatArray, y: FloatArray, same: BoolArray) -> tuple[Margin, ...]:
     """Each class fills the strip's height, because their sizes differ so much."""
-    found = []
+    strips = []
     sides: dict[Literal["x", "y"], FloatArray] = {"x": x, "y": y}
-    for (axis, values), (colour, own) in product(
+    for (axis, values), (colour, in_class) in product(
         sides.items(), (("different", ~same), ("same", same))
     ):
-        if smoothed := _smoothed(values[own]):
+        if smoothed := _smoothed(values[in_class]):
             density, (at,) = smoothed
-            found.append(Margin(axis, at, density / density.max(), colour))
-    return tuple(found)
+            strips.append(Margin(axis, at, density / density.max(), colour))
+    return tuple(strips)
 
 
 def contours(x: FloatArray, y: FloatArray, same: BoolArray) -> list[Line]:
@@ -47,8 +47,8 @@ def contours(x: FloatArray, y: FloatArray, same: BoolArray) -> list[Line]:
     import contourpy
 
     lines = []
-    for own, dashed, kind in ((~same, True, "DS"), (same, False, "SS")):
-        if not (smoothed := _smoothed(x[own], y[own])):
+    for in_class, dashed, kind in ((~same, True, "DS"), (same, False, "SS")):
+        if not (smoothed := _smoothed(x[in_class], y[in_class])):
             continue
         density, grid = smoothed
         falling = np.sort(density, axis=None)[::-1]

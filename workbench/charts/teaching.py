@@ -45,13 +45,13 @@ def lineup_lesson(
     eers = (eer, *FIGURE_1_EERS) if figure_1 else (eer,)
     curves = [
         Line(
-            f"EER {100 * own:g}%",
+            f"EER {100 * drawn_eer:g}%",
             ranks,
-            gaussian_lr_by_rank(own, size),
+            gaussian_lr_by_rank(drawn_eer, size),
             series_colour(number),
-            own != eer,
+            drawn_eer != eer,
         )
-        for number, own in enumerate(dict.fromkeys(eers))
+        for number, drawn_eer in enumerate(dict.fromkeys(eers))
     ]
     by_rank = rank_lr_chart(curves, lrs, rank, ties, None)
     lr = lr_at(lrs, rank, ties)

@@ -89,7 +89,9 @@ def distributions_chart(rows: Sequence[ValidationRow]) -> Chart:
             layers.append(
                 Line(f"{subject.name}: {kind}", np.repeat(edges, 2), shares, colour, not same)
             )
-    units = dict.fromkeys(own.scope.inputs.system(own.system).meaning.unit for own in subjects)
+    units = dict.fromkeys(
+        subject.scope.inputs.system(subject.system).meaning.unit for subject in subjects
+    )
     x = Axis(f"Score before calibration ({' or '.join(units)})")
     keys = legend_keys([subject.name for subject in subjects], "same speaker", "different speakers")
     return Chart(
@@ -103,12 +105,12 @@ def equal_error_chart(rows: Sequence[ValidationRow]) -> Chart:
     for number, subject in enumerate(subjects):
         values = sets_of(subject.scope, subject.system).tested.once()
         for same, kind in ((True, "misses"), (False, "false alarms")):
-            own = values.score[values.same == same]
+            scores = values.score[values.same == same]
             colour = class_colour(same, number, len(subjects))
             layers.append(
                 Line(
                     f"{subject.name}: {kind}",
-                    *tippett(own, np.ones(len(own)), same=same),
+                    *tippett(scores, np.ones(len(scores)), same=same),
                     colour,
                     not same,
                 )
@@ -121,7 +123,9 @@ def equal_error_chart(rows: Sequence[ValidationRow]) -> Chart:
         layers.append(
             Points("", np.array([threshold]), np.array([eer]), "ink", "ring", 10, labels=(label,))
         )
-    units = dict.fromkeys(own.scope.inputs.system(own.system).meaning.unit for own in subjects)
+    units = dict.fromkeys(
+        subject.scope.inputs.system(subject.system).meaning.unit for subject in subjects
+    )
     note = (
         "The curves cross at the interpolated EER. The table's EER is on the convex hull, and "
         "can be a little lower."
@@ -144,7 +148,7 @@ def forest_chart(rows: Sequence[ValidationRow]) -> Chart:
     places = list(dict.fromkeys(names))[::-1]
     layers: list[Layer] = []
     for number, output in enumerate(outputs):
-        own = [
+        placed_rows = [
             (row, places.index(name))
             for row, name in zip(rows, names, strict=True)
             if row.output == output
@@ -153,10 +157,10 @@ def forest_chart(rows: Sequence[ValidationRow]) -> Chart:
         colour = series_colour(number)
         layers += [
             Line("", np.array(row.intervals[metric]), np.full(2, at + shift), colour)
-            for row, at in own
+            for row, at in placed_rows
             if metric in row.intervals
         ]
-        x, y = np.array([(row.value(metric), at + shift) for row, at in own]).T
+        x, y = np.array([(row.value(metric), at + shift) for row, at in placed_rows]).T
         layers.append(
             Points(
                 output_name(output) if rows[0].group else "",

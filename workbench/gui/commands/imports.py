@@ -39,7 +39,7 @@ def _embeddings(paths: list[Path]) -> Waiting:
     for path in paths:
         is_part = path.suffix.lower() in (".ark", ".npy", ".vmf")
         systems.setdefault((path.parent, path.suffix) if is_part else path, []).append(path)
-    return [embeddings_source(own) for own in systems.values()]
+    return [embeddings_source(files) for files in systems.values()]
 
 
 def _sorted_out(study: Study, paths: list[Path], progress: Progress) -> Waiting:

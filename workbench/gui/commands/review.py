@@ -29,10 +29,10 @@ class Reviewing:
         assert path and session.review
 
         def verify_with(fingerprint: str, show: Callable[[Verification], None]) -> None:
-            def done(found: Verification) -> None:
-                session.review = found  # a wrong fingerprint must stop the sign-off too
+            def done(verification: Verification) -> None:
+                session.review = verification  # a wrong fingerprint must stop the sign-off too
                 session.changed.emit()
-                show(found)
+                show(verification)
 
             self._run(path, fingerprint, done)
 
@@ -42,14 +42,14 @@ class Reviewing:
         SignOffDialog(self._window, self._session, self._studies.save)
 
     def _verify(self, path: Path) -> None:
-        self._run(path, "", lambda found: self._show(found, partial(self._run, path)))
+        self._run(path, "", lambda verification: self._show(verification, partial(self._run, path)))
 
     def _show(
         self,
-        found: Verification,
+        verification: Verification,
         verify_with: Callable[[str, Callable[[Verification], None]], None],
     ) -> None:
-        dialog = VerificationDialog(self._window, found, verify_with)
+        dialog = VerificationDialog(self._window, verification, verify_with)
         dialog.finished.connect(lambda: self._session.worker.withdraw("verify"))
 
     def _run(self, path: Path, fingerprint: str, done: Callable[[Verification], None]) -> None:

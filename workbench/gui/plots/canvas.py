@@ -182,7 +182,7 @@ class Canvas(pg.PlotWidget):
 
     def nearest(self, point: QPointF) -> int | None:
         width, height = self.box.viewPixelSize()
-        best, found = _REACH_PIXELS * theme().scale, None
+        best, nearest_id = _REACH_PIXELS * theme().scale, None
         for layer in self.placed.layers if self.placed else ():
             if isinstance(layer, Points) and layer.ids is not None:
                 near = in_x_span(layer, (point.x() - best * width, point.x() + best * width))
@@ -190,8 +190,8 @@ class Canvas(pg.PlotWidget):
                     (layer.x[near] - point.x()) / width, (layer.y[near] - point.y()) / height
                 )
                 if len(distance) and distance.min() <= best:
-                    best, found = distance.min(), int(layer.ids[near][distance.argmin()])
-        return found
+                    best, nearest_id = distance.min(), int(layer.ids[near][distance.argmin()])
+        return nearest_id
 
     def _draw_furniture(self, placed: Placed) -> None:
         """Keep the rules and corners while their kinds stay: one of them may be under the mouse."""
@@ -218,8 +218,10 @@ class Canvas(pg.PlotWidget):
 
     def _add_rule(self, at: int, rule: Rule) -> RuleLine:
         line = RuleLine(rule)
-        line.sigDragged.connect(lambda own: self.rule_moved.emit(at, own.value()))
-        line.sigPositionChangeFinished.connect(lambda own: self.rule_dropped.emit(at, own.value()))
+        line.sigDragged.connect(lambda moved: self.rule_moved.emit(at, moved.value()))
+        line.sigPositionChangeFinished.connect(
+            lambda moved: self.rule_dropped.emit(at, moved.value())
+        )
         self.box.addItem(line, ignoreBounds=True)
         return line
 
@@ -248,9 +250,9 @@ class Canvas(pg.PlotWidget):
         (self.point_double_clicked if double else self.point_clicked).emit(self.nearest(point))
 
     def _hover(self, position: QPointF) -> None:
-        found = self.nearest(self.box.mapSceneToView(position)) if self.describe else None
-        if self.describe and found is not None:
-            QToolTip.showText(QCursor.pos(), tip(self.describe(found)), self)
+        point_id = self.nearest(self.box.mapSceneToView(position)) if self.describe else None
+        if self.describe and point_id is not None:
+            QToolTip.showText(QCursor.pos(), tip(self.describe(point_id)), self)
         else:
             QToolTip.hideText()
 

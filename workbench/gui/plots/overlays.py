@@ -68,7 +68,7 @@ class Strip(pg.AxisItem):
 
     def show_margins(self, margins: Sequence[Margin]) -> None:
         is_above = self.orientation == "top"
-        self._margins = [own for own in margins if (own.axis == "x") == is_above]
+        self._margins = [margin for margin in margins if (margin.axis == "x") == is_above]
         self.setVisible(bool(self._margins))
         (self.setHeight if is_above else self.setWidth)(
             _STRIP_PIXELS * theme().scale if self._margins else 0

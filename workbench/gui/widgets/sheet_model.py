@@ -41,14 +41,16 @@ class SheetModel(QAbstractTableModel):
         return len(self.sheet.columns)
 
     def text(self, row: int, column: int) -> str:
-        own, at = self.sheet.columns[column], self.order[row]
-        return own.shown(at) + (f"  ({aside})" if (aside := own.aside(at)) else "")
+        sheet_column, at = self.sheet.columns[column], self.order[row]
+        return sheet_column.shown(at) + (
+            f"  ({aside})" if (aside := sheet_column.aside(at)) else ""
+        )
 
     def title(self, column: int) -> str:
         """Break a long title over numbers in two, so that a wide table still fits."""
-        own = self.sheet.columns[column]
-        folds = own.text and len(own.title) > 7 and len(self.sheet.columns) > 6
-        return own.title.replace(" ", "\n", 1) if folds else own.title
+        sheet_column = self.sheet.columns[column]
+        folds = sheet_column.text and len(sheet_column.title) > 7 and len(self.sheet.columns) > 6
+        return sheet_column.title.replace(" ", "\n", 1) if folds else sheet_column.title
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role in (_FOREGROUND, _BACKGROUND):

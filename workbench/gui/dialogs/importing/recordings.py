@@ -71,16 +71,16 @@ class RecordingsDialog(PreviewDialog):
             partial(preview_recordings, self.session.study, self._source, self._case), self._show
         )
 
-    def _show(self, found: RecordingsPreview) -> None:
-        table, source = found.table, found.source
+    def _show(self, shown: RecordingsPreview) -> None:
+        table, source = shown.table, shown.source
         titles = {at: table.title(at) for at in range(len(table.columns))} if table else {}
-        self.sheet.offer(found.sheets, source.sheet)
-        self._fields.setRowVisible(self.sheet, len(found.sheets) > 1)
+        self.sheet.offer(shown.sheets, source.sheet)
+        self._fields.setRowVisible(self.sheet, len(shown.sheets) > 1)
         self.recording.offer(titles, source.recording_column)
         self.speaker.offer({-1: "none", **titles}, source.speaker_column)
         self.rows.show_table(table)
         self.show_encoding(table, source.encoding)
-        if isinstance(found.summary, UserError):
-            self.refuse(found.summary)
+        if isinstance(shown.summary, UserError):
+            self.refuse(shown.summary)
         else:
-            self.offer(found.study, found.summary)
+            self.offer(shown.study, shown.summary)

@@ -260,43 +260,43 @@ class ImportDialog(PreviewDialog):
         self.key.show_file(plan.source.key)
         self.different.show_file(plan.source.different)
 
-    def _show_preview(self, found: Preview) -> None:
-        before, self._shown = self._shown, found
+    def _show_preview(self, shown: Preview) -> None:
+        before, self._shown = self._shown, shown
         self._show_choices()
-        self.sheet.offer(found.sheets, self.plan.source.sheet).setVisible(len(found.sheets) > 1)
+        self.sheet.offer(shown.sheets, self.plan.source.sheet).setVisible(len(shown.sheets) > 1)
         self.sheet.setPlaceholderText("Choose a sheet")
-        matrix = found.roles == MATRIX_ROLES
+        matrix = shown.roles == MATRIX_ROLES
         embeddings = self.plan.source.holds_embeddings
         self.shape.offer(_LAYOUTS, matrix).setVisible(not embeddings)
-        self.show_encoding(found.table, self.plan.source.encoding)
-        if before is None or (before.table, before.roles == MATRIX_ROLES) != (found.table, matrix):
+        self.show_encoding(shown.table, self.plan.source.encoding)
+        if before is None or (before.table, before.roles == MATRIX_ROLES) != (shown.table, matrix):
             self.roles = [
                 Choice(f"Role of column {at + 1}", partial(self._change_role, at)).offer(
                     ROLE_NAMES, role
                 )
                 for at, role in enumerate(
-                    () if matrix or embeddings else found.roles[:COLUMNS_SHOWN]
+                    () if matrix or embeddings else shown.roles[:COLUMNS_SHOWN]
                 )
             ]
-            self.rows.show_table(found.table, self.roles)
-        if before is None or before.pieces != found.pieces:
+            self.rows.show_table(shown.table, self.roles)
+        if before is None or before.pieces != shown.pieces:
             self.piece_buttons = [
                 self._piece_button(field, *piece)
-                for field, piece in enumerate(found.pieces[:_MOST_PIECES], start=1)
+                for field, piece in enumerate(shown.pieces[:_MOST_PIECES], start=1)
             ]
             refill(self._pieces, self.piece_buttons)
         for field, piece_button in enumerate(self.piece_buttons, start=1):
             piece_button.setChecked(field == self.plan.meaning.speaker_field)
-        self.supersede.setVisible(isinstance(found.outcome, Corrects))
-        if isinstance(found.outcome, UserError):
-            self.refuse(found.outcome)
+        self.supersede.setVisible(isinstance(shown.outcome, Corrects))
+        if isinstance(shown.outcome, UserError):
+            self.refuse(shown.outcome)
         elif earlier := self.plan.supersedes:
             self.offer(
-                found.outcome,
-                [f"This replaces the earlier {earlier.file.name}.", *found.outcome.summary],
+                shown.outcome,
+                [f"This replaces the earlier {earlier.file.name}.", *shown.outcome.summary],
             )
         else:
-            self.offer(found.outcome, found.outcome.summary)
+            self.offer(shown.outcome, shown.outcome.summary)
 
     def _piece_button(self, field: int, piece: str, speakers: int) -> QToolButton:
         def toggle() -> None:

@@ -80,9 +80,9 @@ class CongruenceExplorer(QWidget):
         chart, self.simulated = congruence_lesson(
             replace(PRESETS[self.preset.value].systems, **values)
         )
-        found = self.simulated
-        x, y, fused = map(decimal, (found.cllr_x, found.cllr_y, found.cllr_fused))
-        gain = decimal(found.cllr_best_alone - found.cllr_fused, 3)
+        simulated = self.simulated
+        x, y, fused = map(decimal, (simulated.cllr_x, simulated.cllr_y, simulated.cllr_fused))
+        gain = decimal(simulated.cllr_best_alone - simulated.cllr_fused, 3)
         self.plot.draw(place(chart))
         self.costs.setText(
             f"Cllr: x {x} · y {y} · fused {fused} · "

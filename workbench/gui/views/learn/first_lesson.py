@@ -119,9 +119,9 @@ class FirstLesson(QWidget):
             f"Odds of 1 to {one_in - 1:,g} become {two_figures(lr)} to {one_in - 1:,g}: a "
             f"probability of {percent(posterior(1 / one_in, lr))}."
         )
-        chart, found = calibration_lesson(self.boldness.value, self.shift.value)
+        chart, metrics = calibration_lesson(self.boldness.value, self.shift.value)
         self.tippett.draw(place(chart))
         self.cost_text.setText(
-            f"Cllr {decimal(found.cllr)}. The EER stays {percent(found.eer, 0)}, because the order "
-            "is the same."
+            f"Cllr {decimal(metrics.cllr)}. The EER stays {percent(metrics.eer, 0)}, because the "
+            "order is the same."
         )
