@@ -3,12 +3,10 @@
 They are no signature. What they do and do not prove is in `WHAT_IT_PROVES`.
 """
 
-import hashlib
-import json
 import re
-from dataclasses import fields, replace
-from typing import Any
+from dataclasses import replace
 
+from workbench.study.record.hashing import ENTRY, as_stored, digest, essentials
 from workbench.study.record.history import Entry
 
 WHAT_IT_PROVES = (
@@ -21,31 +19,13 @@ WHAT_IT_PROVES = (
 _FINGERPRINT_DIGITS = 24
 
 
-def _essentials(value: Any) -> dict[str, Any]:
-    """Leave out fields that have their default, so that a later release may add some."""
-    found = {}
-    for one in fields(value):
-        default = (
-            one.default_factory() if callable(one.default_factory) and one.compare else one.default
-        )
-        if one.compare and getattr(value, one.name) != default:
-            found[one.name] = getattr(value, one.name)
-    return found
-
-
-def digest(*values: object) -> str:
-    text = json.dumps(values, default=_essentials, sort_keys=True)
-    # A whole number is the same value whether it was typed or read back from a file.
-    text = json.dumps(json.loads(text, parse_int=float))
-    return hashlib.sha256(text.encode()).hexdigest()
-
-
 def _head(history: tuple[Entry, ...]) -> str:
     return history[-1].link if history else ""
 
 
 def extended(history: tuple[Entry, ...], entry: Entry) -> tuple[Entry, ...]:
-    return (*history, replace(entry, link=digest(_head(history), replace(entry, link=""))))
+    stored = essentials(as_stored(replace(entry, link="")), ENTRY)
+    return (*history, replace(entry, link=digest(_head(history), stored)))
 
 
 def broken_links(history: tuple[Entry, ...]) -> list[str]:

@@ -18,9 +18,10 @@ from workbench.study.model.choices import Output
 from workbench.study.model.edits import without
 from workbench.study.model.study import Study
 from workbench.study.record.case_changes import subjects_of
-from workbench.study.record.chain import broken_links, digest, extended, fingerprint
+from workbench.study.record.chain import broken_links, extended, fingerprint
 from workbench.study.record.change import Change
 from workbench.study.record.changes import describe_changes
+from workbench.study.record.hashing import state_of
 from workbench.study.record.history import (
     Computation,
     Entry,
@@ -117,7 +118,7 @@ class Document:
     @property
     def state(self) -> str:
         """The hash of the inputs and the choices."""
-        return digest(self.study, self.sightings)
+        return state_of(self.study, self.sightings)
 
     @property
     def fingerprint(self) -> str:

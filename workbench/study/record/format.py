@@ -4,7 +4,7 @@ import json
 import platform
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import metadata
 from typing import Any, ClassVar
@@ -17,11 +17,11 @@ from workbench.study.casework.sightings import Sighting, Sightings
 from workbench.study.importing.settling import is_settled, settled
 from workbench.study.methods.registry import METHODS
 from workbench.study.model.study import Study
-from workbench.study.record.chain import digest
 from workbench.study.record.change import Change
 from workbench.study.record.document import Document, View
 from workbench.study.record.format1.history import chained, with_subjects
 from workbench.study.record.format1.migration import settled_as_format_1, upgrade_content
+from workbench.study.record.hashing import as_stored, digest, state_of
 from workbench.study.record.history import Entry
 from workbench.study.record.results import Results, StoredResult
 
@@ -82,10 +82,7 @@ def software() -> dict[str, str]:
 
 
 def to_json(record: Record) -> bytes:
-    def plain(value: Any) -> dict[str, Any]:
-        return {one.name: getattr(value, one.name) for one in fields(value) if one.compare}
-
-    content = json.loads(json.dumps(record, default=plain, allow_nan=False))
+    content = as_stored(record)
     return json.dumps(content | {"seal": _seal(content)}, indent=1).encode()
 
 
@@ -124,7 +121,7 @@ def from_json(name: str, text: bytes, load_input: Callable[[str, str], InputFile
     if is_format_1:
         study = settled_as_format_1(record.study)
         sightings = tuple(Sighting.undated(study, case) for case in study.cases)
-        history = chained(with_subjects(record.history, study), digest(study, sightings))
+        history = chained(with_subjects(record.history, study), state_of(study, sightings))
         return replace(record, study=study, history=history, sightings=sightings)
     if record.seal != _seal(as_written):
         # Saving makes a new seal, so what the old one showed must go into the history.
