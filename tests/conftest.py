@@ -41,6 +41,14 @@ def speech():
     return Path(folder)
 
 
+@pytest.fixture(scope="session")
+def network():
+    """Other people's speaker network and its embeddings, which are not part of this project."""
+    if not (folder := os.environ.get("WORKBENCH_PUBLIC_NETWORK")):
+        pytest.skip("WORKBENCH_PUBLIC_NETWORK is not set")
+    return Path(folder)
+
+
 @pytest.fixture
 def lab(tmp_path):
     return Lab(tmp_path)

@@ -1,5 +1,6 @@
 """Normalised scores and the cautious LR."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +10,11 @@ from hypothesis import strategies as st
 
 from tests.lab import Lab, source, table_text
 from workbench.core.errors import Undefined
+from workbench.core.wording import lr_text
 from workbench.scores.source import Meaning
 from workbench.study.casework.case_result import compute_case
 from workbench.study.casework.to_run import comparisons_to_run
+from workbench.study.casework.why_held import why_held
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.registry import answered, lr_outputs, validated
@@ -78,7 +81,7 @@ def test_the_cautious_lr_is_never_further_from_1_than_the_plain_one(seed, score,
     for output, outcome in outcomes(lab).items():
         if output.basis == "cautious":
             assert min(1, outcome.plain.lr) <= outcome.lr <= max(1, outcome.plain.lr)
-            assert bool(outcome.held) == (outcome.lr != outcome.plain.lr)
+            assert bool(outcome.held_by) == (outcome.lr != outcome.plain.lr)
             cautious, plain = (validated(scope, output.on(own)).values.score for own in BASES[:2])
             assert np.all((np.abs(cautious) <= np.abs(plain)) & (cautious * plain >= 0))
 
@@ -114,7 +117,9 @@ def test_a_suspect_who_scores_high_against_anyone_is_held(lab):
     scores["trace.wav", "suspect.wav"] = 3.0
     result = compute_case(lab.setup())
     assert (result.lr, result.interval, result.reported.plain.lr > 10) == (1, None, True)
-    assert "These point opposite ways, so an LR of 1 is reported." in result.reported.held
+    assert result.reported.held_by == "disagreement"
+    leanings = re.findall(r"leans to (the same|different)", why_held(result.reported))
+    assert leanings == ["the same", "different", "the same"]
 
 
 def test_a_cautious_lr_has_the_interval_of_the_lr_that_it_equals(lab):
@@ -181,3 +186,28 @@ def test_a_separate_calibration_set_gives_both_cohorts():
     )
     expected = by_definition(scores, lambda name: name[:4], questioned, foils, *tested.names_at(3))
     assert (len(tested), tested.score[3]) == (30 * 15, pytest.approx(expected))
+
+
+@settings(max_examples=8)
+@given(seed=st.integers(0, 999), score=st.floats(0, 4), offset=st.floats(-1.2, 0))
+def test_no_cautious_lineup_lr_above_1_exceeds_the_plain_linear_one(seed, score, offset):
+    lab = Lab(speakers=13, men=0, separation=3, seed=seed)
+    lab.case_scores["alpha"] = {
+        pair: value + offset for pair, value in lab.case_scores["alpha"].items()
+    } | {("trace.wav", "suspect.wav"): score}
+    setup = lab.setup()
+    cautious, linear = Output("lineup", ("alpha",), "cautious"), Output("linear", ("alpha",))
+    assert answered(setup.evidence, cautious).lr <= max(answered(setup.evidence, linear).lr, 1)
+    of_lineup, of_line = (validated(setup.scope, one).values.score for one in (cautious, linear))
+    assert np.all(of_lineup <= np.maximum(of_line, 0))
+
+
+def test_the_linear_limit_holds_a_first_place_that_the_score_does_not_bear_out(lab):
+    lab.case_scores["alpha"] = {
+        pair: min(value, 1) for pair, value in lab.case_scores["alpha"].items()
+    } | {("trace.wav", "suspect.wav"): 1.7}
+    result = compute_case(lab.setup())
+    linear = compute_case(lab.setup(method="linear", basis="plain"))
+    assert (result.lineup().rank, result.reported.held_by) == (1, "linear")
+    assert (result.lr, result.interval) == (linear.lr, linear.interval)
+    assert f"supports only {lr_text(linear.lr)}" in why_held(result.reported)

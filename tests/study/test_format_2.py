@@ -8,13 +8,18 @@ import json
 
 import pytest
 
+from tests.lab import result_of
 from tests.studies import FIXTURES, record_in
+from workbench.core.errors import Undefined
+from workbench.study.casework.case_result import compute_case
+from workbench.study.casework.setup import set_up
 from workbench.study.record import file
 from workbench.study.record.chain import moment_of
 from workbench.study.record.findings import case_findings, unanswered
 from workbench.study.record.verify import verify
 
 RELEASED = json.loads((FIXTURES / "format-2.json").read_bytes())
+LIMITED = "Limited: q1.wav against k1.wav"
 
 
 @pytest.fixture(scope="module", params=RELEASED)
@@ -67,12 +72,21 @@ def test_the_study_verifies(name, saved_again):
         f"{one.case}: {one.questioned} against {one.suspect}": one.lr
         for one in verification.confirmed
     }
-    assert confirmed == RELEASED[name]["lrs"]
+    assert confirmed == {cell: lr for cell, lr in RELEASED[name]["lrs"].items() if cell != LIMITED}
 
 
 def test_a_finished_report_stays_finished(document):
     waiting = {
         case.name: unanswered(case_findings(document, case.cells()))
         for case in document.study.cases
+        if case.name != "Limited"
     }
     assert waiting == dict.fromkeys(waiting, "")
+
+
+def test_an_lr_that_the_linear_limit_would_change_is_shown_as_that_of_an_earlier_revision():
+    document = file.open_study(FIXTURES / "format-2-scores.fvw")
+    case = document.study.case("Limited")
+    with pytest.raises(Undefined, match=r"LR 4\.2, is kept.*“line-up” are from its revision 1"):
+        result_of(document, case)
+    assert compute_case(set_up(document.study, case)).lr == pytest.approx(1.8375031829)

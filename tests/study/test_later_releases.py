@@ -60,14 +60,14 @@ def toy(monkeypatch):
 
 
 def revise(monkeypatch, key):
-    """Let a method have a second revision, which halves its LRs."""
+    """Let a method have a further revision, which halves its LRs."""
     method = METHODS[key]
 
     def halved(*arguments):
         outcome = method.answer(*arguments)
         return replace(outcome, lr=outcome.lr / 2)
 
-    monkeypatch.setitem(METHODS, key, replace(method, revision=2, answer=halved))
+    monkeypatch.setitem(METHODS, key, replace(method, revision=method.revision + 1, answer=halved))
 
 
 @pytest.mark.parametrize("path", FORMAT_1)
@@ -154,14 +154,14 @@ def test_an_lr_from_an_earlier_revision_is_shown_as_such(saved, monkeypatch, com
     lr = lr_text(result_of(file.open_study(saved)).lr)
     revise(monkeypatch, "lineup")
     assert command.run("verify", saved) == 0
-    assert "“line-up” are from its revision 1" in command.out
+    assert "“line-up” are from its revision 2" in command.out
     assert f"LR {lr}, is kept" in command.refusal("report", saved, "-o", saved.with_suffix(".pdf"))
 
 
 def test_a_revised_cross_check_does_not_stop_the_report(saved, monkeypatch):
     revise(monkeypatch, "linear")
     document = file.open_study(saved)
-    assert "“linear” are from its revision 1" in str(case_report(document, document.case).blocks)
+    assert "“linear” are from its revision 2" in str(case_report(document, document.case).blocks)
 
 
 def test_an_earlier_revision_excuses_only_its_own_numbers(saved, monkeypatch):

@@ -11,6 +11,7 @@ from workbench.stats.metrics import Metrics
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import Check
 from workbench.study.casework.lineup_facts import lineups_of
+from workbench.study.casework.why_held import why_held
 from workbench.study.methods.case_lineup import Lineup, line_up
 from workbench.study.methods.linear import LINEAR
 from workbench.study.methods.lineup import LINEUP_MEASURED
@@ -53,7 +54,7 @@ def case_values(result: CaseResult, checks: list[Check]) -> dict[str, Any]:
         "score": setup.evidence.score(result.system),
         "lr": result.lr,
         "interval": result.interval,
-        "held": result.reported.held or None,
+        "held": why_held(result.reported) or None,
         "lr_plain": plain.lr,
         "lr_normalised": normalised and normalised.lr,
         "rank_normalised": _normalised_rank(result),

@@ -8,6 +8,7 @@ from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import STATUS_NAMES, Check
 from workbench.study.casework.cross_checks import cross_checks
 from workbench.study.casework.lineup_facts import lineup_facts, lineups_of, ranks_text
+from workbench.study.casework.why_held import why_held
 from workbench.study.methods.registry import output_name
 from workbench.study.model.names import conditions_text
 
@@ -21,7 +22,7 @@ def print_case_tables(result: CaseResult, checks: list[Check]) -> None:
         "Likelihood ratio": " ".join(
             [f"{lr_text(result.lr)}.", result.sentence(), *result.qualifiers()]
         ),
-        "Why not stronger": reported.held,
+        "Why not stronger": why_held(reported),
         **reported.facts,
     }
     if lineups := lineups_of(reported):

@@ -13,6 +13,7 @@ from workbench.pages.congruence import selected_speakers
 from workbench.pages.overview import loaded_scope
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.lineup_facts import lineup_facts, lineups_of
+from workbench.study.casework.why_held import why_held
 from workbench.study.methods.case_lineup import Lineup, rank_text
 from workbench.study.model.study import Study
 from workbench.study.record.document import View
@@ -51,8 +52,8 @@ def lineup_page(
     is_reported = result.method.uses_foils and lineup.system == result.system
     lineups = lineups_of(result.reported) if is_reported else [lineup]
     facts = lineup_facts(result.setup.scope, lineup)
-    if is_reported and result.reported.held:
-        facts = {f"Why the reported LR is {lr_text(result.lr)}": result.reported.held} | facts
+    if is_reported and why_held(result.reported):
+        facts = {f"Why the reported LR is {lr_text(result.lr)}": why_held(result.reported)} | facts
     if lineup.missing:
         facts["Without a score"] = listed(lineup.missing, 20)
     if lineup.system == result.system:

@@ -19,9 +19,9 @@ _NORMALISING = (
 )
 CAUTIOUS = (
     f"{_NORMALISING}The cautious LR is the weaker of two: that of the plain scores, and that of "
-    "the "
-    "normalised ones. It is 1 if they point opposite ways, or if the score itself contradicts a "
-    "line-up. This rule is this program's own, and is not in a published paper."
+    "the normalised ones. It is 1 if they point opposite ways. For a line-up, a third calculation "
+    "takes an LR from the score itself: the weakest support for the same speaker is reported, and "
+    "1 if the three disagree. This rule is this program's own, and is not in a published paper."
 )
 BASES_EXPLAINED: dict[Basis, str] = {
     "cautious": CAUTIOUS,

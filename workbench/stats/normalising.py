@@ -82,9 +82,10 @@ def standard_score(value: float, among: FloatArray) -> float:
 def cautious_log10_lr(plain: FloatArray, normalised: FloatArray, linear: FloatArray) -> FloatArray:
     """Return the log10 LR that is nearer to 0, or 0 if either other one opposes `plain`.
 
-    The arrays are (n,). `normalised` and `linear` are NaN where they have no say.
+    Above 0, it is also at most `linear`. The arrays are (n,). `normalised` and `linear` are NaN
+    where they have no say.
     """
     nearer = np.where(np.abs(normalised) < np.abs(plain), normalised, plain)
     nearer[(plain > 0) & ((normalised < 0) | (linear < 0))] = 0
     nearer[(plain < 0) & ((normalised > 0) | (linear > 0))] = 0
-    return nearer
+    return np.where((nearer > 0) & (linear < nearer), linear, nearer)

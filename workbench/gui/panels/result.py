@@ -17,6 +17,7 @@ from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import Check, Status
 from workbench.study.casework.cross_checks import cross_checks, why_missing
 from workbench.study.casework.lineup_facts import ranks_text
+from workbench.study.casework.why_held import why_held
 from workbench.study.methods.registry import output_name
 
 _MARKS: dict[Status, tuple[str, str]] = {
@@ -103,7 +104,7 @@ class ResultPanel(Live):
         self.heading.setText(f"{output_name(result.setup.reported)}\n{ranks}".strip())
         self.lr.setText(f"LR {lr_text(result.lr)}")
         self.sentence.setText(result.sentence())
-        set_text(self.held, result.reported.held)
+        set_text(self.held, why_held(result.reported))
         set_text(self.qualifiers, " ".join(result.qualifiers()))
         passed = sum(check.status == "passed" for check in state.checks)
         self._verdict.setText(f"Checks: {passed} of {len(state.checks)} passed")

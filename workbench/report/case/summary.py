@@ -22,6 +22,7 @@ from workbench.scores.classical import CAVEAT
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.lineup_facts import lineups_of, ranks_text
 from workbench.study.casework.responses import answer_to
+from workbench.study.casework.why_held import why_held
 from workbench.study.data.dataset import dataset_of
 from workbench.study.methods.registry import output_name
 from workbench.study.model.study import Study
@@ -96,8 +97,8 @@ def statement(study: Study, result: CaseResult) -> tuple[str, ...]:
             f"{counted(lineups[0].size - 1, 'other speaker')}. By similarity, the suspect took "
             f"{ranks_text(result.reported).lower()}."
         )
-    if result.reported.held:
-        lines.append(result.reported.held)
+    if why_held(result.reported):
+        lines.append(why_held(result.reported))
     method = f"System and method: {output_name(result.setup.reported)}."
     return (*lines, " ".join([method, *result.qualifiers()]))
 

@@ -79,7 +79,7 @@ class CaseResult:
         return performance(self.setup.scope, self.setup.reported, progress=progress)
 
     def sentence(self) -> str:
-        if self.reported.held and self.lr == 1:
+        if self.reported.held_by == "disagreement":
             return "The evidence is taken to support neither proposition over the other."
         is_plain = self.setup.reported.basis == "plain"
         return lr_sentence(self.lr, self.method.evidence if is_plain else "evidence")
@@ -92,6 +92,10 @@ class CaseResult:
             notes.append(f"Approximate 95% interval: {low} to {high}.")
         elif self.no_interval:
             notes.append(f"No interval. {self.no_interval}")
+        if (lineup := (self.reported.plain or self.reported).lineup) and lineup.missing:
+            notes.append(
+                f"Left the line-up for want of a score: {counted(len(lineup.missing), 'foil')}."
+            )
         return [*notes, *self.reported.qualifiers, *self._about_blocks()]
 
     def declarations(self) -> list[str]:

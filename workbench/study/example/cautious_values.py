@@ -70,10 +70,13 @@ def system_values(evidence: Evidence, system: str) -> dict:
 def _lrs(outcome: Outcome) -> dict:
     assert outcome.plain and outcome.normalised
     parts = {"lr_plain": outcome.plain, "lr_normalised": outcome.normalised}
-    at_bound = {name for name, own in parts.items() if own.unbounded not in (None, own.lr)}
-    at_bound |= {"lr" for name in at_bound if parts[name].lr == outcome.lr}
-    lrs = {"lr": outcome.lr} | {name: own.lr for name, own in parts.items()}
-    return {name: AtBound(lr) if name in at_bound else lr for name, lr in lrs.items()}
+    at_bound = [
+        one.lr
+        for one in (*parts.values(), outcome.linear)
+        if one and one.unbounded not in (None, one.lr)
+    ]
+    lrs = {"lr": outcome.lr} | {name: one.lr for name, one in parts.items()}
+    return {name: AtBound(lr) if lr in at_bound else lr for name, lr in lrs.items()}
 
 
 def block_values(study: Study, problem: dict) -> dict:

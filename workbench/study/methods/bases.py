@@ -19,8 +19,6 @@ from workbench.study.methods.method import Method, Outcome, Validated
 from workbench.study.methods.normalised_case import normalised_evidence
 from workbench.study.model.choices import Output
 
-_ALLOWED_FOR = "Allowing for how high both recordings score against other people"
-
 
 def validated_on_basis(
     method: Method, scope: Scope, output: Output, progress: Progress
@@ -106,29 +104,19 @@ def _taking(outcome: Outcome, qualifier: str) -> Outcome:
 
 def cautious_lr(plain: float, normalised: float | None, linear: float | None) -> float:
     """Apply the rule to one case, and return one of its LRs unrounded."""
-    logs = [np.log10([np.nan if lr is None else lr]) for lr in (plain, normalised, linear)]
-    (chosen,) = cautious_log10_lr(*logs)
-    if chosen == 0:
-        return 1.0
-    return plain if chosen == logs[0][0] or normalised is None else normalised
+    lrs = [np.nan if lr is None else lr for lr in (plain, normalised, linear)]
+    logs = np.log10(lrs)
+    (chosen,) = cautious_log10_lr(*logs[:, None])
+    return lrs[logs.tolist().index(chosen)] if chosen else 1.0
 
 
 def _cautious(plain: Outcome, normalised: Outcome | None, linear: Outcome | None) -> Outcome:
     lr = cautious_lr(plain.lr, normalised.lr if normalised else None, linear.lr if linear else None)
     if lr == plain.lr:
         return plain
-    as_they_are = f"The scores as they are give an LR of {lr_text(plain.lr)}."
+    if lr == 1:
+        return Outcome(lr, lineup=plain.lineup, held_by="disagreement")
     if normalised and lr == normalised.lr:
-        weaker = lr_text(lr) if lr_text(lr) != lr_text(plain.lr) else "a slightly weaker one"
-        held = f"{as_they_are} {_ALLOWED_FOR} gives {weaker}. The weaker of the two is reported."
-        return replace(normalised, lineup=plain.lineup, held=held)
-    if normalised and (normalised.lr > 1) != (plain.lr > 1):
-        reason = f"{as_they_are} {_ALLOWED_FOR} gives {lr_text(normalised.lr)}."
-    else:
-        assert linear
-        reason = (
-            f"The suspect's rank gives an LR of {lr_text(plain.lr)}, but the score itself gives "
-            f"{lr_text(linear.lr)}."
-        )
-    held = f"{reason} These point opposite ways, so an LR of 1 is reported."
-    return Outcome(1.0, lineup=plain.lineup, held=held)
+        return replace(normalised, lineup=plain.lineup, held_by="normalised")
+    assert linear
+    return Outcome(lr, interval=linear.interval, lineup=plain.lineup, held_by="linear")

@@ -116,7 +116,8 @@ def require_scored_alike(evidence: Evidence, system: str) -> None:
 LINEAR = Method(
     key="linear",
     name="linear",
-    revision=1,
+    revision=2,
+    confined={2: "interval"},
     meaning="A straight line from score to log LR, within the bounds that the data support.",
     validate=_validate,
     answer=linear_outcome,

@@ -47,10 +47,6 @@ def _answer(ranks: RankMethod, evidence: Evidence, output: Output, progress: Pro
     qualifiers = []
     if lineup.is_limited():
         qualifiers.append("The LR is limited to what a validation set of this size can show.")
-    if lineup.missing and not evidence.scope.normalised:
-        qualifiers.append(
-            f"Left the line-up for want of a score: {counted(len(lineup.missing), 'foil')}."
-        )
     return Outcome(lineup.lr, tuple(qualifiers), interval=lineup.interval, lineup=lineup)
 
 
@@ -59,7 +55,8 @@ _by_rank = partial(Method, limits=_LIMITS, evidence="rank", kind="line-up", uses
 LINEUP = _by_rank(
     key="lineup",
     name="line-up",
-    revision=1,
+    revision=2,
+    confined={2: "cautious"},
     meaning="The LR of the suspect's rank among foils. A worse rank never gets a higher LR.",
     validate=partial(_validate, "default"),
     answer=partial(_answer, "default"),

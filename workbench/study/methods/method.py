@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from workbench.core.progress import Progress
 from workbench.core.wording import lr_text, two_figures
@@ -35,7 +36,7 @@ class Outcome:
     LR would be outside its `bounds`. `interval` is slow, so only the reported LR's is asked for.
 
     An LR that is not plain has the outcomes that it was made from. If it is weaker than the
-    `plain` one, `held` says why.
+    `plain` one, it is `held_by` one of the others, or by their disagreement.
     """
 
     lr: float
@@ -48,7 +49,7 @@ class Outcome:
     plain: "Outcome | None" = None
     normalised: "Outcome | None" = None
     linear: "Outcome | None" = None
-    held: str = ""
+    held_by: Literal["normalised", "linear", "disagreement"] | None = None
 
     def text(self) -> str:
         """Write the LR, with the unbounded value beside a bounded one."""
@@ -62,7 +63,8 @@ class Method:
     """`key` is the name in study files and JSON, and never changes.
 
     Raise `revision` with any change that can alter one of the method's numbers. A stored number
-    is then shown as that of an earlier revision, and not as damage.
+    is then shown as that of an earlier revision, and not as damage. A revision that is `confined`
+    to the cautious basis, or to intervals, excuses no other number.
 
     `meaning` is one sentence for the window, and `explanation` a paragraph for the court. A method
     without `answer` is only validated. `evidence` is what its LR is about, `kind` the word before
@@ -76,6 +78,7 @@ class Method:
     meaning: str
     validate: Callable[[Scope, Output, Progress], Validated]
     answer: Callable[[Evidence, Output, Progress], Outcome] | None = None
+    confined: Mapping[int, Literal["cautious", "interval"]] = field(default_factory=dict)
     explanation: str = ""
     limits: tuple[str, ...] = ()
     evidence: str = "score"

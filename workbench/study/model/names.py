@@ -72,7 +72,10 @@ def limit_text(limit: Limit) -> str:
 
 
 BASIS_MEANINGS: dict[Basis, str] = {
-    "cautious": "The weaker of the plain and the normalised LR, and 1 if they disagree.",
+    "cautious": (
+        "The weaker of the plain and the normalised LR, and 1 if they disagree. A line-up gives "
+        "no more support than the score itself."
+    ),
     "plain": "The method on the scores as they are, as it was published.",
     "normalised": "The method on scores that allow for how each recording scores with anyone.",
 }

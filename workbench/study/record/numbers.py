@@ -10,13 +10,15 @@ from workbench.study.casework.case_result import CaseResult
 from workbench.study.methods.case_lineup import line_up
 from workbench.study.methods.lineup import LINEUP
 from workbench.study.methods.registry import METHODS, outputs
-from workbench.study.model.choices import AS_GIVEN, BASES, Output
+from workbench.study.model.case import Case
+from workbench.study.model.choices import AS_GIVEN, BASES, Basis, Output
 from workbench.study.model.study import Study
 from workbench.study.validation.table import ValidationRow
 
 Numbers = Mapping[str, float]
 _VALIDATION_METRICS = ("cllr", "cllr_min", "eer")
 _OF_AN_OUTPUT = ("lr", "unbounded", *_VALIDATION_METRICS)
+_OF_THE_INTERVAL = ("low", "high")
 _OF_A_SYSTEM = ("score", "rank", "size", "bias/first")
 
 
@@ -71,16 +73,23 @@ def _finite(numbers: Mapping[str, float | None]) -> Numbers:
     }
 
 
-def method_behind(name: str, reported: str) -> str:
-    """Return the key of the method that gave a number. `reported` is a case's own method."""
+def output_behind(name: str, case: Case | None) -> tuple[str, Basis]:
+    """Return the key of the method that gave a number, and its basis."""
     *front, last = name.split("/")
-    if not front or last in ("low", "high"):
-        return reported
+    if case and (not front or last in _OF_THE_INTERVAL):
+        return case.method, case.basis
     if last in ("rank", "size", "first"):
-        return LINEUP.key
-    if last == "score":
-        return AS_GIVEN
-    return front[-1].removesuffix("_cautious").removesuffix("_normalised")
+        return LINEUP.key, "plain"
+    if last == "score" or not front:
+        return AS_GIVEN, "plain"
+    for basis in BASES:
+        if front[-1].endswith(f"_{basis}"):
+            return front[-1].removesuffix(f"_{basis}"), basis
+    return front[-1], "plain"
+
+
+def is_of_the_interval(name: str) -> bool:
+    return name.rpartition("/")[2] in _OF_THE_INTERVAL
 
 
 def under_new_names(numbers: Numbers, old: Study, new: Study) -> Numbers:

@@ -15,7 +15,8 @@ from workbench.study.model.study import Study
 from workbench.study.record.numbers import (
     Numbers,
     case_numbers,
-    method_behind,
+    is_of_the_interval,
+    output_behind,
     outputs_in,
     validation_numbers,
 )
@@ -38,16 +39,16 @@ class Recomputed:
     notes: tuple[str, ...]
 
 
-def compare(stored: StoredResult, recomputed: Numbers, reported: str = "") -> Recomputed:
+def compare(stored: StoredResult, recomputed: Numbers, case: Case | None = None) -> Recomputed:
     """Compare what was stored. Numbers that only the present release gives are of no account."""
     differences, revised, notes = [], [], []
-    if reported and "lr" not in stored.numbers:
+    if case and "lr" not in stored.numbers:
         differences.append("the LR is not stored")
     for name, value in stored.numbers.items():
         again = recomputed.get(name)
         if again is not None and math.isclose(value, again, rel_tol=TOLERANCE, abs_tol=1e-12):
             continue
-        if note := revision_note(stored, method_behind(name, reported)):
+        if note := revision_note(stored, name, case):
             revised.append(name)
             notes.append(note)
         else:
@@ -56,10 +57,14 @@ def compare(stored: StoredResult, recomputed: Numbers, reported: str = "") -> Re
     return Recomputed(tuple(differences), tuple(revised), tuple(dict.fromkeys(notes)))
 
 
-def revision_note(stored: StoredResult, key: str) -> str:
-    """Say so if the stored numbers of a method come from an earlier revision of it."""
+def revision_note(stored: StoredResult, name: str, case: Case | None) -> str:
+    """Say so if a revision of its method, since it was stored, may have changed a number."""
+    key, basis = output_behind(name, case)
     method, revision = METHODS.get(key), stored.revisions.get(key)
-    if method is None or revision is None or not 1 <= revision < method.revision:
+    if method is None or revision is None or revision < 1:
+        return ""
+    reaches = {None: True, "cautious": basis == "cautious", "interval": is_of_the_interval(name)}
+    if not any(reaches[method.confined.get(at + 1)] for at in range(revision, method.revision)):
         return ""
     return (
         f"The stored numbers of the method {quoted(method.name)} are from its revision {revision}. "
@@ -77,14 +82,14 @@ def stored_result(
         raise Undefined(f"{case.title} has not been computed as it now stands.", "compute")
     lr = stored.numbers.get("lr")
     opening = f"The stored result of {case.title}" + (f", LR {lr_text(lr)}," if lr else "")
-    revision = revision_note(stored, case.method)
+    revision = revision_note(stored, "lr", case)
     try:
         result = compute_case(set_up(study, case), progress=progress)
     except Undefined as reason:
         if revision:
             raise reason.introduced(f"{opening} is kept. {revision}") from reason
         raise reason.introduced(f"{opening} does not recompute.") from reason
-    found = compare(stored, case_numbers(result), case.method)
+    found = compare(stored, case_numbers(result), case)
     if found.differences:
         raise Undefined(
             f"{opening} does not recompute: {found.differences[0]}.", "compute", "Compute it again."

@@ -12,7 +12,7 @@ from workbench.study.model.audio import MEASURED, Audio
 from workbench.study.model.case import Case, Details
 from workbench.study.model.choices import Exclusion
 from workbench.study.model.study import Study
-from workbench.study.record.numbers import Numbers, method_behind, under_new_names
+from workbench.study.record.numbers import Numbers, output_behind, under_new_names
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class StoredResult:
 
     @classmethod
     def of(cls, case: Case | None, numbers: Numbers) -> "StoredResult":
-        used = {method_behind(name, case.method if case else "") for name in numbers}
+        used = {output_behind(name, case)[0] for name in numbers}
         revisions = {key: method.revision for key, method in METHODS.items() if key in used}
         if case is None:
             return cls(None, dict(numbers), revisions)

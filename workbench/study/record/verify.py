@@ -160,10 +160,10 @@ def _recomputed(record: Record, stored: StoredResult, progress: Progress) -> Rec
             return compare_validation(record.study, stored, progress)
         result = compute_case(set_up(record.study, case), progress=progress)
     except UserError as error:
-        if case and isinstance(error, Undefined) and (note := revision_note(stored, case.method)):
+        if case and isinstance(error, Undefined) and (note := revision_note(stored, "lr", case)):
             return Recomputed(_not_in_history(record, stored, None), ("lr",), (note,))
         return Recomputed((f"cannot be recomputed. {error}",), (), ())
-    found = compare(stored, case_numbers(result), case.method)
+    found = compare(stored, case_numbers(result), case)
     foils = None if "lr" in found.revised else computation(record.study, case, result).foils
     return replace(found, differences=found.differences + _not_in_history(record, stored, foils))
 

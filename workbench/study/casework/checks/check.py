@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from workbench.core.errors import Undefined
 from workbench.core.progress import Progress
 from workbench.study.casework.case_result import CaseResult
@@ -81,7 +79,3 @@ class Review:
             return self.result.lineup()
         except Undefined as reason:
             raise reason.introduced("There is no line-up.") from reason
-
-
-def direction(lr: float) -> int:
-    return int(np.sign(round(lr - 1, 9)))

@@ -6,11 +6,12 @@ from workbench.core.errors import Undefined, attempt
 from workbench.core.wording import counted, listed, lr_span, lr_text
 from workbench.stats.arrays import BoolArray
 from workbench.stats.lineup import lr_at
-from workbench.study.casework.checks.check import Found, Review, direction
+from workbench.study.casework.checks.check import Found, Review
 from workbench.study.casework.cohort import in_a_score_file
 from workbench.study.casework.lineup_facts import bias_text
 from workbench.study.casework.setup import Setup, set_up
 from workbench.study.casework.sightings import Sighting, catalogue_hash, first_sighting
+from workbench.study.casework.why_held import direction
 from workbench.study.data.scope import on_side
 from workbench.study.methods.bases import cautious_lr
 from workbench.study.methods.case_lineup import Lineup
