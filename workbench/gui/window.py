@@ -16,13 +16,13 @@ from workbench.audio.folder import recordings_in
 from workbench.core.errors import UserError
 from workbench.core.progress import Cancelled
 from workbench.gui.audio.commands import AudioCommands
+from workbench.gui.commands.command_table import command_table
+from workbench.gui.commands.crash_recovery import Recovery
+from workbench.gui.commands.exports import Exports
 from workbench.gui.commands.imports import Imports
-from workbench.gui.commands.records import Records
-from workbench.gui.commands.recovery import Recovery
+from workbench.gui.commands.open_and_save import Studies, recent_studies
 from workbench.gui.commands.reports import Reports
-from workbench.gui.commands.review import Reviewing
-from workbench.gui.commands.studies import Studies, recent_studies
-from workbench.gui.commands.table import command_table
+from workbench.gui.commands.reviewing import Reviewing
 from workbench.gui.dialogs.messages import tell, tell_of_fault
 from workbench.gui.menus import Menus
 from workbench.gui.panels.review import ReviewBanner
@@ -55,7 +55,7 @@ class Window(QMainWindow):
         self.studies = Studies(self, self.session)
         self.imports = Imports(self, self.session)
         self.audio = AudioCommands(self, self.session, self.imports)
-        self.records = Records(self, self.session)
+        self.exports = Exports(self, self.session)
         self.reports = Reports(self, self.session)
         self.reviewing = Reviewing(self, self.session, self.studies)
         self.recovery = Recovery(self, self.session, self.studies)

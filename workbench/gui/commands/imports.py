@@ -11,8 +11,8 @@ from workbench.core.errors import UserError
 from workbench.core.progress import Progress, steps
 from workbench.gui.dialogs.case import CaseDialog
 from workbench.gui.dialogs.files import ask_for_file, ask_for_files, ask_for_folder
-from workbench.gui.dialogs.importing.recordings import RecordingsDialog
-from workbench.gui.dialogs.importing.scores import ImportDialog
+from workbench.gui.dialogs.importing.recordings_dialog import RecordingsDialog
+from workbench.gui.dialogs.importing.scores_dialog import ImportDialog
 from workbench.gui.dialogs.messages import tell
 from workbench.gui.session import Session
 from workbench.scores.embeddings.formats import holds_embeddings

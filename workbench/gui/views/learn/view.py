@@ -8,7 +8,7 @@ from workbench.gui.session import Session
 from workbench.gui.views.learn.congruence_explorer import CongruenceExplorer
 from workbench.gui.views.learn.first_lesson import FirstLesson
 from workbench.gui.views.learn.lineup_explorer import LineupExplorer
-from workbench.gui.views.learn.mock_case import MockCaseView
+from workbench.gui.views.learn.mock_case_exercise import MockCaseView
 from workbench.gui.widgets.layouts import column
 from workbench.gui.widgets.tabs import LazyTabs
 

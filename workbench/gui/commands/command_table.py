@@ -23,7 +23,7 @@ from workbench.gui.commands.needs import (
     is_verified,
     may_edit,
 )
-from workbench.gui.commands.studies import recent_studies
+from workbench.gui.commands.open_and_save import recent_studies
 from workbench.gui.dialogs.case import CaseDialog
 from workbench.gui.dialogs.exclusions import ExclusionsDialog
 from workbench.gui.dialogs.importing.input_files import InputFilesDialog
@@ -164,7 +164,7 @@ def _case(window: "Window") -> Menu:
         # Only the refusal that it answers offers this.
         Command("accept_linked", "Each group is a different person",
                 partial(session.edit_case, accepts_linked=True), listed="never"),
-        Command("export_to_run", "E&xport comparisons to run…", window.records.export_to_run,
+        Command("export_to_run", "E&xport comparisons to run…", window.exports.export_to_run,
                 needs=[has_case]),
         Command("cancel", "S&top the running work", session.worker.cancel, key="Ctrl+."),
     ])  # fmt: skip
@@ -233,7 +233,7 @@ def _help(window: "Window") -> Menu:
         Command("manual", "&Manual", partial(Manual, window, "index.md"), key="F1"),
         Command("tutorial", "&Tutorial", partial(Manual, window, "tutorial.md")),
         Separator(),
-        Command("write_example", "Write the &example's files…", window.records.write_example),
-        Command("selfcheck", "&Self-check", window.records.selfcheck),
+        Command("write_example", "Write the &example's files…", window.exports.write_example),
+        Command("selfcheck", "&Self-check", window.exports.selfcheck),
         Command("about", "&About", partial(tell, window, _ABOUT)),
     ])  # fmt: skip

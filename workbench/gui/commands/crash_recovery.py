@@ -9,7 +9,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui import places
-from workbench.gui.commands.studies import Opened, Studies
+from workbench.gui.commands.open_and_save import Opened, Studies
 from workbench.gui.dialogs.messages import Replies, tell
 from workbench.gui.session import Session
 from workbench.study.record import recovery

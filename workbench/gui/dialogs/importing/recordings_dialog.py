@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import UserError
-from workbench.gui.dialogs.importing.preview import PreviewDialog
+from workbench.gui.dialogs.importing.preview_dialog import PreviewDialog
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import STRETCH, column, form, row
 from workbench.gui.widgets.parts import Choice

@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
 
 from workbench.core.errors import UserError
 from workbench.core.wording import counted
-from workbench.gui.dialogs.importing.preview import COLUMNS_SHOWN, PreviewDialog
-from workbench.gui.dialogs.importing.recordings import RecordingsDialog
+from workbench.gui.dialogs.importing.preview_dialog import COLUMNS_SHOWN, PreviewDialog
+from workbench.gui.dialogs.importing.recordings_dialog import RecordingsDialog
 from workbench.gui.session import Session
 from workbench.gui.widgets.file_field import FileField
 from workbench.gui.widgets.layouts import STRETCH, column, form, holding, refill, row

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.gui.commands.studies import STUDY_FILES, Studies
+from workbench.gui.commands.open_and_save import STUDY_FILES, Studies
 from workbench.gui.dialogs.files import ask_for_file
 from workbench.gui.dialogs.reporting.review import SignOffDialog, VerificationDialog
 from workbench.gui.session import Session

@@ -18,7 +18,7 @@ from workbench.study.example.selfcheck import ValueGroup, selfcheck, selfcheck_s
 from workbench.study.example.study import write_example
 
 
-class Records:
+class Exports:
     def __init__(self, window: QWidget, session: Session) -> None:
         self._window, self._session, self._submit = window, session, session.worker.submit
 
