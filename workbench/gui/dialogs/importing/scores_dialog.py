@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
+    QDialog,
     QDialogButtonBox,
     QGroupBox,
     QScrollArea,
@@ -17,12 +19,20 @@ from PySide6.QtWidgets import (
 
 from workbench.core.errors import UserError
 from workbench.core.wording import counted
+from workbench.gui.dialogs.files import ask_for_file
 from workbench.gui.dialogs.importing.preview_dialog import COLUMNS_SHOWN, PreviewDialog
 from workbench.gui.dialogs.importing.recordings_dialog import RecordingsDialog
 from workbench.gui.session import Session
-from workbench.gui.widgets.file_field import FileField
 from workbench.gui.widgets.layouts import STRETCH, column, form, holding, refill, row
-from workbench.gui.widgets.parts import Choice, label, line_edit, literal, small_button
+from workbench.gui.widgets.parts import (
+    Choice,
+    Elided,
+    button,
+    label,
+    line_edit,
+    literal,
+    small_button,
+)
 from workbench.scores.doubts.questions import Question, with_answer
 from workbench.scores.proposing import column_roles, propose_roles
 from workbench.scores.roles import MATRIX_ROLES
@@ -41,6 +51,32 @@ _DIRECTIONS = {
 _MOST_PIECES = 8
 _SIDES = {None: "As proposed", False: "As in the file", True: "Swapped"}
 _LAYOUTS = {False: "One comparison a row", True: "Matrix: questioned rows, known columns"}
+
+
+class FileField(QWidget):
+    def __init__(
+        self, name: str, chosen: Callable[[InputFile | None], object], session: Session
+    ) -> None:
+        super().__init__()
+        self._name = Elided()
+
+        def read(path: Path) -> None:
+            dialog = self.window()
+            assert isinstance(dialog, QDialog)
+            dialog.finished.connect(lambda: session.worker.withdraw("file"))
+            session.worker.submit(
+                "file", lambda _: InputFile.read(path), chosen, text=f"Reading {path.name}"
+            )
+
+        self.choose = button("Choose…", lambda: ask_for_file(self, name, read))
+        self.choose.setAccessibleName(f"Choose: {name}")
+        self.choose.setAutoDefault(False)  # once a file is chosen, Enter imports
+        self._clear = small_button("×", f"Remove: {name}", lambda: chosen(None))
+        self.setLayout(row(self._name, self._clear, self.choose, grow=self._name))
+
+    def show_file(self, file: InputFile | None) -> None:
+        self._name.setText(file.name if file else "none")
+        self._clear.setVisible(file is not None)
 
 
 class ImportDialog(PreviewDialog):
