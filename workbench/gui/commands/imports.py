@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtWidgets import QDialog, QWidget
 
@@ -25,6 +26,7 @@ from workbench.study.importing.plan import Imported, ImportPlan
 from workbench.study.importing.proposal import first_plan, kind_of
 from workbench.study.model.study import Study
 
+Read = TypeVar("Read")
 Waiting = list[Source | RecordingsSource | CaseTable]
 
 
@@ -146,10 +148,10 @@ class Imports:
                 "case's own table. Add it together with that case's scores.",
             )
 
-    def _submit(self, work: Callable[[Progress], object], done: Callable) -> None:
+    def _submit(self, work: Callable[[Progress], Read], done: Callable[[Read], object]) -> None:
         session, opened = self._session, self._session.opened
 
-        def if_still_open(result: object) -> None:
+        def if_still_open(result: Read) -> None:
             if session.opened == opened:
                 done(result)
 

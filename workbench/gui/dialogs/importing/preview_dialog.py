@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -24,6 +24,9 @@ from workbench.gui.widgets.parts import Choice, button, label, literal, set_text
 from workbench.scores.doubts.questions import BETWEEN_WORDS, Question
 from workbench.scores.tables.table import Table
 from workbench.scores.tables.unpacking import ENCODINGS
+
+Previewed = TypeVar("Previewed")
+Outcome = TypeVar("Outcome")
 
 _ROWS_SHOWN = 5
 COLUMNS_SHOWN = 40
@@ -126,7 +129,7 @@ class FirstRows(QTableWidget):
             )
 
 
-class PreviewDialog(Dialog):
+class PreviewDialog(Dialog, Generic[Outcome]):
     """Can be accepted only once the present choices are known to work."""
 
     def __init__(self, parent: QWidget, session: Session, title: str) -> None:
@@ -140,7 +143,7 @@ class PreviewDialog(Dialog):
         self.encoding = Choice("Encoding", self.choose_encoding).offer(ENCODINGS, None)
         self.encoding.setPlaceholderText("Choose the encoding")
         self.encoding.hide()
-        self.outcome: Any = None
+        self.outcome: Outcome | None = None
         self._lane = type(self).__name__  # one kind of dialog can be open on top of the other
         self.finished.connect(lambda: session.worker.withdraw(self._lane))
 
@@ -161,13 +164,15 @@ class PreviewDialog(Dialog):
         used = chosen or (table.layout.encoding if table else "")
         self.encoding.offer(ENCODINGS, used).setVisible(used in ENCODINGS)
 
-    def preview(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
+    def preview(
+        self, work: Callable[[Progress], Previewed], done: Callable[[Previewed], None]
+    ) -> None:
         self.outcome = None
         self.ok.setEnabled(False)
         self.summary.setPlainText("Reading…")
         self.session.worker.submit(self._lane, work, done, self.refuse, text="Reading the file")
 
-    def offer(self, outcome: object, summary: Sequence[str]) -> None:
+    def offer(self, outcome: Outcome, summary: Sequence[str]) -> None:
         self.outcome = outcome
         self.ok.setEnabled(True)
         self.problem.hide()

@@ -19,7 +19,7 @@ from workbench.study.model.case import Case
 from workbench.study.model.study import Study
 
 
-class RecordingsDialog(PreviewDialog):
+class RecordingsDialog(PreviewDialog[Study]):
     def __init__(
         self,
         parent: QWidget,
@@ -57,6 +57,7 @@ class RecordingsDialog(PreviewDialog):
         self._change()
 
     def finish(self) -> None:
+        assert self.outcome
         self._imported(self.outcome)
 
     def answer(self, question: Question, answer: str) -> None:
@@ -83,4 +84,5 @@ class RecordingsDialog(PreviewDialog):
         if isinstance(shown.summary, UserError):
             self.refuse(shown.summary)
         else:
+            assert shown.study
             self.offer(shown.study, shown.summary)

@@ -79,7 +79,7 @@ class FileField(QWidget):
         self._clear.setVisible(file is not None)
 
 
-class ImportDialog(PreviewDialog):
+class ImportDialog(PreviewDialog[Imported]):
     def __init__(
         self,
         parent: QWidget,
@@ -185,6 +185,7 @@ class ImportDialog(PreviewDialog):
         self._change()
 
     def finish(self) -> None:
+        assert self.outcome
         self._imported(self.outcome)
 
     def _change(self, **changes: Any) -> None:
