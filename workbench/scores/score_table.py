@@ -8,7 +8,12 @@ import numpy as np
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import counted, listed, percent, quoted
-from workbench.scores.embeddings.reading import class_sizes, embedding_rows, sides_by_role
+from workbench.scores.embeddings.reading import (
+    class_sizes,
+    embedding_rows,
+    sides_by_role,
+    without_means,
+)
 from workbench.scores.embeddings.vectors import Vectors
 from workbench.scores.labels import labelled_also
 from workbench.scores.reader import Reader
@@ -27,6 +32,8 @@ from workbench.stats.roc import Roc
 _LOWEST_BELIEVABLE_AUC = 0.4
 _FEWEST_TO_COMPARE = 10
 _SCORES_THAT_TELL_DIRECTION = 100_000
+# A few scores of a case may be equal by chance, or lie at a system's bound.
+_FEWEST_EQUAL_IN_A_CASE = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +42,7 @@ class ScoreTable:
 
     `sources` are settled. `table_row` is each name's row in the recordings table, or -1.
     A system of embeddings has `vectors`, and its rows have names only.
+    `all_equal` names the files whose scores do not differ, which an import refuses.
     """
 
     sources: tuple[Source, ...]
@@ -44,6 +52,7 @@ class ScoreTable:
     mirrored: bool
     backwards: bool
     vectors: Vectors | None = None
+    all_equal: tuple[str, ...] = ()
 
     def sides(self) -> tuple[BoolArray, ...]:
         """Mark the names that are questioned, and those that are known."""
@@ -97,7 +106,7 @@ def load_scores(
     """Embeddings that go with others must be of their `model`."""
     read = partial(_read, reader, sources, meaning, recordings, for_case, progress)
     if any(source.holds_embeddings for source in sources):
-        read = partial(_read_embeddings, sources, meaning, recordings, for_case, model)
+        read = partial(_read_embeddings, reader, sources, meaning, recordings, for_case, model)
     try:
         table = reader.score_tables.recall(
             (sources, meaning, recordings, for_case, model), read, progress
@@ -131,11 +140,18 @@ def _read(
     progress(0.8, "")
     rows = combined(pieces, all(source.average_repeats for source in sources))
     require_count(rows.origin, len(rows))
+    fewest = _FEWEST_EQUAL_IN_A_CASE if for_case else 2
+    all_equal = tuple(
+        piece.origin
+        for piece in pieces
+        if len(piece) >= fewest and np.all(piece.score == piece.score[0])
+    )
+    rows = replace(
+        rows, doubts=(*rows.doubts, *(f"{name}: all scores are equal." for name in all_equal))
+    )
     table_row, speakers = np.full(len(rows.names), -1), Speakers([])
     if rows.names:
-        in_table: list[str | None] = [None] * len(rows.names)
-        if recordings:
-            rows, table_row, in_table = _joined_to(recordings, rows, required=not for_case)
+        rows, table_row, in_table = _joined_to(recordings, rows, required=not for_case)
         infer = None if for_case else partial(_speaker_field, reader, sources)
         rows, speakers = identify(rows, in_table, meaning, infer)
     elif for_case:
@@ -154,10 +170,13 @@ def _read(
         )
     progress(1, "")
     settled = tuple(replace(source, inferred_field=speakers.inferred) for source in resolved)
-    return ScoreTable(settled, rows, speakers, table_row, mirror is not None, backwards)
+    return ScoreTable(
+        settled, rows, speakers, table_row, mirror is not None, backwards, all_equal=all_equal
+    )
 
 
 def _read_embeddings(
+    reader: Reader,
     sources: tuple[Source, ...],
     meaning: Meaning,
     recordings: Recordings | None,
@@ -169,11 +188,22 @@ def _read_embeddings(
         raise InputError(
             f"{rows.origin}: cosines are raw scores, and higher means the same speaker."
         )
-    table_row = np.full(len(rows.names), -1)
-    in_table: list[str | None] = [None] * len(rows.names)
-    if recordings:
+    is_new = reader.may_ask(sources)
+    if is_new and not for_case and len(unit) > 1 and np.allclose(unit, unit[0]):
+        raise InputError(
+            f"{rows.origin}: all embeddings are the same, so they tell no speakers apart. Make "
+            "them again."
+        )
+
+    def with_speakers(rows: Rows) -> tuple[Rows, IntArray, Speakers]:
         rows, table_row, in_table = _joined_to(recordings, rows, required=not for_case)
-    rows, speakers = identify(rows, in_table, meaning, None)
+        rows, speakers = identify(rows, in_table, meaning, None)
+        return rows, table_row, speakers
+
+    # A case's few recordings seldom have speakers yet, so they are judged together.
+    groups = ["case"] * len(unit) if for_case else with_speakers(rows)[2].names
+    rows, unit, outcomes = without_means(rows, unit, groups, sources, is_new=is_new)
+    rows, table_row, speakers = with_speakers(rows)
     sides = sides_by_role(table_row, recordings)
     if not for_case and not all(class_sizes(speakers.names, sides)):
         raise InputError(no_labels_message(rows, any(speakers.names)), "speaker_field")
@@ -188,7 +218,7 @@ def _read_embeddings(
             else "The table's roles set the sides."
         )
     settled = tuple(
-        replace(source, resolved=(Resolved(source.file.sha256, swapped=False),))
+        replace(source, resolved=(Resolved(source.file.sha256, swapped=False, outcomes=outcomes),))
         for source in sources
     )
     return ScoreTable(
@@ -213,8 +243,10 @@ def _speaker_field(
 
 
 def _joined_to(
-    recordings: Recordings, rows: Rows, *, required: bool
+    recordings: Recordings | None, rows: Rows, *, required: bool
 ) -> tuple[Rows, IntArray, list[str | None]]:
+    if recordings is None:
+        return rows, np.full(len(rows.names), -1), [None] * len(rows.names)
     join = recordings.join(rows.names)
     # Kaldi names an enrolment model after its speaker, and does not list it as a recording.
     people = set(recordings.speakers)

@@ -5,44 +5,38 @@ import re
 import struct
 import zipfile
 from collections import Counter
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache
+from itertools import compress
 from pathlib import Path, PureWindowsPath
 from xml.etree import ElementTree
 
 import numpy as np
 
 from workbench.core.errors import InputError
-from workbench.core.wording import listed, quoted
+from workbench.core.wording import listed
+from workbench.scores.embeddings.embedding import Embedding, is_mean_of_all
+from workbench.scores.embeddings.table import embeddings_in_table
 from workbench.scores.tables.files import InputFile, require_size
-from workbench.scores.tables.layout import Layout, Shape, split
-from workbench.scores.tables.numbers import is_fraction, is_number, parse_numbers, to_number
-from workbench.scores.tables.shape import find_separator
-from workbench.scores.tables.table import first_lines, parse_table
-from workbench.scores.tables.text import Coded, as_text
-from workbench.scores.tables.unpacking import UNICODE, decoded, without_gzip
-from workbench.scores.tables.workbook import is_workbook
-from workbench.scores.vocabulary import NOT_SCORES, RECORDING_HEADERS, header_word
+from workbench.scores.tables.numbers import is_number, to_number
+from workbench.scores.tables.unpacking import UNICODE, decoded
+from workbench.scores.vocabulary import header_word
 from workbench.stats.arrays import FloatArray
 
 SUFFIXES = (".ark", ".scp", ".npy", ".npz", ".vmf")
+_TEXT = (".txt", ".csv", ".tsv", ".vec")
 _PICKLES = (".pkl", ".pickle", ".pt", ".pth")
 _KALDI_TYPES = {b"FV": "<f4", b"DV": "<f8", b"FM": "<f4", b"DM": "<f8"}
 _KALDI_KEY = re.compile(rb"\s*(\S+) ")
 _KALDI_TEXT = re.compile(rb"\s*\[([^\]]*)\]")
-# Kaldi's recipes write each speaker's mean beside the recordings' vectors.
-_KALDI_SPEAKER_MEANS = re.compile(r"spk_[xi]vector\.")
+_STARTS_AS_ARK = re.compile(rb"\s*[^\s\[]+ +(\[|\0B)")
+# Words that say what an array is, and not whose.
+_ANY_EMBEDDING = re.compile(r"arr0|data|(spk|speaker)?(emb(ed(ding)?)?|[xid]?vec(tor)?)s?")
+_MEAN_OF_A_CORPUS = re.compile(r"(global)?mean(vec(tor)?)?")
+_MOST_STRAYS = 2
 _QUALITY = {"NetSpeechInSec": "net_speech_s", "WadaSNR": "snr_db", "Clipping": "clipping"}
 _NAMES = ("names", "keys", "ids", "utts", "recordings", "segset", "files")
-
-
-@dataclass(frozen=True, eq=False)
-class Embedding:
-    """One recording's vector from each model that its file names, and what else the file says."""
-
-    name: str
-    by_model: dict[str, FloatArray]
-    values: dict[str, str] = field(default_factory=dict)
 
 
 def holds_embeddings(path: Path) -> bool:
@@ -66,11 +60,11 @@ def embeddings_in(path: Path, name: str = "", encoding: str = "") -> list[Embedd
                 return _numpy(file, name or path.stem)
             case ".vmf":
                 return [_voice_model(file, name or path.stem)]
-        return (
-            _ark(file)
-            if re.match(rb"\s*\S+ +(\[|\0B)", file.data)
-            else embeddings_in_table(file, encoding)
-        )
+        if _STARTS_AS_ARK.match(file.data):
+            return _ark(file)
+        if (vector := _bare_vector(file)) is not None:
+            return [Embedding(name or file.stem, {"": vector})]
+        return embeddings_in_table(file, encoding)
     except (
         ValueError,
         EOFError,
@@ -92,32 +86,118 @@ def _pickled(name: str) -> InputError:
     )
 
 
+def embeddings_in_files(files: dict[str, Path], encoding: str = "") -> list[Embedding]:
+    """The keys name the recordings of files that do not do so themselves."""
+    return _named_apart({name: embeddings_in(path, name, encoding) for name, path in files.items()})
+
+
+def _named_apart(by_file: dict[str, list[Embedding]]) -> list[Embedding]:
+    """Where every file calls its one embedding the same, the files' names are the recordings'."""
+    embeddings = [embedding for in_file in by_file.values() for embedding in in_file]
+    if len(embeddings) == len(by_file) > 1 and len({one.name for one in embeddings}) == 1:
+        return [replace(one, name=name) for name, one in zip(by_file, embeddings, strict=True)]
+    return embeddings
+
+
 def _folder(folder: Path) -> list[Embedding]:
+    """Read the kind of file that holds the embeddings, and name the others that were tried."""
     paths = sorted(
         path for path in folder.rglob("*") if path.is_file() and not path.name.startswith(".")
     )
     suffixes = {path.suffix.lower() for path in paths}
     # An scp file only points into the ark files.
-    kinds = [
-        suffix
-        for suffix in SUFFIXES
-        if suffix in suffixes and not (suffix == ".scp" and ".ark" in suffixes)
-    ]
-    if not kinds and suffixes & set(_PICKLES):
+    kinds = [kind for kind in SUFFIXES if not (kind == ".scp" and ".ark" in suffixes)]
+    tried = _tried(folder, [path for path in paths if path.suffix.lower() in kinds])
+    if sum(_counts(tried).values()) <= _MOST_STRAYS:
+        tried |= _tried(folder, [path for path in paths if path.suffix.lower() in _TEXT])
+    counts = _counts(tried)
+    if not counts and suffixes & set(_PICKLES):
         raise _pickled(folder.name)
-    if len(kinds) != 1:
-        found = (
-            f"files of several kinds ({listed(kinds)})" if kinds else f"no {listed(SUFFIXES)} file"
+    plenty = [kind for kind, count in counts.items() if count > _MOST_STRAYS]
+    if not counts or len(plenty) > 1:
+        contents = (
+            f"files of several kinds ({listed(plenty)})"
+            if plenty
+            else f"no {listed(SUFFIXES)} file, and no text file with one vector"
         )
         raise InputError(
-            f"The folder {folder.name} has {found}. Choose a folder with one kind of embeddings."
+            f"The folder {folder.name} has {contents}. Choose a folder with one kind of embeddings."
         )
-    return [
-        embedding
-        for path in paths
-        if path.suffix.lower() == kinds[0] and not _KALDI_SPEAKER_MEANS.match(path.name)
-        for embedding in embeddings_in(path, path.relative_to(folder).with_suffix("").as_posix())
-    ]
+    kind = counts.most_common(1)[0][0]
+    used = {}
+    for path, outcome in tried.items():
+        if path.suffix.lower() == kind and outcome:
+            if isinstance(outcome, InputError):
+                raise outcome
+            used[path] = outcome
+    used = _without_mean_of_all(used)
+    unused = tuple(f"the file {path.name}" for path in tried if path not in used)
+    embeddings = _named_apart({_name_in(folder, path): used[path] for path in used})
+    return [replace(one, unused=unused) for one in embeddings]
+
+
+def _name_in(folder: Path, path: Path) -> str:
+    return path.relative_to(folder).with_suffix("").as_posix()
+
+
+def _tried(folder: Path, paths: list[Path]) -> dict[Path, list[Embedding] | InputError]:
+    """Text may be notes, a list or scores, so it counts only as an ark or as one embedding."""
+    tried: dict[Path, list[Embedding] | InputError] = {}
+    for path in paths:
+        is_text = path.suffix.lower() in _TEXT
+        try:
+            embeddings = embeddings_in(path, _name_in(folder, path))
+        except InputError as error:
+            tried[path] = [] if is_text else error
+            continue
+        is_table = is_text and len(embeddings) > 1 and not _STARTS_AS_ARK.match(path.read_bytes())
+        tried[path] = [] if is_table else embeddings
+    return tried
+
+
+def _counts(tried: dict[Path, list[Embedding] | InputError]) -> Counter[str]:
+    """Count the embeddings by the kind of their file. A damaged ark may have held many."""
+    counts: Counter[str] = Counter()
+    for path, outcome in tried.items():
+        kind = path.suffix.lower()
+        if isinstance(outcome, InputError):
+            counts[kind] += _MOST_STRAYS + 1 if kind in (".ark", ".scp") else 1
+        else:
+            counts[kind] += len(outcome)
+    return +counts
+
+
+def _without_mean_of_all(by_file: dict[Path, list[Embedding]]) -> dict[Path, list[Embedding]]:
+    """Toolkits keep a mean to centre on. That of another corpus shows only in its name."""
+    embeddings = [embedding for in_file in by_file.values() for embedding in in_file]
+    vectors = [next(iter(one.by_model.values())) for one in embeddings]
+    means = set()
+    if len(set(map(len, vectors))) == 1:
+        with np.errstate(invalid="ignore"):
+            means = set(compress(embeddings, is_mean_of_all(np.array(vectors))))
+    return {
+        path: in_file
+        for path, in_file in by_file.items()
+        if len(in_file) > 1
+        or not (in_file[0] in means or _MEAN_OF_A_CORPUS.fullmatch(header_word(path.stem)))
+    }
+
+
+def _bare_vector(file: InputFile) -> FloatArray | None:
+    """Read one row or one column of numbers, as NumPy, Kaldi, MATLAB and Python write a vector."""
+    with suppress(InputError):
+        text = decoded(file.name, file.data, UNICODE)[0].decode("utf-8-sig")
+        body = re.sub(r"(?m)^#.*", "", text).strip()
+        rows = body.strip("[] \r\n").splitlines()
+        is_wrapped = body.startswith("[") and "]" not in body.rstrip("] \r\n")
+        if is_wrapped or len(rows) == 1:
+            row = " ".join(rows)
+            has_decimal_commas = "." not in row and re.search(r"\d,\d+[;\s]", row)
+            rows = re.split(r"[;\s]+" if has_decimal_commas else r"[,;\s]+", row.strip(" ,;"))
+        cells = [cell.strip() for cell in rows if cell.strip()]
+        if len(cells) > 1 and all(map(is_number, cells)):
+            return np.array(list(map(to_number, cells)))
+    return None
 
 
 def _kaldi_vector(data: bytes, at: int) -> tuple[FloatArray, int]:
@@ -198,6 +278,11 @@ def _numpy(file: InputFile, name: str) -> list[Embedding]:
         arrays = dict(zip(arrays[texts[0]].astype(str).tolist(), matrices[0], strict=True))
         if len(arrays) < len(matrices[0]):
             raise InputError(f"{file.name} has a name twice. Give each recording one embedding.")
+    elif labels := [key for key in arrays if _ANY_EMBEDDING.fullmatch(header_word(key))]:
+        # One recording's file may also hold its name, its sample rate or the like.
+        vectors = [key for key, array in arrays.items() if array.size > 1]
+        if len(vectors) == 1 and vectors[0] in labels:
+            arrays = {name: arrays[vectors[0]]}
     if not all(own.dtype.kind in "fiu" and own.squeeze().ndim == 1 for own in arrays.values()):
         raise InputError(
             f"{file.name} does not hold one vector for each recording. Save one .npy file for "
@@ -225,50 +310,3 @@ def _voice_model(file: InputFile, name: str) -> Embedding:
         by_model,
         {column: f"{to_number(text):.4g}" for column, text in texts.items() if is_number(text)},
     )
-
-
-def embeddings_in_table(file: InputFile, encoding: str = "") -> list[Embedding]:
-    """A row is a name and then numbers. A first row of names, or of 0, 1, 2…, is a header."""
-    if is_workbook(file.data):
-        raise InputError(f"{file.name} is a spreadsheet. Save the embeddings as CSV.")
-    text, _ = decoded(file.name, without_gzip(file), (*UNICODE, encoding or "cp1252"))
-    lines = first_lines(text)
-    separator = find_separator(lines)
-    first, last = (
-        split(lines[0], separator),
-        split(next(filter(None, reversed(lines)), ""), separator),
-    )
-    has_header = not any(map(is_fraction, first[1:]))
-    shape = Shape(len(last), int(has_header), 0, has_header, len(first) == len(last) - 1)
-    table = parse_table(file.name, text, Layout("utf_8", "", separator, shape))
-    numeric = [at for at in range(len(table.columns)) if any(map(is_fraction, table.sample(at)))]
-    others = [at for at in range(len(table.columns)) if at not in numeric]
-    if table.header:
-        named = [at for at in others if header_word(table.title(at)) in RECORDING_HEADERS]
-        others = named[:1] or others
-        numeric = [
-            at for at in numeric if not NOT_SCORES.search(header_word(table.title(at)) or "x")
-        ]
-        _require_one_series(file.name, [table.title(at) for at in numeric])
-    if len(numeric) < 2 or len(others) != 1:
-        raise InputError(
-            f"{file.name} needs one column of names, headed recording, and then the numbers of "
-            "each embedding."
-        )
-    vectors = np.transpose(
-        [parse_numbers(as_text(table.columns[at]), table.place) for at in numeric]
-    )
-    names = Coded.of_cells(table.columns[others[0]]).texts()
-    return [Embedding(name, {"": vector}) for name, vector in zip(names, vectors, strict=True)]
-
-
-def _require_one_series(name: str, titles: list[str]) -> None:
-    """A measurement beside dim0, dim1… would outweigh them all in a cosine."""
-    stems = [re.sub(r"\d+$", "", title) for title in titles]
-    usual, count = Counter(stems).most_common(1)[0] if stems else ("", 0)
-    if len(stems) / 2 < count < len(stems):
-        odd = [quoted(title) for title, stem in zip(titles, stems, strict=True) if stem != usual]
-        raise InputError(
-            f"{name} has the column {listed(odd, 5)}, which is not headed like the embedding's "
-            "numbers. Move it to the recordings table."
-        )

@@ -5,7 +5,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import chain, compress, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,8 @@ import pyarrow as pa
 
 from workbench.core.errors import InputError
 from workbench.core.wording import listed
-from workbench.scores.embeddings.formats import Embedding, embeddings_in
+from workbench.scores.embeddings.embedding import FEWEST_TO_JUDGE, Embedding, is_mean_of_all
+from workbench.scores.embeddings.formats import embeddings_in_files
 from workbench.scores.source import EMBEDDINGS, Source
 from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.layout import Layout, Shape
@@ -26,7 +27,6 @@ from workbench.stats.arrays import BoolArray, FloatArray
 MOST_EMBEDDINGS = 100_000
 _ROWS_SHOWN = 200
 _FAR_LARGER = 100
-_FEWEST_TO_JUDGE = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +36,7 @@ class Unpacked:
     names: list[str]
     by_model: dict[str, FloatArray]
     values: dict[str, dict[str, str]]
+    unused: list[str]
 
 
 def embeddings_source(paths: Sequence[Path], encoding: str = "") -> Source:
@@ -43,13 +44,13 @@ def embeddings_source(paths: Sequence[Path], encoding: str = "") -> Source:
     name = paths[0].resolve().name if paths[0].is_dir() else paths[0].stem
     if len(paths) > 1:
         name = paths[0].resolve().parent.name
-    return packed(
-        name, [embedding for path in paths for embedding in embeddings_in(path, encoding=encoding)]
-    )
+    stems = [path.stem for path in paths]
+    names = stems if len(set(stems)) == len(stems) else list(map(str, paths))
+    return packed(name, embeddings_in_files(dict(zip(names, paths, strict=True)), encoding))
 
 
 def packed(origin: str, embeddings: list[Embedding]) -> Source:
-    embeddings = sorted(embeddings, key=lambda one: clean(one.name))
+    embeddings = _each_once(sorted(embeddings, key=lambda one: clean(one.name)))
     names = [clean(one.name) for one in embeddings]
     if not 0 < len(names) <= MOST_EMBEDDINGS:
         raise InputError(
@@ -73,6 +74,9 @@ def packed(origin: str, embeddings: list[Embedding]) -> Source:
     values = np.array(
         [[one.values.get(column, "") for one in embeddings] for column in columns], dtype=str
     )
+    beside = dict.fromkeys(one.unused for one in embeddings)
+    if unused := list(dict.fromkeys(chain.from_iterable(beside))):
+        arrays["unused"] = np.array(unused)
     output = io.BytesIO()
     np.savez(
         output,
@@ -83,6 +87,20 @@ def packed(origin: str, embeddings: list[Embedding]) -> Source:
         **arrays,
     )
     return Source(InputFile.of(f"{origin}.npz", output.getvalue()), roles=(EMBEDDINGS,))
+
+
+def _each_once(embeddings: list[Embedding]) -> list[Embedding]:
+    """Kaldi writes a recording again as the mean of a speaker who has its name."""
+
+    def is_repeat(earlier: Embedding, one: Embedding) -> bool:
+        return (earlier.name, earlier.by_model.keys()) == (one.name, one.by_model.keys()) and all(
+            np.array_equal(vector, earlier.by_model[model])
+            for model, vector in one.by_model.items()
+        )
+
+    return embeddings[:1] + [
+        one for earlier, one in pairwise(embeddings) if not is_repeat(earlier, one)
+    ]
 
 
 def _matrix(origin: str, embeddings: list[Embedding], model: str) -> FloatArray:
@@ -115,13 +133,9 @@ def _strays(matrix: FloatArray, names: list[str]) -> BoolArray:
     strays = (sizes > _FAR_LARGER * np.median(sizes)) | [
         header_word(name) in TOTALS for name in names
     ]
-    if matrix.shape[1] >= _FEWEST_TO_JUDGE:
+    if matrix.shape[1] >= FEWEST_TO_JUDGE:
         strays |= np.ptp(matrix, axis=1) == 0
-    if min(matrix.shape) >= _FEWEST_TO_JUDGE:
-        # The mean of the others is also the mean of all.
-        distances = np.abs(matrix - matrix.mean(axis=0)).max(axis=1)
-        strays |= distances < np.median(distances) / _FAR_LARGER
-    return strays
+    return strays | is_mean_of_all(matrix)
 
 
 def unpacked(file: InputFile) -> Unpacked:
@@ -137,9 +151,10 @@ def unpacked(file: InputFile) -> Unpacked:
                 arrays["columns"].tolist(), arrays["values"].tolist(), strict=True
             )
         }
+        unused = arrays["unused"].tolist() if "unused" in arrays else []
     except (ValueError, LookupError, EOFError, zipfile.BadZipFile) as error:
         raise InputError(f"{file.name} is damaged. Add the embeddings again.") from error
-    return Unpacked(names, by_model, values)
+    return Unpacked(names, by_model, values, unused)
 
 
 def overview(file: InputFile) -> Table:

@@ -1,15 +1,19 @@
 """A system's embeddings as rows that have names and no pairs."""
 
+from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from workbench.core.errors import InputError
-from workbench.scores.doubts.questions import Question
+from workbench.core.wording import listed
+from workbench.scores.doubts.questions import Doubt, Option, Question, Settling
+from workbench.scores.embeddings.means import speakers_means
 from workbench.scores.embeddings.packing import unpacked
 from workbench.scores.recordings import Recordings
 from workbench.scores.rows import Rows
-from workbench.scores.source import Source
+from workbench.scores.source import Outcomes, Source
 from workbench.scores.tables.text import Coded
 from workbench.stats.arrays import BoolArray, FloatArray, IntArray
 
@@ -61,6 +65,8 @@ def embedding_rows(sources: tuple[Source, ...], model: str | None) -> tuple[Rows
         "computes it, so it is not the score of the software that made them.",
         *([f"All are from the model {model}."] if model else []),
     )
+    if unused := [what for part in parts for what in part.unused]:
+        rows = rows.listing(f"Not used, as no recording's embedding: {listed(unused, 10)}.")
     return rows, model, vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
@@ -79,6 +85,27 @@ def _chosen_model(origin: str, models: list[str], wanted: str | None, answer: st
         "model",
         {own: f"Model {own[:8]}…" for own in models},
     )
+
+
+def without_means(
+    rows: Rows, unit: FloatArray, speakers: list[str], sources: tuple[Source, ...], *, is_new: bool
+) -> tuple[Rows, FloatArray, Outcomes]:
+    """Leave out speakers' means. A study that was stored with them keeps them, and gets a doubt."""
+
+    def doubt() -> Doubt | None:
+        means = tuple(speakers_means(rows.names, unit, speakers))
+        finding = "some embeddings are means of others, and are compared with those."
+        return Doubt(finding, "", {"drop": Option("", means)}) if means else None
+
+    stored = () if is_new else sources[0].resolved_for(sources[0].file).outcomes
+    settling = Settling(rows.origin, (), stored, is_new=is_new)
+    means = set(settling.settle("means", doubt))
+    is_kept = np.array([name not in means for name in rows.names])
+    if left_out := list(compress(rows.names, ~is_kept)):
+        rows = replace(rows, names=list(compress(rows.names, is_kept)))
+        rows = rows.counting("means of other embeddings", len(left_out))
+        rows = rows.listing(f"Taken for speakers' means: {listed(left_out, 10)}.")
+    return replace(rows, doubts=tuple(settling.unsettled)), unit[is_kept], settling.outcomes
 
 
 def sides_by_role(
