@@ -127,3 +127,43 @@ def test_what_a_notebook_holds(matrix):
     assert workbench.metrics(few).different_speaker.item() == 6
     with pytest.raises(UserError, match="not a ndarray"):
         workbench.load(matrix.to_numpy())
+
+
+@pytest.mark.parametrize("layout", ["matrix", "pairs", "classes", "case"])
+def test_scores_that_are_all_equal_are_refused(command, write, matrix, layout):
+    equal = matrix * 0 + 0.5
+    path = write("a.csv", listed_pairs(equal).to_csv() if layout == "pairs" else equal.to_csv())
+    line = ["metrics", path, "--speaker-field", "1"]
+    if layout == "classes":
+        line = ["metrics", write("a.csv", "0\n" * 3), "--different", write("b.csv", "0\n" * 9)]
+    elif layout == "case":
+        case = write("a.csv", pd.read_csv(LAB / "case.csv").assign(score=0.5).to_csv(index=False))
+        line = ["lineup", LAB / "scores.csv", "--speaker-field", "1", "--case", case, *CASE]
+    assert "are equal, so" in command.refusal(*line)
+
+
+def test_formulas_that_were_never_calculated_are_refused(command):
+    assert "stored as 0" in command.refusal("metrics", LAB.parent / "formulas_as_zero.xlsx")
+
+
+@pytest.mark.parametrize(
+    "saved_as",
+    [
+        lambda lrs: lrs.to_csv(quoting=2),
+        lambda lrs: lrs.to_csv(sep=";", decimal=","),
+        lambda lrs: lrs.to_csv(sep=" ", index_label=False),
+        lambda lrs: lrs.set_axis([0], axis=1).sample(frac=1, random_state=0).to_csv(),
+        lambda lrs: lrs.sample(frac=1, random_state=0).to_csv(header=False),
+        lambda lrs: lrs.rename(index="pair{}".format).to_csv(),
+        lambda lrs: lrs.set_axis(["target"], axis=1).to_csv(index_label="X"),
+        lambda lrs: lrs.assign(duration=30).set_axis(["ecapa", "duration"], axis=1).to_csv(),
+    ],
+)
+def test_a_vector_for_each_class_as_r_and_pandas_write_it(command, write, saved_as):
+    same, different = (
+        write(name, saved_as(pd.read_csv(LAB.parent / "r-vectors" / name, index_col=0)))
+        for name in ("same.csv", "different.csv")
+    )
+    metrics = command.json("metrics", same, "--different", different, "--scale", "lr")
+    assert (metrics["same_speaker"], metrics["different_speaker"]) == (20, 60)
+    assert metrics["cllr"] == pytest.approx(0.5435, abs=1e-4)

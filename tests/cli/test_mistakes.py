@@ -83,7 +83,7 @@ def test_a_typed_score_does_not_pass_to_another_recording(command, lab, tmp_path
 
 def test_a_folder_in_the_suspects_name_does_not_make_them_their_own_foil(command, lab, write):
     suspect = "exhibits/P05x_new.wav"
-    case = {("trace.wav", known): 0.5 for known in (suspect, *lab.known)}
+    case = {("trace.wav", known): at / 7 for at, known in enumerate((suspect, *lab.known))}
     files = (
         write("s.csv", table_text(lab.scores["alpha"])),
         "--case",

@@ -203,3 +203,13 @@ def test_from_a_folder_of_embeddings_to_a_case_report(user, write, tmp_path):
         True,
         False,
     )
+
+
+def test_a_vector_for_each_class_from_r(user):
+    folder = FIXTURES / "faults" / "r-vectors"
+    user.add_scores(folder / "same.csv")
+    user.click("Choose: Different-speaker scores")
+    user.give_files(folder / "different.csv")
+    user.click("Import")
+    (table,) = dataset_of(user.session.study).tables["same"]
+    assert "20 same-speaker, 60 different-speaker" in table.summary()[0]

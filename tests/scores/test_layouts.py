@@ -68,7 +68,7 @@ LAYOUTS = {
     },
     "several systems": lambda rows: {
         "file": [["test", "model", "one", "two", "target"]]
-        + [[r.questioned, r.known, 0.5, r.score, r.label("TRUE", "FALSE")] for r in rows],
+        + [[r.questioned, r.known, r.score**3, r.score, r.label("TRUE", "FALSE")] for r in rows],
         "part": "two",
     },
     "split": lambda rows: {

@@ -12,6 +12,7 @@ from workbench.scores.embeddings.formats import holds_embeddings
 from workbench.scores.embeddings.packing import embeddings_source
 from workbench.scores.proposing import assign
 from workbench.scores.reader import Reader
+from workbench.scores.reading import with_roles
 from workbench.scores.source import SCALE_NAMES, Meaning, RecordingsSource, Source
 from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.unpacking import encoding_named
@@ -24,7 +25,6 @@ from workbench.study.importing.systems import (
     require_distinct,
     require_same_system,
     systems_in,
-    with_roles,
 )
 from workbench.study.model.choices import Conditions, Side
 from workbench.study.model.edits import with_condition

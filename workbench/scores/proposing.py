@@ -64,9 +64,15 @@ _KEY_LAYOUTS = (
 
 
 _FEWEST_TO_BE_AN_INDEX = 5
+_TITLES_OF_A_VECTOR = re.compile("x|v1|0|values?|ss|ds|different|nontarget|genuine|impostor")
 
 
-def propose_roles(table: Table, *, key: bool = False) -> Roles:
+def propose_roles(table: Table, *, key: bool = False, one_class: bool = False) -> Roles:
+    """With `one_class`, the table is known to hold the scores of one class only."""
+    if not key and _is_a_vector(table, one_class):
+        return (IGNORE, SCORE)
+    if one_class and table.header and _is_untitled(table) and _is_index(table, 0):
+        return (IGNORE, *column_roles(table)[1:])
     if table.header is None:
         return _by_position(table, _KEY_LAYOUTS if key else _SCORE_LAYOUTS)
     if not key and _is_matrix(table, table.header):
@@ -128,6 +134,21 @@ def matrix_columns(table: Table) -> MatrixColumns:
     corner = table.header.index("")
     others = [at for at in range(len(table.header)) if at != corner]
     return MatrixColumns(corner, tuple(at for at in others if _holds_only_words(table, at)))
+
+
+def _is_a_vector(table: Table, one_class: bool) -> bool:
+    """R and pandas write a vector as two columns: the rows' numbers or names, and its values."""
+    if len(table.columns) != 2 or not _holds_numbers(table, 1) or _holds_labels(table, 1):
+        return False
+    if one_class:
+        return not _holds_labels(table, 0) and not any(map(is_fraction, table.sample(0)))
+    # Under any other title, this may be a matrix of one recording against numbered ones.
+    title = table.title(1)
+    is_no_name = _TITLES_OF_A_VECTOR.fullmatch(header_word(title)) or (
+        vocabulary.role_of(title) in (SCORE, LABEL)
+    )
+    is_numbered = all(map(str.isdecimal, table.sample(0))) and not _holds_labels(table, 0)
+    return bool(table.header and is_no_name and _is_untitled(table) and is_numbered)
 
 
 def _is_matrix(table: Table, header: Sequence[str]) -> bool:
@@ -230,15 +251,15 @@ def _is_a_name(table: Table) -> bool:
     return len(table.columns) == 3 and not any(_holds_labels(table, at) for at in (1, 2))
 
 
+def _is_untitled(table: Table) -> bool:
+    title = header_word(table.header[0] if table.header else "")
+    return bool(re.fullmatch(r"|index|unnamed0|nr|no|row|x", title))
+
+
 def _has_index(table: Table) -> bool:
     """pandas and R put the rows' numbers in front of their names."""
-    is_untitled = bool(
-        re.fullmatch(
-            r"|index|unnamed0|nr|no|row|x", header_word(table.header[0] if table.header else "")
-        )
-    )
     return (
-        is_untitled
+        _is_untitled(table)
         and len(table.columns) > 2
         and _is_index(table, 0)
         and not _holds_numbers(table, 1, or_nothing=True)

@@ -47,7 +47,7 @@ def read_source(
 
     Without `asking`, the rows are only good for a first look.
     """
-    source = replace(source, roles=source.roles or propose_roles(reader.table(source)))
+    source = with_roles(reader, source)
     reading = _Reading(reader, source, meaning, recordings, for_case, asking)
     pieces = [reading.read_file(file) for file in filter(None, (source.file, source.different))]
     pa.default_memory_pool().release_unused()
@@ -56,8 +56,15 @@ def read_source(
             labelled_also(piece, np.full(len(piece), label), "the file that they are in")
             for piece, label in zip(pieces, (SAME, DIFFERENT), strict=True)
         ]
-    return combined(pieces, source.average_repeats), replace(
-        source, resolved=tuple(reading.resolved)
+    rows = combined(pieces, source.average_repeats)
+    return rows, replace(source, resolved=tuple(reading.resolved))
+
+
+def with_roles(reader: Reader, source: Source) -> Source:
+    if source.roles:
+        return source
+    return replace(
+        source, roles=propose_roles(reader.table(source), one_class=bool(source.different))
     )
 
 

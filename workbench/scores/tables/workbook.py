@@ -26,6 +26,7 @@ _FILLED = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)><[vif]')
 _WITHOUT_VALUE = re.compile(
     rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
 )
+_VALUE_OF_A_FORMULA = re.compile(rb"</f><v>([^<]*)</v>")
 
 Range = tuple[tuple[int, int], tuple[int, int]]
 
@@ -53,7 +54,7 @@ def read_workbook(name: str, data: bytes, *, careful: bool) -> Workbook:
             for member in filter(re.compile(r"xl/worksheets/.*\.xml$").match, archive.namelist()):
                 has_merged_cells = True
                 if careful:
-                    _require_sound(name, archive.read(member))
+                    _require_sound(name, archive.read(member), _awaits_calculation(archive))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {
             title: book.get_sheet_by_name(title, load_merged_cells=has_merged_cells)
@@ -69,12 +70,23 @@ def read_workbook(name: str, data: bytes, *, careful: bool) -> Workbook:
         ) from error
 
 
-def _require_sound(name: str, sheet: bytes) -> None:
+def _awaits_calculation(archive: zipfile.ZipFile) -> bool:
+    """Programs that write formulas but cannot calculate them leave this mark, and store zeros."""
+    book = "xl/workbook.xml"
+    return book in archive.namelist() and b'fullCalcOnLoad="1"' in archive.read(book)
+
+
+def _require_sound(name: str, sheet: bytes, awaits_calculation: bool) -> None:
     """Look at a sheet's XML first: the reader would hold every empty cell up to a stray one."""
     if b"</f>" in sheet and (formula := _WITHOUT_VALUE.search(sheet)):
         raise InputError(
             f"{name} has formulas without their values, first in {formula[1].decode()}. Open it "
             "in a spreadsheet program and save it, which stores the values."
+        )
+    if awaits_calculation and set(_VALUE_OF_A_FORMULA.findall(sheet)) == {b"0"}:
+        raise InputError(
+            f"{name} has formulas that were never calculated, and are all stored as 0. Open it in "
+            "a spreadsheet program, recalculate it (Ctrl+Shift+F9 in LibreOffice) and save it."
         )
     most = max(_FEWEST_CELLS_TO_MATTER, _MOST_CELLS_A_BYTE * len(sheet))
     declared = _DIMENSION.search(sheet[:4096])

@@ -7,6 +7,7 @@ from workbench.core.errors import InputError, UserError
 from workbench.core.memory import remembered
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, listed
+from workbench.scores.reading import with_roles
 from workbench.scores.recordings import Recordings
 from workbench.scores.roles import MATRIX_ROLES, Roles, side_columns
 from workbench.scores.source import EMBEDDINGS, RecordingsSource
@@ -18,7 +19,7 @@ from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import study_scope
 from workbench.study.importing.plan import Imported, ImportPlan, carry_out
 from workbench.study.importing.settling import settled
-from workbench.study.importing.systems import part_names, with_roles
+from workbench.study.importing.systems import part_names
 from workbench.study.model.case import Case
 from workbench.study.model.edits import with_case, with_recordings
 from workbench.study.model.study import Study

@@ -9,9 +9,9 @@ from workbench.core.wording import quoted
 from workbench.scores import roles
 from workbench.scores.embeddings.packing import unpacked
 from workbench.scores.embeddings.reading import embedding_rows
-from workbench.scores.proposing import propose_roles, propose_scale
+from workbench.scores.proposing import propose_scale
 from workbench.scores.reader import Reader
-from workbench.scores.reading import read_source
+from workbench.scores.reading import read_source, with_roles
 from workbench.scores.recordings import Recordings
 from workbench.scores.rows import Rows
 from workbench.scores.score_table import have_same_scores
@@ -22,10 +22,6 @@ from workbench.study.data.dataset import dataset_of
 from workbench.study.model.case import Case
 from workbench.study.model.edits import unused_name
 from workbench.study.model.study import Study, System
-
-
-def with_roles(reader: Reader, source: Source) -> Source:
-    return replace(source, roles=source.roles or propose_roles(reader.table(source)))
 
 
 def part_names(reader: Reader, source: Source) -> list[str]:
@@ -105,8 +101,16 @@ def _names_given(reader: Reader, source: Source) -> list[str]:
 
 
 def require_distinct(study: Study, added: Collection[str], case: Case | None = None) -> None:
-    """Refuse scores that another system has too: in the validation files, or in a case's."""
+    """Refuse scores that are all equal, or that another system has too: the lab's, or a case's."""
     dataset = dataset_of(study)
+    for name in added:
+        for table in [case_table(dataset, case, name)] if case else dataset.tables[name]:
+            if table and table.all_equal:
+                raise InputError(
+                    f"{table.all_equal[0]}: all scores of {name} are equal, so they tell no "
+                    "speakers apart. Check which column holds the scores, or export them again. "
+                    "If they are formulas, recalculate and save the file in a spreadsheet program."
+                )
     tables = {
         name: case_table(dataset, case, name) if case else dataset.tables[name][0]
         for name in study.system_names
