@@ -5,7 +5,7 @@ from collections import Counter
 
 from workbench.scores.tables.layout import SEPARATORS, Cells, Shape, split, without_comment_mark
 from workbench.scores.tables.numbers import is_fraction, is_number
-from workbench.scores.vocabulary import is_known_header, says_same
+from workbench.scores.vocabulary import header_word, is_known_header, says_same
 
 _DECIMAL_COMMA = re.compile(r"(?<!\S)[-+−]?\d+,\d+([eE][-+]?\d+)?(?!\S)")
 
@@ -94,16 +94,21 @@ class _Body:
             return all(says_same(row[at]) is not None for at in self.labels)
         if len(self.fractional) > 1 and self._names_columns(row):
             return False
+        is_corner = is_known_header(row[0]) or header_word(row[0]) == "unnamed0"
+        if is_corner and self.numeric[0] == 0:
+            return False
         cells = [row[at] for at in self.numeric if row[at] not in ("", "NA")]
         return not cells or any(map(is_number, cells))
 
     def _names_columns(self, row: Cells) -> bool:
         """Spot a matrix's header, in which some or all recordings may be numbers."""
         cells = [row[at] for at in self.fractional]
+        if "0" in cells and len(cells) < 3:
+            return False
         return (
             all(cells)
             and len(set(cells)) == len(cells)
-            and not any(is_fraction(cell) or cell.startswith("-") or cell == "0" for cell in cells)
+            and not any(is_fraction(cell) or cell.startswith("-") for cell in cells)
         )
 
     def could_head(self, row: Cells) -> bool:
