@@ -9,7 +9,7 @@ from workbench.stats.arrays import FloatArray
 
 # Odds are raised to powers below this, which cannot overflow a double.
 _BLOCK = 16
-# Below this an exponential underflows, which takes the processor many times as long.
+# Below this an exponential counts as 0. Underflows take some processors ten times as long.
 _NEGLIGIBLE = -700
 
 
@@ -25,7 +25,8 @@ def binomial_mixture(chances: FloatArray, weights: FloatArray, trials: int) -> F
     `chances` and `weights` are (n,), and the result is (trials + 1,).
 
     A term depends on k through odds**k. With k = block + step that splits into two small tables,
-    and the sum over i becomes one matrix product. No term is dropped, so tails keep their digits.
+    and the sum over i becomes one matrix product. Each block has its own scale, so tails keep
+    their digits.
     """
     mixture = np.zeros(trials + 1)
     mixture[0] += weights[chances <= 0].sum()
@@ -39,7 +40,9 @@ def binomial_mixture(chances: FloatArray, weights: FloatArray, trials: int) -> F
     blocks += np.log(weights[inside]) + trials * log_failure
     largest = blocks.max(axis=1, keepdims=True)
     blocks -= largest
-    np.exp(np.maximum(blocks, _NEGLIGIBLE, out=blocks), out=blocks)
+    is_negligible = blocks < _NEGLIGIBLE
+    np.exp(blocks, out=blocks, where=~is_negligible)
+    blocks[is_negligible] = 0
     sums = blocks @ np.exp(np.outer(log_odds, np.arange(_BLOCK)))
     with np.errstate(divide="ignore"):
         log_sums = (np.log(sums) + largest).ravel()[: trials + 1]
