@@ -131,10 +131,9 @@ def test_weights_count_like_repeats():
 def test_fits_made_together_equal_those_made_singly():
     scores, trials = full_matrix(20)
     counts, problem = speaker_draws(trials)[:30], Regression(scores, trials.same, False)
-    for own, together in zip(
-        counts, problem.solve_each(trials, counts, np.full(30, 20), silent), strict=True
-    ):
-        assert together == pytest.approx(problem.solve(trials.weighted(own), 20), abs=1e-7)
+    together = problem.solve_draws(trials, counts, problem.solve(trials.weight, 20), silent)
+    for draw, solution in zip(counts, together, strict=True):
+        assert solution == pytest.approx(problem.solve(trials.weighted(draw), 20), abs=1e-7)
 
 
 def test_the_jackknife_equals_leaving_each_speaker_out():

@@ -46,9 +46,10 @@ def cross_validated_log10_lrs(
     problem, each_fold = Regression(scores, trials.same, published), folds(trials)
     counts = np.array([fold.counts for fold in each_fold])
     speakers = np.array([fold.speakers_kept for fold in each_fold])
-    log10_lr, start = np.empty(len(trials.same)), problem.solution(whole) if whole else None
+    start = problem.solution(whole) if whole else problem.solve(trials.weight, len(trials.speakers))
+    log10_lr = np.empty(len(trials.same))
     for fold, solution in zip(
-        each_fold, problem.solve_each(trials, counts, speakers, progress, start), strict=True
+        each_fold, problem.solve_each(trials, counts, speakers, start, progress), strict=True
     ):
         if isinstance(solution, Undefined):
             cause = f"{solution.cause} This happens once speakers are left out."
@@ -66,17 +67,13 @@ def refitted_intervals(
     refits to draws of the speakers. The second term is empirical: an LR under 1 rests on the few
     hard same-speaker comparisons, which a small set may lack.
     """
-    problem, speakers, counts = (
-        Regression(scores, trials.same, False),
-        len(trials.speakers),
-        speaker_draws(trials),
-    )
+    problem, speakers = Regression(scores, trials.same, False), len(trials.speakers)
+    counts, whole = speaker_draws(trials), problem.solve(trials.weight, speakers)
     drawn = np.full((len(counts), cases.shape[1]), np.nan)
-    solutions = problem.solve_each(trials, counts, np.full(len(counts), speakers), progress)
-    for draw, solution in enumerate(solutions):
+    for draw, solution in enumerate(problem.solve_draws(trials, counts, whole, progress)):
         if not isinstance(solution, Undefined):
             drawn[draw] = problem.model(solution).log10_lr(cases)
-    centres = fit(scores, trials.same, speakers, weight=trials.weight).log10_lr(cases)
+    centres = problem.model(whole).log10_lr(cases)
     t = scipy.special.stdtrit(speakers - 1, 0.975)
     errors = np.array([usable(own).std() for own in drawn.T])
     reaches = (t * (errors + np.maximum(-centres, 0) / speakers)).tolist()

@@ -1,6 +1,7 @@
 """Logistic regression by Newton's method: one fit, or many for different choices of speakers."""
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -9,11 +10,12 @@ import numpy as np
 
 from workbench.core.cores import on_two_cores, pieces
 from workbench.core.errors import Undefined, attempt
-from workbench.core.progress import Progress, part
+from workbench.core.progress import Progress, part, silent
 from workbench.stats.arrays import CACHE_SIZED, BoolArray, FloatArray, IntArray
-from workbench.stats.derivatives import SERIES_ORDER, Derivatives, Series, exact_derivatives
+from workbench.stats.derivatives import Derivatives, exact_derivatives
 from workbench.stats.metrics import LN_10
 from workbench.stats.roc import require_both_classes
+from workbench.stats.series import Series, has_few_groups
 from workbench.stats.speakers import Trials, weights_at
 
 _MOST_STEPS = 200
@@ -26,9 +28,15 @@ _FLAT = 1e-10
 _MOST_QUICK_STEPS = 7
 # Above this size a sample gives the start, and folds take their steps on a series.
 _LARGE = 100_000
-_MOST_GROUPS, _MOST_TERMS_IN_A_SERIES = 16, 5
-# The series is good enough if its last order moves no ln LR further than this.
+# Exact steps are quick for all draws of so many comparisons, and for a few draws of any number.
+_MOST_REFITTED, _FEW_DRAWS = 50_000, 10
+# A longer series is no faster than exact steps. This allows order 8 for four systems.
+_MOST_TERMS_IN_A_SERIES = 1300
+_FOLD_ORDER, _DRAW_ORDERS = 8, (4, 8)
+# For a fold, the series is good enough if its last order moves no ln LR further than this.
 _LAST_ORDER = 1e-6
+# For draws, it is if its last order can move the sd of no ln LR by more than this share.
+_LAST_ORDER_OF_SD = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,37 +131,74 @@ class Regression:
         trials: Trials,
         counts: IntArray,
         speakers: IntArray,
+        start: FloatArray,
         progress: Progress,
-        start: FloatArray | None = None,
     ) -> Iterator[FloatArray | Undefined]:
         """Yield `solve` for each row of `counts` (choices, speaker_numbers) and of `speakers`.
 
-        All take plain Newton steps together, from `start`, the fit to everyone. The loss has one
-        minimum, so that start leaks nothing. One that does not settle gets the careful `solve`.
+        All take Newton steps together, from `start`, the fit to everyone. The loss has one
+        minimum, so that start leaks nothing.
         """
-        if start is None:
-            start = self.solve(trials.weight, len(trials.speakers))
+        choices = self._choices(trials, counts, speakers)
         solutions, unsettled = np.tile(start, (len(counts), 1)), np.arange(len(counts))
+        if len(trials.same) > _LARGE and has_few_groups(counts) and self._suits(_FOLD_ORDER):
+            solutions, last_order = self._by_series(choices, start, _FOLD_ORDER, progress)
+            unsettled = np.flatnonzero(~(np.abs(last_order) @ self._reach < _LAST_ORDER))
+        return self._by_exact_steps(choices, start, solutions, unsettled, progress)
+
+    def solve_draws(
+        self, trials: Trials, counts: IntArray, start: FloatArray, progress: Progress
+    ) -> Iterator[FloatArray | Undefined]:
+        """Yield what `solve_each` does for bootstrap draws, but only as exactly as an sd needs.
+
+        On a large set they are solved on a short series, then on a longer one, and only those that
+        neither serves by exact steps.
+        """
+        choices = self._choices(trials, counts, np.full(len(counts), len(trials.speakers)))
+        solutions, unsettled = np.tile(start, (len(counts), 1)), np.arange(len(counts))
+        last_order = np.full(solutions.shape, np.nan)
+        for order in _DRAW_ORDERS:
+            is_dear = len(trials.same) > _MOST_REFITTED and len(unsettled) > _FEW_DRAWS
+            if is_dear and self._suits(order):
+                solutions[unsettled], last_order[unsettled] = self._by_series(
+                    choices.take(unsettled), start, order, part(progress, 0, 0.5)
+                )
+                unsettled = _too_rough_for_an_sd(solutions, last_order)
+                progress = part(progress, 0.5, 1)
+        return self._by_exact_steps(choices, start, solutions, unsettled, progress)
+
+    def _choices(self, trials: Trials, counts: IntArray, speakers: IntArray) -> "_Choices":
         margins = np.zeros(len(counts)) if self._published else 1 / (speakers + 3)
-        classes = list(
-            zip(self._designs, map(trials.take, self._members), (1 - margins, margins), strict=True)
-        )
-        if _suits_a_series(trials, counts, len(start)):
-            series = [
-                (Series(design, own, counts, start, progress), target)
-                for design, own, target in classes
-            ]
-            solutions, unsettled = self._by_series(series, solutions)
+        by_class = [trials.take(members) for members in self._members]
+        return _Choices(trials, by_class, counts, speakers, np.array([1 - margins, margins]))
+
+    def _suits(self, order: int) -> bool:
+        return math.comb(order + len(self._reach), order) <= _MOST_TERMS_IN_A_SERIES
+
+    def _by_exact_steps(
+        self,
+        choices: "_Choices",
+        start: FloatArray,
+        solutions: FloatArray,
+        unsettled: IntArray,
+        progress: Progress,
+    ) -> Iterator[FloatArray | Undefined]:
+        """Finish the unsettled solutions. One that plain steps do not settle gets `solve`."""
         for turn in range(_MOST_QUICK_STEPS):
             if not len(unsettled):
                 break
-            now = part(progress, 1 - 0.6**turn, 1 - 0.6 ** (turn + 1))
+            now, left = (
+                part(progress, 1 - 0.6**turn, 1 - 0.6 ** (turn + 1)),
+                choices.take(unsettled),
+            )
             step, settled = self._step(
                 *(
                     exact_derivatives(
-                        design, own, counts[unsettled], solutions[unsettled], target[unsettled], now
+                        design, trials, left.counts, solutions[unsettled], target, now
                     )
-                    for design, own, target in classes
+                    for design, trials, target in zip(
+                        self._designs, left.by_class, left.targets, strict=True
+                    )
                 )
             )
             solutions[unsettled] -= step
@@ -161,31 +206,54 @@ class Regression:
         for choice, solution in enumerate(solutions):
             if choice in unsettled:
                 progress(1, "")
-                yield attempt(self.solve, trials.weighted(counts[choice]), speakers[choice], start)
+                counted = choices.trials.weighted(choices.counts[choice])
+                yield attempt(self.solve, counted, choices.speakers[choice], start)
             else:
                 yield solution
 
     def _by_series(
-        self, series: Sequence[tuple[Series, FloatArray]], starts: FloatArray
-    ) -> tuple[FloatArray, IntArray]:
-        """Return the solutions, and the choices that still need exact steps."""
+        self, choices: "_Choices", start: FloatArray, order: int, progress: Progress
+    ) -> tuple[FloatArray, FloatArray]:
+        """Return the solutions (choices, d), and how far the series' last order moved them.
 
-        def step_from(solutions: FloatArray, order: int) -> tuple[FloatArray, BoolArray]:
+        That is NaN for a choice that the series does not settle.
+        """
+        same, different = (
+            Series(design, trials, choices.counts, start, order, step)
+            for design, trials, step in zip(
+                self._designs, choices.by_class, (silent, progress), strict=True
+            )
+        )
+
+        def step_from(solutions: FloatArray, up_to: int) -> tuple[FloatArray, BoolArray]:
             return self._step(
-                *(own.derivatives(solutions, target, order) for own, target in series)
+                same.derivatives(solutions, choices.targets[0], up_to),
+                different.derivatives(solutions, choices.targets[1], up_to),
             )
 
-        solutions = starts
+        solutions, reach = np.tile(start, (len(choices.counts), 1)), self._series_reach(start)
         for _ in range(_MOST_QUICK_STEPS):
-            step, settled = step_from(solutions, SERIES_ORDER)
+            step, settled = step_from(solutions, order)
             solutions = solutions - step
             # Far from its centre the series means nothing, and may overflow.
-            is_near = np.abs(solutions - starts) @ self._reach < np.pi
-            solutions = np.where(is_near[:, None], solutions, starts)
+            is_near = np.abs(solutions - start) @ reach < 1
+            solutions = np.where(is_near[:, None], solutions, start)
             if settled.all():
                 break
-        is_exact = np.abs(step_from(solutions, SERIES_ORDER - 1)[0]) @ self._reach < _LAST_ORDER
-        return solutions, np.flatnonzero(~(settled & is_exact))
+        return solutions, np.where(settled[:, None], step_from(solutions, order - 1)[0], np.nan)
+
+    def _series_reach(self, centre: FloatArray) -> FloatArray:
+        """Return r (d,), so that a series around `centre` converges wherever |δ| · r < 1.
+
+        That of a comparison whose ln LR is z converges while z moves by less than √(π² + z²).
+        """
+        parts = (
+            design[:, rows]
+            for design in self._designs
+            for rows in pieces(design.shape[1], CACHE_SIZED)
+        )
+        squares = [(x**2 / (np.pi**2 + (centre @ x) ** 2)).max(axis=1) for x in parts]
+        return np.sqrt(np.max(squares, axis=0))
 
     def _step(self, same: Derivatives, different: Derivatives) -> tuple[FloatArray, BoolArray]:
         """Return each choice's Newton step (choices, d), and whether it is the last."""
@@ -204,10 +272,38 @@ class Regression:
                 raise Undefined("The classes do not overlap, so the published fit is infinite.")
 
 
-def _suits_a_series(trials: Trials, counts: IntArray, terms: int) -> bool:
-    if len(trials.same) <= _LARGE or terms > _MOST_TERMS_IN_A_SERIES:
-        return False
-    return len({column.tobytes() for column in counts.T}) <= _MOST_GROUPS
+def _too_rough_for_an_sd(solutions: FloatArray, errors: FloatArray) -> IntArray:
+    """Return the draws that must be improved, given solutions and their errors (draws, d).
+
+    Errors change an sd by no more than their root mean square. Their Mahalanobis length bounds
+    that share for any case's scores. The worst draws go, until the others are within the limit.
+    """
+    is_settled = np.isfinite(errors).all(axis=1)
+    if is_settled.mean() < 0.5:
+        return np.arange(len(solutions))
+    precision = np.linalg.pinv(np.cov(solutions[is_settled].T), _FLAT, hermitian=True)
+    squares = np.einsum("ci,ij,cj->c", errors, precision, errors)
+    rising = np.argsort(squares)
+    is_within = np.cumsum(squares[rising]) / len(squares) < _LAST_ORDER_OF_SD**2
+    return np.sort(rising[~is_within])
+
+
+@dataclass(frozen=True, eq=False)
+class _Choices:
+    """Choices of speakers: `counts` (choices, speaker_numbers), and `speakers` (choices,).
+
+    `by_class` and `targets` (2, choices) are for the same speaker, and then for different ones.
+    """
+
+    trials: Trials
+    by_class: list[Trials]
+    counts: IntArray
+    speakers: IntArray
+    targets: FloatArray
+
+    def take(self, rows: IntArray) -> "_Choices":
+        counts, speakers, targets = self.counts[rows], self.speakers[rows], self.targets[:, rows]
+        return _Choices(self.trials, self.by_class, counts, speakers, targets)
 
 
 @dataclass(frozen=True, eq=False)
