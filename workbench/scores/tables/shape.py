@@ -94,11 +94,15 @@ class _Body:
             return all(says_same(row[at]) is not None for at in self.labels)
         if len(self.fractional) > 1 and self._names_columns(row):
             return False
-        is_corner = is_known_header(row[0]) or header_word(row[0]) == "unnamed0"
-        if is_corner and self.numeric[0] == 0:
+        if self.has_corner(row):
             return False
         cells = [row[at] for at in self.numeric if row[at] not in ("", "NA")]
         return not cells or any(map(is_number, cells))
+
+    def has_corner(self, row: Cells) -> bool:
+        """Spot a heading over rows whose names are numbers."""
+        is_heading = is_known_header(row[0]) or header_word(row[0]) == "unnamed0"
+        return is_heading and 0 in self.numeric
 
     def _names_columns(self, row: Cells) -> bool:
         """Spot a matrix's header, in which some or all recordings may be numbers."""
@@ -145,7 +149,7 @@ def _first_data_row(rows: list[Cells], body: _Body) -> int:
     def shares_a_name(index: int) -> bool:
         """Such a row is damaged data, not a title. It must be read, or refused."""
         later = [row for row in rows[index + 1 :] if len(row) == body.width]
-        return any(
+        return not body.has_corner(rows[index]) and any(
             cell and at not in body.fractional and any(row[at] == cell for row in later)
             for at, cell in enumerate(rows[index][: body.width])
         )
