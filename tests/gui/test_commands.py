@@ -3,13 +3,16 @@
 import re
 import sys
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from workbench.core.shipped import shipped
+from workbench.gui import remedies
 from workbench.gui.commands.command import Command
+from workbench.pages import next_step
 
 
 def available(user):
@@ -32,6 +35,17 @@ def test_no_two_commands_share_an_id_or_a_key(user):
     for menu in bar.findChildren(QMenu):
         letters = re.findall(r"&(\w)", " ".join(line.text().lower() for line in menu.actions()))
         assert repeated(letters) == [], menu.title()
+
+
+def test_every_button_asks_for_a_command_that_exists(user):
+    files = [*Path(remedies.__file__).parent.rglob("*.py"), Path(next_step.__file__)]
+    code = " ".join(file.read_text(encoding="utf-8") for file in files)
+    requested = set(re.findall(r'request(?:ed\.emit)?(?:\(|, )"(\w+)"', code))
+    next_steps = set(re.findall(r'\bstep\(\s*"[^"]+",\s*"(\w+)"', code))
+    offered = {command for buttons in remedies._REMEDIES.values() for command in buttons.values()}
+    assert "compute" in requested & next_steps & offered
+    asked_for = requested | next_steps | offered | set(user.window.welcome.buttons)
+    assert asked_for <= set(user.window.menus.actions)
 
 
 def test_every_key_in_the_manual_runs_a_command(user):
