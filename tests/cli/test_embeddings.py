@@ -1,15 +1,21 @@
 """Embeddings give what the matrix of their cosines gives."""
 
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy.spatial.distance import cosine
 
 from tests.vectors import embeddings, roles_text, voice_model, write_embeddings
+from workbench.scores.embeddings.backends import Backend
 from workbench.scores.embeddings.packing import embeddings_source
-from workbench.scores.source import Meaning
+from workbench.scores.source import Meaning, RecordingsSource
+from workbench.scores.tables.files import InputFile
+from workbench.study.casework.case_scores import case_scores
+from workbench.study.data import dataset
 from workbench.study.data.dataset import dataset_of
+from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.study import Study, System
 from workbench.study.record import file
 from workbench.study.record.document import Document
@@ -129,3 +135,36 @@ def test_public_embeddings(command, public, path, field, expected):
         found = command.json("metrics", given_path, "--embeddings", "--speaker-field", field)
         keys = ("same_speaker", "different_speaker", "eer", "cllr_min")
         assert tuple(map(found.get, keys)) == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_back_end_is_fitted_on_the_background_and_scores_lab_and_case(monkeypatch, tmp_path):
+    def centring(background, speakers):
+        assert len(set(speakers)) == 1
+        return lambda unit: unit - background.mean(axis=0)
+
+    monkeypatch.setattr(dataset, "COSINE", Backend(centring, np.inner))
+    text = roles_text(VECTORS).replace("P03x,known", "P03x,background")
+    lab, trace = (
+        embeddings_source([write_embeddings(vectors, tmp_path, "npz")])
+        for vectors in (VECTORS, {"trace": VECTORS["P00x_call"]})
+    )
+    table = RecordingsSource(InputFile.of("table.csv", text.encode()))
+    data = dataset_of(Study((System("s", (lab,)),), table))
+    unit = {name: vector / np.linalg.norm(vector) for name, vector in VECTORS.items()}
+    centre = (unit["P03x_call"] + unit["P03x_room"]) / 2
+    expected = pytest.approx((unit["P00x_call"] - centre) @ (unit["P00x_room"] - centre))
+    case = Case("", CaseRecording("trace"), CaseRecording("P00x_room"), (("s", trace),))
+    assert case_scores(data, case, "s").score == expected
+    assert data.scores("s").at(np.array([0]), np.array([1])).item() == expected
+    everyone = np.ones(len(VECTORS), dtype=bool)
+    assert data.comparisons("s", everyone, everyone)[0].score[0] == expected
+
+
+def test_the_pairs_of_a_grid_share_each_recordings_scores(lab):
+    data = dataset_of(lab.study())
+    first, second = (
+        case_scores(data, replace(lab.case(), suspect=CaseRecording(name)), "alpha")
+        for name in ("suspect.wav", lab.known[0])
+    )
+    assert first.of_questioned is second.of_questioned
+    assert (first.score, second.score) == (3, lab.case_scores["alpha"]["trace.wav", lab.known[0]])

@@ -9,12 +9,12 @@ from workbench.core.errors import InputError
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import counted, listed, percent, quoted
 from workbench.scores.embeddings.reading import (
+    Vectors,
     class_sizes,
     embedding_rows,
     sides_by_role,
     without_means,
 )
-from workbench.scores.embeddings.vectors import Vectors
 from workbench.scores.labels import labelled_also
 from workbench.scores.reader import Reader
 from workbench.scores.reading import combined, read_source
@@ -116,6 +116,34 @@ def load_scores(
             raise InputError(f"{error} {MAY_BE_EMBEDDINGS}", "embeddings") from error
         raise
     reader.score_tables.also_under((table.sources, meaning, recordings, for_case, model), table)
+    return table
+
+
+def load_like(
+    reader: Reader,
+    system: str,
+    lab: ScoreTable,
+    sources: tuple[Source, ...],
+    meaning: Meaning,
+    recordings: Recordings | None,
+    *,
+    for_case: bool,
+) -> ScoreTable:
+    """Read further files of a system. They must be of the kind of its validation set, `lab`."""
+    if any(source.holds_embeddings != bool(lab.vectors) for source in sources):
+        raise InputError(
+            f"{system} is a system of {'embeddings' if lab.vectors else 'scores'}, and "
+            f"{sources[-1].file.name} holds none. Choose another system or file."
+        )
+    model = lab.vectors.model if lab.vectors else None
+    table = load_scores(reader, sources, meaning, recordings, for_case=for_case, model=model)
+    if lab.vectors and table.vectors:
+        expected, length = lab.vectors.unit.shape[1], table.vectors.unit.shape[1]
+        if length != expected:
+            raise InputError(
+                f"The embeddings of {system} have the length {expected}, and those of "
+                f"{table.rows.origin} {length}. Make them all with one model."
+            )
     return table
 
 

@@ -1,6 +1,6 @@
 """A system's embeddings as rows that have names and no pairs."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
 
@@ -16,6 +16,15 @@ from workbench.scores.rows import Rows
 from workbench.scores.source import Outcomes, Source
 from workbench.scores.tables.text import Coded
 from workbench.stats.arrays import BoolArray, FloatArray, IntArray
+
+
+@dataclass(frozen=True, eq=False)
+class Vectors:
+    """`unit` has a row of length 1 for each name. `sides` mark the questioned and the known."""
+
+    model: str
+    unit: FloatArray
+    sides: tuple[BoolArray, BoolArray]
 
 
 def embedding_rows(sources: tuple[Source, ...], model: str | None) -> tuple[Rows, str, FloatArray]:

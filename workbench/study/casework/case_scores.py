@@ -1,15 +1,16 @@
 """One system's scores for a case, gathered from wherever they are."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from workbench.core.errors import InputError, Undefined
 from workbench.core.memory import remembered
 from workbench.core.wording import score_text
-from workbench.scores.embeddings.cosine import CosineScores
-from workbench.scores.embeddings.vectors import cosines
+from workbench.scores.lookup import CaseSource, Named
 from workbench.scores.reading import held_value
 from workbench.scores.score_table import ScoreTable
-from workbench.stats.arrays import FloatArray, IntArray
+from workbench.stats.arrays import FloatArray
 from workbench.study.casework.recordings import case_table, describe
 from workbench.study.data.blocks import block_means
 from workbench.study.data.dataset import Dataset
@@ -30,10 +31,10 @@ def cell_scores(scope: Scope, case: Case, system: str) -> CaseScores:
     if scope.blocks is None:
         return each[0]
     with np.errstate(invalid="ignore"):
-        score = float(np.mean([own.score for own in each]))
-        of_questioned = np.mean([own.of_questioned for own in each], axis=0)
-        of_suspect = np.mean([own.of_suspect for own in each], axis=0)
-    lacking = (own.why_none for own in each if np.isnan(own.score))
+        score = float(np.mean([pair.score for pair in each]))
+        of_questioned = np.mean([pair.of_questioned for pair in each], axis=0)
+        of_suspect = np.mean([pair.of_suspect for pair in each], axis=0)
+    lacking = (pair.why_none for pair in each if np.isnan(pair.score))
     return CaseScores(
         lab=scores_of(scope, system),
         score=score,
@@ -57,98 +58,82 @@ def bare(case: Case) -> Case:
 
 
 class _Gathering:
-    """One recording's scores against all others. Two different scores for a pair are refused."""
+    """One recording's scores against others. Two different scores for a pair are refused."""
 
     def __init__(self, system: str, name: str, others: list[str]) -> None:
         self.scores = np.full(len(others), np.nan)
         self._system, self._name, self._others = system, name, others
 
-    def add(self, numbers: IntArray, scores: FloatArray, origin: str) -> None:
-        usable = (numbers >= 0) & ~np.isnan(scores)
-        numbers, scores = numbers[usable], scores[usable]
-        held = self.scores[numbers]
-        clash = ~np.isnan(held) & ~np.isclose(held, scores, rtol=1e-4, atol=1e-5)
-        if clash.any():
-            at = int(np.argmax(clash))
+    def add(self, scores: FloatArray | float, origin: str) -> None:
+        held, scores = self.scores, np.atleast_1d(scores)
+        twice = np.flatnonzero(~np.isnan(held) & ~np.isnan(scores))
+        for at in twice[~np.isclose(held[twice], scores[twice], rtol=1e-4, atol=1e-5)]:
             raise InputError(
-                f"{self._system} has two scores for {self._name} and {self._others[numbers[at]]}: "
+                f"{self._system} has two scores for {self._name} and {self._others[at]}: "
                 f"{score_text(held[at])}, and {score_text(scores[at])} in {origin}. "
                 "Remove the one that is wrong."
             )
-        self.scores[numbers] = np.where(np.isnan(held), scores, held)
+        self.scores = np.where(np.isnan(held), scores, held)
 
 
 @remembered
 def _gathered(dataset: Dataset, case: Case, system: str) -> CaseScores:
-    catalogue = dataset.catalogue
-    # Recordings that the catalogue lacks take the numbers after its end.
-    count = len(catalogue.names)
     questioned, suspect = (
-        spare if (found := describe(dataset, case, recording).number) is None else found
-        for spare, recording in enumerate((case.questioned, case.suspect), start=count)
+        Named(recording.name, describe(dataset, case, recording).number)
+        for recording in (case.questioned, case.suspect)
     )
-    names = [*catalogue.names, case.questioned.name, case.suspect.name]
-    of_questioned = _Gathering(system, case.questioned.name, names)
-    of_suspect = _Gathering(system, case.suspect.name, names)
-
-    symmetric, swapped = dataset.tables[system][0].mirrored, False
-    for table in (case_table(dataset, case, system), *dataset.tables[system]):
-        if table is None or not table.rows.names or table.vectors:
-            continue
-        rows, number = table.rows, catalogue.numbers_of(table)
-        for own, recording in ((questioned, case.questioned), (suspect, case.suspect)):
-            if recording.name in rows.names:
-                number[rows.names.index(recording.name)] = own
-        first, second = number[rows.questioned], number[rows.known]
-        swapped |= bool(np.any((first == suspect) & (second == questioned)))
-        directions = [(first, second)]
-        if symmetric:
-            directions.append((second, first))
-        for left, right in directions:
-            of_questioned.add(
-                right[left == questioned], rows.score[left == questioned], rows.origin
-            )
-            of_suspect.add(left[right == suspect], rows.score[right == suspect], rows.origin)
-    # Scores that no table lists, such as those worked out on demand.
-    lab, everyone = dataset.scores(system), np.arange(count)
-    if questioned < count:
-        of_questioned.add(everyone, lab.at(np.array([questioned]), everyone), "the lab's scores")
-    if suspect < count:
-        of_suspect.add(everyone, lab.at(everyone, np.array([suspect])), "the lab's scores")
-    if isinstance(lab, CosineScores):
-        table = case_table(dataset, case, system)
-        of_first, of_second = (
-            _vector(lab, table, own.name, number)
-            for own, number in ((case.questioned, questioned), (case.suspect, suspect))
-        )
-        everyone, others = np.append(everyone, suspect), np.vstack((lab.unit, of_second))
-        if table and table.vectors:  # a case's file may bring foils that only the table lists
-            numbers = catalogue.numbers_of(table)
-            others[numbers[numbers >= 0]] = table.vectors.unit[numbers >= 0]
-        origin = "the case's embeddings"
-        of_questioned.add(
-            np.where(everyone == questioned, -1, everyone), cosines(of_first, others), origin
-        )
-        of_suspect.add(
-            np.where(everyone == suspect, -1, everyone), cosines(of_second, others), origin
-        )
+    table = case_table(dataset, case, system)
+    sources = _sources(dataset, system, table)
+    pair = _Gathering(system, questioned.name, [suspect.name])
+    for source in sources:
+        pair.add(source.between(questioned, suspect), source.origin)
+    in_the_files = pair.scores.item()
     if (typed := dict(case.typed_scores).get(system)) is not None:
-        value = held_value(typed, dataset.inputs.system(system).meaning)
-        of_questioned.add(np.array([suspect]), np.array([value]), "the typed score")
+        pair.add(held_value(typed, dataset.inputs.system(system).meaning), "the typed score")
+    score = pair.scores.item()
+    of_questioned = _against_catalogue(dataset, system, table, questioned, as_questioned=True)
+    of_suspect = _against_catalogue(dataset, system, table, suspect, as_questioned=False)
+    is_swapped = np.isnan(score) and any(
+        not np.isnan(source.between(suspect, questioned)) for source in sources
+    )
     return CaseScores(
-        lab=lab,
-        score=float(of_questioned.scores[suspect]),
-        of_questioned=of_questioned.scores[:count],
-        of_suspect=of_suspect.scores[:count],
-        why_none=_no_score(case, system, swapped),
+        lab=dataset.scores(system),
+        score=score,
+        of_questioned=_with_score(of_questioned, suspect, score),
+        of_suspect=_with_score(of_suspect, questioned, in_the_files),
+        why_none=_no_score(case, system, is_swapped),
     )
 
 
-def _vector(lab: CosineScores, table: ScoreTable | None, name: str, number: int) -> FloatArray:
-    """Take a recording's embedding from the case's file, or else from the lab's."""
-    if table and table.vectors and name in table.rows.names:
-        return table.vectors.unit[table.rows.names.index(name)]
-    return lab.unit[number] if number < len(lab.unit) else np.full(lab.unit.shape[1], np.nan)
+@remembered
+def _sources(dataset: Dataset, system: str, table: ScoreTable | None) -> Sequence[CaseSource]:
+    return dataset.scores(system).case_sources(table)
+
+
+@remembered
+def _against_catalogue(
+    dataset: Dataset,
+    system: str,
+    table: ScoreTable | None,
+    recording: Named,
+    *,
+    as_questioned: bool,
+) -> FloatArray:
+    """Every pair of a grid that has this recording shares the array."""
+    gathered = _Gathering(system, recording.name, dataset.catalogue.names)
+    for source in _sources(dataset, system, table):
+        gathered.add(
+            source.against_catalogue(recording, as_questioned=as_questioned), source.origin
+        )
+    gathered.scores.flags.writeable = False
+    return gathered.scores
+
+
+def _with_score(scores: FloatArray, partner: Named, score: float) -> FloatArray:
+    """Add the pair's score where it was typed, or stands under a name that only the case joins."""
+    if partner.number is None or np.isnan(score) or not np.isnan(scores[partner.number]):
+        return scores
+    return np.where(np.arange(len(scores)) == partner.number, score, scores)
 
 
 def _no_score(case: Case, system: str, swapped: bool) -> Undefined:

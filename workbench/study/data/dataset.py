@@ -1,20 +1,18 @@
 """A study's validation files, read and numbered together."""
 
-from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
-from workbench.core.errors import InputError
 from workbench.core.memory import Memory, remembered
 from workbench.core.progress import Progress, silent, steps
-from workbench.scores.catalogue import build_catalogue
+from workbench.scores.catalogue import Catalogue, build_catalogue
 from workbench.scores.comparisons import Comparisons
-from workbench.scores.embeddings.cosine import CosineScores
-from workbench.scores.lookup import ListedScores, Scores
+from workbench.scores.embeddings.backends import COSINE
+from workbench.scores.embeddings.scoring import EmbeddingScores
+from workbench.scores.listed import ListedScores
+from workbench.scores.lookup import SystemScores
 from workbench.scores.reader import Reader
 from workbench.scores.recordings import Recordings
-from workbench.scores.score_table import ScoreTable, load_scores
+from workbench.scores.score_table import ScoreTable, load_like, load_scores
 from workbench.scores.source import RecordingsSource, Source
 from workbench.stats.arrays import BoolArray
 from workbench.study.model.study import Inputs, Study
@@ -44,45 +42,20 @@ class Dataset:
                 self.tables[system.name].append(
                     self._like(system.name, system.calibration, for_case=False)
                 )
-        every_table = [table for own in self.tables.values() for table in own]
+        every_table = [table for tables in self.tables.values() for table in tables]
         self.catalogue = build_catalogue(
             every_table, self._recordings, {one.name: one.values for one in inputs.audio.recordings}
         )
-        self._sets = {name: list(map(self._pairs_of, own)) for name, own in self.tables.items()}
-        if len(every_table) > 1:
-            for name, own in self.tables.items():
-                for table, comparisons in zip(own, self._sets[name], strict=True):
-                    if isinstance(comparisons, Comparisons):
-                        _require_the_same_speakers(table, comparisons)
-
-    def _pairs_of(self, table: ScoreTable) -> Comparisons | CosineScores:
-        if table.vectors:
-            return CosineScores(self.catalogue, self.catalogue.numbers_of(table), table.vectors)
-        return Comparisons.of(table, self.catalogue)
+        self._scores = {
+            system: _scores_in(tables, self.catalogue, among_others=len(every_table) > 1)
+            for system, tables in self.tables.items()
+        }
 
     def _like(self, system: str, sources: tuple[Source, ...], *, for_case: bool) -> ScoreTable:
-        """Read further files of a system. They must be of its kind."""
-        lab = self.tables[system][0].vectors
-        if any(source.holds_embeddings != (lab is not None) for source in sources):
-            raise InputError(
-                f"{system} is a system of {'embeddings' if lab else 'scores'}, and "
-                f"{sources[-1].file.name} holds none. Choose another system or file."
-            )
-        meaning = self.inputs.system(system).meaning
-        table = load_scores(
-            self.reader,
-            sources,
-            meaning,
-            self._recordings,
-            for_case=for_case,
-            model=lab.model if lab else None,
+        lab, meaning = self.tables[system][0], self.inputs.system(system).meaning
+        return load_like(
+            self.reader, system, lab, sources, meaning, self._recordings, for_case=for_case
         )
-        if lab and table.vectors and table.vectors.unit.shape[1] != lab.unit.shape[1]:
-            raise InputError(
-                f"The embeddings of {system} have the length {lab.unit.shape[1]}, and those of "
-                f"{table.rows.origin} {table.vectors.unit.shape[1]}. Make them all with one model."
-            )
-        return table
 
     def comparisons(
         self, system: str, questioned: BoolArray, known: BoolArray, *, once: bool = False
@@ -91,22 +64,13 @@ class Dataset:
 
         With `once`, a pair that is there in both directions comes in one.
         """
-        return [own.between(questioned, known, once=once) for own in self._sets[system]]
+        return self._scores[system].comparisons(questioned, known, once=once)
 
     def has_names(self, system: str) -> bool:
         return all(table.rows.names for table in self.tables[system])
 
-    @remembered
-    def scores(self, system: str) -> Scores:
-        tables = self.tables[system]
-        if vectors := [table.vectors for table in tables if table.vectors]:
-            numbers = np.concatenate([self.catalogue.numbers_of(table) for table in tables])
-            unit = np.concatenate([own.unit for own in vectors])
-            nobody = np.zeros(len(unit), dtype=bool)
-            return CosineScores(
-                self.catalogue, numbers, replace(vectors[0], unit=unit, sides=(nobody, nobody))
-            )
-        return ListedScores([own for own in self._sets[system] if isinstance(own, Comparisons)])
+    def scores(self, system: str) -> SystemScores:
+        return self._scores[system]
 
     @remembered
     def further_recordings(self, source: RecordingsSource) -> Recordings:
@@ -124,14 +88,10 @@ def dataset_of(study: Study, progress: Progress = silent) -> Dataset:
     return study.parsed.datasets.recall(study.inputs, read, progress)
 
 
-def _require_the_same_speakers(table: ScoreTable, comparisons: Comparisons) -> None:
-    if not comparisons.named or table.speakers.linked:
-        return
-    trials = comparisons.trials
-    conflicts = np.flatnonzero((trials.questioned_speaker == trials.known_speaker) != trials.same)
-    if len(conflicts):
-        raise InputError(
-            f"{table.rows.origin} and another score file disagree about the speakers in "
-            f"{comparisons.describe(conflicts)}. Correct the labels, or take the speakers from "
-            "the same place for every system."
-        )
+def _scores_in(
+    tables: list[ScoreTable], catalogue: Catalogue, *, among_others: bool
+) -> SystemScores:
+    """Choose the kind of a system's scores. Nothing after this needs to know it."""
+    if tables[0].vectors:
+        return EmbeddingScores(tables, catalogue, COSINE)
+    return ListedScores(tables, catalogue, among_others=among_others)
