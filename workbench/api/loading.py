@@ -19,16 +19,17 @@ from workbench.scores.tables.unpacking import encoding_named
 from workbench.scores.vocabulary import ROLE_NAMES, SPLIT
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import column_named, lost_to_blanks, sides_described, study_scope
+from workbench.study.importing.plan import ImportPlan, entered
 from workbench.study.importing.settling import is_settled
 from workbench.study.importing.systems import (
-    part_for,
+    further_source,
+    part_names,
+    proposed_scale,
     require_distinct,
-    require_same_system,
-    systems_in,
 )
 from workbench.study.model.choices import Conditions, Side
-from workbench.study.model.edits import with_condition
-from workbench.study.model.study import Parsed, Study, System
+from workbench.study.model.edits import unused_name, with_condition, with_recordings
+from workbench.study.model.study import Study, System
 from workbench.study.record import file
 from workbench.study.record.document import Document
 
@@ -100,9 +101,7 @@ def companion_source(reader: Reader, path: Given, reading: Reading, system: Syst
         return source
     if both_matrices or (table.header, len(table.columns)) == (model.header, len(model.columns)):
         source = replace(source, roles=first.roles, swap_sides=first.swap_sides)
-    source = part_for(reader, system, source)
-    require_same_system(reader, system, source)
-    return source
+    return further_source(reader, system, source)
 
 
 def load(paths: Sequence[Given], reading: Reading, choosing: Choosing) -> Document:
@@ -118,34 +117,38 @@ def load(paths: Sequence[Given], reading: Reading, choosing: Choosing) -> Docume
 
 
 def _study_of_files(paths: Sequence[Given], reading: Reading, wanted: tuple[str, ...]) -> Study:
-    meaning = Meaning(
-        "raw", reading.lower_is_same, reading.speaker_field, reading.speaker_pattern or ""
-    )
-    parsed = Parsed()
-    systems: list[System] = []
+    study, choices = Study(), []
+    reader = study.parsed.reader
     for path in paths:
-        taken = [system.name for system in systems]
-        source = source_from(parsed.reader, path, reading)
-        systems += systems_in(parsed.reader, source, meaning, reading.scale, taken)
-    parts = [system.sources[0].part for system in systems]
-    _require_systems(
-        wanted, [part or system.name for part, system in zip(parts, systems, strict=True)]
-    )
-    if wanted:
-        systems = [
-            system
-            for part, system in zip(parts, systems, strict=True)
-            if not part or part in wanted
-        ]
-    for system in systems:
+        source = source_from(reader, path, reading)
+        for part in part_names(reader, source):
+            plan = _plan(study, replace(source, part=part), reading)
+            choices.append(part or plan.name)
+            if not (part and wanted) or part in wanted:
+                study, _ = entered(study, plan)
+    _require_systems(wanted, choices)
+    for system in study.systems:
         if not reading.scale and system.meaning.gives_lrs:
             notice(
                 f"{system.name}: read as {SCALE_NAMES[system.meaning.scale]}, going by its header."
             )
     if not reading.recordings:
-        return Study(tuple(systems), parsed=parsed)
-    recordings = recordings_from(reading.recordings, reading, reading.recordings_sheet)
-    return Study(tuple(systems), recordings, parsed=parsed)
+        return study
+    return with_recordings(
+        study, recordings_from(reading.recordings, reading, reading.recordings_sheet)
+    )
+
+
+def _plan(study: Study, source: Source, reading: Reading) -> ImportPlan:
+    """The options say what the window's dialog would."""
+    meaning = Meaning(
+        reading.scale or proposed_scale(study.parsed.reader, source),
+        reading.lower_is_same,
+        reading.speaker_field,
+        reading.speaker_pattern or "",
+    )
+    name = unused_name(source.part or source.file.stem, study.system_names)
+    return ImportPlan(source, name=name, meaning=meaning)
 
 
 def _require_systems(wanted: Sequence[str], present: Sequence[str]) -> None:

@@ -1,4 +1,4 @@
-"""What the import dialog is about to do, and what the study would then be."""
+"""The one way from a file into a study, for the window, the commands and Python."""
 
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -12,10 +12,10 @@ from workbench.study.data.dataset import dataset_of
 from workbench.study.importing.corrections import require_no_correction
 from workbench.study.importing.settling import settled, settled_case
 from workbench.study.importing.systems import (
+    further_source,
     part_for,
     proposed_scale,
     require_distinct,
-    require_same_system,
     systems_in,
 )
 from workbench.study.model.case import Case
@@ -27,7 +27,7 @@ from workbench.study.model.edits import (
     without,
     without_system,
 )
-from workbench.study.model.study import Study
+from workbench.study.model.study import Study, System
 
 Purpose = Literal["system", "validation", "calibration", "case"]
 PURPOSE_NAMES: dict[Purpose, str] = {
@@ -69,44 +69,74 @@ class Imported:
 
 def carry_out(study: Study, plan: ImportPlan, progress: Progress = silent) -> Imported:
     """Return the study as it would be, having read every file in it."""
-    reader, plan = study.parsed.reader, _reopened(study, plan)
+    plan = _reopened(study, plan)
     study = with_recordings(study, plan.recordings)
+    if plan.purpose == "case":
+        return _with_case_scores(study, plan, progress)
+    study, systems = entered(study, plan, progress)
+    study = settled(study, progress)
+    require_distinct(study, systems)
+    tables = dataset_of(study).tables
+    summary = [
+        f"{system}: {line}" if len(systems) > 1 else line
+        for system in systems
+        for line in tables[system][plan.purpose == "calibration"].summary()
+    ]
+    return Imported(study, tuple(summary))
+
+
+def entered(study: Study, plan: ImportPlan, progress: Progress = silent) -> tuple[Study, list[str]]:
+    """Take the first step of `carry_out`: give a lab's file its place, and name its systems.
+
+    A command enters all its files before it reads them together, with `require_distinct`.
+    """
     if plan.purpose == "system":
-        systems = systems_in(
-            reader, plan.source, plan.meaning, plan.meaning.scale, study.system_names
-        )
-        if len(systems) == 1:
-            systems = [replace(systems[0], name=_checked_name(study, plan.name))]
-        elif plan.meaning.scale == proposed_scale(reader, plan.source):
-            systems = systems_in(reader, plan.source, plan.meaning, None, study.system_names)
+        systems = _new_systems(study, plan)
         for system in systems:
             study = with_system(study, None, system)
-        return _outcome(study, [system.name for system in systems], 0, progress)
-    if plan.system not in study.system_names:
-        raise InputError("Choose the system that gave these scores.", "system")
+        return study, [system.name for system in systems]
+    earlier, source = _earlier_and_new(study, plan, progress)
     system = study.system(plan.system)
-    source = part_for(reader, system, plan.source)
-    if not plan.replacing:
-        require_same_system(reader, system, source, without(study.system_names, system.name))
-    old = plan.replacing
-    held = _files_in_that_use(study, plan)
-    if plan.supersedes:
-        old = next((one for one in held if one.file == plan.supersedes.file), None)
-    if not source.average_repeats:
-        require_no_correction(
-            dataset_of(study, progress), plan.system, [one for one in held if one != old], source
-        )
-    if plan.purpose == "case":
-        return _with_case_scores(study, plan, old, source, progress)
     if plan.purpose == "calibration":
-        changed = replace(system, calibration=swapped_in(system.calibration, old, source))
+        changed = replace(system, calibration=swapped_in(system.calibration, earlier, source))
     else:
-        changed = replace(system, sources=swapped_in(system.sources, old, source))
+        changed = replace(system, sources=swapped_in(system.sources, earlier, source))
     if plan.replacing and plan.purpose == "validation":
         name = plan.name if plan.name == system.name else _checked_name(study, plan.name)
         changed = replace(changed, name=name, meaning=plan.meaning)
-    study = with_system(study, system, changed)
-    return _outcome(study, [changed.name], int(plan.purpose == "calibration"), progress)
+    return with_system(study, system, changed), [changed.name]
+
+
+def _new_systems(study: Study, plan: ImportPlan) -> list[System]:
+    """The headers give each system its scale, unless the plan's is another than they propose."""
+    reader, scale = study.parsed.reader, plan.meaning.scale
+    systems = systems_in(reader, plan.source, plan.meaning, scale, study.system_names)
+    if len(systems) == 1:
+        return [replace(systems[0], name=_checked_name(study, plan.name))]
+    if scale == proposed_scale(reader, plan.source):
+        return systems_in(reader, plan.source, plan.meaning, None, study.system_names)
+    return systems
+
+
+def _earlier_and_new(
+    study: Study, plan: ImportPlan, progress: Progress
+) -> tuple[Source | None, Source]:
+    """Return the file that gives way to a further file of a system, if any, and that new file."""
+    if plan.system not in study.system_names:
+        raise InputError("Choose the system that gave these scores.", "system")
+    reader, system = study.parsed.reader, study.system(plan.system)
+    if plan.replacing:
+        source = part_for(reader, system, plan.source)
+    else:
+        source = further_source(
+            reader, system, plan.source, without(study.system_names, system.name)
+        )
+    earlier, held = plan.replacing, _files_in_that_use(study, plan)
+    if plan.supersedes:
+        earlier = next((one for one in held if one.file == plan.supersedes.file), None)
+    if (staying := [one for one in held if one != earlier]) and not source.average_repeats:
+        require_no_correction(dataset_of(study, progress), plan.system, staying, source)
+    return earlier, source
 
 
 def _reopened(study: Study, plan: ImportPlan) -> ImportPlan:
@@ -144,21 +174,8 @@ def _checked_name(study: Study, name: str) -> str:
     return name
 
 
-def _outcome(study: Study, systems: list[str], which: int, progress: Progress) -> Imported:
-    study = settled(study, progress)
-    tables = dataset_of(study).tables
-    require_distinct(study, systems)
-    summary = [
-        f"{system}: {line}" if len(systems) > 1 else line
-        for system in systems
-        for line in tables[system][which].summary()
-    ]
-    return Imported(study, tuple(summary))
-
-
-def _with_case_scores(
-    study: Study, plan: ImportPlan, earlier: Source | None, source: Source, progress: Progress
-) -> Imported:
+def _with_case_scores(study: Study, plan: ImportPlan, progress: Progress) -> Imported:
+    earlier, source = _earlier_and_new(study, plan, progress)
     old = study.case(plan.case)
     case = old or blank_case(study)
     case = replace(case, recordings=plan.case_recordings or case.recordings)

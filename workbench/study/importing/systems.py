@@ -58,10 +58,11 @@ def part_for(reader: Reader, system: System, source: Source) -> Source:
     return replace(with_roles(reader, source), part=source.part or named)
 
 
-def require_same_system(
+def further_source(
     reader: Reader, system: System, source: Source, others: Collection[str] = ()
-) -> None:
-    """Refuse a further file that says it is of another system, or on another scale."""
+) -> Source:
+    """Take a system's part of a further file, unless that says it is of another system or scale."""
+    source = part_for(reader, system, source)
     first = system.sources[0]
     own = {system.name, first.part, *_names_given(reader, first)}
     given = _names_given(reader, source)
@@ -79,6 +80,7 @@ def require_same_system(
             f"The header of {source.file.name} says {SCALE_NAMES[stated]}, and {system.name} is "
             f"read as {SCALE_NAMES[system.meaning.scale]}. Export both on one scale."
         )
+    return source
 
 
 def _names_given(reader: Reader, source: Source) -> list[str]:
