@@ -185,7 +185,7 @@ def announce(study: Study) -> None:
     backwards = [system for system, tables in loaded.items() if tables[0].backwards]
     if (
         0 < len(backwards) < len(loaded)
-        and len({own.meaning.lower_is_same for own in study.systems}) == 1
+        and len({system.meaning.lower_is_same for system in study.systems}) == 1
     ):
         raise UserError(
             f"The scores of {listed(backwards)} run the other way from the rest, and an option "

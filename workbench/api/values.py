@@ -45,7 +45,9 @@ def case_values(result: CaseResult, checks: list[Check]) -> dict[str, Any]:
             normalised = answered(setup.evidence, setup.reported.on("normalised"))
     linear = result.outcomes.get(LINEAR.output(system))
     measured = result.outcomes.get(LINEUP_MEASURED.output(system))
-    fused = next((result.outcomes.get(own) for own in setup.outputs if method_of(own).fuses), None)
+    fused = next(
+        (result.outcomes.get(output) for output in setup.outputs if method_of(output).fuses), None
+    )
     return {
         "system": setup.reported.system,
         "method": setup.reported.method,
@@ -59,7 +61,7 @@ def case_values(result: CaseResult, checks: list[Check]) -> dict[str, Any]:
         "lr_normalised": normalised and normalised.lr,
         "rank_normalised": _normalised_rank(result),
         "limited": any(
-            own.is_limited() and own.lr == result.lr for own in lineups_of(result.reported)
+            lineup.is_limited() and lineup.lr == result.lr for lineup in lineups_of(result.reported)
         ),
         **_lineup_values(attempt(result.lineup)),
         "lr_measured": measured and measured.lr,
@@ -123,22 +125,23 @@ def row_values(study: Study, row: ValidationRow) -> dict[str, Any]:
     }
 
 
-def congruence_values(found: Congruence, marked: list[Star]) -> dict[str, Any]:
-    pairing = found.pairing
-    positions = [pairing.position(star.point, found.dividers) for star in marked]
+def congruence_values(congruence: Congruence, marked: list[Star]) -> dict[str, Any]:
+    pairing = congruence.pairing
+    positions = [pairing.position(star.point, congruence.dividers) for star in marked]
     return {
         "axes": [output_name(axis) for axis in pairing.axes],
         "units": [output_unit(pairing.scope.inputs, axis) for axis in pairing.axes],
-        "comparisons": found.comparisons,
-        "unpaired": [len(own) for own in pairing.unpaired],
-        "dividers": found.dividers,
-        "quadrants": asdict(found.quadrants)["counts"],
+        "comparisons": congruence.comparisons,
+        "unpaired": [len(pairs) for pairs in pairing.unpaired],
+        "dividers": congruence.dividers,
+        "quadrants": asdict(congruence.quadrants)["counts"],
         "agreement": {
-            "same": asdict(found.quadrants.same),
-            "different": asdict(found.quadrants.different),
+            "same": asdict(congruence.quadrants.same),
+            "different": asdict(congruence.quadrants.different),
         },
-        "spearman": asdict(found.spearman),
-        "trend": found.trend and {"slope": found.trend[0], "intercept": found.trend[1]},
+        "spearman": asdict(congruence.spearman),
+        "trend": congruence.trend
+        and {"slope": congruence.trend[0], "intercept": congruence.trend[1]},
         "points": [
             {
                 "label": star.label,
@@ -151,12 +154,12 @@ def congruence_values(found: Congruence, marked: list[Star]) -> dict[str, Any]:
     }
 
 
-def difference_values(found: Difference) -> dict[str, Any]:
+def difference_values(difference: Difference) -> dict[str, Any]:
     return {
-        "cllr": found.cllrs,
-        "difference": found.difference,
-        "interval": None if isinstance(found.interval, Undefined) else found.interval,
-        "comparisons": found.comparisons,
-        "speakers": found.speakers,
-        "sentence": found.text(),
+        "cllr": difference.cllrs,
+        "difference": difference.difference,
+        "interval": None if isinstance(difference.interval, Undefined) else difference.interval,
+        "comparisons": difference.comparisons,
+        "speakers": difference.speakers,
+        "sentence": difference.text(),
     }

@@ -32,9 +32,9 @@ def measure_in(text: str) -> tuple[float, str] | None:
         return to_number(text), ""
     if re.fullmatch(r"\d+(:\d\d){1,2}([.,]\d+)?", text):
         parts = reversed(text.replace(",", ".").split(":"))
-        return sum(float(own) * 60**at for at, own in enumerate(parts)), "s"
-    found = re.fullmatch(r"([-+]?\d[\d.,]*) ?([^\W\d]+|%)\.?", text)
-    return (to_number(found[1]), found[2].casefold()) if found and is_number(found[1]) else None
+        return sum(float(part) * 60**at for at, part in enumerate(parts)), "s"
+    match = re.fullmatch(r"([-+]?\d[\d.,]*) ?([^\W\d]+|%)\.?", text)
+    return (to_number(match[1]), match[2].casefold()) if match and is_number(match[1]) else None
 
 
 def condition_columns(catalogue: Catalogue, matched: Collection[str]) -> list[str]:

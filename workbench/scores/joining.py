@@ -55,8 +55,8 @@ class NameIndex:
         row = exact.copy()
         for at in np.flatnonzero(exact < 0).tolist():
             path, *shorter = _paths(stems[at])
-            found = [whole.get(path), shortened.get(path), *map(whole.get, shorter)]
-            row[at] = next((match for match in found if match is not None), _ABSENT)
+            candidates = [whole.get(path), shortened.get(path), *map(whole.get, shorter)]
+            row[at] = next((match for match in candidates if match is not None), _ABSENT)
         # A row that two names claim belongs to the one that spells it exactly, or to neither.
         row = np.maximum(row, _ABSENT)
         shared = np.bincount(row + 1)[row + 1] > 1

@@ -27,7 +27,7 @@ def read_labels(
         ).astype(np.int8)
     words = [label_word(value) for value in cells.values]
     meanings = [says_same(value) for value in cells.values]
-    found = listed(
+    examples = listed(
         [quoted(value.replace("\n", " ")) for value in cells.values[:9]], 8, len(cells.values)
     )
     # With 1, 0 and -1 together, one of them may well mean "unknown".
@@ -38,7 +38,7 @@ def read_labels(
         odd = np.bincount(cells.codes[cells.codes >= 0]).argmin()
         raise InputError(
             f"{table.place(int(np.argmax(cells.codes == odd)))}: {table.title(column)} holds "
-            f"{len(set(words)):,} labels ({found}), and there can be only two: same speaker and "
+            f"{len(set(words)):,} labels ({examples}), and there can be only two: same speaker and "
             "different speakers. Correct the labels, or choose another column."
         )
     if same_label:
@@ -46,7 +46,8 @@ def read_labels(
         unclear = len(set(words)) == 2 and not any(meanings)
     if unclear:
         raise InputError(
-            f"{table.name}: the labels are {found}. Say which means the same speaker.", "same_label"
+            f"{table.name}: the labels are {examples}. Say which means the same speaker.",
+            "same_label",
         )
     return cells.lookup(meanings, UNLABELLED).astype(np.int8)
 

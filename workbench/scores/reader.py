@@ -65,6 +65,6 @@ class Reader:
             )
             return read_recordings(table, self.with_columns(source), settling)
 
-        found = self._recordings.recall(source, read)
-        self._recordings.also_under(found.source, found)
-        return found
+        recordings = self._recordings.recall(source, read)
+        self._recordings.also_under(recordings.source, recordings)
+        return recordings

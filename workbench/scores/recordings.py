@@ -56,8 +56,8 @@ class Recordings:
         people = {speaker.casefold() for speaker in compress(self.speakers, marked)} - {""}
         return np.array(
             [
-                own or speaker.casefold() in people
-                for own, speaker in zip(marked, self.speakers, strict=True)
+                is_marked or speaker.casefold() in people
+                for is_marked, speaker in zip(marked, self.speakers, strict=True)
             ]
         )
 

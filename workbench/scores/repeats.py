@@ -113,9 +113,9 @@ def mirror_rows(rows: Rows) -> IntArray | None:
     if not np.any((rows.questioned == rows.known[0]) & (rows.known == rows.questioned[0])):
         return None
     order = stable_order(rows.pairs())
-    found = find(rows.pairs()[order], rows.swapped().pairs())
+    mirror = find(rows.pairs()[order], rows.swapped().pairs())
     return (
-        order[found]
-        if found.min() >= 0 and np.all(rows.score[order[found]] == rows.score)
+        order[mirror]
+        if mirror.min() >= 0 and np.all(rows.score[order[mirror]] == rows.score)
         else None
     )

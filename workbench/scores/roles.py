@@ -88,7 +88,7 @@ def require_complete(table: Table, roles: Roles, *, key: bool = False) -> None:
         "score": key or SCORE in roles or JUDGEMENT in roles,
     }
     titles = listed([table.title(at) for at in range(len(table.columns))], 12)
-    if missing := [what for what, found in needed.items() if not found]:
+    if missing := [what for what, is_there in needed.items() if not is_there]:
         remedy = "Head its columns questioned, known and label." if key else "Say which it is."
         if not key and has_numbered_columns(table):
             raise InputError(
@@ -125,11 +125,11 @@ def parts(table: Table, roles: Roles) -> dict[str, tuple[int | None, str | None]
             f"{MOST_SYSTEMS}. Check which columns hold scores and which splits them.",
             "roles",
         )
-    found = {}
+    systems = {}
     for score in scores:
         for value in values:
             title = table.title(score) if score is not None and len(scores) > 1 else None
-            found[" ".join(filter(None, (value, title)))] = (score, value)
-    if len(found) < len(scores) * len(values):
+            systems[" ".join(filter(None, (value, title)))] = (score, value)
+    if len(systems) < len(scores) * len(values):
         raise InputError(f"{table.name} has two score columns of one name. Choose one.", "roles")
-    return found
+    return systems

@@ -162,9 +162,9 @@ def _read(
     pieces, resolved = [], []
     for source, step in steps(sources, part(progress, 0, 0.8)):
         step(0, f"Reading {source.file.name}")
-        piece, found = read_source(reader, source, meaning, recordings, for_case=for_case)
+        piece, with_outcomes = read_source(reader, source, meaning, recordings, for_case=for_case)
         pieces.append(piece)
-        resolved.append(found)
+        resolved.append(with_outcomes)
     progress(0.8, "")
     rows = combined(pieces, all(source.average_repeats for source in sources))
     require_count(rows.origin, len(rows))
@@ -282,7 +282,7 @@ def _joined_to(
         recordings.speakers[row] if row >= 0 else name if name in people else None
         for name, row in zip(rows.names, join.row.tolist(), strict=True)
     ]
-    absent = [name for name, found in zip(rows.names, in_table, strict=True) if found is None]
+    absent = [name for name, speaker in zip(rows.names, in_table, strict=True) if speaker is None]
     if required and len(absent) == len(rows.names):
         raise InputError(
             f"No name in {rows.origin} ({listed(rows.names, 2)}) is in the recordings table "
@@ -317,7 +317,9 @@ def _runs_backwards(rows: Rows, may_ask: bool) -> bool:
             f"{lacking}-speaker ones too. Check the labels or speakers, or add the other scores."
         )
     # A spread-out sample that is plainly the right way up saves sorting a large file.
-    sample = (own[:: len(own) // _SCORES_THAT_TELL_DIRECTION + 1] for own in (same, different))
+    sample = (
+        scores[:: len(scores) // _SCORES_THAT_TELL_DIRECTION + 1] for scores in (same, different)
+    )
     if Roc.from_scores(*sample).auc() > 0.6:
         return False
     auc = Roc.from_scores(same, different).auc()

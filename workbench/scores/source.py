@@ -75,8 +75,8 @@ class Source:
         return all(self.resolved_for(file).swapped is not None for file in self.files)
 
     def resolved_for(self, file: InputFile) -> Resolved:
-        found = (one for one in self.resolved if one.sha256 == file.sha256)
-        return next(found, Resolved(file.sha256))
+        stored = (one for one in self.resolved if one.sha256 == file.sha256)
+        return next(stored, Resolved(file.sha256))
 
     def reopened(self) -> "Source":
         """Keep the layouts, and drop the guesses that rest on the speakers or on the sides."""

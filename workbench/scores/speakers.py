@@ -62,11 +62,11 @@ def from_rule(names: list[str], meaning: Meaning) -> list[str]:
 
 def field_candidates(names: list[str]) -> dict[int, list[str]]:
     """Return the speakers that each field of the names would give."""
-    found: dict[int, dict[str, None]] = {}
+    by_field: dict[int, dict[str, None]] = {}
     for name in names:
         for field, text in enumerate(fields(name)[:_MOST_FIELDS], start=1):
-            found.setdefault(field, {})[text] = None
-    return {field: list(speakers) for field, speakers in found.items()}
+            by_field.setdefault(field, {})[text] = None
+    return {field: list(speakers) for field, speakers in by_field.items()}
 
 
 def identify(

@@ -39,10 +39,12 @@ def sex_spellings(columns: Mapping[str, list[str]]) -> Doubt | None:
     merges = []
     for column, values in columns.items():
         for sex, words in _SEXES.items() if is_sex_header(column) else ():
-            own = [value for value in _spellings(values) if header_word(value) in words.split()]
+            spellings = [
+                value for value in _spellings(values) if header_word(value) in words.split()
+            ]
             # In Spanish, H and M are hombre and mujer.
-            if len(own) > 1 and not {"h", "hombre", "mujer"} & set(map(fold, values)):
-                merges += [text for value in own for text in (column, fold(value), sex)]
+            if len(spellings) > 1 and not {"h", "hombre", "mujer"} & set(map(fold, values)):
+                merges += [text for value in spellings for text in (column, fold(value), sex)]
     if not merges:
         return None
     return Doubt(
@@ -88,12 +90,12 @@ def _has_an_odd_sex(spellings: list[str]) -> bool:
 
 def _spellings(values: list[str]) -> list[str]:
     """List one spelling of each folded value, the commonest first."""
-    found: dict[str, str] = {}
+    first_spelling: dict[str, str] = {}
     for value, _ in Counter(
         value for value in values if value and not is_missing(value)
     ).most_common():
-        found.setdefault(fold(value), value)
-    return list(found.values())
+        first_spelling.setdefault(fold(value), value)
+    return list(first_spelling.values())
 
 
 def _may_be_one(one: str, other: str) -> bool:
@@ -109,8 +111,8 @@ def _may_be_one(one: str, other: str) -> bool:
 
 def respelt(columns: Mapping[str, list[str]], merges: tuple[str, ...]) -> dict[str, list[str]]:
     """`merges` holds a column, a folded value and its new spelling, again and again."""
-    found = dict(columns)
+    merged = dict(columns)
     for column, old, new in zip(merges[::3], merges[1::3], merges[2::3], strict=True):
-        if column in found:
-            found[column] = [new if fold(value) == old else value for value in found[column]]
-    return found
+        if column in merged:
+            merged[column] = [new if fold(value) == old else value for value in merged[column]]
+    return merged

@@ -29,16 +29,16 @@ def summaries(rows: Rows, recordings: Recordings | None) -> Doubt | None:
     if not rows.names:
         return None
     odd = _oddly_named(rows.names)
-    found = (
+    is_summary = (
         np.array([header_word(name) in TOTALS for name in rows.names])
         if len(rows.names) < 10**5
         else np.zeros(len(odd), bool)
     )
     if odd.any() or len(rows) <= _MOST_ROWS_SEARCHED or rows.is_matrix:
-        found |= _in_a_grid(rows, odd) | _last_rows(rows, odd)
-    if recordings and found.any():
-        found &= recordings.join(rows.names).row < 0
-    names = tuple(compress(rows.names, found))
+        is_summary |= _in_a_grid(rows, odd) | _last_rows(rows, odd)
+    if recordings and is_summary.any():
+        is_summary &= recordings.join(rows.names).row < 0
+    names = tuple(compress(rows.names, is_summary))
     if not names:
         return None
     return Doubt(
@@ -64,11 +64,11 @@ def _oddly_named(names: list[str]) -> BoolArray:
 
 
 def _in_a_grid(rows: Rows, odd: BoolArray) -> BoolArray:
-    found = np.zeros(len(odd), dtype=bool)
+    is_summary = np.zeros(len(odd), dtype=bool)
     sides = rows.questioned, rows.known
     orders = [_in_file_order(codes, len(odd)) for codes in sides]
     if len(orders[0]) * len(orders[1]) > 3 * len(rows):
-        return found
+        return is_summary
     for along, across in ((0, 1), (1, 0)):
         lines, columns = orders[along][~odd[orders[along]]], orders[across]
         if len(lines) > 3 * _MOST_AT_AN_END:
@@ -81,10 +81,10 @@ def _in_a_grid(rows: Rows, odd: BoolArray) -> BoolArray:
         cells = np.flatnonzero((line_of >= 0).take(sides[along]))
         grid = np.full((len(lines), len(columns)), np.nan)
         grid[line_of[sides[along][cells]], column_of[sides[across][cells]]] = rows.score[cells]
-        found[columns] |= _summary_columns(
+        is_summary[columns] |= _summary_columns(
             np.where(np.abs(grid) < 1e100, grid, np.nan), odd[columns]
         )
-    return found
+    return is_summary
 
 
 def _in_file_order(codes: IntArray, count: int) -> IntArray:
@@ -95,7 +95,7 @@ def _in_file_order(codes: IntArray, count: int) -> IntArray:
 
 def _summary_columns(grid: FloatArray, odd: BoolArray) -> BoolArray:
     """Try the oddly named columns, the first, and each run of last ones, against the rest."""
-    places, found = np.arange(len(odd)), np.zeros(len(odd), dtype=bool)
+    places, is_summary = np.arange(len(odd)), np.zeros(len(odd), dtype=bool)
     suspects = [
         odd,
         odd | (places == 0),
@@ -108,16 +108,16 @@ def _summary_columns(grid: FloatArray, odd: BoolArray) -> BoolArray:
             continue
         rest, statistics = rest[usable], _statistics(rest[usable])
         typical = np.median(_misfits(rest[:, :: rest.shape[1] // 20 + 1], statistics))
-        for at in np.flatnonzero(tried & ~found):
+        for at in np.flatnonzero(tried & ~is_summary):
             column = grid[usable, at]
             # With few lines, some statistic fits any column by chance.
             closer = (_CLOSER_IF_ODDLY_NAMED if odd[at] else _CLOSER) * min(
                 1, usable.sum() / 16
             ) ** 6
-            found[at] = _misfits(column[:, None], statistics)[0] < closer * typical or (
+            is_summary[at] = _misfits(column[:, None], statistics)[0] < closer * typical or (
                 odd[at] and _is_out_of_line(column, rest)
             )
-    return found
+    return is_summary
 
 
 def _has_a_wild_cell(grid: FloatArray) -> BoolArray:
@@ -180,18 +180,18 @@ def _is_out_of_line(column: FloatArray, rest: FloatArray) -> bool:
 
 def _last_rows(rows: Rows, odd: BoolArray) -> BoolArray:
     """Under a list of comparisons, a summary is a row whose names are both odd."""
-    found, last = np.zeros(len(odd), dtype=bool), np.arange(len(rows))[-_MOST_AT_AN_END:]
+    is_summary, last = np.zeros(len(odd), dtype=bool), np.arange(len(rows))[-_MOST_AT_AN_END:]
     last = last[odd[rows.questioned[last]] & odd[rows.known[last]]]
     if not len(last) or len(rows) - len(last) < _FEWEST_LINES:
-        return found
+        return is_summary
     rest = np.delete(rows.score, last)
     rest = rest[np.abs(rest) < 1e100]
     statistics: list[Any] = (
         [
             len(rest),
             *(
-                own(rest)
-                for own in (
+                statistic(rest)
+                for statistic in (
                     np.sum,
                     np.mean,
                     np.median,
@@ -211,7 +211,7 @@ def _last_rows(rows: Rows, odd: BoolArray) -> BoolArray:
             np.isin(np.delete(rows.questioned, last), names).any()
             or np.isin(np.delete(rows.known, last), names).any()
         )
-        found[names] |= (
+        is_summary[names] |= (
             not occur_elsewhere and np.isclose(statistics, rows.score[row], 5e-3, 5e-4).any()
         )
-    return found
+    return is_summary

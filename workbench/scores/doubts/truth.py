@@ -98,10 +98,12 @@ def _share_speakers(rows: Rows, meaning: Meaning, recordings: Recordings | None)
         named.append(
             [recordings.speakers[row] for row in recordings.join(rows.names).row if row >= 0]
         )
-    named = [given for own in named if (given := list(filter(None, own)))]
+    named = [given for speakers in named if (given := list(filter(None, speakers)))]
     if named or np.any(rows.label != UNLABELLED):
-        return any(len(set(own)) < len(own) for own in named)
-    return any(2 < len(own) < len(rows.names) for own in field_candidates(rows.names).values())
+        return any(len(set(speakers)) < len(speakers) for speakers in named)
+    return any(
+        2 < len(speakers) < len(rows.names) for speakers in field_candidates(rows.names).values()
+    )
 
 
 def with_a_recording_a_side(rows: Rows) -> Rows:
@@ -117,8 +119,8 @@ def with_a_recording_a_side(rows: Rows) -> Rows:
         speakers=dict(zip(spelt, 2 * rows.names, strict=True)),
         conditions={
             column: {
-                own: values[name]
-                for own, name in zip(spelt, 2 * rows.names, strict=True)
+                spelling: values[name]
+                for spelling, name in zip(spelt, 2 * rows.names, strict=True)
                 if name in values
             }
             for column, values in rows.conditions.items()

@@ -220,13 +220,13 @@ def _kaldi_vector(data: bytes, at: int) -> tuple[FloatArray, int]:
 
 
 def _ark(file: InputFile) -> list[Embedding]:
-    found, at = [], 0
+    embeddings, at = [], 0
     while key := _KALDI_KEY.match(file.data, at):
         vector, at = _kaldi_vector(file.data, key.end())
-        found.append(Embedding(key[1].decode(), {"": vector}))
+        embeddings.append(Embedding(key[1].decode(), {"": vector}))
     if file.data[at:].strip():
         raise ValueError("cut short")
-    return found
+    return embeddings
 
 
 def _scp(file: InputFile, folder: Path) -> list[Embedding]:
@@ -242,7 +242,7 @@ def _scp(file: InputFile, folder: Path) -> list[Embedding]:
             "the ark files in its folder."
         )
 
-    found = []
+    embeddings = []
     for line in filter(str.strip, file.data.decode("utf-8-sig").splitlines()):
         if not (entry := re.fullmatch(r"\s*(\S+)\s+([^|]+):(\d+)\s*", line)):
             raise InputError(
@@ -255,8 +255,8 @@ def _scp(file: InputFile, folder: Path) -> list[Embedding]:
                 f"{file.name} does not fit its ark files: {entry[1]} is not where it says. "
                 "Choose the ark files instead."
             )
-        found.append(Embedding(entry[1], {"": _kaldi_vector(data, at)[0]}))
-    return found
+        embeddings.append(Embedding(entry[1], {"": _kaldi_vector(data, at)[0]}))
+    return embeddings
 
 
 def _numpy(file: InputFile, name: str) -> list[Embedding]:
@@ -266,13 +266,13 @@ def _numpy(file: InputFile, name: str) -> list[Embedding]:
     arrays = (
         {name: loaded}
         if isinstance(loaded, np.ndarray)
-        else {key: np.asarray(own) for key, own in loaded.items()}
+        else {key: np.asarray(array) for key, array in loaded.items()}
     )
     texts = sorted(
-        (key for key, own in arrays.items() if own.dtype.kind in "US" and own.ndim == 1),
+        (key for key, array in arrays.items() if array.dtype.kind in "US" and array.ndim == 1),
         key=lambda key: key not in _NAMES,
     )
-    matrices = [own for own in arrays.values() if own.dtype.kind == "f" and own.ndim >= 2]
+    matrices = [array for array in arrays.values() if array.dtype.kind == "f" and array.ndim >= 2]
     is_named = len(texts) == 1 or (bool(texts) and texts[0] in _NAMES)
     if is_named and len(matrices) == 1 and len(matrices[0]) == len(arrays[texts[0]]):
         arrays = dict(zip(arrays[texts[0]].astype(str).tolist(), matrices[0], strict=True))
@@ -283,13 +283,15 @@ def _numpy(file: InputFile, name: str) -> list[Embedding]:
         vectors = [key for key, array in arrays.items() if array.size > 1]
         if len(vectors) == 1 and vectors[0] in labels:
             arrays = {name: arrays[vectors[0]]}
-    if not all(own.dtype.kind in "fiu" and own.squeeze().ndim == 1 for own in arrays.values()):
+    if not all(
+        array.dtype.kind in "fiu" and array.squeeze().ndim == 1 for array in arrays.values()
+    ):
         raise InputError(
             f"{file.name} does not hold one vector for each recording. Save one .npy file for "
             "each, or an .npz file with a vector under each name, or with one matrix and an "
             "array of text called names."
         )
-    return [Embedding(key, {"": own.squeeze()}) for key, own in arrays.items()]
+    return [Embedding(key, {"": array.squeeze()}) for key, array in arrays.items()]
 
 
 def _voice_model(file: InputFile, name: str) -> Embedding:

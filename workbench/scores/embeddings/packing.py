@@ -146,8 +146,8 @@ def unpacked(file: InputFile) -> Unpacked:
             model: arrays[f"vectors{at}"] for at, model in enumerate(arrays["models"].tolist())
         }
         values = {
-            column: dict(zip(names, own, strict=True))
-            for column, own in zip(
+            column: dict(zip(names, cells, strict=True))
+            for column, cells in zip(
                 arrays["columns"].tolist(), arrays["values"].tolist(), strict=True
             )
         }
@@ -159,13 +159,20 @@ def unpacked(file: InputFile) -> Unpacked:
 
 def overview(file: InputFile) -> Table:
     """Show embeddings as a table, for the import dialog."""
-    found = unpacked(file)
-    names, vectors = found.names[:_ROWS_SHOWN], next(iter(found.by_model.values()))[:_ROWS_SHOWN]
+    embeddings = unpacked(file)
+    names, vectors = (
+        embeddings.names[:_ROWS_SHOWN],
+        next(iter(embeddings.by_model.values()))[:_ROWS_SHOWN],
+    )
     cells = {
         "recording": names,
-        "embedding": [f"{own[0]:.4g}, {own[1]:.4g} … ({len(own)} numbers)" for own in vectors],
+        "embedding": [
+            f"{vector[0]:.4g}, {vector[1]:.4g} … ({len(vector)} numbers)" for vector in vectors
+        ],
     }
-    cells |= {column: [own[name] for name in names] for column, own in found.values.items()}
-    columns = [pa.chunked_array([own], pa.string()) for own in cells.values()]
+    cells |= {
+        column: [by_name[name] for name in names] for column, by_name in embeddings.values.items()
+    }
+    columns = [pa.chunked_array([texts], pa.string()) for texts in cells.values()]
     layout = Layout("", "", ",", Shape(len(cells), 1, 0, header=True))
     return Table(file.name, layout, tuple(cells), columns, np.arange(1, len(names) + 1), 0)

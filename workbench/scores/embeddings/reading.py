@@ -40,22 +40,22 @@ def embedding_rows(sources: tuple[Source, ...], model: str | None) -> tuple[Rows
             "recordings table."
         )
     parts = [unpacked(source.file) for source in sources]
-    models = [own for own in parts[0].by_model if all(own in other.by_model for other in parts)]
+    models = [name for name in parts[0].by_model if all(name in other.by_model for other in parts)]
     model = _chosen_model(origin, models, model, dict(sources[0].answers).get("model"))
-    if len({own.by_model[model].shape[1] for own in parts}) > 1:
+    if len({part.by_model[model].shape[1] for part in parts}) > 1:
         raise InputError(
             f"{origin} have embeddings of different lengths. Make them all with one model."
         )
-    names = Coded.of([name for own in parts for name in own.names])
+    names = Coded.of([name for part in parts for name in part.names])
     if len(names.values) < len(names.codes):
         raise InputError(f"{origin} have a recording in common. Remove the earlier file first.")
-    vectors = np.concatenate([own.by_model[model] for own in parts], dtype=float)[
+    vectors = np.concatenate([part.by_model[model] for part in parts], dtype=float)[
         np.argsort(names.codes)
     ]
     vectors /= np.abs(vectors).max(axis=1, keepdims=True)
     conditions: dict[str, dict[str, str]] = {}
-    for own in parts:
-        for column, values in own.values.items():
+    for part in parts:
+        for column, values in part.values.items():
             conditions[column] = conditions.get(column, {}) | values
     nothing = np.zeros(0, np.int32)
     rows = Rows(
@@ -92,7 +92,7 @@ def _chosen_model(origin: str, models: list[str], wanted: str | None, answer: st
     raise Question(
         f"{origin}: every recording has embeddings from {len(models)} models. Which is the system?",
         "model",
-        {own: f"Model {own[:8]}…" for own in models},
+        {model: f"Model {model[:8]}…" for model in models},
     )
 
 
@@ -131,8 +131,8 @@ def sides_by_role(
 def class_sizes(speakers: list[str], sides: tuple[BoolArray, BoolArray]) -> tuple[int, int]:
     """Count the same-speaker and the different-speaker pairs, each once."""
     codes = Coded.of(speakers).codes
-    marks = [own & (codes >= 0) for own in (*sides, sides[0] & sides[1])]
-    questioned, known, both = (np.bincount(codes[own], minlength=len(codes)) for own in marks)
+    marks = [side & (codes >= 0) for side in (*sides, sides[0] & sides[1])]
+    questioned, known, both = (np.bincount(codes[side], minlength=len(codes)) for side in marks)
 
     def pairs(rows: Any, columns: Any, shared: Any) -> int:
         return int(np.sum(rows * columns - shared * (shared + 1) // 2))

@@ -98,15 +98,15 @@ class EmbeddingScores:
         first, second = np.empty((2, count), np.int32)
         values, done, step = np.empty(count), 0, max(_CELLS_AT_ONCE // max(len(columns), 1), 1)
         for start in range(0, len(rows), step):
-            own = rows[start : start + step, None]
-            wanted = own != columns
+            block = rows[start : start + step, None]
+            wanted = block != columns
             if once:
-                wanted &= (own < columns) | ~(is_column[own] & is_row[columns])
+                wanted &= (block < columns) | ~(is_column[block] & is_row[columns])
             span = slice(done, done := done + int(wanted.sum()))
             first[span], second[span] = (
-                np.broadcast_to(side, wanted.shape)[wanted] for side in (own, columns)
+                np.broadcast_to(side, wanted.shape)[wanted] for side in (block, columns)
             )
-            values[span] = self._score(vectors[own[:, 0]], vectors[columns])[wanted]
+            values[span] = self._score(vectors[block[:, 0]], vectors[columns])[wanted]
         speaker = self._catalogue.speaker.codes
         same = speaker.take(first) == speaker.take(second)
         return Comparisons(

@@ -32,7 +32,10 @@ class Coded:
     def of_cells(cls, *columns: pa.ChunkedArray) -> "Coded":
         """Code the columns end to end, ignoring stray spaces and how accents are stored."""
         chunks = [
-            pc.dictionary_encode(chunk) for own in columns for chunk in own.chunks if len(chunk)
+            pc.dictionary_encode(chunk)
+            for column in columns
+            for chunk in column.chunks
+            if len(chunk)
         ]
         if not chunks:
             return cls.of([])
@@ -51,8 +54,8 @@ class Coded:
         recode = np.empty_like(cleaned.codes)
         recode[as_array(order)] = cleaned.codes
         pieces = [
-            recode.take(as_array(own.indices)).take(as_array(chunk.indices))
-            for own, chunk in zip(entries.chunks, chunks, strict=True)
+            recode.take(as_array(entry.indices)).take(as_array(chunk.indices))
+            for entry, chunk in zip(entries.chunks, chunks, strict=True)
         ]
         return cls(cleaned.values, np.concatenate(pieces))
 

@@ -129,7 +129,7 @@ def first_rows_of(book: Workbook, sheet: str) -> list[Cells]:
 def sheet_table(name: str, book: Workbook, layout: Layout) -> Table:
     shape, rows = layout.shape, book.rows[chosen_sheet(name, list(book.rows), layout.sheet)]
     columns = [list(map(_text, cells)) for cells in zip(*rows[shape.start :], strict=True)]
-    merged = [own for own in book.merged[layout.sheet] if shape.start <= own[0][0] < own[1][0]]
+    merged = [area for area in book.merged[layout.sheet] if shape.start <= area[0][0] < area[1][0]]
     for (top, left), (bottom, _) in merged if layout.merged else ():
         if left < len(columns) and top < len(rows):
             cells, span = columns[left], slice(top - shape.start, bottom - shape.start + 1)

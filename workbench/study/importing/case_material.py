@@ -44,9 +44,9 @@ def is_case_table(study: Study, source: RecordingsSource) -> bool:
         return False
     if not study.systems:
         return bool(recordings.join(catalogue.names).row.max(initial=-1) < 0)
-    own = [catalogue.names[number] for number in np.flatnonzero(catalogue.scored)]
+    scored = [catalogue.names[number] for number in np.flatnonzero(catalogue.scored)]
     is_short = len(recordings.names) <= _MOST_CASE_RECORDINGS
-    return is_short and bool(own) and bool(recordings.join(own).row.max() < 0)
+    return is_short and bool(scored) and bool(recordings.join(scored).row.max() < 0)
 
 
 def are_case_scores(dataset: Dataset, rows: Rows) -> bool:

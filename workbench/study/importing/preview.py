@@ -39,16 +39,16 @@ class Preview:
 
 def preview(study: Study, plan: ImportPlan, progress: Progress) -> Preview:
     try:
-        found = Preview(carry_out(study, plan, progress))
+        shown = Preview(carry_out(study, plan, progress))
     except UserError as error:
-        found = Preview(error)
+        shown = Preview(error)
     reader = study.parsed.reader
     with suppress(UserError):  # the outcome has the same error
-        found.sheets = reader.tables.sheet_names(plan.source.file)
-        found.table, found.roles = reader.table(plan.source), with_roles(reader, plan.source).roles
-        found.pieces = _pieces(found.table, found.roles)
-        found.parts = part_names(reader, plan.source)
-    return found
+        shown.sheets = reader.tables.sheet_names(plan.source.file)
+        shown.table, shown.roles = reader.table(plan.source), with_roles(reader, plan.source).roles
+        shown.pieces = _pieces(shown.table, shown.roles)
+        shown.parts = part_names(reader, plan.source)
+    return shown
 
 
 @remembered
@@ -60,7 +60,8 @@ def _pieces(table: Table, roles: Roles) -> list[tuple[str, int]]:
     across = table.header[1:] if roles == MATRIX_ROLES and table.header else ()
     speakers = field_candidates([*names.values, *across])
     return [
-        (piece, len(own)) for piece, own in zip(fields(names[0]), speakers.values(), strict=False)
+        (piece, len(candidates))
+        for piece, candidates in zip(fields(names[0]), speakers.values(), strict=False)
     ]
 
 
@@ -79,17 +80,17 @@ def preview_recordings(
     study: Study, source: RecordingsSource, case: Case | None, progress: Progress
 ) -> RecordingsPreview:
     """With a `case`, the table is that case's own."""
-    found, reader = RecordingsPreview(source), study.parsed.reader
+    shown, reader = RecordingsPreview(source), study.parsed.reader
     try:
-        found.sheets = reader.tables.sheet_names(source.file)
-        found.table, found.source = reader.recordings_table(source), reader.with_columns(source)
+        shown.sheets = reader.tables.sheet_names(source.file)
+        shown.table, shown.source = reader.recordings_table(source), reader.with_columns(source)
         recordings = reader.recordings(source)
-        found.source = recordings.source
+        shown.source = recordings.source
         if case:
-            return _for_the_case(study, case, found, recordings)
-        study = settled(with_recordings(study, found.source), progress)
+            return _for_the_case(study, case, shown, recordings)
+        study = settled(with_recordings(study, shown.source), progress)
     except UserError as error:
-        return replace(found, summary=error)
+        return replace(shown, summary=error)
     speakers = len(set(recordings.speakers) - {""})
     matched = (
         listed(study_scope(study).matched, 20)
@@ -102,14 +103,14 @@ def preview_recordings(
     ]
     for system, tables in dataset_of(study).tables.items():
         summary += [f"{system}: {line}" for line in tables[0].summary()]
-    return replace(found, summary=summary, study=study)
+    return replace(shown, summary=summary, study=study)
 
 
 def _for_the_case(
-    study: Study, case: Case, found: RecordingsPreview, recordings: Recordings
+    study: Study, case: Case, shown: RecordingsPreview, recordings: Recordings
 ) -> RecordingsPreview:
     names = [one.name for one in case.every_recording()]
-    absent = [name for name in names if not own_row(dataset_of(study), found.source, name)]
+    absent = [name for name in names if not own_row(dataset_of(study), shown.source, name)]
     if absent == names:
         raise InputError(
             f"No recording of {case.name} ({listed(names, 3)}) is in {recordings.origin}."
@@ -119,5 +120,5 @@ def _for_the_case(
         f"{case.name}. It stays in that case, and none of its rows becomes a foil.",
         *recordings.notes,
     ]
-    study = with_case(study, case, replace(case, recordings=found.source))
-    return replace(found, summary=summary, study=settled(study))
+    study = with_case(study, case, replace(case, recordings=shown.source))
+    return replace(shown, summary=summary, study=settled(study))

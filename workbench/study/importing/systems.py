@@ -43,10 +43,12 @@ def systems_in(
     source, parts = with_roles(reader, source), part_names(reader, source)
     systems: list[System] = []
     for part in [source.part] if source.part and len(parts) > 1 else parts:
-        own = replace(source, part=part)
+        of_part = replace(source, part=part)
         name = unused_name(part or source.file.stem, [*taken, *(system.name for system in systems)])
         systems.append(
-            System(name, (own,), replace(meaning, scale=scale or proposed_scale(reader, own)))
+            System(
+                name, (of_part,), replace(meaning, scale=scale or proposed_scale(reader, of_part))
+            )
         )
     return systems
 
@@ -54,7 +56,7 @@ def systems_in(
 def part_for(reader: Reader, system: System, source: Source) -> Source:
     """From a file of several systems, take the part that has this system's name."""
     parts = part_names(reader, source)
-    named = next((own for own in (system.sources[0].part, system.name) if own in parts), "")
+    named = next((name for name in (system.sources[0].part, system.name) if name in parts), "")
     return replace(with_roles(reader, source), part=source.part or named)
 
 
@@ -64,12 +66,12 @@ def further_source(
     """Take a system's part of a further file, unless that says it is of another system or scale."""
     source = part_for(reader, system, source)
     first = system.sources[0]
-    own = {system.name, first.part, *_names_given(reader, first)}
+    its_names = {system.name, first.part, *_names_given(reader, first)}
     given = _names_given(reader, source)
     if source.file.stem in others:
         given.append(source.file.stem)
     for name in given:
-        if name not in own and not source.part and (first.part or name in others):
+        if name not in its_names and not source.part and (first.part or name in others):
             raise InputError(
                 f"{source.file.name} seems to hold scores of {quoted(name)}, not of "
                 f"{quoted(system.name)}. Choose the right file or system, or correct the name."
