@@ -74,7 +74,7 @@ MEASURES = {
 
 
 @pytest.mark.parametrize("header", [False, True])
-@pytest.mark.parametrize("at", [0, 16])
+@pytest.mark.parametrize("at", [0, 8, 16])
 @pytest.mark.parametrize("measure", MEASURES)
 def test_a_further_column_without_a_title_is_refused(write, measure, at, header):
     frame = pd.DataFrame(np.insert(FRAME.to_numpy(float), at, MEASURES[measure], 1), FRAME.index)
@@ -115,6 +115,14 @@ def test_the_mean_of_another_corpus_is_no_recording(tmp_path, form):
     assert_holds(read(tmp_path))
 
 
+def test_a_damaged_text_file_is_refused(tmp_path):
+    for name, vector in VECTORS.items():
+        np.savetxt(tmp_path / f"{name}.txt", vector)
+    (tmp_path / "P03x_call.txt").write_text("0.1\n0.2\nout of memory")
+    with pytest.raises(InputError, match="P03x_call.txt is damaged"):
+        read(tmp_path)
+
+
 def test_two_kinds_in_one_folder_are_refused(tmp_path):
     write_embeddings(VECTORS, tmp_path, "ark")
     with pytest.raises(InputError, match="several kinds"):
@@ -146,6 +154,14 @@ def test_speakers_means_are_left_out(tmp_path, mean, name):
     table = read(write_embeddings(recordings | means, tmp_path, "npz"))
     assert_holds(table, pd.DataFrame(recordings).T)
     assert table.rows.left_out["means of other embeddings"] == len(means)
+
+
+def test_two_means_of_each_speaker_in_files_of_their_own(tmp_path):
+    recordings, plain = lab_with_means("plain", "model{}", counts=[3] * 8)
+    _, weighted = lab_with_means("weighted", "enrolled{}", counts=[3] * 8)
+    for name, vectors in {"a": recordings, "b": plain, "c": weighted}.items():
+        write_embeddings(vectors, tmp_path / name, "text ark")
+    assert read(tmp_path).rows.names == [*recordings]
 
 
 @pytest.mark.parametrize("dimensions", [16, 192])

@@ -31,6 +31,8 @@ _KALDI_TYPES = {b"FV": "<f4", b"DV": "<f8", b"FM": "<f4", b"DM": "<f8"}
 _KALDI_KEY = re.compile(rb"\s*(\S+) ")
 _KALDI_TEXT = re.compile(rb"\s*\[([^\]]*)\]")
 _STARTS_AS_ARK = re.compile(rb"\s*[^\s\[]+ +(\[|\0B)")
+_STARTS_AS_VECTOR = re.compile(rb"[\s\[]*(-?\d+\.\d[\deE+-]*[\s,;]+){2}")
+_STARTS_AS_COLUMN = re.compile(rb"(\s*-?\d+\.\d[\deE+-]*\r?\n){2}")
 # Words that say what an array is, and not whose.
 _ANY_EMBEDDING = re.compile(r"arr0|data|(spk|speaker)?(emb(ed(ding)?)?|[xid]?vec(tor)?)s?")
 _MEAN_OF_A_CORPUS = re.compile(r"(global)?mean(vec(tor)?)?")
@@ -64,6 +66,8 @@ def embeddings_in(path: Path, name: str = "", encoding: str = "") -> list[Embedd
             return _ark(file)
         if (vector := _bare_vector(file)) is not None:
             return [Embedding(name or file.stem, {"": vector})]
+        if _STARTS_AS_COLUMN.match(file.data):
+            raise ValueError("a vector with text in it")
         return embeddings_in_table(file, encoding)
     except (
         ValueError,
@@ -148,7 +152,8 @@ def _tried(folder: Path, paths: list[Path]) -> dict[Path, list[Embedding] | Inpu
         try:
             embeddings = embeddings_in(path, _name_in(folder, path))
         except InputError as error:
-            tried[path] = [] if is_text else error
+            is_damaged = not is_text or _STARTS_AS_VECTOR.match(path.read_bytes())
+            tried[path] = error if is_damaged else []
             continue
         is_table = is_text and len(embeddings) > 1 and not _STARTS_AS_ARK.match(path.read_bytes())
         tried[path] = [] if is_table else embeddings
@@ -278,11 +283,11 @@ def _numpy(file: InputFile, name: str) -> list[Embedding]:
         arrays = dict(zip(arrays[texts[0]].astype(str).tolist(), matrices[0], strict=True))
         if len(arrays) < len(matrices[0]):
             raise InputError(f"{file.name} has a name twice. Give each recording one embedding.")
-    elif labels := [key for key in arrays if _ANY_EMBEDDING.fullmatch(header_word(key))]:
-        # One recording's file may also hold its name, its sample rate or the like.
-        vectors = [key for key, array in arrays.items() if array.size > 1]
-        if len(vectors) == 1 and vectors[0] in labels:
-            arrays = {name: arrays[vectors[0]]}
+    elif len(vectors := [key for key, array in arrays.items() if array.size > 1]) == 1 and (
+        len(arrays) > 1 or _ANY_EMBEDDING.fullmatch(header_word(vectors[0]))
+    ):
+        # One recording's file may also hold its sample rate or the like.
+        arrays = {name: arrays[vectors[0]]}
     if not all(
         array.dtype.kind in "fiu" and array.squeeze().ndim == 1 for array in arrays.values()
     ):

@@ -54,7 +54,14 @@ def speakers_means(names: list[str], unit: FloatArray, speakers: list[str]) -> l
     patterns = set(map(pattern, means))
     patterns -= {pattern(row) for row in range(len(names)) if row not in means and row not in twins}
     means.update(row for row in twins if pattern(row) in patterns)
-    return [names[row] for row in sorted(means)]
+    if not means:
+        return []
+    # A speaker's second mean may have stood behind the first.
+    rest = [row for row in range(len(names)) if row not in means]
+    further = speakers_means(
+        [names[row] for row in rest], unit[rest], [speakers[row] for row in rest]
+    )
+    return sorted([*(names[row] for row in means), *further])
 
 
 def _nearest_strangers(unit: FloatArray, groups: list[list[int]]) -> list[int]:

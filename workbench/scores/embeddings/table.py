@@ -158,7 +158,7 @@ def _dimensions(table: Table, numeric: list[int], names_at: int) -> list[int]:
 
 
 def _measures(vectors: FloatArray) -> BoolArray:
-    """Mark columns that are rounded more than the rest, or stand at an end and are unlike it."""
+    """Mark columns that are rounded more than the rest, or far larger, or far off centre."""
     height, width = vectors.shape
     odd = np.zeros(width, dtype=bool)
     if not np.isfinite(vectors).all():  # refused later, by the recording's name
@@ -171,11 +171,16 @@ def _measures(vectors: FloatArray) -> BoolArray:
             odd |= is_rounded
     beside = min(_MOST_BESIDE, max(width // 4, 1))
     inner = slice(beside, -beside)
+
+    def exceeds(values: FloatArray, factor: float) -> BoolArray:
+        """Further columns usually stand at the ends, so only the inner ones set the standard."""
+        second, largest = np.sort(np.r_[0, values[inner]])[-2:]
+        is_the_standard = (values == largest) & (width > FEWEST_TO_JUDGE)
+        return values > factor * np.where(is_the_standard, float(second), float(largest))
+
     if np.count_nonzero(vectors[:, inner]) >= 2 * FEWEST_TO_JUDGE:
-        size = np.sqrt(np.mean(vectors**2, axis=0))
-        odd |= size > _FAR_LARGER * size[inner].max()
+        odd |= exceeds(np.sqrt(np.mean(vectors**2, axis=0)), _FAR_LARGER)
     if min(height, width) >= FEWEST_TO_JUDGE:
-        centre = np.abs(vectors.mean(axis=0))
         has_one_sign = np.all(vectors > 0, axis=0) | np.all(vectors < 0, axis=0)
-        odd |= has_one_sign & (centre > _FAR_OFF_CENTRE * centre[inner].max())
+        odd |= has_one_sign & exceeds(np.abs(vectors.mean(axis=0)), _FAR_OFF_CENTRE)
     return odd
