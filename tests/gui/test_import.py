@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from tests.gui.user import cells
+from tests.scores.test_embedding_files import lab_with_means
 from tests.scores.test_layouts import LAYOUTS, SAVED_AS, trials
 from tests.studies import FIXTURES
 from tests.vectors import embeddings, roles_text, write_embeddings
@@ -213,3 +214,12 @@ def test_a_vector_for_each_class_from_r(user):
     user.click("Import")
     (table,) = dataset_of(user.session.study).tables["same"]
     assert "20 same-speaker, 60 different-speaker" in table.summary()[0]
+
+
+def test_embeddings_beside_their_speakers_means(user, tmp_path):
+    recordings, means = lab_with_means("weighted", "P{}_enroll", counts=[3] * 8)
+    user.menu("File", "Add a folder of embeddings")
+    user.give_files(write_embeddings(recordings | means, tmp_path / "lab", "npy"))
+    user.click("Field 1 of the names gives 8 speakers")
+    user.click("Import")
+    assert systems(user) == [["lab", "24", "252"]]

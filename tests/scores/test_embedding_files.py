@@ -119,7 +119,7 @@ def test_a_damaged_text_file_is_refused(tmp_path):
     for name, vector in VECTORS.items():
         np.savetxt(tmp_path / f"{name}.txt", vector)
     (tmp_path / "P03x_call.txt").write_text("0.1\n0.2\nout of memory")
-    with pytest.raises(InputError, match="P03x_call.txt is damaged"):
+    with pytest.raises(InputError, match=r"P03x_call\.txt is damaged"):
         read(tmp_path)
 
 

@@ -44,7 +44,8 @@ def preview(study: Study, plan: ImportPlan, progress: Progress) -> Preview:
         shown = Preview(error)
     reader = study.parsed.reader
     with suppress(UserError):  # the outcome has the same error
-        shown.sheets = reader.tables.sheet_names(plan.source.file)
+        if not plan.source.holds_embeddings:  # these are stored as a zip file, like a spreadsheet
+            shown.sheets = reader.tables.sheet_names(plan.source.file)
         shown.table, shown.roles = reader.table(plan.source), with_roles(reader, plan.source).roles
         shown.pieces = _pieces(shown.table, shown.roles)
         shown.parts = part_names(reader, plan.source)
