@@ -18,7 +18,12 @@ from workbench.scores.reader import Reader
 from workbench.scores.recordings import Recordings
 from workbench.scores.source import Answers
 from workbench.scores.tables.files import InputFile
-from workbench.study.importing.scoring import model_path, score_case, score_recordings, write_scored
+from workbench.study.importing.scoring_files import (
+    model_path,
+    score_case,
+    score_recordings,
+    write_scored,
+)
 
 
 @click.command()

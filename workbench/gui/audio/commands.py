@@ -25,8 +25,8 @@ from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.text import clean
 from workbench.study.casework.new_case import blank_case
 from workbench.study.importing.linking import Measured, files_to_link, link_folder, measured
-from workbench.study.importing.scored_systems import with_scored_case, with_scored_system
-from workbench.study.importing.scoring import require_own_names
+from workbench.study.importing.scoring_a_study import with_scored_case, with_scored_system
+from workbench.study.importing.scoring_files import require_own_names
 from workbench.study.model.edits import with_case
 from workbench.study.model.study import Study
 

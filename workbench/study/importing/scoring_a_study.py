@@ -18,7 +18,12 @@ from workbench.study.casework.cohort import of_cases_in
 from workbench.study.data.dataset import dataset_of
 from workbench.study.importing.linking import Library, linked_sound
 from workbench.study.importing.plan import ImportPlan, carry_out
-from workbench.study.importing.scoring import model_path, score_case, score_recordings, write_scored
+from workbench.study.importing.scoring_files import (
+    model_path,
+    score_case,
+    score_recordings,
+    write_scored,
+)
 from workbench.study.importing.settling import settled
 from workbench.study.model.case import Case
 from workbench.study.model.edits import unused_name, with_case, with_system
