@@ -5,6 +5,7 @@ import pytest
 import scipy.signal
 
 from tests.voices import RATE, VOWELS, save, talk, textgrid
+from workbench.audio.folder import ChosenFile
 from workbench.audio.formants import voiced_formants
 from workbench.audio.measures import measure_recording
 from workbench.audio.recording import Part, Unusable, open_recording
@@ -22,7 +23,7 @@ def measure(tmp_path):
 @pytest.mark.parametrize("rate", [8000, 44_100])
 def test_the_formants_of_synthetic_vowels(tmp_path, formants, rate):
     samples = scipy.signal.resample_poly(talk(6, vowels=[formants], snr=60), rate, RATE)
-    found = voiced_formants(save(tmp_path / "a.wav", samples, rate), Part())
+    found = voiced_formants(open_recording(save(tmp_path / "a.wav", samples, rate), Part()))
     # Linear prediction draws a low F1 towards the nearest harmonic, here up to 55 Hz away.
     assert np.median(found, axis=0) == pytest.approx(formants, rel=0.05, abs=20)
 
@@ -103,4 +104,4 @@ def test_corrected_tracks_take_the_place_of_measured_formants(tmp_path):
     path = save(tmp_path / "a.wav", talk())
     rows = [f"{at / 100}\t500\t1500\t{2500 if at else '--undefined--'}" for at in range(80)]
     (tmp_path / "a.Table").write_text("\n".join(["time(s)\tF1(Hz)\tF2(Hz)\tF3(Hz)", *rows]))
-    assert voiced_formants(path, Part()).tolist() == [[500, 1500, 2500]] * 79
+    assert voiced_formants(ChosenFile(path, Part()).open()).tolist() == [[500, 1500, 2500]] * 79

@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.audio.toy_recogniser import TOY
 from tests.voices import save, write_lab
+from workbench.audio.recognisers.registry import RECOGNISERS
 from workbench.stats.metrics import measure
 
 
@@ -94,3 +96,15 @@ def test_a_case_file_named_like_one_of_the_lab_is_refused(command, sounds, tmp_p
     line = ["score", lab, case, "--recordings", lab / "recordings.csv", "--system", "formants"]
     line += ["--model", tmp_path / "lab.model.npz", "--case-recordings", case / "table.csv"]
     assert "Rename" in command.refusal(*line, "-o", tmp_path / "case.csv")
+
+
+def test_a_toy_recogniser_scores_a_lab_and_a_case(command, sounds, tmp_path, monkeypatch):
+    monkeypatch.setitem(RECOGNISERS, TOY.key, TOY)
+    lab, case = sounds / "lab", sounds / "case"
+    assert "classical" not in score(command, lab, "toy", tmp_path / "toy.csv")["summary"][0]
+    options = [case, "--model", tmp_path / "toy.model.npz", "--case-recordings", case / "table.csv"]
+    score(command, lab, "toy", tmp_path / "case.csv", *options)
+    scores = pd.read_csv(tmp_path / "case.csv", index_col=[0, 1]).score["trace.wav"]
+    assert scores.idxmax() in ("suspect.wav", "P09x_room.wav")  # the two of the trace's size
+    metrics = command.json("metrics", tmp_path / "toy.csv", "--recordings", lab / "recordings.csv")
+    assert (metrics["same_speaker"], metrics["different_speaker"]) == (13, 156)

@@ -8,31 +8,35 @@ import numpy as np
 import pytest
 import scipy.signal
 
+from tests.audio.toy_recogniser import TOY
 from tests.lab import result_of
 from tests.voices import RATE, save, talk, write_lab
 from workbench.audio.playing import Player
+from workbench.audio.recognisers.registry import RECOGNISERS
 from workbench.core.errors import Undefined
 from workbench.gui.audio.dialogs import PartDialog
-from workbench.scores.doubts.questions import Doubt, Option
 from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.setup import set_up
 from workbench.study.record import file
 from workbench.study.record.selection import Selection
 
 
-@pytest.fixture
-def scored(user, tmp_path):
-    """A user who has linked the lab's recordings and scored them."""
-    write_lab(tmp_path)
+def score_the_lab(user, folder, system):
     user.click("Link recordings…")
-    user.give_files(tmp_path / "lab")
+    user.give_files(write_lab(folder) / "lab")
     user.click("Import")
     assert "36 recordings linked and measured" in user.text()
     user.click("OK")
     user.menu("Sound", "Score the recordings")
-    user.choose("System", "formants")
+    user.choose("System", system)
     user.click("Score…")
-    user.give_files(tmp_path / "formants.csv")
+    user.give_files(folder / f"{system}.csv")
+
+
+@pytest.fixture
+def scored(user, tmp_path):
+    """A user who has linked the lab's recordings and scored them."""
+    score_the_lab(user, tmp_path, "formants")
     assert "weaker than current neural systems" in user.text()
     user.click("OK")
     user.panels.listening.player = Player([miniaudio.Backend.NULL])
@@ -156,10 +160,12 @@ def test_a_case_file_with_a_lab_name_or_a_background_speaker_is_refused(scored, 
         set_up(scored.session.study, scored.session.case)
 
 
-def test_the_programs_own_case_scores_get_no_question(scored, tmp_path, monkeypatch):
-    options = {"missing": Option("", ("1.0",)), "real": Option("")}
-    monkeypatch.setattr(
-        "workbench.scores.reading.error_codes", lambda *_: Doubt("", "Is it a code?", options)
-    )
-    add_case(scored, tmp_path / "case")
-    assert scored.session.case.sources_of("formants")
+def test_a_toy_recogniser_scores_a_lab_and_a_case(user, tmp_path, monkeypatch):
+    monkeypatch.setitem(RECOGNISERS, TOY.key, TOY)
+    score_the_lab(user, tmp_path, "toy")
+    user.click("OK")
+    add_case(user, tmp_path / "case")
+    user.press("F5")
+    assert result_of(user.session.document).setup.reported.systems == ("toy",)
+    assert user.session.study.note_on("toy").settings.endswith("32 bands")
+    assert [source.answers for source in user.session.study.sources()] == [(), ()]

@@ -4,16 +4,47 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from workbench.audio.recording import SUFFIXES, Unusable, textgrid_beside, tiers_in
-from workbench.audio.tracks import holds_tracks, tracks_beside
+from workbench.audio.recording import (
+    SUFFIXES,
+    Part,
+    Recording,
+    Unusable,
+    open_recording,
+    textgrid_beside,
+    tiers_in,
+)
+from workbench.audio.tracks import TRACK_SUFFIXES, holds_tracks, tracks_beside
 from workbench.core.errors import InputError
 from workbench.scores.joining import NameIndex
 from workbench.scores.tables.text import clean
 
 MOST_FILES = 100_000
+
+
+@dataclass(frozen=True)
+class ChosenFile:
+    """A sound file, or formant tracks that stand in for one, and the part of it that counts."""
+
+    path: Path
+    part: Part
+
+    @cached_property
+    def hashes(self) -> tuple[str, ...]:
+        return hashes_of(self.path)
+
+    @property
+    def sha256(self) -> str:
+        return self.hashes[0]
+
+    def open(self) -> Recording:
+        if self.path.suffix in TRACK_SUFFIXES:
+            return Recording(self.path, 1, 0, 0, None, self.path)
+        return replace(open_recording(self.path, self.part), tracks=tracks_beside(self.path))
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -1,13 +1,11 @@
 """F1 to F3 by Burg's linear prediction, set as Praat would be for four formants under 3,500 Hz."""
 
-from pathlib import Path
-
 import numpy as np
 
 from workbench.audio.frames import FRAMES_A_SECOND, Chunk
-from workbench.audio.recording import Part, Unusable, open_recording
+from workbench.audio.recording import Recording, Unusable
 from workbench.audio.speech import with_activity
-from workbench.audio.tracks import TRACK_SUFFIXES, read_tracks, tracks_beside
+from workbench.audio.tracks import read_tracks
 from workbench.core.progress import Progress, silent
 from workbench.stats.arrays import FloatArray
 
@@ -52,11 +50,11 @@ def formants_of(chunk: Chunk) -> FloatArray:
     return np.sort(np.where(inside, hertz, np.nan), axis=1)[:, :3]
 
 
-def voiced_formants(path: Path, part: Part, progress: Progress = silent) -> FloatArray:
+def voiced_formants(recording: Recording, progress: Progress = silent) -> FloatArray:
     """Return F1 to F3 of the voiced frames: (frames, 3). Tracks beside the recording come first."""
-    if path.suffix in TRACK_SUFFIXES:
+    path, tracks = recording.path, recording.tracks
+    if tracks == path:
         return usable_formants(path.name, read_tracks(path)[1])
-    recording, tracks = open_recording(path, part), tracks_beside(path)
     if tracks is None:
         formants, where = with_activity(recording, formants_of, progress)
         return usable_formants(path.name, formants[where.voiced])

@@ -1,12 +1,10 @@
 """Mel-frequency cepstral coefficients of the telephone band, with their deltas."""
 
-from pathlib import Path
-
 import numpy as np
 import scipy
 
 from workbench.audio.frames import Chunk, power_spectra
-from workbench.audio.recording import Part, open_recording
+from workbench.audio.recording import Recording
 from workbench.audio.speech import RATE, with_activity
 from workbench.core.progress import Progress, silent
 from workbench.stats.arrays import FloatArray
@@ -28,9 +26,9 @@ def _cepstra(chunk: Chunk) -> FloatArray:
     return scipy.fft.dct(np.log(energies + 1e-12), norm="ortho")[:, 1 : _COEFFICIENTS + 1]
 
 
-def speech_mfccs(path: Path, part: Part, progress: Progress = silent) -> FloatArray:
+def speech_mfccs(recording: Recording, progress: Progress = silent) -> FloatArray:
     """Return the speech frames' coefficients less their mean, and their deltas: (frames, 38)."""
-    cepstra, where = with_activity(open_recording(path, part), _cepstra, progress)
+    cepstra, where = with_activity(recording, _cepstra, progress)
     deltas = scipy.ndimage.correlate1d(cepstra, np.arange(-2, 3) / 10, axis=0, mode="nearest")
     cepstra = cepstra[where.speech]
     return np.hstack((cepstra - cepstra.mean(axis=0), deltas[where.speech]))

@@ -65,13 +65,17 @@ class Part:
 
 @dataclass(frozen=True)
 class Recording:
-    """`marked` are the stretches of speech in seconds, or None for the whole recording."""
+    """`marked` are the stretches of speech in seconds, or None for the whole recording.
+
+    `tracks` is a file of formants that were corrected in Praat.
+    """
 
     path: Path
     rate: int
     frames: int
     channel: int
     marked: Stretches | None
+    tracks: Path | None = None
 
     @property
     def seconds(self) -> float:

@@ -7,13 +7,15 @@ import numpy as np
 
 from workbench.api.choices import Reading, notice
 from workbench.api.loading import recordings_from
-from workbench.audio.folder import paths_of, recordings_in
+from workbench.audio.folder import ChosenFile, paths_of, recordings_in
+from workbench.audio.recognisers.model import Model, speaker_hash
+from workbench.audio.recognisers.registry import RECOGNISERS
+from workbench.audio.recognisers.run import Files
 from workbench.audio.recording import Part
-from workbench.audio.systems import CLASSICAL, Model, speaker_hash
 from workbench.cli.options import PATH, answer_option, json_option
 from workbench.cli.output import print_json, progress_bar
 from workbench.core.errors import UserError
-from workbench.core.wording import listed
+from workbench.core.wording import listed, quoted
 from workbench.scores.reader import Reader
 from workbench.scores.recordings import Recordings
 from workbench.scores.source import Answers
@@ -32,8 +34,8 @@ from workbench.study.importing.scoring_files import (
 @click.option(
     "--system",
     required=True,
-    type=click.Choice(list(CLASSICAL)),
-    help="Both are classical, and weaker than neural systems.",
+    metavar="NAME",
+    help="; ".join(f"{one.key}: {one.title}" for one in RECOGNISERS.values()) + ".",
 )
 @click.option("-o", "--output", required=True, type=PATH, help="The score file, as CSV.")
 @click.option("--model", type=PATH, help="Use this model, and train none.")
@@ -62,26 +64,29 @@ def score(
     answer: Answers,
     as_json: bool,
 ) -> None:
-    """Score recordings with a classical system, and write the scores and the model."""
-    files = recordings_in(folders, with_tracks=system == "formants")
-    inputs = (recordings, model, case_recordings, *files.values())
+    """Score recordings, and write the scores and the model."""
+    if system not in RECOGNISERS:
+        raise UserError(f"There is no system {quoted(system)}. Choose {' or '.join(RECOGNISERS)}.")
+    recogniser = RECOGNISERS[system]
+    paths = recordings_in(folders, with_tracks=recogniser.reads_tracks)
+    inputs = (recordings, model, case_recordings, *paths.values())
     if output.resolve() in {path.resolve() for path in inputs if path}:
         raise UserError(f"{output} is an input, and would be overwritten. Choose another name.")
     if not output.parent.is_dir():
         raise UserError(f"The folder {output.parent} does not exist.")
     reading = Reading(encoding=encoding, answer=answer)
-    parts = dict.fromkeys(files.values(), Part(channel, tier, label))
+    part = Part(channel, tier, label)
     table = Reader().recordings(recordings_from(recordings, reading))
-    paths, trained = _paths(table, files), Model.of(InputFile.read(model)) if model else None
-    if trained and trained.system.key != system:
-        raise UserError(f"{model} is a model of {trained.system.key}, not of {system}.")
+    of_lab, trained = _files(table, paths, part), Model.of(InputFile.read(model)) if model else None
+    if trained and trained.key != system:
+        raise UserError(f"{model} is a model of {trained.key}, not of {system}.")
     with progress_bar() as progress:
         if case_recordings is None:
-            scored = score_recordings(CLASSICAL[system], table, paths, parts, trained, progress)
+            scored = score_recordings(recogniser, table, of_lab, trained, progress)
         elif trained:
             of_case = Reader().recordings(recordings_from(case_recordings, reading))
-            own = _case_sides(of_case, files, trained)
-            scored = score_case(trained, table, paths, parts, own, progress)
+            questioned, known = _case_sides(of_case, _files(of_case, paths, part), trained)
+            scored = score_case(trained, table, of_lab, questioned, known, progress)
         else:
             raise UserError(
                 "A case must be scored with the validation set's model. Use --model FILE."
@@ -95,20 +100,17 @@ def score(
         click.echo(f"Wrote {output}" + ("" if model else f" and {written['model']}"))
 
 
-def _paths(table: Recordings, files: Mapping[str, Path]) -> dict[str, Path]:
-    if paths := paths_of(table.names, files):
-        return paths
+def _files(table: Recordings, paths: Mapping[str, Path], part: Part) -> Files:
+    if named := paths_of(table.names, paths):
+        return {name: ChosenFile(path, part) for name, path in named.items()}
     raise UserError(
         f"No recording of {table.origin} ({listed(table.names, 2)}) is in the folder. Choose the "
         "folder that holds them."
     )
 
 
-def _case_sides(
-    table: Recordings, files: Mapping[str, Path], model: Model
-) -> tuple[dict[str, Path], dict[str, Path]]:
-    paths = _paths(table, files)
-    if absent := [name for name in table.names if name not in paths]:
+def _case_sides(table: Recordings, files: Files, model: Model) -> tuple[Files, Files]:
+    if absent := [name for name in table.names if name not in files]:
         raise UserError(f"No folder has {listed(absent)}. Give the case's folder too.")
     if not table.side.all() or np.ptp(table.side) == 0:
         raise UserError(
@@ -120,7 +122,7 @@ def _case_sides(
             "without them."
         )
     questioned, known = (
-        {name: paths[name] for name in compress(table.names, table.side == side)}
+        {name: files[name] for name in compress(table.names, table.side == side)}
         for side in (1, -1)
     )
     return questioned, known

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
+from workbench.audio.folder import ChosenFile
 from workbench.audio.formants import voiced_formants
 from workbench.audio.measures import Measures
 from workbench.audio.pictures import Picture, picture
@@ -162,7 +162,7 @@ def formants_page(study: Study, view: View, library: Library, progress: Progress
     def formants(name: str, step: Progress) -> FloatArray:
         path, linked = library.find(study, cell, name)
         return library.memory.recall(
-            linked, partial(voiced_formants, path, linked.part, step), step
+            linked, lambda: voiced_formants(ChosenFile(path, linked.part).open(), step), step
         )
 
     others = []

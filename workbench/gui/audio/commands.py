@@ -9,8 +9,8 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from workbench.audio.folder import labels_in
+from workbench.audio.recognisers.recogniser import Recogniser
 from workbench.audio.recording import Part, channels_of
-from workbench.audio.systems import ClassicalSystem
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress
 from workbench.gui.audio.dialogs import PartDialog, ScoreDialog
@@ -130,12 +130,12 @@ class AudioCommands:
         self._submit(lambda _: find(), partial(ask, {}), "Looking at the recordings")
 
     def ask_to_score(self) -> None:
-        def score(system: ClassicalSystem, path: Path) -> None:
+        def score(system: Recogniser, path: Path) -> None:
             study = self._session.study
             work = partial(with_scored_system, study, self._session.library, system, path)
             self._submit(work, partial(self._take, study), "Scoring the recordings")
 
-        def ask_where(system: ClassicalSystem) -> None:
+        def ask_where(system: Recogniser) -> None:
             ask_where_to_write(
                 self._window,
                 "Write the scores",

@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.audio.recognisers.recogniser import Recogniser
+from workbench.audio.recognisers.registry import RECOGNISERS
 from workbench.audio.recording import ANY_LABEL, Part
-from workbench.audio.systems import CLASSICAL, ClassicalSystem
 from workbench.core.errors import UserError
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.widgets.layouts import column, form
-from workbench.gui.widgets.parts import Choice, label
+from workbench.gui.widgets.parts import Choice, label, set_text
 from workbench.scores.classical import CAVEAT
 
 
@@ -69,15 +70,19 @@ class PartDialog(Dialog):
 
 
 class ScoreDialog(Dialog):
-    def __init__(self, parent: QWidget, chosen: Callable[[ClassicalSystem], object]) -> None:
+    def __init__(self, parent: QWidget, chosen: Callable[[Recogniser], object]) -> None:
         super().__init__(parent, "Score the recordings", "Score…")
-        self.system = Choice("System").offer(
-            {own: f"{own.key}: {own.title}" for own in CLASSICAL.values()}, CLASSICAL["dot"]
-        )
+        self._caveat = label(role="muted")
+        titles = {one: f"{one.key}: {one.title}" for one in RECOGNISERS.values()}
+        self.system = Choice("System", self._describe).offer(titles, next(iter(titles)))
+        self._describe(self.system.value)
         self.accepted.connect(lambda: chosen(self.system.value))
         note = label(
-            f"Each system is {CAVEAT}\n\nThe speakers whose role in the recordings table is "
-            "background train its model, and enter no validation set or line-up.",
+            "The speakers whose role in the recordings table is background train its model, and "
+            "enter no validation set or line-up.",
             "muted",
         )
-        self.show_with(column(form({"&System": self.system}), note), 520)
+        self.show_with(column(form({"&System": self.system}), self._caveat, note), 520)
+
+    def _describe(self, recogniser: Recogniser) -> None:
+        set_text(self._caveat, f"This system is {CAVEAT}" if recogniser.is_classical else "")

@@ -1,6 +1,6 @@
-"""Keeping a case's speakers apart from those who trained a classical system."""
+"""Keeping a case's speakers apart from those who trained a recogniser."""
 
-from workbench.audio.systems import Model, speaker_hash
+from workbench.audio.recognisers.model import Model, speaker_hash
 from workbench.core.errors import Undefined
 from workbench.study.casework.recordings import speakers_of
 from workbench.study.data.dataset import dataset_of

@@ -1,0 +1,1 @@
+"""The systems that score recordings, and the models that they train."""

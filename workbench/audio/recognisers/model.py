@@ -1,0 +1,77 @@
+"""A trained recogniser, and the file with which a later case is scored in the same way."""
+
+import hashlib
+import io
+import zipfile
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from workbench.audio.recognisers.recogniser import Parameters, Recogniser
+from workbench.audio.recognisers.registry import RECOGNISERS
+from workbench.core.errors import InputError
+from workbench.core.wording import quoted
+from workbench.scores.tables.files import InputFile
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`heard` are hashes of the background's recordings and speakers' names.
+
+    A model of any revision can be read, so that its study opens.
+    """
+
+    key: str
+    revision: int
+    parameters: Parameters
+    heard: frozenset[str]
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.key in RECOGNISERS and RECOGNISERS[self.key].revision != self.revision
+
+    @property
+    def recogniser(self) -> Recogniser:
+        """Raise InputError unless this release scores as the one that trained the model did."""
+        if self.key not in RECOGNISERS:
+            raise InputError(
+                f"This release has no recogniser {quoted(self.key)}.",
+                advice="Use the release that trained the model.",
+            )
+        if self.is_outdated:
+            raise InputError(
+                f"The model of {self.key} is from a release that scored in another way, so new "
+                "scores would not match the lab's.",
+                advice="Score the lab's recordings again, without a model, and use the new scores "
+                "and the new model.",
+            )
+        return RECOGNISERS[self.key]
+
+    def file(self, name: str) -> InputFile:
+        output = io.BytesIO()
+        arrays: dict[str, Any] = {
+            "system": self.key,
+            "revision": self.revision,
+            "heard": sorted(self.heard),
+            **self.parameters,
+        }
+        np.savez(output, **arrays)
+        return InputFile.of(name, output.getvalue())
+
+    @classmethod
+    def of(cls, file: InputFile) -> "Model":
+        try:
+            arrays = dict(np.load(io.BytesIO(file.data), allow_pickle=False))
+            key, revision = str(arrays.pop("system")), int(arrays.pop("revision"))
+            heard = frozenset(arrays.pop("heard").tolist())
+        except (ValueError, TypeError, LookupError, EOFError, zipfile.BadZipFile) as error:
+            raise InputError(
+                f"{file.name} is not a model file of this program. Choose the one that was "
+                "written with the scores."
+            ) from error
+        return cls(key, revision, arrays, heard)
+
+
+def speaker_hash(speaker: str) -> str:
+    return hashlib.sha256(speaker.casefold().encode()).hexdigest()

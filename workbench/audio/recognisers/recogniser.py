@@ -1,0 +1,48 @@
+"""What a recogniser is. The window, the commands and the study know no more of one than this."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from workbench.audio.recording import Recording
+from workbench.core.progress import Progress
+from workbench.stats.arrays import FloatArray
+
+Value = TypeVar("Value")
+# All that training learnt, as named arrays of numbers or text. The model file stores them.
+Parameters = Mapping[str, np.ndarray]
+
+
+class Background(Protocol):
+    """The recordings that a recogniser may train on."""
+
+    def __len__(self) -> int: ...
+
+    def each(
+        self, describe: Callable[[Recording, Progress], Value], progress: Progress
+    ) -> list[tuple[str, Value]]:
+        """Describe one recording at a time. Return the speaker and value of each usable one."""
+
+
+@dataclass(frozen=True)
+class Recogniser:
+    """`enrol` describes a known recording, as an array of one shape for all recordings.
+
+    `compare` takes a questioned recording and those arrays stacked, and returns a score for each,
+    higher for the same speaker. Both raise Unusable for a recording that they cannot use.
+
+    Raise `revision` with any change that can alter a score. Older models then score nothing more.
+    `settings` is for reports. With `reads_tracks`, it uses formants that were corrected in Praat.
+    """
+
+    key: str
+    title: str
+    revision: int
+    settings: str
+    train: Callable[[Background, Progress], Parameters]
+    enrol: Callable[[Parameters, Recording, Progress], FloatArray]
+    compare: Callable[[Parameters, Recording, FloatArray, Progress], FloatArray]
+    is_classical: bool = False
+    reads_tracks: bool = False

@@ -1,0 +1,5 @@
+"""Every recogniser. The first is the one that the window proposes."""
+
+from workbench.audio.recognisers.classical import DOT, FORMANTS
+
+RECOGNISERS = {recogniser.key: recogniser for recogniser in (DOT, FORMANTS)}
