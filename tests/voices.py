@@ -1,9 +1,13 @@
 """Made-up speech: a pulse train through resonators, in syllables with pauses between them."""
 
+from pathlib import Path
+
+import av
 import numpy as np
 import scipy.signal
 import soundfile
 
+FAULTS = Path(__file__).parent / "fixtures/faults"
 RATE = 16_000
 VOWELS = ((730, 1090, 2440), (300, 2200, 2900), (400, 900, 2300), (530, 1840, 2480))
 
@@ -36,6 +40,21 @@ def talk(syllables=10, *, size=1, vowels=VOWELS, snr=40, seed=0):
 
 def save(path, samples, rate=RATE, **options):
     soundfile.write(path, samples, rate, **options)
+    return path
+
+
+def encode(path, samples, codec, *, with_video=False):
+    """Write a format that soundfile cannot. `samples` is (frames,) or (frames, 2)."""
+    layout = "mono" if samples.ndim == 1 else "stereo"
+    frame = av.AudioFrame.from_ndarray(np.float32(samples).reshape(1, -1), "flt", layout)
+    frame.rate, frame.pts = RATE, 0
+    options = {"movflags": "faststart"} if path.suffix == ".m4a" else {}
+    with av.open(str(path), "w", options=options) as file:
+        video = file.add_stream("mpeg4", rate=1, width=16, height=16) if with_video else None
+        sound = file.add_stream(codec, rate=RATE, layout=layout, bit_rate=64_000)
+        for _ in range(len(samples) // RATE if video else 0):
+            file.mux(video.encode(av.VideoFrame.from_ndarray(np.zeros((16, 16, 3), np.uint8))))
+        file.mux([*sound.encode(frame), *sound.encode(None)])
     return path
 
 
