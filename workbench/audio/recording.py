@@ -1,6 +1,6 @@
 """A sound file, the part of it that counts, and its samples."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -231,3 +231,14 @@ def tiers_in(grid: Path) -> dict[str, list[tuple[float, float, str]]]:
         for tier in tiers
         if isinstance(tier, textgrid.IntervalTier)
     }
+
+
+def merged(stretches: Iterable[tuple[float, float]]) -> Stretches:
+    """Sort stretches, and join those that touch or overlap."""
+    joined: list[tuple[float, float]] = []
+    for start, end in sorted(stretches):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(joined[-1][1], end)
+        elif start < end:
+            joined.append((start, end))
+    return tuple(joined)
