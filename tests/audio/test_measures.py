@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 import scipy.signal
 
-from tests.voices import RATE, VOWELS, save, talk, textgrid
-from workbench.audio.folder import ChosenFile
+from tests.voices import FAULTS, RATE, VOWELS, save, talk, textgrid
 from workbench.audio.formants import voiced_formants
 from workbench.audio.measures import measure_recording
-from workbench.audio.recording import Part, Unusable, open_recording
+from workbench.audio.opening import ChosenFile
+from workbench.audio.recording import Part, Unusable
 
 
 @pytest.fixture
 def measure(tmp_path):
     def of(samples, part=Part(), name="a.wav", **options):
-        return measure_recording(open_recording(save(tmp_path / name, samples, **options), part))
+        return measure_recording(ChosenFile(save(tmp_path / name, samples, **options), part).open())
 
     return of
 
@@ -23,17 +23,17 @@ def measure(tmp_path):
 @pytest.mark.parametrize("rate", [8000, 44_100])
 def test_the_formants_of_synthetic_vowels(tmp_path, formants, rate):
     samples = scipy.signal.resample_poly(talk(6, vowels=[formants], snr=60), rate, RATE)
-    found = voiced_formants(open_recording(save(tmp_path / "a.wav", samples, rate), Part()))
+    measured = voiced_formants(ChosenFile(save(tmp_path / "a.wav", samples, rate), Part()).open())
     # Linear prediction draws a low F1 towards the nearest harmonic, here up to 55 Hz away.
-    assert np.median(found, axis=0) == pytest.approx(formants, rel=0.05, abs=20)
+    assert np.median(measured, axis=0) == pytest.approx(formants, rel=0.05, abs=20)
 
 
 @pytest.mark.parametrize("snr", [12, 20, 35])
 def test_net_speech_and_snr(measure, snr):
-    found = measure(talk(10, snr=snr))
-    assert found.speech == pytest.approx(3, abs=0.25)
-    assert found.snr == pytest.approx(snr, abs=1)
-    assert found.clipping == 0
+    measures = measure(talk(10, snr=snr))
+    assert measures.speech == pytest.approx(3, abs=0.25)
+    assert measures.snr == pytest.approx(snr, abs=1)
+    assert measures.clipping == 0
 
 
 @pytest.mark.parametrize("top", [3400, 5500, 7000])
@@ -51,8 +51,8 @@ def test_bandwidth(measure, top):
 @pytest.mark.parametrize("ceiling", [1, 0.4])
 def test_clipping_at_full_scale_or_below(measure, ceiling):
     loud = 12 * talk(10)
-    found = measure(np.clip(loud, -1, 1) * ceiling)
-    assert found.clipping == pytest.approx(100 * np.mean(np.abs(loud) >= 1), rel=0.15)
+    measures = measure(np.clip(loud, -1, 1) * ceiling)
+    assert measures.clipping == pytest.approx(100 * np.mean(np.abs(loud) >= 1), rel=0.15)
 
 
 def test_a_dial_tone_is_no_speech(measure):
@@ -78,8 +78,8 @@ def test_an_unusable_recording_is_named_with_its_cause(measure, samples, cause):
     [("a.flac", {}), ("a.wav", {"subtype": "ULAW"}), ("a.sph", {"format": "NIST"})],
 )
 def test_other_formats_measure_alike(measure, name, options):
-    found = measure(talk(10, snr=20), name=name, **options)
-    assert (found.speech, found.snr) == pytest.approx((3, 20), rel=0.08)
+    measures = measure(talk(10, snr=20), name=name, **options)
+    assert (measures.speech, measures.snr) == pytest.approx((3, 20), rel=0.08)
 
 
 def test_a_stereo_file_needs_its_channel_unless_both_are_alike(measure):
@@ -100,8 +100,14 @@ def test_a_textgrid_limits_the_speech(measure, tmp_path, encoding):
     assert measure(talk(), Part(tier="turns", label="bé")).speech == pytest.approx(1.8, abs=0.2)
 
 
-def test_corrected_tracks_take_the_place_of_measured_formants(tmp_path):
-    path = save(tmp_path / "a.wav", talk())
-    rows = [f"{at / 100}\t500\t1500\t{2500 if at else '--undefined--'}" for at in range(80)]
-    (tmp_path / "a.Table").write_text("\n".join(["time(s)\tF1(Hz)\tF2(Hz)\tF3(Hz)", *rows]))
-    assert voiced_formants(ChosenFile(path, Part()).open()).tolist() == [[500, 1500, 2500]] * 79
+def test_the_noise_of_adpcm_does_not_make_a_call_wide():
+    recording = ChosenFile(FAULTS / "sound/narrow_as_adpcm.wav", Part()).open()
+    assert measure_recording(recording).bandwidth == pytest.approx(3400, abs=100)
+
+
+@pytest.mark.parametrize("subtype", ["IMA_ADPCM", "MS_ADPCM", "ALAW", "PCM_U8"])
+@pytest.mark.parametrize("rate", [11_025, 16_000, 44_100])
+def test_nor_does_that_of_other_quantisers(measure, subtype, rate):
+    call = scipy.signal.fftconvolve(3 * talk(), scipy.signal.firwin(801, 3500, fs=RATE), "same")
+    measures = measure(scipy.signal.resample_poly(call, rate, RATE), rate=rate, subtype=subtype)
+    assert measures.bandwidth == pytest.approx(3400, abs=450)

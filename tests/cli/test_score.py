@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from tests.audio.toy_recogniser import TOY
-from tests.voices import save, write_lab
+from tests.voices import FAULTS, save, talk, textgrid, write_lab
 from workbench.audio.recognisers.registry import RECOGNISERS
 from workbench.stats.metrics import measure
 
@@ -31,7 +31,7 @@ def test_the_eer_on_real_speech_within_one_sex(command, speech, tmp_path, system
     table = pd.read_csv(speech / "recordings.csv", index_col="recording")
     rows, columns = table.loc[scores.index], table.loc[scores.columns]
     same, one_sex = (
-        rows[own].to_numpy()[:, None] == columns[own].to_numpy() for own in ("speaker", "sex")
+        rows[key].to_numpy()[:, None] == columns[key].to_numpy() for key in ("speaker", "sex")
     )
     classes = scores.to_numpy()[same], scores.to_numpy()[one_sex & ~same]
     assert list(map(len, classes)) == [80, 1520]
@@ -40,9 +40,9 @@ def test_the_eer_on_real_speech_within_one_sex(command, speech, tmp_path, system
 
 def test_scores_are_repeatable_and_lack_the_background(command, sounds, tmp_path):
     for name in ("a.csv", "b.csv"):
-        found = score(command, sounds / "lab", "formants", tmp_path / name)
+        result = score(command, sounds / "lab", "formants", tmp_path / name)
     assert (tmp_path / "a.csv").read_bytes() == (tmp_path / "b.csv").read_bytes()
-    assert "weaker than current neural systems" in found["summary"][0]
+    assert "weaker than current neural systems" in result["summary"][0]
     assert "P01x" not in (tmp_path / "a.csv").read_text()
     metrics = command.json("metrics", tmp_path / "a.csv", "--speaker-field", "1")
     assert metrics["same_speaker"] == 13
@@ -55,10 +55,10 @@ def test_a_later_case_is_scored_as_the_lab_was(command, sounds, tmp_path):
     score(command, lab, "formants", tmp_path / "lab.csv")
     options = [case, "--model", tmp_path / "lab.model.npz", "--case-recordings", case / "table.csv"]
     score(command, lab, "formants", tmp_path / "case.csv", *options)
-    own = pd.read_csv(tmp_path / "case.csv", index_col=[0, 1]).score["trace.wav"]
+    later = pd.read_csv(tmp_path / "case.csv", index_col=[0, 1]).score["trace.wav"]
     earlier = pd.read_csv(tmp_path / "lab.csv", index_col=0).loc["P02x_call.wav"]
-    assert own[earlier.index].tolist() == earlier.tolist()
-    assert "suspect.wav" in own
+    assert later[earlier.index].tolist() == earlier.tolist()
+    assert "suspect.wav" in later
 
 
 def test_a_recording_that_trained_the_model_cannot_be_a_case(command, sounds, tmp_path):
@@ -75,12 +75,16 @@ def test_bad_files_are_named_and_the_rest_go_on(command, sounds, tmp_path):
     (lab / "P00x_call.wav").write_bytes(b"no sound")
     save(lab / "P02x_call.wav", np.zeros(40_000))
     (lab / "P03x_call.wav").rename(lab / "P03x_call.m4a").write_bytes(b"\0\0\0 ftypM4A ")
+    shutil.copy(FAULTS / "sound/truncated.wav", lab / "P05x_call.wav")
+    (lab / "lost.TextGrid").write_text(textgrid({"speech": [(0, 1, "A")]}, 2))
     summary = " ".join(score(command, lab, "formants", tmp_path / "a.csv")["summary"])
     assert "Scored 10 questioned recordings" in summary
     for problem in (
         "P00x_call.wav cannot be read",
         "P02x_call.wav is silent",
-        "P03x_call.m4a has a codec",
+        "P05x_call.wav: Its header promises 9.0 s",
+        "lost.TextGrid",
+        "P03x_call.m4a cannot be read",
     ):
         assert problem in summary
 
@@ -108,3 +112,31 @@ def test_a_toy_recogniser_scores_a_lab_and_a_case(command, sounds, tmp_path, mon
     assert scores.idxmax() in ("suspect.wav", "P09x_room.wav")  # the two of the trace's size
     metrics = command.json("metrics", tmp_path / "toy.csv", "--recordings", lab / "recordings.csv")
     assert (metrics["same_speaker"], metrics["different_speaker"]) == (13, 156)
+
+
+def test_a_model_of_an_earlier_revision_scores_nothing(command, sounds, tmp_path):
+    lab, case, model = sounds / "lab", sounds / "case", tmp_path / "lab.model.npz"
+    score(command, lab, "formants", tmp_path / "lab.csv")
+    np.savez(model, **{**np.load(model), "revision": 1})
+    line = ["score", lab, case, "--recordings", lab / "recordings.csv", "--system", "formants"]
+    line += ["--model", model, "--case-recordings", case / "table.csv", "-o", tmp_path / "case.csv"]
+    assert "Score the lab's recordings again" in command.refusal(*line)
+
+
+def test_the_cases_channel_leaves_the_lab_as_its_model_read_it(command, sounds, tmp_path):
+    lab, case = (shutil.copytree(sounds / name, tmp_path / name) for name in ("lab", "case"))
+    voices = np.transpose([talk(5, size=0.9), talk(5, size=1.1)])
+    save(lab / "P02x_room.wav", voices)
+    save(case / "trace.wav", voices[:, ::-1])
+    score(command, lab, "formants", tmp_path / "lab.csv", "--channel", 1)
+    options = [case, "--model", tmp_path / "lab.model.npz", "--case-recordings", case / "table.csv"]
+    score(command, lab, "formants", tmp_path / "case.csv", *options, "--channel", 2)
+    scores = pd.read_csv(tmp_path / "case.csv", index_col=[0, 1]).score["trace.wav"]
+    assert scores.idxmax() == "P02x_room.wav"
+
+
+def test_a_label_that_no_file_can_have_is_refused(command, sounds, tmp_path):
+    line = ["score", sounds / "lab", "--recordings", sounds / "lab/recordings.csv", "--label", "A"]
+    assert "no such tier or label" in command.refusal(
+        *line, "--system", "dot", "-o", tmp_path / "a"
+    )

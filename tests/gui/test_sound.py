@@ -2,6 +2,7 @@
 
 import shutil
 import zipfile
+from dataclasses import replace
 
 import miniaudio
 import numpy as np
@@ -10,8 +11,9 @@ import scipy.signal
 
 from tests.audio.toy_recogniser import TOY
 from tests.lab import result_of
-from tests.voices import RATE, save, talk, write_lab
+from tests.voices import FAULTS, RATE, save, talk, write_lab
 from workbench.audio.playing import Player
+from workbench.audio.recognisers.model import Model
 from workbench.audio.recognisers.registry import RECOGNISERS
 from workbench.core.errors import Undefined
 from workbench.gui.audio.dialogs import PartDialog
@@ -43,14 +45,18 @@ def scored(user, tmp_path):
     return user
 
 
-def add_case(user, folder, choose_parts=lambda: None):
-    user.menu("Case", "New case from sound files")
-    user.give_files(folder / "trace.wav", folder / "suspect.wav")
-    choose_parts()
+def name_the_sides(user):
     user.choose("Questioned recording", "trace.wav")
     user.choose("Suspect recording", "suspect.wav")
     user.type("Suspect speaker", "X")
     user.click("OK")
+
+
+def add_case(user, folder, choose_parts=lambda: None):
+    user.menu("Case", "New case from sound files")
+    user.give_files(folder / "trace.wav", folder / "suspect.wav")
+    choose_parts()
+    name_the_sides(user)
     assert "comparisons were scored" in user.text()
     user.click("OK")
 
@@ -169,3 +175,43 @@ def test_a_toy_recogniser_scores_a_lab_and_a_case(user, tmp_path, monkeypatch):
     assert result_of(user.session.document).setup.reported.systems == ("toy",)
     assert user.session.study.note_on("toy").settings.endswith("32 bands")
     assert [source.answers for source in user.session.study.sources()] == [(), ()]
+
+
+def test_a_bad_file_loses_no_other_and_a_short_one_is_told_and_stored(scored, tmp_path):
+    case = tmp_path / "case"
+    shutil.copy(FAULTS / "sound/truncated.wav", case / "trace.wav")
+    (case / "bad.m4a").write_bytes(b"no sound")
+    scored.menu("Case", "New case from sound files")
+    scored.give_files(case / "bad.m4a", case / "trace.wav", case / "suspect.wav")
+    assert "bad.m4a cannot be read" in scored.text()
+    assert "trace.wav: Its header promises 9.0 s" in scored.text()
+    scored.click("Go on")
+    name_the_sides(scored)
+    scored.click("OK")
+    file.save(scored.session.document, tmp_path / "a.fvw")
+    trace = file.open_study(tmp_path / "a.fvw").case.audio.find("trace.wav")
+    assert [(notice.kind, notice.stated) for notice in trace.notices] == [("cut_short", 9)]
+    assert (trace.original.codec, trace.original.rate) == ("pcm_s16le", 8000)
+    scored.menu("Sound", "Link a folder")
+    scored.give_files(case)
+    assert "trace.wav: Its header promises 9.0 s" in scored.text()
+
+
+def test_after_a_new_revision_the_lab_is_scored_again_in_one_step(scored, tmp_path, monkeypatch):
+    add_case(scored, tmp_path / "case")
+    study, old = scored.session.study, RECOGNISERS["formants"]
+    as_in_format_2 = tuple(replace(one, original=None) for one in study.audio.recordings)
+    scored.session.edit(replace(study, audio=replace(study.audio, recordings=as_in_format_2)))
+    revised = replace(old, revision=9, compare=lambda *arguments: 2 * old.compare(*arguments))
+    monkeypatch.setitem(RECOGNISERS, "formants", revised)
+    scored.press("F5")
+    before = result_of(scored.session.document)
+    scored.menu("Sound", "Score the case")
+    scored.click("Score the lab again")
+    scored.click("OK")
+    scored.press("F5")
+    renewed = scored.session.study
+    assert Model.of(renewed.system("formants").model).revision == 9
+    assert renewed.audio == study.audio
+    assert not set(renewed.sources()) & set(study.sources())
+    assert result_of(scored.session.document).lr == pytest.approx(before.lr, rel=0.01)

@@ -1,18 +1,36 @@
-"""F1 to F3 by Burg's linear prediction, set as Praat would be for four formants under 3,500 Hz."""
+"""F1 to F3 by Burg's linear prediction, as in Praat."""
+
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from workbench.audio.frames import FRAMES_A_SECOND, Chunk
+from workbench.audio.praat import require_same_times
 from workbench.audio.recording import Recording, Unusable
 from workbench.audio.speech import with_activity
 from workbench.audio.tracks import read_tracks
 from workbench.core.progress import Progress, silent
 from workbench.stats.arrays import FloatArray
 
-_RATE, _ORDER = 7000, 8
 _WINDOW_SECONDS, _EMPHASIS_FROM = 0.05, 50
-_MARGIN_HERTZ, _BROADEST_HERTZ = 50, 700
+_MARGIN_HERTZ = 50
 FEWEST_FRAMES = 50
+
+
+@dataclass(frozen=True)
+class FormantSetting:
+    """How many formants to look for, in halves, under a `ceiling` in Hz.
+
+    Where the band holds only three, the spare resonance is broad. Over `broadest`, it is dropped.
+    """
+
+    count: float
+    ceiling: int
+    broadest: float = np.inf
+
+
+_OF_THE_RECOGNISER = FormantSetting(4, 3500, broadest=700)
 
 
 def burg(frames: FloatArray, order: int) -> FloatArray:
@@ -31,41 +49,53 @@ def burg(frames: FloatArray, order: int) -> FloatArray:
     return polynomial
 
 
-def formants_of(chunk: Chunk) -> FloatArray:
+def formants_of(chunk: Chunk, setting: FormantSetting = _OF_THE_RECOGNISER) -> FloatArray:
     """Return F1 to F3 of each frame in Hz, or NaN where there are not three: (frames, 3)."""
+    rate, order = 2 * setting.ceiling, round(2 * setting.count)
     frames = (
-        chunk.at_rate(_RATE)
-        .emphasised(np.exp(-2 * np.pi * _EMPHASIS_FROM / _RATE))
+        chunk.at_rate(rate)
+        .emphasised(np.exp(-2 * np.pi * _EMPHASIS_FROM / rate))
         .frames(_WINDOW_SECONDS)
     )
     window = np.exp(-48 * np.linspace(-0.5, 0.5, frames.shape[1]) ** 2)
-    companion = np.tile(np.eye(_ORDER, k=-1), (len(frames), 1, 1))
-    companion[:, 0] = -burg(frames * window, _ORDER)[:, 1:]
+    companion = np.tile(np.eye(order, k=-1), (len(frames), 1, 1))
+    companion[:, 0] = -burg(frames * window, order)[:, 1:]
     poles = np.linalg.eigvals(companion)
-    hertz = np.angle(poles) * _RATE / (2 * np.pi)
-    inside = (hertz > _MARGIN_HERTZ) & (hertz < _RATE / 2 - _MARGIN_HERTZ)
-    # Where only three formants lie in the band, the spare pole pair is broad, and is none.
-    broad = np.abs(poles) < np.exp(-np.pi * _BROADEST_HERTZ / _RATE)
+    hertz = np.angle(poles) * rate / (2 * np.pi)
+    inside = (hertz > _MARGIN_HERTZ) & (hertz < rate / 2 - _MARGIN_HERTZ)
+    broad = np.abs(poles) < np.exp(-np.pi * setting.broadest / rate)
     inside &= ~broad | (np.sum(inside & ~broad, axis=1, keepdims=True) < 3)
     return np.sort(np.where(inside, hertz, np.nan), axis=1)[:, :3]
 
 
 def voiced_formants(recording: Recording, progress: Progress = silent) -> FloatArray:
     """Return F1 to F3 of the voiced frames: (frames, 3). Tracks beside the recording come first."""
-    path, tracks = recording.path, recording.tracks
-    if tracks == path:
-        return usable_formants(path.name, read_tracks(path)[1])
-    if tracks is None:
-        formants, where = with_activity(recording, formants_of, progress)
-        return usable_formants(path.name, formants[where.voiced])
-    times, formants, is_whole = read_tracks(tracks)
-    wanted = recording.is_marked(times) | np.isnan(times)
-    if is_whole:  # a Formant object has values for the pauses too
-        voiced = with_activity(recording, lambda chunk: np.zeros((chunk.count, 0)), progress)[
-            1
-        ].voiced
-        wanted &= voiced.take((times * FRAMES_A_SECOND).astype(int), mode="clip")
-    return usable_formants(tracks.name, formants[wanted])
+    if recording.tracks:
+        return corrected_formants(recording, recording.tracks, progress)
+    formants, where = with_activity(recording, formants_of, progress)
+    return usable_formants(recording.name, formants[where.voiced])
+
+
+def corrected_formants(recording: Recording, file: Path, progress: Progress) -> FloatArray:
+    """Keep the voiced, marked frames of corrected tracks, which have values for pauses too."""
+    tracks = read_tracks(file)
+    if tracks.times is None and recording.marked is not None:
+        raise Unusable(
+            f"{file.name} has no column of times, so the marks of {recording.name} cannot tell "
+            "whose formants it holds.",
+            advice="Save the table with its times.",
+        )
+    if tracks.times is None or not recording.frames:
+        return usable_formants(file.name, tracks.formants)
+    has_time = np.isfinite(tracks.times)
+    times, formants = tracks.times[has_time], tracks.formants[has_time]
+    span = tracks.time_axis or (times.min(initial=0), times.max(initial=0))
+    require_same_times(
+        file, span, recording.name, recording.seconds, is_whole=tracks.time_axis is not None
+    )
+    _, where = with_activity(recording, lambda chunk: np.zeros((chunk.count, 0)), progress)
+    is_voiced = where.voiced.take((times * FRAMES_A_SECOND).astype(int), mode="clip")
+    return usable_formants(file.name, formants[is_voiced & recording.is_marked(times)])
 
 
 def usable_formants(name: str, formants: FloatArray) -> FloatArray:

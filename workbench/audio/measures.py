@@ -19,6 +19,9 @@ _BELOW_THE_TELEPHONE_BAND = 1e-3
 _TELEPHONE_BAND = slice(10, 109)  # 300 to 3,400 Hz, in bins of 1 / _WINDOW_SECONDS
 _UPPER_FORMANTS, _ABOVE_A_CALL = slice(90, 109), range(109, 132)
 _CODEC_NOISE = 1 / 16
+_WIDEST_NARROW_BAND = 4500
+_ABOVE_NARROW_BAND = round(_WIDEST_NARROW_BAND * _WINDOW_SECONDS)
+_FLOOR_TILT_DB, _FLOOR_RIPPLE_DB, _FLOOR_SHARE = 8, 2.5, 0.02
 _FULL_SCALE, _NEAR_THE_PEAK = 0.999, 0.98
 
 
@@ -34,6 +37,10 @@ class Measures:
     clipping: float
     level: float
     peak: float
+
+    @property
+    def is_narrow(self) -> bool:
+        return self.bandwidth <= _WIDEST_NARROW_BAND
 
 
 class _Meter:
@@ -97,7 +104,25 @@ def _bandwidth(meter: _Meter, weakest_speech: Any, noise: Any) -> float:
     typical = np.percentile(of_speech[_TELEPHONE_BAND], 60)
     stands_out = (of_speech > 2 * of_noise) & (of_speech > _BELOW_THE_TELEPHONE_BAND * typical)
     band = np.flatnonzero(scipy.ndimage.binary_opening(stands_out, np.ones(2, dtype=bool)))
-    return _without_codec_noise(of_speech, int(band.max(initial=0))) / meter.size
+    top = _without_quantising_noise(of_speech, int(band.max(initial=0)))
+    return _without_codec_noise(of_speech, top) / meter.size
+
+
+def _without_quantising_noise(spectrum: FloatArray, top: int) -> int:
+    """ADPCM, A-law and 8-bit samples add noise that follows the speech, up to half the rate.
+
+    It is faint, level and smooth, where speech has peaks and falls off.
+    """
+    above = scipy.ndimage.uniform_filter1d(spectrum, 9)[_ABOVE_NARROW_BAND:-5]
+    if top <= _ABOVE_NARROW_BAND or len(above) < 20:
+        return top
+    levels = decibels(above / spectrum.max())
+    is_floor = (
+        np.ptp(levels) < min(_FLOOR_TILT_DB, len(above) / 10)
+        and np.max(levels - np.minimum.accumulate(levels)) < _FLOOR_RIPPLE_DB
+        and above.mean() < _FLOOR_SHARE * spectrum.mean()
+    )
+    return int(np.flatnonzero(spectrum > 4 * above.max()).max()) if is_floor else top
 
 
 def _without_codec_noise(spectrum: FloatArray, top: int) -> int:

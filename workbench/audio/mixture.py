@@ -55,15 +55,15 @@ class Mixture:
     def _shares(self, frames: FloatArray) -> Iterator[tuple[FloatArray, FloatArray]]:
         """Yield a few frames at a time, with each one's share in each component."""
         for start in range(0, len(frames), _FRAMES_AT_ONCE):
-            own = frames[start : start + _FRAMES_AT_ONCE].astype(float)
-            yield own, scipy.special.softmax(self._log_densities(own), axis=1)
+            few = frames[start : start + _FRAMES_AT_ONCE].astype(float)
+            yield few, scipy.special.softmax(self._log_densities(few), axis=1)
 
     def statistics(self, frames: FloatArray) -> tuple[FloatArray, FloatArray]:
         """Return each component's count (components, 1) and its sum of standardised deviations."""
         counts, sums = np.zeros((len(self.weights), 1)), np.zeros(self.means.shape)
-        for own, shares in self._shares(frames):
+        for few, shares in self._shares(frames):
             counts += shares.sum(axis=0)[:, None]
-            sums += shares.T @ own
+            sums += shares.T @ few
         return counts, (sums - counts * self.means) / np.sqrt(self.variances)
 
     def adapted(self, frames: FloatArray) -> FloatArray:
@@ -77,8 +77,8 @@ class Mixture:
         `offsets` (speakers, components, dimensions) come from `adapted`.
         """
         totals = np.zeros(len(offsets))
-        for own, shares in self._shares(frames):
-            standard = (own[:, None] - self.means) / np.sqrt(self.variances)
+        for few, shares in self._shares(frames):
+            standard = (few[:, None] - self.means) / np.sqrt(self.variances)
             for at, offset in enumerate(offsets):
                 gains = np.einsum("fcd,cd->fc", standard, offset) - np.sum(offset**2, axis=1) / 2
                 totals[at] += np.log(np.sum(shares * np.exp(gains), axis=1) + 1e-300).sum()

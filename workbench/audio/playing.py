@@ -17,8 +17,8 @@ _BLOCK = 4096
 
 def equal_gains(measures: Sequence[Measures]) -> list[float]:
     """Return the factors that bring each recording's speech to one level, at which none clips."""
-    level = min([_SPEECH_LEVEL_DB, *(own.level - own.peak - _HEADROOM_DB for own in measures)])
-    return [10 ** ((level - own.level) / 20) for own in measures]
+    level = min([_SPEECH_LEVEL_DB, *(one.level - one.peak - _HEADROOM_DB for one in measures)])
+    return [10 ** ((level - one.level) / 20) for one in measures]
 
 
 class Player:
@@ -36,7 +36,7 @@ class Player:
         import miniaudio
 
         self.stop()
-        real = [own for own in miniaudio.Backend if own.name not in ("NULL", "CUSTOM")]
+        real = [backend for backend in miniaudio.Backend if backend.name not in ("NULL", "CUSTOM")]
         try:
             self._device = miniaudio.PlaybackDevice(
                 miniaudio.SampleFormat.FLOAT32,
@@ -67,9 +67,9 @@ class Player:
         waiting, blocks = np.zeros(0, np.float32), _marked_blocks(recording, start)
         wanted = yield b""
         while True:
-            while len(waiting) < wanted and (found := next(blocks, None)):
-                self.position = found[0] - len(waiting) / recording.rate
-                waiting = np.append(waiting, found[1])
+            while len(waiting) < wanted and (piece := next(blocks, None)):
+                self.position = piece[0] - len(waiting) / recording.rate
+                waiting = np.append(waiting, piece[1])
             self.is_playing = len(waiting) > 0
             samples, waiting = waiting[:wanted], waiting[wanted:]
             self.position += len(samples) / recording.rate
@@ -82,6 +82,6 @@ def _marked_blocks(recording: Recording, start: float) -> Iterator[tuple[float, 
     for begins, ends in recording.marked or ((0, recording.seconds),):
         at, stop = round(max(begins, start) * recording.rate), round(ends * recording.rate)
         with suppress(Unusable):  # the file may have gone since it was drawn
-            for block in recording.blocks(_BLOCK, at, stop) if at < stop else ():
+            for block in recording.blocks(_BLOCK, at, stop):
                 yield at / recording.rate, block
                 at += len(block)

@@ -12,7 +12,7 @@ import numpy as np
 import scipy
 
 from workbench.audio.frames import FRAMES_A_SECOND, Chunk, chunks, power_spectra
-from workbench.audio.recording import Recording, Unusable
+from workbench.audio.recording import NoSpeech, Recording, Unusable
 from workbench.core.progress import Progress, silent
 from workbench.stats.arrays import BoolArray, FloatArray
 
@@ -61,15 +61,15 @@ def decibels(power: Any) -> Any:
 
 
 def activity(recording: Recording, all_cues: FloatArray) -> Activity:
-    """Raise Unusable if there is under FEWEST_SECONDS of speech."""
+    """Raise NoSpeech if there is under FEWEST_SECONDS of speech."""
     level, periodicity, purity, peak = all_cues.reshape(-1, 4).T
-    name = recording.path.name
+    name = recording.name
     if recording.seconds < FEWEST_SECONDS or not len(level):
-        raise Unusable(
+        raise NoSpeech(
             f"{name} is too short: {recording.seconds:.1f} s.", advice="Use a longer recording."
         )
     if level.max() < _SILENCE_DB:
-        raise Unusable(
+        raise NoSpeech(
             f"{name} is silent.", advice="Check the channel, and that this is the right file."
         )
     if level.max() > _FAR_OVER_FULL_SCALE_DB:
@@ -95,7 +95,7 @@ def activity(recording: Recording, all_cues: FloatArray) -> Activity:
     if recording.marked is None:
         speech &= scipy.ndimage.binary_dilation(voiced, iterations=_NEAR_A_VOICE_FRAMES)
     if (seconds := speech.sum() / FRAMES_A_SECOND) < FEWEST_SECONDS:
-        raise Unusable(
+        raise NoSpeech(
             f"{name} has only {seconds:.1f} s of speech.",
             advice="Use a longer recording, or mark the speech in a TextGrid.",
         )
@@ -110,8 +110,8 @@ def _holds_its_pitch(peak: FloatArray) -> BoolArray:
     """The strongest bin of a tone, or of two, keeps to the same few values."""
     window = _SHORTEST_TONE_FRAMES
     low, high = (
-        own(peak, window)
-        for own in (scipy.ndimage.minimum_filter1d, scipy.ndimage.maximum_filter1d)
+        extreme(peak, window)
+        for extreme in (scipy.ndimage.minimum_filter1d, scipy.ndimage.maximum_filter1d)
     )
     is_at_an_end = (peak == low) | (peak == high)
     return scipy.ndimage.minimum_filter1d(is_at_an_end, window)
@@ -121,9 +121,9 @@ def with_activity(
     recording: Recording, features: Callable[[Chunk], FloatArray], progress: Progress = silent
 ) -> tuple[FloatArray, Activity]:
     """Read a recording once, for a row of `features` for each frame and for where it has speech."""
-    found, all_cues = [], []
+    rows, all_cues = [], []
     for chunk in chunks(recording, progress):
-        found.append(features(chunk).astype(np.float32))
+        rows.append(features(chunk).astype(np.float32))
         all_cues.append(cues(chunk))
     where = activity(recording, np.concatenate([np.zeros((0, 4)), *all_cues]))
-    return np.concatenate(found), where
+    return np.concatenate(rows), where

@@ -7,7 +7,8 @@ import numpy as np
 
 from workbench.api.choices import Reading, notice
 from workbench.api.loading import recordings_from
-from workbench.audio.folder import ChosenFile, paths_of, recordings_in
+from workbench.audio.folder import paths_of, recordings_in, strays_in, strays_text
+from workbench.audio.opening import ChosenFile, part_for
 from workbench.audio.recognisers.model import Model, speaker_hash
 from workbench.audio.recognisers.registry import RECOGNISERS
 from workbench.audio.recognisers.run import Files
@@ -75,41 +76,59 @@ def score(
     if not output.parent.is_dir():
         raise UserError(f"The folder {output.parent} does not exist.")
     reading = Reading(encoding=encoding, answer=answer)
-    part = Part(channel, tier, label)
+    chosen = Part(channel, tier, label)
     table = Reader().recordings(recordings_from(recordings, reading))
-    of_lab, trained = _files(table, paths, part), Model.of(InputFile.read(model)) if model else None
-    if trained and trained.key != system:
+    trained = Model.of(InputFile.read(model)) if model else None
+    if trained and trained.recogniser.key != system:
         raise UserError(f"{model} is a model of {trained.key}, not of {system}.")
+    # The options are the case's if there is one, and the model knows how the lab was read.
+    for_the_lab = Part() if case_recordings else chosen
+    of_lab = _lab_files(_paths(table, paths), for_the_lab, trained.parts if trained else {})
     with progress_bar() as progress:
         if case_recordings is None:
             scored = score_recordings(recogniser, table, of_lab, trained, progress)
         elif trained:
             of_case = Reader().recordings(recordings_from(case_recordings, reading))
-            questioned, known = _case_sides(of_case, _files(of_case, paths, part), trained)
+            questioned, known = _case_sides(of_case, paths, chosen, trained)
             scored = score_case(trained, table, of_lab, questioned, known, progress)
         else:
             raise UserError(
                 "A case must be scored with the validation set's model. Use --model FILE."
             )
     write_scored(scored, output, with_model=trained is None)
-    notice(*scored.summary)
+    strays = [path for path in strays_in(folders) if path not in paths.values()]
+    summary = [*scored.summary, *strays_text(strays)]
+    notice(*summary)
     written = {"written": str(output), "model": str(model or model_path(output))}
     if as_json:
-        print_json({**written, "summary": scored.summary})
+        print_json({**written, "summary": summary})
     else:
         click.echo(f"Wrote {output}" + ("" if model else f" and {written['model']}"))
 
 
-def _files(table: Recordings, paths: Mapping[str, Path], part: Part) -> Files:
+def _lab_files(paths: Mapping[str, Path], chosen: Part, earlier: Mapping[str, Part]) -> Files:
+    parts = {name: part_for(path, chosen) for name, path in paths.items()}
+    if chosen not in parts.values():
+        raise UserError(
+            "No recording has a file of marks beside it, so there is no such tier or label. Give "
+            "each file of marks its recording's name."
+        )
+    return {name: ChosenFile(path, earlier.get(name, parts[name])) for name, path in paths.items()}
+
+
+def _paths(table: Recordings, paths: Mapping[str, Path]) -> dict[str, Path]:
     if named := paths_of(table.names, paths):
-        return {name: ChosenFile(path, part) for name, path in named.items()}
+        return named
     raise UserError(
         f"No recording of {table.origin} ({listed(table.names, 2)}) is in the folder. Choose the "
         "folder that holds them."
     )
 
 
-def _case_sides(table: Recordings, files: Files, model: Model) -> tuple[Files, Files]:
+def _case_sides(
+    table: Recordings, paths: Mapping[str, Path], chosen: Part, model: Model
+) -> tuple[Files, Files]:
+    files = {name: ChosenFile(path, chosen) for name, path in _paths(table, paths).items()}
     if absent := [name for name in table.names if name not in files]:
         raise UserError(f"No folder has {listed(absent)}. Give the case's folder too.")
     if not table.side.all() or np.ptp(table.side) == 0:

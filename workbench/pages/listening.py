@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.audio.folder import ChosenFile
 from workbench.audio.formants import voiced_formants
 from workbench.audio.measures import Measures
+from workbench.audio.opening import ChosenFile
 from workbench.audio.pictures import Picture, picture
 from workbench.audio.playing import equal_gains
-from workbench.audio.recording import Recording, Unusable, open_recording
+from workbench.audio.recording import Recording, Unusable
 from workbench.charts.formants import formants_chart
 from workbench.charts.placing import Placed, place
 from workbench.core.errors import Undefined, UserError, attempt
@@ -79,17 +79,18 @@ def listening_page(
     sides: list[Heard | UserError] = []
     for (name, window), step in steps(list(zip(pair, windows, strict=True)), progress):
         try:
-            path, linked = library.find(study, view.cell(study), name)
-            recording = open_recording(path, linked.part)
+            recording, linked = library.open(study, view.cell(study), name, part(step, 0, 0.4))
             start, stop = window or (0, recording.seconds)
-            drawn = picture(recording, start, stop, step)
+            drawn = picture(recording, start, stop, part(step, 0.4, 1))
             sides.append(Heard(name, recording, linked.measures, drawn, 1, _foil_of(study, name)))
         except Unusable as reason:
             sides.append(reason)
-    gains = iter(equal_gains([own.measures for own in sides if isinstance(own, Heard)]))
+    gains = iter(equal_gains([side.measures for side in sides if isinstance(side, Heard)]))
     return ListeningPage(
         _title(study, view, pair),
-        tuple(replace(own, gain=next(gains)) if isinstance(own, Heard) else own for own in sides),
+        tuple(
+            replace(side, gain=next(gains)) if isinstance(side, Heard) else side for side in sides
+        ),
     )
 
 
@@ -104,7 +105,7 @@ def _title(study: Study, view: View, pair: tuple[str, str]) -> str:
 
 
 def _foil_of(study: Study, name: str) -> tuple[Case, ...]:
-    catalogue, found = dataset_of(study).catalogue, []
+    catalogue, cases = dataset_of(study).catalogue, []
     if (number := catalogue.find(name)) is None:
         return ()
     for case in study.cases:
@@ -116,7 +117,7 @@ def _foil_of(study: Study, name: str) -> tuple[Case, ...]:
             continue
         # A foil who has since been excluded counts too: hearing one may be why.
         pools = (
-            attempt(lambda own: candidates(study, own, match(study, own)), cell)
+            attempt(lambda one: candidates(study, one, match(study, one)), cell)
             for cell in case.cells()
         )
         if any(
@@ -125,15 +126,15 @@ def _foil_of(study: Study, name: str) -> tuple[Case, ...]:
             if isinstance(pool, list)
             for one in pool
         ):
-            found.append(case)
-    return tuple(found)
+            cases.append(case)
+    return tuple(cases)
 
 
 def next_error(study: Study, view: View, step: int, progress: Progress) -> tuple[Selection, str]:
     """Select the next comparison that either axis gets wrong, within what is selected."""
-    found = viewed_congruence(study, view, progress)
-    points, within = found.pairing.points, replace(view.selection, pairs=())
-    wrong = np.any((points.values > np.array(found.dividers)[:, None]) != points.same, axis=0)
+    congruence = viewed_congruence(study, view, progress)
+    points, within = congruence.pairing.points, replace(view.selection, pairs=())
+    wrong = np.any((points.values > np.array(congruence.dividers)[:, None]) != points.same, axis=0)
     if within != Selection():
         wrong &= within.mask(points)
     if not len(errors := np.flatnonzero(wrong)):
@@ -154,10 +155,10 @@ def formants_page(study: Study, view: View, library: Library, progress: Progress
         if cell
         else np.flatnonzero(foil_pool(study_scope(study), study.system_names[0]).is_foil).tolist()
     )
-    own = catalogue.of_speakers(
+    of_the_pair = catalogue.of_speakers(
         [catalogue.speaker[at] for at in map(catalogue.find, pair) if at is not None]
     )
-    names = [catalogue.names[foil] for foil in foils if not own[foil]]
+    names = [catalogue.names[foil] for foil in foils if not of_the_pair[foil]]
 
     def formants(name: str, step: Progress) -> FloatArray:
         path, linked = library.find(study, cell, name)

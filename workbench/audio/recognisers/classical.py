@@ -66,8 +66,8 @@ def _dot_products(mixture: Mixture, frames: FloatArray, offsets: FloatArray) -> 
 
 
 DOT = _MixtureSystem(64, speech_mfccs, _dot_products).recogniser(
-    "dot", "MFCC dot scoring", revision=1
+    "dot", "MFCC dot scoring", revision=2
 )
 FORMANTS = _MixtureSystem(8, voiced_formants, Mixture.log_ratios).recogniser(
-    "formants", "long-term formants F1 to F3, with a GMM-UBM", revision=1, reads_tracks=True
+    "formants", "long-term formants F1 to F3, with a GMM-UBM", revision=2, reads_tracks=True
 )

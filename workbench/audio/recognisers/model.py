@@ -2,14 +2,17 @@
 
 import hashlib
 import io
+import json
 import zipfile
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, field
 from typing import Any
 
 import numpy as np
 
 from workbench.audio.recognisers.recogniser import Parameters, Recogniser
 from workbench.audio.recognisers.registry import RECOGNISERS
+from workbench.audio.recording import Part
 from workbench.core.errors import InputError
 from workbench.core.wording import quoted
 from workbench.scores.tables.files import InputFile
@@ -19,13 +22,15 @@ from workbench.scores.tables.files import InputFile
 class Model:
     """`heard` are hashes of the background's recordings and speakers' names.
 
-    A model of any revision can be read, so that its study opens.
+    `parts` says how the lab's files were read, by name. A model of any revision can be read, so
+    that its study opens.
     """
 
     key: str
     revision: int
     parameters: Parameters
     heard: frozenset[str]
+    parts: Mapping[str, Part] = field(default_factory=dict)
 
     @property
     def is_outdated(self) -> bool:
@@ -54,6 +59,7 @@ class Model:
             "system": self.key,
             "revision": self.revision,
             "heard": sorted(self.heard),
+            "parts": json.dumps({name: astuple(part) for name, part in self.parts.items()}),
             **self.parameters,
         }
         np.savez(output, **arrays)
@@ -65,12 +71,14 @@ class Model:
             arrays = dict(np.load(io.BytesIO(file.data), allow_pickle=False))
             key, revision = str(arrays.pop("system")), int(arrays.pop("revision"))
             heard = frozenset(arrays.pop("heard").tolist())
+            stored = json.loads(str(arrays.pop("parts", "{}")))
+            parts = {name: Part(*values) for name, values in stored.items()}
         except (ValueError, TypeError, LookupError, EOFError, zipfile.BadZipFile) as error:
             raise InputError(
                 f"{file.name} is not a model file of this program. Choose the one that was "
                 "written with the scores."
             ) from error
-        return cls(key, revision, arrays, heard)
+        return cls(key, revision, arrays, heard, parts)
 
 
 def speaker_hash(speaker: str) -> str:

@@ -23,7 +23,7 @@ class Background(Protocol):
     def each(
         self, describe: Callable[[Recording, Progress], Value], progress: Progress
     ) -> list[tuple[str, Value]]:
-        """Describe one recording at a time. Return the speaker and value of each usable one."""
+        """Return the speaker and the description of each usable recording."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,8 @@ class Recogniser:
     """`enrol` describes a known recording, as an array of one shape for all recordings.
 
     `compare` takes a questioned recording and those arrays stacked, and returns a score for each,
-    higher for the same speaker. Both raise Unusable for a recording that they cannot use.
+    higher for the same speaker. Both raise Unusable for a recording that they cannot use,
+    and may run on two threads at once.
 
     Raise `revision` with any change that can alter a score. Older models then score nothing more.
     `settings` is for reports. With `reads_tracks`, it uses formants that were corrected in Praat.

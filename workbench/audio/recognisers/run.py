@@ -1,17 +1,19 @@
 """Training and scoring many recordings, of which some may be unusable."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
-from workbench.audio.folder import ChosenFile
+from workbench.audio.notices import Notice
+from workbench.audio.opening import ChosenFile
 from workbench.audio.recognisers.model import Model, speaker_hash
 from workbench.audio.recognisers.recogniser import Recogniser, Value
 from workbench.audio.recording import Recording, Unusable
+from workbench.core.cores import on_two_cores
 from workbench.core.errors import InputError
-from workbench.core.progress import Progress, part, steps
+from workbench.core.progress import Progress, part
 from workbench.scores.computed import ScoreRows
 
 FEWEST_BACKGROUND_SPEAKERS = 5
@@ -20,19 +22,40 @@ Files = Mapping[str, ChosenFile]
 
 
 class Run:
-    """An unusable recording goes into `skipped`, and the rest go on."""
+    """An unusable recording goes into `skipped`, and the rest go on and leave their `notices`."""
 
     def __init__(self) -> None:
         self.skipped: dict[str, Unusable] = {}
+        self.notices: dict[str, tuple[Notice, ...]] = {}
 
     def described(
         self, files: Files, describe: Callable[[Recording, Progress], Value], progress: Progress
-    ) -> Iterator[tuple[str, Value]]:
-        for name, step in steps(sorted(files), progress):
+    ) -> dict[str, Value]:
+        """Describe two recordings at a time."""
+        names, share_done = sorted(files), 0.0
+
+        def advance(share: float, text: str) -> None:
+            nonlocal share_done
+            share_done = share
+            progress(share, text)
+
+        def still_wanted(_share: float, _text: str) -> None:
+            progress(share_done, "")
+
+        def describe_file(name: str) -> tuple[tuple[Notice, ...], Value] | Unusable:
             try:
-                yield name, describe(files[name].open(), step)
+                recording = files[name].open(still_wanted)
+                return recording.notices, describe(recording, still_wanted)
             except Unusable as reason:
-                self.skipped[name] = reason
+                return Unusable(reason.cause, reason.setting, reason.advice)  # frees its samples
+
+        values = {}
+        for name, outcome in zip(names, on_two_cores(describe_file, names, advance), strict=True):
+            if isinstance(outcome, Unusable):
+                self.skipped[name] = outcome
+            else:
+                self.notices[name], values[name] = outcome
+        return values
 
     def train(
         self, recogniser: Recogniser, files: Files, speakers: Mapping[str, str], progress: Progress
@@ -44,7 +67,7 @@ class Run:
     def score(self, model: Model, questioned: Files, known: Files, progress: Progress) -> ScoreRows:
         recogniser, share = model.recogniser, len(known) / max(len(known) + len(questioned), 1)
         step = part(progress, 0, share, "Modelling the known recordings")
-        enrolled = dict(self.described(known, partial(recogniser.enrol, model.parameters), step))
+        enrolled = self.described(known, partial(recogniser.enrol, model.parameters), step)
         if not enrolled:
             return {}
         stacked = np.array(list(enrolled.values()))
@@ -54,7 +77,7 @@ class Run:
             return dict(zip(enrolled, scores.tolist(), strict=True))
 
         step = part(progress, share, 1, "Scoring the questioned recordings")
-        return dict(self.described(questioned, compare, step))
+        return self.described(questioned, compare, step)
 
 
 @dataclass(frozen=True)
@@ -72,7 +95,7 @@ class _Background:
     def each(
         self, describe: Callable[[Recording, Progress], Value], progress: Progress
     ) -> list[tuple[str, Value]]:
-        values = dict(self.run.described(self.files, describe, progress))
+        values = self.run.described(self.files, describe, progress)
         speakers = [self.speakers[name] or name for name in values]
         self._require_enough(len(set(speakers)))
         self.heard.update(map(speaker_hash, speakers), (self.files[name].sha256 for name in values))

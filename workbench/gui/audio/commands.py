@@ -8,25 +8,33 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.audio.folder import labels_in
+from workbench.audio.folder import strays_beside, strays_text
+from workbench.audio.opening import channels_of, labels_in
 from workbench.audio.recognisers.recogniser import Recogniser
-from workbench.audio.recording import Part, channels_of
+from workbench.audio.recording import Part
 from workbench.core.errors import UserError
-from workbench.core.progress import Progress
+from workbench.core.progress import Progress, part, steps
+from workbench.core.wording import listed
 from workbench.gui.audio.dialogs import PartDialog, ScoreDialog
 from workbench.gui.audio.folders import remember_folder
 from workbench.gui.commands.imports import Imports
 from workbench.gui.dialogs.case import CaseDialog
 from workbench.gui.dialogs.files import ask_for_files, ask_for_folder, ask_where_to_write
-from workbench.gui.dialogs.messages import tell
+from workbench.gui.dialogs.messages import Replies, tell
 from workbench.gui.session import Session
 from workbench.scores.source import RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.text import clean
 from workbench.study.casework.new_case import blank_case
 from workbench.study.importing.linking import Measured, files_to_link, link_folder, measured
-from workbench.study.importing.scoring_a_study import with_scored_case, with_scored_system
+from workbench.study.importing.scoring_a_study import (
+    outdated_systems,
+    with_lab_scored_again,
+    with_scored_case,
+    with_scored_system,
+)
 from workbench.study.importing.scoring_files import require_own_names
+from workbench.study.model.audio import Audio
 from workbench.study.model.edits import with_case
 from workbench.study.model.study import Study
 
@@ -45,26 +53,30 @@ class _Choice:
     labels: dict[str, list[str]]
 
 
-def _open_choices(of_lab: Mapping[str, Path], of_cases: Mapping[str, Path]) -> list[_Choice]:
+def _open_choices(
+    of_lab: Mapping[str, Path], of_cases: Mapping[str, Path], progress: Progress
+) -> list[_Choice]:
     """One choice holds for the lab's files. In a case's, the speaker may be anywhere."""
+    paths = [*of_lab.values(), *of_cases.values()]
+    channels = {path: channels_of(path, step) for path, step in steps(paths, progress)}
     groups = {"All the lab's files": of_lab} | {
         name: {name: path} for name, path in of_cases.items()
     }
     choices = (
         _Choice(
             what,
-            tuple(own),
-            max(map(channels_of, own.values()), default=1),
-            labels_in(own.values()),
+            tuple(files),
+            max((channels[path] for path in files.values()), default=1),
+            labels_in(files.values()),
         )
-        for what, own in groups.items()
+        for what, files in groups.items()
     )
     return [one for one in choices if one.channels > 1 or one.labels]
 
 
 def _earlier_part(study: Study, names: Collection[str]) -> Part:
     parts = (one.part for audio in study.audios for one in audio.recordings if one.name in names)
-    return max(parts, key=lambda own: len(own.text()), default=Part())
+    return max(parts, key=lambda one: len(one.text()), default=Part())
 
 
 class AudioCommands:
@@ -94,10 +106,10 @@ class AudioCommands:
         def measure(chosen: Parts) -> None:
             before = session.study
 
-            def linked(found: Outcome) -> None:
-                remember_folder(before, found[0], folder)
+            def linked(outcome: Outcome) -> None:
+                remember_folder(before, outcome[0], folder)
                 session.forget_library()
-                self._take(before, found)
+                self._take(before, outcome)
 
             self._submit(
                 partial(link_folder, before, folder, chosen), linked, "Measuring the recordings"
@@ -108,10 +120,15 @@ class AudioCommands:
             session.forget_library()
         else:
             study = session.study
-            self._with_parts(lambda: _open_choices(*files_to_link(study, folder)), study, measure)
+            self._with_parts(
+                lambda step: _open_choices(*files_to_link(study, folder), step), study, measure
+            )
 
     def _with_parts(
-        self, find: Callable[[], list[_Choice]], earlier: Study, go_on: Callable[[Parts], object]
+        self,
+        find: Callable[[Progress], list[_Choice]],
+        earlier: Study,
+        go_on: Callable[[Parts], object],
     ) -> None:
         def ask(parts: Parts, waiting: list[_Choice]) -> None:
             if not waiting:
@@ -127,7 +144,7 @@ class AudioCommands:
                 lambda chosen: ask(parts | dict.fromkeys(one.names, chosen), rest),
             )
 
-        self._submit(lambda _: find(), partial(ask, {}), "Looking at the recordings")
+        self._submit(find, partial(ask, {}), "Looking at the recordings")
 
     def ask_to_score(self) -> None:
         def score(system: Recogniser, path: Path) -> None:
@@ -147,35 +164,50 @@ class AudioCommands:
         ScoreDialog(self._window, ask_where)
 
     def ask_for_a_new_case(self) -> None:
-        def complete(paths: list[Path]) -> None:
-            if len(paths) > 1:
-                self._new_case(paths)
-            else:  # the other side may be in another folder
-                title = f"Choose the recordings to compare with {paths[0].name}"
-                ask_for_files(self._window, title, lambda more: self._new_case([*paths, *more]))
+        ask_for_files(
+            self._window, "Choose the case's questioned and known recordings", self._gather
+        )
 
-        ask_for_files(self._window, "Choose the case's questioned and known recordings", complete)
+    def _gather(self, paths: list[Path]) -> None:
+        if len(paths) > 1:
+            self._new_case(paths)
+        else:  # the other side may be in another folder
+            title = f"Choose the recordings to compare with {paths[0].name}"
+            ask_for_files(self._window, title, lambda more: self._new_case([*paths, *more]))
 
     def _new_case(self, paths: list[Path]) -> None:
         session, study = self._session, self._session.study
         files = {clean(path.name): path for path in paths}
 
-        def look() -> list[_Choice]:
+        def look(progress: Progress) -> list[_Choice]:
             if len(files) < len(paths):
                 raise UserError("Two of these files have one name. Rename one.")
             names = [one.name for one in study.audio.recordings]
             require_own_names(
                 files, names, {one.name: one.hashes for one in study.audio.recordings}.get
             )
-            return _open_choices({}, files)
+            return _open_choices({}, files, progress)
 
         def measure(parts: Parts) -> None:
-            self._submit(partial(measured, files, parts), name_them, "Measuring the recordings")
+            self._submit(
+                partial(measured, files, parts), tell_of_faults, "Measuring the recordings"
+            )
 
-        def name_them(found: Measured) -> None:
-            if found.skipped:
-                raise UserError(" ".join(found.skipped))
-            case = replace(blank_case(study), audio=found.audio)
+        def tell_of_faults(selection: Measured) -> None:
+            usable = [files[one.name] for one in selection.audio.recordings]
+            remarks = [*selection.remarks(), *strays_text(strays_beside(paths))]
+            if not usable:
+                raise UserError(" ".join(remarks))
+            go_on = {"Go on": partial(name_them, selection.audio)}
+            if len(usable) == 1:
+                go_on = {"Choose another file…": partial(self._gather, usable)}
+            if remarks:
+                self._tell(remarks, {**go_on, "Cancel": None})
+            else:
+                name_them(selection.audio)
+
+        def name_them(audio: Audio) -> None:
+            case = replace(blank_case(study), audio=audio)
             for folder in {path.parent for path in paths}:
                 remember_folder(study, with_case(study, None, case), folder)
             session.forget_library()
@@ -186,13 +218,32 @@ class AudioCommands:
         self._with_parts(look, Study(), measure)
 
     def score_case(self) -> None:
-        study, case = self._session.study, self._session.case
-        if case:
-            self._submit(
-                partial(with_scored_case, study, self._session.library, case),
-                partial(self._take, study),
-                "Scoring the case",
+        study, case, library = self._session.study, self._session.case, self._session.library
+        if case is None:
+            return
+
+        def with_the_lab(progress: Progress) -> Outcome:
+            renewed, of_lab = with_lab_scored_again(study, library, part(progress, 0, 0.6))
+            renewed_case = renewed.case(case.name) or case
+            scored, of_case = with_scored_case(
+                renewed, library, renewed_case, part(progress, 0.6, 1)
             )
+            return scored, list(dict.fromkeys([*of_lab, *of_case]))
+
+        def start(work: Callable[[Progress], Outcome]) -> None:
+            self._submit(work, partial(self._take, study), "Scoring the case")
+
+        if outdated := outdated_systems(study):
+            tell(
+                self._window,
+                f"An earlier release scored the lab with {listed(outdated)}, in another way, so "
+                "new scores would not match.\n\nThe lab can be scored again now, and then this "
+                "case. The validation will change, and any other case must be scored again. Undo "
+                "brings the earlier scores back.",
+                {"Score the lab again": partial(start, with_the_lab), "Cancel": None},
+            )
+        else:
+            start(partial(with_scored_case, study, library, case))
 
     def _submit(
         self, work: Callable[[Progress], Any], done: Callable[[Any], object], text: str
@@ -205,13 +256,16 @@ class AudioCommands:
 
         self._session.worker.submit("audio", work, guarded, text=text)
 
-    def _take(self, before: Study, found: Outcome) -> None:
-        study, summary = found
+    def _take(self, before: Study, outcome: Outcome) -> None:
+        study, summary = outcome
         if self._session.study != before:
             raise UserError(
                 "The study was edited meanwhile, so this result was not added. Start it again."
             )
         self._session.edit(study)
+        self._tell(summary)
+
+    def _tell(self, summary: list[str], replies: Replies | None = None) -> None:
         shown, rest = summary[:_MOST_LINES_SHOWN], summary[_MOST_LINES_SHOWN:]
         more = [f"The details have {len(rest):,} more."] if rest else []
-        tell(self._window, "\n\n".join([*shown, *more]), details="\n".join(rest))
+        tell(self._window, "\n\n".join([*shown, *more]), replies, details="\n".join(rest))

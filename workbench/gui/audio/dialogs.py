@@ -46,9 +46,10 @@ class PartDialog(Dialog):
             }
         )
         fields.setRowVisible(self.channel, self._needs_channel)
+        fields.setRowVisible(self.tier, any(labels))
+        fields.setRowVisible(self.label, bool(labels))
         for field in (self.tier, self.label):
             field.setPlaceholderText("Choose…")
-            fields.setRowVisible(field, bool(labels))
         self.accepted.connect(
             lambda: chosen(Part(self.channel.value, self.tier.value or "", self.label.value or ""))
         )
@@ -56,10 +57,10 @@ class PartDialog(Dialog):
         self.show_with(column(label(what, "strong"), fields, note), 460)
 
     def _list_labels(self, tier: str | None, current: str = "") -> None:
-        own = self._labels.get(tier or "", [])
+        labels = self._labels.get(tier or "", [])
         self.label.offer(
-            {**{text: text for text in own}, ANY_LABEL: "any label"},
-            own[0] if len(own) == 1 else current,
+            {**{text: text for text in labels}, ANY_LABEL: "any label"},
+            labels[0] if len(labels) == 1 else current,
         )
 
     def finish(self) -> None:

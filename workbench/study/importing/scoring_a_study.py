@@ -4,13 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench import PRODUCT, __version__
-from workbench.audio.folder import ChosenFile
+from workbench.audio.opening import ChosenFile
 from workbench.audio.recognisers.model import Model
 from workbench.audio.recognisers.recogniser import Recogniser
+from workbench.audio.recognisers.registry import RECOGNISERS
 from workbench.audio.recognisers.run import Files
 from workbench.audio.recording import Unusable
 from workbench.core.errors import UserError
-from workbench.core.progress import Progress, part, steps
+from workbench.core.progress import Progress, part, silent, steps
+from workbench.core.wording import listed
 from workbench.scores.recordings import Recordings
 from workbench.study.casework.background import require_unheard
 from workbench.study.casework.cohort import of_cases_in
@@ -25,7 +27,7 @@ from workbench.study.importing.scoring_files import (
 from workbench.study.importing.settling import settled
 from workbench.study.importing.systems import require_distinct
 from workbench.study.model.case import Case
-from workbench.study.model.edits import unused_name, with_case, with_system
+from workbench.study.model.edits import swapped_in, unused_name, with_case, with_system
 from workbench.study.model.study import Study, System, SystemNote
 
 _MOST_PROBLEMS_TOLD = 20
@@ -72,17 +74,76 @@ def with_scored_system(
     )
     study = settled(with_system(study, None, system), part(progress, 0.95, 1))
     require_distinct(study, [system.name])
+    return _with_note(study, system.name, recogniser), [*scored.summary, *problems]
+
+
+def _with_note(study: Study, system: str, recogniser: Recogniser) -> Study:
     settings = f"{recogniser.title}; {recogniser.settings}"
-    note = SystemNote(system.name, f"{PRODUCT} {__version__}", settings)
-    return replace(study, system_notes=(*study.system_notes, note)), [*scored.summary, *problems]
+    note = SystemNote(system, f"{PRODUCT} {__version__}", settings)
+    return replace(study, system_notes=swapped_in(study.system_notes, study.note_on(system), note))
+
+
+def _models(study: Study) -> dict[str, Model]:
+    return {system.name: Model.of(system.model) for system in study.systems if system.model}
+
+
+def outdated_systems(study: Study) -> list[str]:
+    """Name the systems that an earlier release scored in another way."""
+    return [name for name, model in _models(study).items() if model.is_outdated]
+
+
+def with_lab_scored_again(
+    study: Study, library: Library, progress: Progress
+) -> tuple[Study, list[str]]:
+    """Train and score each outdated system anew. Every case loses its scores of those systems."""
+    outdated, models = outdated_systems(study), _models(study)
+    study, summary = _measured_again(study, library, part(progress, 0, 0.3, "Measuring again"))
+    table, files, problems = _lab_recordings(study, library, silent)
+    if problems:
+        raise UserError(
+            f"The lab cannot be scored again as it was. {' '.join(summary[:1] or problems[:1])}",
+            "link",
+        )
+    for name, step in steps(outdated, part(progress, 0.3, 1)):
+        recogniser, old = RECOGNISERS[models[name].key], study.system(name)
+        scored = score_recordings(recogniser, table, files, None, step)
+        scores = Path(old.sources[0].file.name)
+        new = System(
+            name,
+            (scored.scores.source(scores.name),),
+            model=scored.model.file(model_path(scores).name),
+        )
+        study = _with_note(with_system(study, old, new), name, recogniser)
+        summary += scored.summary
+    cases = tuple(_without_scores(case, outdated) for case in study.cases)
+    if lost := [old.name for old, new in zip(study.cases, cases, strict=True) if old != new]:
+        summary.insert(0, f"The earlier scores of {listed(lost)} have gone with the old model.")
+    return settled(replace(study, cases=cases)), list(dict.fromkeys(summary))
+
+
+def _measured_again(study: Study, library: Library, progress: Progress) -> tuple[Study, list[str]]:
+    of_lab = library.measured_again(study.audio, part(progress, 0, 0.9))
+    cases, skipped = [], list(of_lab.skipped)
+    for case, step in steps(study.cases, part(progress, 0.9, 1)):
+        of_case = library.measured_again(case.audio, step)
+        cases.append(replace(case, audio=of_case.audio))
+        skipped += of_case.skipped
+    return replace(study, audio=of_lab.audio, cases=tuple(cases)), skipped
+
+
+def _without_scores(case: Case, systems: list[str]) -> Case:
+    return replace(
+        case,
+        sources=tuple(pair for pair in case.sources if pair[0] not in systems),
+        typed_scores=tuple(pair for pair in case.typed_scores if pair[0] not in systems),
+    )
 
 
 def with_scored_case(
     study: Study, library: Library, case: Case, progress: Progress
 ) -> tuple[Study, list[str]]:
     """Score a case with every system that has a model, in the place of any earlier scores."""
-    models = {system.name: Model.of(system.model) for system in study.systems if system.model}
-    if not models:
+    if not (models := _models(study)):
         raise UserError(
             "No system of this study can score recordings. Score the lab's recordings first."
         )

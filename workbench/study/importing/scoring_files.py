@@ -1,16 +1,17 @@
 """From a recordings table and its sound files to scores, for the window and the command alike."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
 
-from workbench.audio.folder import hashes_of
+from workbench.audio.companions import companions_of, kind_of
+from workbench.audio.notices import notice_lines
+from workbench.audio.opening import hashes_of
 from workbench.audio.recognisers.model import Model, speaker_hash
 from workbench.audio.recognisers.recogniser import Recogniser
 from workbench.audio.recognisers.run import Files, Run
 from workbench.audio.recording import Unusable
-from workbench.audio.tracks import holds_tracks, tracks_beside
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress, part
 from workbench.core.wording import counted, listed
@@ -41,6 +42,9 @@ def score_recordings(
     questioned, known = _sides(table, files, model, run)
     rows = run.score(model, questioned, known, part(progress, 0.5, 1))
     _require_scores(rows, run)
+    model = replace(
+        model, parts={name: file.part for name, file in {**questioned, **known}.items()}
+    )
     summary = [
         f"Scored {counted(len(rows), 'questioned recording')} against "
         f"{len(next(iter(rows.values()))):,} known, by {recogniser.title}."
@@ -131,14 +135,20 @@ def _require_scores(rows: ScoreRows, run: Run) -> None:
 
 
 def _remarks(recogniser: Recogniser, run: Run, files: Files) -> Iterator[str]:
-    if recogniser.reads_tracks:
-        paths = [file.path for file in files.values()]
-        if corrected := sum(holds_tracks(path) or bool(tracks_beside(path)) for path in paths):
-            yield (
-                f"Praat's tracks stand in for the measured formants of {corrected:,} of "
-                f"{len(files):,} recordings. Prepare the case's recordings as the lab's were."
-            )
+    used = {name: files[name].path for name in run.notices}
+    beside = {name: companions_of(path) for name, path in used.items()}
+    whole = [name for name in used if not beside[name].marks]
+    if 0 < len(whole) < len(used):
+        yield f"Without a file of marks, and so scored whole: {listed(whole, 5)}."
+    corrected = sum(bool(beside[name].tracks or kind_of(path)) for name, path in used.items())
+    if recogniser.reads_tracks and corrected:
+        yield (
+            f"Praat's tracks stand in for the measured formants of {corrected:,} of "
+            f"{len(used):,} recordings. Prepare the case's recordings as the lab's were."
+        )
     yield from map(str, run.skipped.values())
+    for name, notices in run.notices.items():
+        yield from notice_lines(name, notices)
 
 
 def model_path(scores: Path) -> Path:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from workbench.audio.measures import Measures
+from workbench.audio.notices import Notice, Original
 from workbench.audio.recording import Part
 
 SPEECH, SNR, BANDWIDTH, CLIPPING, BAND = MEASURED = (
@@ -13,20 +14,21 @@ SPEECH, SNR, BANDWIDTH, CLIPPING, BAND = MEASURED = (
     "measured_clipping_pct",
     "measured_band",
 )
-_WIDEST_NARROW_BAND = 4500
 
 
 @dataclass(frozen=True)
 class Linked:
     """`hashes` are the sound file's, and then those of the files beside it.
 
-    `part` has only the choices that this file needed.
+    `part` has only the choices that this file needed. A study of format 2 has no `original`.
     """
 
     name: str
     hashes: tuple[str, ...]
     measures: Measures
     part: Part = Part()
+    original: Original | None = None
+    notices: tuple[Notice, ...] = ()
 
     @property
     def sound(self) -> tuple[tuple[str, ...], Part]:
@@ -36,9 +38,10 @@ class Linked:
     @property
     def values(self) -> dict[str, str]:
         """A case can be matched on the band, as it cannot on a number."""
-        own = self.measures
-        numbers = (f"{value:g}" for value in (own.speech, own.snr, own.bandwidth, own.clipping))
-        band = "narrow" if own.bandwidth <= _WIDEST_NARROW_BAND else "wide"
+        measures = self.measures
+        values = measures.speech, measures.snr, measures.bandwidth, measures.clipping
+        numbers = (f"{value:g}" for value in values)
+        band = "narrow" if measures.is_narrow else "wide"
         return dict(zip(MEASURED, (*numbers, band), strict=True))
 
 
