@@ -16,6 +16,7 @@ __all__ = [
     "congruence",
     "likelihood_ratio",
     "load",
+    "measure",
     "metrics",
     "open_study",
     "validate",
@@ -27,7 +28,11 @@ def __getattr__(name: str) -> Any:
     """Import the API when it is first used: with pandas, it would slow every command's start."""
     if name not in __all__:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
-    homes = {"Question": "scores.doubts.questions", "UserError": "core.errors"}
+    homes = {
+        "Question": "scores.doubts.questions",
+        "UserError": "core.errors",
+        "measure": "api.sound",
+    }
     return getattr(import_module(f"workbench.{homes.get(name, 'api.public')}"), name)
 
 

@@ -19,6 +19,7 @@ _COMMANDS = {
     "lineup": "lineup",
     "validate": "validate",
     "compare": "compare",
+    "measure": "measure",
     "score": "score",
     "example": "studies",
     "report": "studies",
