@@ -145,10 +145,11 @@ def test_a_case_needs_nine_tenths_of_its_cohort_scores_even_after_a_draw(lab, si
     assert compute_case(lab.setup(cohort=Cohort(draw=8), basis="plain")).lr > 1
 
 
-def test_without_support_the_cautious_lr_is_the_plain_one_and_says_so():
+def test_without_support_the_cautious_lr_rests_on_the_plain_scores_and_says_so():
     lab = Lab(speakers=9, men=0)
     result = compute_case(lab.setup())
-    assert result.lr == compute_case(lab.setup(basis="plain")).lr
+    plain = [compute_case(lab.setup(basis="plain", method=key)).lr for key in ("lineup", "linear")]
+    assert result.lr == min(plain)
     assert "lacks that safeguard" in " ".join(result.qualifiers())
     assert "Not normalised" in result.validation().notes[0]
     with pytest.raises(Undefined, match="no normalised LR"):
@@ -204,7 +205,7 @@ def test_no_cautious_lineup_lr_above_1_exceeds_the_plain_linear_one(seed, score,
 
 def test_the_linear_limit_holds_a_first_place_that_the_score_does_not_bear_out(lab):
     lab.case_scores["alpha"] = {
-        pair: min(value, 1) for pair, value in lab.case_scores["alpha"].items()
+        pair: value / 3 for pair, value in lab.case_scores["alpha"].items()
     } | {("trace.wav", "suspect.wav"): 1.7}
     result = compute_case(lab.setup())
     linear = compute_case(lab.setup(method="linear", basis="plain"))
