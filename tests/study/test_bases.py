@@ -62,11 +62,12 @@ def test_normalised_scores_follow_the_definition_in_each_stratum_with_gaps():
     }
     lab.scores["alpha"] = scores
     tested = sets_of(replace(study_scope(lab.study()), normalised=True), "alpha").tested
-    assert len(tested) == len(scores)
+    assert len(tested) == sum((q[:4] in lab.men) == (k[:4] in lab.men) for q, k in scores)
     for row in range(0, len(tested), 97):
         q, k = tested.names_at(row)
         foils = [f for f in lab.known if (f[:4] in lab.men) == (k[:4] in lab.men)]
-        expected = by_definition(scores, lambda name: name[:4], lab.questioned, foils, q, k)
+        questioned = [v for v in lab.questioned if (v[:4] in lab.men) == (k[:4] in lab.men)]
+        expected = by_definition(scores, lambda name: name[:4], questioned, foils, q, k)
         assert tested.score[row] == pytest.approx(expected, abs=1e-9)
 
 

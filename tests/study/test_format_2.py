@@ -11,11 +11,15 @@ import pytest
 from tests.lab import result_of
 from tests.studies import FIXTURES, record_in
 from workbench.core.errors import Undefined
-from workbench.study.casework.case_result import compute_case
+from workbench.study.casework.case_result import compute_case, compute_grid
+from workbench.study.casework.new_case import blank_case
+from workbench.study.casework.responses import answer_to
 from workbench.study.casework.setup import set_up
+from workbench.study.data.pairs import unlike_a_case
+from workbench.study.data.scope import study_scope
 from workbench.study.record import file
 from workbench.study.record.chain import moment_of
-from workbench.study.record.findings import case_findings, unanswered
+from workbench.study.record.findings import case_findings, conclusions_asked, responses_asked
 from workbench.study.record.verify import verify
 
 RELEASED = json.loads((FIXTURES / "format-2.json").read_bytes())
@@ -75,13 +79,27 @@ def test_the_study_verifies(name, saved_again):
     assert confirmed == {cell: lr for cell, lr in RELEASED[name]["lrs"].items() if cell != LIMITED}
 
 
-def test_a_finished_report_stays_finished(document):
-    waiting = {
-        case.name: unanswered(case_findings(document, case.cells()))
-        for case in document.study.cases
-        if case.name != "Limited"
-    }
-    assert waiting == dict.fromkeys(waiting, "")
+def test_stored_responses_and_conclusions_still_hold():
+    document = file.open_study(FIXTURES / "format-2-scores.fvw")
+    for case in document.study.cases:
+        # The linear limit has changed some findings of the cautious line-up.
+        if (case.method, case.basis) != ("lineup", "cautious"):
+            findings = case_findings(document, case.cells())
+            asked = responses_asked(findings) + conclusions_asked(findings)
+            assert sum(bool(answer_to(case, one)) for one in asked) == len(case.responses)
+
+
+def test_a_stored_case_keeps_its_pairs_until_it_is_computed_again():
+    document = file.open_study(FIXTURES / "format-2-scores.fvw")
+    case = document.study.case("Linear")
+    kept = unlike_a_case(result_of(document, case).setup.scope, "alpha")
+    assert kept.kept and kept.within_a_session
+    again = document.with_grid(compute_grid(document.study, case))
+    result = result_of(again, again.study.case("Linear"))
+    assert result.lr != result_of(document, case).lr
+    assert not result.setup.scope.all_pairs
+    assert study_scope(again.study).all_pairs
+    assert not blank_case(again.study).keeps_all_pairs
 
 
 def test_an_lr_that_the_linear_limit_would_change_is_shown_as_that_of_an_earlier_revision():

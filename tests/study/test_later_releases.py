@@ -76,7 +76,7 @@ def test_format_1_opens_whole_verifies_and_reports(path, command, tmp_path):
     document = file.open_study(path)
     file.save(document, again)
     after = record_in(again)
-    assert after["version"] == 2
+    assert after["version"] == 3
     assert all(contains(after[key], before[key]) for key in ("study", "results", "history", "view"))
     assert result_of(document).lr == pytest.approx(before["results"][0]["numbers"]["lr"], rel=1e-9)
     for study in (path, again):

@@ -22,6 +22,7 @@ from workbench.study.casework.matching import match
 from workbench.study.casework.recordings import case_summary
 from workbench.study.casework.setup import set_up
 from workbench.study.data.dataset import dataset_of
+from workbench.study.data.pairs import pairs_summary
 from workbench.study.data.scope import study_scope
 from workbench.study.importing.settling import is_settled
 from workbench.study.importing.systems import require_distinct
@@ -93,6 +94,7 @@ def requested_case(
         own,
         conditions=loading.conditions_from(study, own.conditions, choosing),
         unmatched=study_scope(study).matched if choosing.no_match else own.unmatched,
+        all_pairs=own.all_pairs or choosing.all_pairs,
         accepts_linked=own.accepts_linked or ("linked", "accept") in reading.answers,
     )
     if stored:
@@ -215,6 +217,7 @@ def computed_case(study: Study, case: Case, to_run: Path | None, progress: Progr
     notice(
         f"Conditions: {conditions_text(setup.scope.conditions)}.",
         match(study, case).held_out_text(),
+        *pairs_summary(setup.scope),
     )
     if to_run:
         sheet = to_run_sheet([setup])

@@ -56,6 +56,7 @@ class Choosing:
     known_where: tuple[Criterion, ...] = ()
     questioned_where: tuple[Criterion, ...] = ()
     no_match: bool = False
+    all_pairs: bool = False
 
 
 def split_of(text: str | None) -> Split | None:

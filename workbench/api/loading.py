@@ -18,6 +18,7 @@ from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.unpacking import encoding_named
 from workbench.scores.vocabulary import ROLE_NAMES, SPLIT
 from workbench.study.data.dataset import dataset_of
+from workbench.study.data.pairs import pairs_summary
 from workbench.study.data.scope import column_named, lost_to_blanks, sides_described, study_scope
 from workbench.study.importing.plan import ImportPlan, entered
 from workbench.study.importing.settling import is_settled
@@ -28,7 +29,7 @@ from workbench.study.importing.systems import (
     require_distinct,
 )
 from workbench.study.model.choices import Conditions, Side
-from workbench.study.model.edits import unused_name, with_condition, with_recordings
+from workbench.study.model.edits import unused_name, with_all_pairs, with_condition, with_recordings
 from workbench.study.model.study import Study, System
 from workbench.study.record import file
 from workbench.study.record.document import Document
@@ -212,7 +213,9 @@ def conditions_from(study: Study, base: Conditions, choosing: Choosing) -> Condi
 
 def with_study_conditions(study: Study, choosing: Choosing) -> Study:
     study = replace(study, conditions=conditions_from(study, study.conditions, choosing))
-    notice(lost_to_blanks(study_scope(study)))
+    if choosing.all_pairs:
+        study = with_all_pairs(study, None, True)
+    notice(lost_to_blanks(study_scope(study)), *pairs_summary(study_scope(study)))
     if choosing.no_match:
         return replace(
             study, validation=replace(study.validation, unmatched=study_scope(study).matched)

@@ -23,8 +23,9 @@ from workbench.charts.validation import PLOTS
 from workbench.core.errors import UserError
 from workbench.core.progress import silent
 from workbench.core.wording import listed, quoted
-from workbench.scores.embeddings.formats import embeddings_in, embeddings_in_table, holds_embeddings
+from workbench.scores.embeddings.formats import embeddings_in, holds_embeddings
 from workbench.scores.embeddings.packing import packed
+from workbench.scores.embeddings.table import embeddings_in_table
 from workbench.scores.source import SCALE_NAMES
 from workbench.scores.tables.files import InputFile
 from workbench.study.casework.checks.listing import run_checks
@@ -74,6 +75,7 @@ class Data:
         questioned: Where | None = None,
         known: Where | None = None,
         match: bool = True,
+        all_pairs: bool = False,
     ) -> "Data":
         """Keep some recordings. A column takes a value, a list of values or a tuple (low, high)."""
         old = self._choosing
@@ -82,6 +84,7 @@ class Data:
             questioned_where=_with_criteria(old.questioned_where, questioned),
             known_where=_with_criteria(old.known_where, known),
             no_match=old.no_match or not match,
+            all_pairs=old.all_pairs or all_pairs,
         )
         return replace(self, _choosing=choosing)
 
@@ -201,7 +204,7 @@ def validation_plot(
     rows = [
         row
         for row in _rows(_study(data), basis, by, True)
-        if row.output.method == _one_of(method, METHODS)
+        if row.output.method == _one_of(method, METHODS) and (by or row.group is None)
     ]
     return as_figure(PLOTS[_one_of(plot, PLOTS)](rows))
 

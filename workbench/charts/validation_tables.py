@@ -7,7 +7,7 @@ from functools import partial
 
 from workbench.charts.sheet import Column, Sheet
 from workbench.core.errors import Undefined
-from workbench.core.wording import decimal, two_figures
+from workbench.core.wording import decimal, listed, two_figures
 from workbench.stats.metrics import LN_10
 from workbench.study.methods.registry import method_name, method_of
 from workbench.study.model.choices import Limit, Metric
@@ -144,11 +144,17 @@ def extreme_columns(rows: Sequence[ValidationRow]) -> list[Column]:
 
 
 def _acceptance(limits: tuple[Limit, ...], row: ValidationRow) -> tuple[str, str]:
-    """Name the criteria that decide the outcome."""
-    found = verdicts(limits, [row])
+    """Name the criteria that decide the outcome, and any sex that decides it."""
+    if row.is_of_too_few:
+        return "not validated", "muted"
+    judged = verdicts(limits, [row])
     for met in (False, None, True):
-        if deciding := [limit_text(one.limit) for one in found if one.met is met]:
+        if deciding := [limit_text(one.limit) for one in judged if one.met is met]:
             text, colour = _MARKS[met]
+            of_sexes = verdicts(limits, list(row.by_sex))
+            if any(one.met is not met for one in of_sexes):
+                sexes = [one.row.group.name for one in of_sexes if one.row.group and one.met is met]
+                text += f" for {listed(list(dict.fromkeys(sexes)))}" if sexes else ""
             return f"{text}: {', '.join(deciding)}", colour
     return "", ""
 

@@ -23,9 +23,10 @@ from workbench.core.wording import quoted, score_text
 from workbench.pages.case_points import axis_value, stars
 from workbench.scores.tables.numbers import to_number
 from workbench.study.casework.matching import scope_of
+from workbench.study.data.pairs import pairs_summary
 from workbench.study.methods.registry import output_name
 from workbench.study.model.choices import Output, as_given
-from workbench.study.model.edits import with_conditions
+from workbench.study.model.edits import with_all_pairs, with_conditions
 from workbench.study.model.names import QUADRANT_NAMES, output_unit
 from workbench.study.model.study import Study
 from workbench.study.record import file
@@ -58,6 +59,9 @@ def congruence(
     loading.announce(study)
     conditions = loading.conditions_from(study, (case or study).conditions, choosing)
     document = replace(document, study=with_conditions(study, case, conditions))
+    if choosing.all_pairs:
+        document = replace(document, study=with_all_pairs(document.study, document.case, True))
+    notice(*pairs_summary(scope_of(document.study, document.cell)))
     with progress_bar() as progress:
         pairing = analysis.pair(scope_of(document.study, document.cell), *axes, progress=progress)
         marked = stars(document.study, document.cell, document.results, pairing, progress) + [

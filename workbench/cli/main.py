@@ -39,6 +39,7 @@ _OPTIONS_THAT_SETTLE = {
     "different": "--different FILE",
     "suspect_speaker": "--recordings FILE, --speaker-field N or --suspect-speaker NAME",
     "matching": "--known-where COLUMN=VALUE, --questioned-where COLUMN=VALUE or --no-match",
+    "all_pairs": "--all-pairs to keep them",
     "unmatch": "--no-match",
     "encoding": "--encoding NAME, such as cp850, cp1250 or cp1251",
     "linked": "--recordings FILE, --speaker-field N or --answer linked=accept",

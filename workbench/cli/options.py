@@ -115,6 +115,9 @@ _OPTIONS = (
     click.option(
         "--no-match", is_flag=True, help="Do not match foils on sex, channel and language."
     ),
+    click.option(
+        "--all-pairs", is_flag=True, help="Keep the pairs of different sex or the same session."
+    ),
     json_option,
 )
 

@@ -154,6 +154,7 @@ class Session(QObject):
             return
 
         def record(results: list[tuple[Case, CaseResult]]) -> None:
+            self.edit(with_case(study, case, case.under_todays_rules()))
             self.replace_document(self.document.with_grid(results))
             self.computed.emit()
 

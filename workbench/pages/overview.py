@@ -13,6 +13,7 @@ from workbench.study.casework.case_scores import cell_scores
 from workbench.study.casework.cohort import Candidate, candidates, mismatches
 from workbench.study.casework.matching import WHOSE, match, scope_of
 from workbench.study.data.dataset import dataset_of
+from workbench.study.data.pairs import UnlikeACase, unlike_a_case
 from workbench.study.data.scope import Scope, lost_to_blanks
 from workbench.study.data.sets import sets_of, system_metrics
 from workbench.study.model.case import Case
@@ -29,6 +30,7 @@ class ConditionCounts:
     recordings: tuple[int, int] | None
     summary: str
     warning: str
+    unlike: UnlikeACase | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,11 +92,14 @@ def condition_counts(study: Study, case: Case | None, progress: Progress) -> Con
     lacking = matching.lacking if matching else ()
     warnings = [f"The {WHOSE[side]} has no {column}." for side, column in lacking]
     warning = " ".join([*warnings, *(matching.warnings if matching else [lost_to_blanks(scope)])])
+    system = (case and case.system) or study.system_names[0]
+    unlike = None
     try:
-        tested = sets_of(scope, (case and case.system) or study.system_names[0]).tested
+        unlike = unlike_a_case(scope, system)
+        tested = sets_of(scope, system).tested
         tested.require_names("there are no conditions")
     except Undefined as reason:
-        return ConditionCounts(scope.catalogue, scope.conditions, None, "", str(reason))
+        return ConditionCounts(scope.catalogue, scope.conditions, None, "", str(reason), unlike)
     questioned, known = (
         scope.members(side, np.unique(getattr(tested, side))).size for side in SIDES
     )
@@ -105,7 +110,9 @@ def condition_counts(study: Study, case: Case | None, progress: Progress) -> Con
         summary += f"\n{counted(matching.recordings_held_out, 'recording')} held out"
     if study.exclusions:
         summary += f"\n{counted(len(study.exclusions), 'exclusion')}"
-    return ConditionCounts(scope.catalogue, scope.conditions, (questioned, known), summary, warning)
+    return ConditionCounts(
+        scope.catalogue, scope.conditions, (questioned, known), summary, warning, unlike
+    )
 
 
 def cohort_counts(study: Study, case: Case | None, progress: Progress) -> CohortCounts:

@@ -113,7 +113,8 @@ def findings(
         facts[row.name] = "\n".join(about_row(row, progress))
     if len(chosen) > _MOST_DESCRIBED:
         facts["The other rows"] = "Select one by itself to see its fit."
-    own = [row for row in every if chosen and row.group and row.output == chosen[0].output]
+    is_split = all(row.group for row in every)
+    own = [row for row in every if is_split and chosen and row.output == chosen[0].output]
     can_unmatch = any(
         isinstance(row.result, Undefined) and row.result.setting == "unmatch" for row in every
     )
@@ -156,7 +157,7 @@ def validation_plot(
                 return place(tippett_chart(rows, result.lr))
     if PLOTS[name] is forest_chart and any(row.group for row in rows):
         outputs = {row.output for row in rows}
-        rows = [row for row in every if row.output in outputs]
+        rows = [row for row in every if row.group and row.output in outputs]
     return place(PLOTS[name](rows))
 
 

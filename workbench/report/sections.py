@@ -17,6 +17,7 @@ from workbench.core.wording import counted, percent, score_text
 from workbench.report import explanations
 from workbench.report.blocks import Block, Facts, Figure, Heading, Paragraph, Table
 from workbench.report.names.pseudonyms import Pseudonyms
+from workbench.study.data.pairs import pairs_summary, unlike_a_case
 from workbench.study.data.scope import Scope, lost_to_blanks
 from workbench.study.data.sets import sets_of, system_metrics
 from workbench.study.example.study import NOTICE, uses_example
@@ -66,6 +67,7 @@ def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Bloc
     )
     if lost := lost_to_blanks(scope):
         yield Paragraph(lost)
+    yield Paragraph(" ".join(_about_the_pairs(scope)))
     rows, reasons = [], []
     for system in study.systems:
         metrics = attempt(system_metrics, scope, system.name)
@@ -99,6 +101,20 @@ def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Bloc
             lines = table.summary(listings=False)
             yield Paragraph(f"{kind} of {name}: {' '.join(lines)}", small=True)
     yield from exclusions_table(study.exclusions, "Excluded from the study", names)
+
+
+def _about_the_pairs(scope: Scope) -> Iterator[str]:
+    lines = pairs_summary(scope)
+    if scope.all_pairs and not lines:
+        yield "All pairs are kept."
+    yield from lines
+    if not unlike_a_case(scope, next(iter(scope.dataset.tables))).sessions_known:
+        yield (
+            "The recordings' sessions are not known. If a speaker's recordings are from one "
+            "session, the results are better than a case can expect."
+        )
+    elif not scope.all_pairs:
+        yield "No same-speaker comparison is known to lie within one session."
 
 
 def exclusions_table(

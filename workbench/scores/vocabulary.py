@@ -81,6 +81,9 @@ MATCHED_HEADERS = SEX_HEADERS + _words(
     "taal langue"
 )
 _MATCHED_WORD = re.compile("(?<![a-z])(sex|gender|lang)(?![a-z])|channel|language", re.IGNORECASE)
+_SESSION = re.compile(
+    "(recording|aufnahme|opname)?(session|sitzungs?|sessie|s[eé]ance)(id|no|nr|number|nummer)?"
+)
 NOT_SCORES = re.compile(
     r"duration|length|seconds|speech|snr|^age|age$|time|date|^id$|^row|^rt(ms)?$|^unnamed|^$"
 )
@@ -153,3 +156,7 @@ def label_word(label: str) -> str:
 def says_same(label: str) -> bool | None:
     word = label_word(label)
     return True if word in SAME_LABELS else False if word in DIFFERENT_LABELS else None
+
+
+def is_session_header(header: str) -> bool:
+    return bool(_SESSION.fullmatch(header_word(header)))

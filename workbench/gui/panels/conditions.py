@@ -14,8 +14,9 @@ from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import button, label, set_text
 from workbench.pages.overview import ConditionCounts, condition_counts
 from workbench.scores.catalogue import Catalogue
+from workbench.study.data.pairs import UnlikeACase
 from workbench.study.model.choices import SIDES, Conditions, Criterion, Side
-from workbench.study.model.edits import with_condition, with_conditions, without
+from workbench.study.model.edits import with_all_pairs, with_condition, with_conditions, without
 
 
 class ConditionsPanel(QWidget):
@@ -34,11 +35,21 @@ class ConditionsPanel(QWidget):
         self.criteria = {side: CriteriaList(partial(self._remove, side)) for side in SIDES}
         self.summary, self.warning = label(role="muted"), label(role="attention")
         self.add = button("Add filter…", self._ask)
+        self.pairs = label()
+        self.switch_pairs = button("", self._switch_pairs)
+        self._keeps_all_pairs = False
         lists = [widget for side in SIDES for widget in (self.sides[side], self.criteria[side])]
         self.live = Live(
             session,
             "conditions",
-            column(*lists, self.warning, row(self.summary, self.add, grow=self.summary), spacing=2),
+            column(
+                *lists,
+                self.warning,
+                self.pairs,
+                self.switch_pairs,
+                row(self.summary, self.add, grow=self.summary),
+                spacing=2,
+            ),
             condition_counts,
             lambda document: (document.study, document.cell),
             self._present,
@@ -61,6 +72,17 @@ class ConditionsPanel(QWidget):
         self.summary.setText(found.summary)
         self.add.setEnabled(not self._session.review)
         set_text(self.warning, found.warning)
+        self._show_pairs(found.unlike)
+
+    def _show_pairs(self, unlike: UnlikeACase | None) -> None:
+        self._keeps_all_pairs = kept = bool(unlike and unlike.kept)
+        set_text(self.pairs, unlike.text() if unlike else "", "attention" if kept else "muted")
+        self.switch_pairs.setText("Leave those pairs out" if kept else "Keep all pairs")
+        self.switch_pairs.setVisible(bool(unlike and unlike.total) and not self._session.review)
+
+    def _switch_pairs(self) -> None:
+        session = self._session
+        session.edit(with_all_pairs(session.study, session.case, not self._keeps_all_pairs))
 
     def _set(self, conditions: Conditions) -> None:
         self._session.edit(with_conditions(self._session.study, self._session.case, conditions))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from workbench.charts.validation_tables import metric_column
-from workbench.core.wording import counted
+from workbench.core.wording import counted, listed
 from workbench.report.blocks import (
     Block,
     Bullets,
@@ -18,6 +18,7 @@ from workbench.report.blocks import (
 )
 from workbench.report.names.pseudonyms import Pseudonyms
 from workbench.report.sections import NOT_GIVEN
+from workbench.stats.bootstrap import FEWEST_SPEAKERS
 from workbench.study.data.scope import study_scope
 from workbench.study.model.names import limit_text
 from workbench.study.model.study import PRESET_LIMIT, Study
@@ -78,8 +79,15 @@ def _criteria(
             f"The lab has set no criterion of its own. {limit_text(PRESET_LIMIT)} is the "
             "program's preset: it asks only that a method does better than saying nothing."
         )
+    judged = [one for row in chosen or rows for one in (row, *row.by_sex)]
+    if len(judged) > len(chosen or rows):
+        lines.append("Each sex is judged by itself, and a criterion must be met for each.")
+    if too_few := {row.group.name: None for row in judged if row.group and row.is_of_too_few}:
+        lines.append(
+            f"Not validated, with under {FEWEST_SPEAKERS} speakers: {listed(list(too_few))}."
+        )
     if None in outcomes:
-        lines.append(f"Not judged, because the data give no value: {outcomes.count(None)}.")
+        lines.append(f"Not judged, for want of data: {outcomes.count(None)}.")
     if unjudged := [row.name for row in chosen if not verdicts(study.limits, [row])]:
         lines.append(f"No criterion applies to {'; '.join(unjudged)}.")
     if straddling := sum(map(_is_uncertain, found)):
@@ -94,15 +102,16 @@ def _criteria(
     )
     yield Table(
         ("System and method", "Criterion", "Set by", "Value (95% interval)", "Outcome"),
-        tuple(map(_judged, found)),
+        tuple(map(_judged, verdicts(study.limits, judged))),
         (2.6, 1.5, 0.9, 1.9, 1),
         3,
     )
 
 
 def _is_uncertain(verdict: Verdict) -> bool:
-    interval = verdict.row.intervals.get(verdict.limit.metric)
-    return bool(verdict.met and interval and interval[1] >= verdict.limit.below)
+    rows = [row for row in (verdict.row, *verdict.row.by_sex) if not row.is_of_too_few]
+    intervals = filter(None, (row.intervals.get(verdict.limit.metric) for row in rows))
+    return bool(verdict.met) and any(high >= verdict.limit.below for _, high in intervals)
 
 
 def _judged(verdict: Verdict) -> tuple[str, ...]:

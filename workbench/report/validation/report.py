@@ -33,7 +33,7 @@ def validation_report(
     scope, names = study_scope(study), Pseudonyms(document, (), naming)
     chosen = chosen_rows(study, part(progress, 0, 0.2))
     default = validation_table(study, scope, progress=part(progress, 0.2, 0.6))
-    rows = list({row.output: row for row in (*default, *chosen)}.values())
+    rows = list({row.output: row for row in (*default, *chosen) if not row.group}.values())
     is_concluded = bool(chosen and details.conclusion) and details.concluded_on == outcome_text(
         study.limits, chosen
     )

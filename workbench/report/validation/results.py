@@ -44,7 +44,8 @@ def results(scope: Scope, rows: list[ValidationRow], names: Pseudonyms) -> Itera
         yield Paragraph(
             f"Line-up foils are matched on {listed(scope.strata, 20) or 'nothing'}.{chose}"
         )
-    yield from _table("System and method", [(row.name, row) for row in rows], names)
+    with_sexes = [(one.name, one) for row in rows for one in (row, *row.by_sex)]
+    yield from _table("System and method", with_sexes, names)
     for row in rows:
         if method_of(row.output).fuses and isinstance(
             text := attempt(against_its_parts, scope, row.output), str

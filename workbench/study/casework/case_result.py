@@ -160,9 +160,9 @@ def case_position(evidence: Evidence, x: str, y: str) -> Position:
 def compute_grid(
     study: Study, case: Case, progress: Progress = silent
 ) -> list[tuple[Case, CaseResult]]:
-    """Compute the cells that can have an LR. If none can, raise the first one's reason."""
+    """Compute, by today's rules, the cells that can have an LR. If none can, say why."""
     results, reasons = [], []
-    for cell, step in steps(case.cells(), progress):
+    for cell, step in steps(case.under_todays_rules().cells(), progress):
         try:
             results.append((cell, compute_case(set_up(study, cell), progress=step)))
         except Undefined as reason:

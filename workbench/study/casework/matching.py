@@ -100,7 +100,13 @@ def match(study: Study, case: Case) -> Matching:
     for column in base.matched:
         matcher.match_on(column, is_sex=column in sex_columns)
     scope = _without(
-        replace(base, conditions=matcher.conditions, unmatched=case.unmatched), held_out
+        replace(
+            base,
+            conditions=matcher.conditions,
+            unmatched=case.unmatched,
+            all_pairs=case.keeps_all_pairs,
+        ),
+        held_out,
     )
     copies = copies_in_validation(scope, case)
     if not case.keeps_copies:

@@ -36,6 +36,7 @@ class Sighting:
     own: tuple[CaseRecording, ...] = ()
     of_other_cases: tuple[CaseRecording, ...] = ()
     catalogue: str = ""
+    all_pairs: bool = False
 
     @classmethod
     def of(cls, study: Study, case: Case) -> "Sighting":
@@ -47,6 +48,7 @@ class Sighting:
             cohort=case.cohort,
             exclusions=study.exclusions,
             also_matched=study.also_matched,
+            all_pairs=case.all_pairs,
         )
 
     @classmethod
@@ -82,7 +84,11 @@ class Sighting:
     def restored(self, study: Study, case: Case) -> tuple[Study, Case]:
         """Return the study and the case with the choices as they then were."""
         then = replace(
-            case, conditions=self.conditions, unmatched=self.unmatched, cohort=self.cohort
+            case,
+            conditions=self.conditions,
+            unmatched=self.unmatched,
+            cohort=self.cohort,
+            all_pairs=self.all_pairs,
         )
         study = replace(study, exclusions=self.exclusions, also_matched=self.also_matched)
         return with_case(study, case, then), then

@@ -1,24 +1,17 @@
-"""Recordings, and whole systems, that the validation files hold twice."""
+"""Recordings that the validation files hold twice."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.errors import Undefined
 from workbench.core.memory import remembered
-from workbench.scores.comparisons import pair_up
 from workbench.scores.lookup import grid
 from workbench.stats.arrays import FloatArray, IntArray
-from workbench.stats.congruence import spearman
 from workbench.stats.copies import FEWEST_SHARED, close_pairs, copy_tolerance, distances, is_telling
 from workbench.study.data.dataset import Dataset
-from workbench.study.data.scope import Scope
-from workbench.study.data.sets import sets_of
 from workbench.study.model.choices import Side
 
 _MOST_PARTNERS = 128
-_FEWEST_PAIRS = 20
-_SAME_ORDER = 0.9999
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,11 +66,22 @@ def copied_recordings(dataset: Dataset, side: Side) -> list[tuple[int, int]]:
 
 
 @remembered
-def are_one_system(scope: Scope, one: str, other: str) -> bool:
-    """Tell whether two systems put the validation comparisons in the same order."""
-    try:
-        both = pair_up([sets_of(scope, one).tested, sets_of(scope, other).tested])
-    except Undefined:
-        return False
-    x, y = both.values[:, :: len(both) // 20_000 + 1]
-    return len(both) >= _FEWEST_PAIRS and (spearman(x, y) or 0) > _SAME_ORDER
+def copied_across_sides(dataset: Dataset) -> list[tuple[int, int]]:
+    """Pair known recordings with their speaker's questioned ones that score alike.
+
+    Only a system that can score any pair shows these.
+    """
+    pairs = set()
+    for system in dataset.tables:
+        known = signatures(dataset, system, "known")
+        catalogue = dataset.catalogue
+        questioned = np.flatnonzero(catalogue.questioned & ~catalogue.known)
+        if not len(known.recordings):
+            continue
+        rows = grid(dataset.scores(system), known.partners, questioned).T
+        telling = is_telling(rows)
+        for number, scores in zip(questioned[telling].tolist(), rows[telling], strict=True):
+            theirs = catalogue.speaker.codes[known.recordings] == catalogue.speaker.codes[number]
+            close = distances(scores[None], known.scores[theirs])[0] <= known.tolerance
+            pairs |= {(original, number) for original in known.recordings[theirs][close].tolist()}
+    return sorted(pairs)

@@ -16,24 +16,35 @@ _CELLS_AT_ONCE = 10_000_000
 class Cohorts:
     """The validation set's `questioned` recordings, and its `foils`.
 
-    `speaker` and `stratum` have an entry for every recording that may be asked for.
+    `speaker`, `stratum` and `sex` have an entry for every recording that may be asked for.
     """
 
     questioned: IntArray
     foils: IntArray
     speaker: IntArray
     stratum: IntArray
+    sex: IntArray
 
     def foils_in(self, stratum: int) -> IntArray:
         return self.foils[self.stratum[self.foils] == stratum]
 
+    def questioned_for(self, known: int) -> IntArray:
+        return not_of_another_sex(self.questioned, self.sex, int(self.sex[known]))
+
     def with_strangers(self, stratum: int) -> "Cohorts":
         """Add a questioned and a known recording, after the last, by speakers in no cohort."""
+        sex = self.sex[self.foils_in(stratum)[0]]
         return replace(
             self,
             speaker=np.append(self.speaker, (-1, -1)),
             stratum=np.append(self.stratum, (stratum, stratum)),
+            sex=np.append(self.sex, (sex, sex)),
         )
+
+
+def not_of_another_sex(recordings: IntArray, sex: IntArray, wanted: int) -> IntArray:
+    """A blank, which is −1, differs from nothing."""
+    return recordings if wanted < 0 else recordings[np.isin(sex[recordings], (wanted, -1))]
 
 
 class NormalisedScores:
@@ -57,7 +68,7 @@ class NormalisedScores:
 
     def _z(self, rows: IntArray, row_of: IntArray, columns: IntArray) -> FloatArray:
         """Return z as (columns, rows)."""
-        speaker, cohort = self._cohorts.speaker, self._cohorts.questioned
+        speaker, cohort = self._cohorts.speaker, self._cohorts.questioned_for(columns[0])
         t = self.by_foils(rows, columns).T
         of_cohort = t if len(cohort) == len(rows) else t[:, row_of[cohort]]
         return standardised(t, of_cohort, speaker[columns], speaker[rows], speaker[cohort])

@@ -15,6 +15,7 @@ from workbench.scores.tables.numbers import is_number, to_number
 from workbench.scores.tables.text import fold
 from workbench.stats.arrays import BoolArray, IntArray
 from workbench.study.data.blocks import Blocks, BlockShape, form_blocks
+from workbench.study.data.copies import copied_across_sides, copied_recordings
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.model.choices import SIDES, Conditions, Criterion, Exclusion, Side
 from workbench.study.model.study import Inputs, Matched, Study
@@ -26,7 +27,8 @@ class Scope:
     the `unmatched` ones. A group of a split has `only` some questioned and some known recordings.
 
     With a `shape`, recordings are compared in blocks. In a `normalised` scope, every system's
-    scores are its normalised ones.
+    scores are its normalised ones. Unless it keeps `all_pairs`, it lacks those that no case
+    would compare. `sex` is the column that gives the sex, if there is one.
     """
 
     dataset: Dataset
@@ -37,6 +39,8 @@ class Scope:
     normalised: bool = False
     unmatched: tuple[str, ...] = ()
     only: tuple[frozenset[int], frozenset[int]] | None = None
+    sex: str = ""
+    all_pairs: bool = False
 
     @cached_property
     def memory(self) -> Memory:
@@ -56,6 +60,29 @@ class Scope:
         return tuple(column for column in self.matched if column not in self.unmatched)
 
     def admits(self, side: Side) -> BoolArray:
+        admitted = self._chosen(side)
+        if not self.all_pairs:
+            admitted[list(self.duplicates)] = False
+        return admitted
+
+    @property
+    @remembered
+    def duplicates(self) -> frozenset[int]:
+        """The recordings that repeat another of their speaker's, which is in the scope too."""
+        speaker, duplicates = self.catalogue.speaker.codes, set()
+        questioned, known = map(self._chosen, SIDES)
+        for pairs, has_original, has_duplicate in (
+            (copied_recordings(self.dataset, "questioned"), questioned, questioned),
+            (copied_recordings(self.dataset, "known"), known, known),
+            (copied_across_sides(self.dataset), known, questioned),
+        ):
+            for original, duplicate in pairs:
+                both_count = has_original[original] and has_duplicate[duplicate]
+                if both_count and speaker[original] == speaker[duplicate]:
+                    duplicates.add(duplicate)
+        return frozenset(duplicates)
+
+    def _chosen(self, side: Side) -> BoolArray:
         admitted = meeting(self.catalogue, self.conditions.on(side))
         admitted[list(self.left_out)] = False
         if self.only:
@@ -85,13 +112,16 @@ def study_scope(study: Study, progress: Progress = silent) -> Scope:
     dataset = dataset_of(study, progress)
     catalogue = dataset.catalogue
     left_out = excluded(catalogue, study.exclusions) & catalogue.scored
-    wanted = proposed_matching(study, dataset).columns + study.also_matched
+    matched = proposed_matching(study, dataset)
+    wanted = matched.columns + study.also_matched
     return Scope(
         dataset,
         study.conditions,
         frozenset(np.flatnonzero(left_out).tolist()),
         tuple(column for column in catalogue.columns if column in wanted),
         unmatched=study.validation.unmatched,
+        sex=next((column for column in matched.sex if column in catalogue.columns), ""),
+        all_pairs=study.validation.all_pairs,
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.errors import Undefined
 from workbench.core.memory import remembered
-from workbench.core.wording import listed, percent
+from workbench.core.wording import listed, percent, quoted
 from workbench.scores.comparisons import Comparisons
 from workbench.scores.lookup import Scores, rescored
 from workbench.stats.arrays import BoolArray, numbered
@@ -15,7 +15,8 @@ from workbench.stats.metrics import Metrics, measure
 from workbench.stats.normalising import FEWEST_IN_A_COHORT
 from workbench.study.data.blocks import AveragedScores
 from workbench.study.data.foil_pool import FoilPool, pool_of
-from workbench.study.data.normalising import Cohorts, NormalisedScores
+from workbench.study.data.normalising import Cohorts, NormalisedScores, not_of_another_sex
+from workbench.study.data.pairs import like_a_case, scored_pairs, session_column, within_a_session
 from workbench.study.data.scope import Scope, meeting, on_side
 from workbench.study.model.choices import SIDES, Conditions
 from workbench.study.model.names import conditions_text, criterion_text
@@ -29,12 +30,14 @@ class Sets:
     """What a system is tested on, and what its models are trained on.
 
     They are one set unless `separate`. Then `shared_speakers` were in both and now are in one.
+    `known_within_a_session` has the known side of each training pair that left for its session.
     """
 
     tested: Comparisons
     training: Comparisons
     separate: bool = False
     shared_speakers: int = 0
+    known_within_a_session: tuple[int, ...] = ()
 
 
 @remembered
@@ -78,18 +81,27 @@ def varying_strata(scope: Scope, system: str) -> list[str]:
 @remembered
 def cohorts_of(scope: Scope, system: str) -> Cohorts:
     """Raise Undefined if under half of the pairs of the two cohorts are scored."""
-    pool, training = foil_pool(scope, system), sets_of(scope, system).training
-    questioned, foils = (
-        numbered(len(pool.is_foil), training.questioned)[0],
-        np.flatnonzero(pool.is_foil),
+    pool, sets = foil_pool(scope, system), sets_of(scope, system)
+    questioned = numbered(len(pool.is_foil), sets.training.questioned)[0]
+    foils = np.flatnonzero(pool.is_foil)
+    sex = unknown = np.full(len(pool.is_foil), -1)
+    if scope.sex and not scope.all_pairs:
+        sex = scope.catalogue.columns[scope.sex].codes
+    sexes, of_each = np.unique(sex[foils], return_counts=True)
+    possible = sum(
+        count * len(not_of_another_sex(questioned, sex, value))
+        for value, count in zip(sexes.tolist(), of_each.tolist(), strict=True)
     )
-    scored = np.count_nonzero(pool.is_foil[training.known]) / max(len(questioned) * len(foils), 1)
+    has_foil = pool.is_foil[sets.training.known], pool.is_foil[list(sets.known_within_a_session)]
+    scored = sum(map(np.count_nonzero, has_foil)) / max(possible, 1)
     if scored < FEWEST_COHORT_SCORES:
         raise Undefined(
             f"{system} has scores for only {percent(scored, 0)} of the pairs of a questioned "
             "recording and a foil, and normalising needs half."
         )
-    return Cohorts(questioned, foils, scope.catalogue.speaker.codes, pool.stratum)
+    # Foils that are not matched on sex are one cohort, and so are the questioned recordings.
+    sex = sex if scope.sex in scope.strata else unknown
+    return Cohorts(questioned, foils, scope.catalogue.speaker.codes, pool.stratum, sex)
 
 
 def _normalised_sets(scope: Scope, system: str) -> Sets:
@@ -128,12 +140,10 @@ def _chosen(scope: Scope, system: str, *, once: bool = False) -> Sets:
         raise Undefined(
             "The scores have no names, so conditions cannot be applied to them.", "scores"
         )
-    sets = scope.dataset.comparisons(
-        system,
-        scope.compares("questioned"),
-        scope.compares("known"),
-        once=once and not scope.blocks,
-    )
+    scored = scored_pairs(scope, system, once=once and not scope.blocks)
+    sets = [like_a_case(scope, comparisons) for comparisons in scored]
+    for before, after in zip(scored, sets, strict=True):
+        _require_some_pairs_like_a_case(scope, system, before, after)
     if scope.blocks:
         for own in sets:
             own.require_names("they cannot be put into blocks")
@@ -142,7 +152,28 @@ def _chosen(scope: Scope, system: str, *, once: bool = False) -> Sets:
     found = Sets(sets[0], sets[0]) if len(sets) == 1 else _kept_apart(*sets)
     _require_both_classes(scope, found.tested, f"validation scores of {system}")
     _require_both_classes(scope, found.training, f"calibration scores of {system}")
-    return found
+    if scope.all_pairs:
+        return found
+    left = scored[-1].known[within_a_session(scope, scored[-1])]
+    return replace(found, known_within_a_session=tuple(left.tolist()))
+
+
+def _require_some_pairs_like_a_case(
+    scope: Scope, system: str, scored: Comparisons, kept: Comparisons
+) -> None:
+    if scored.same.any() and not kept.same.any():
+        raise Undefined(
+            f"Every same-speaker comparison of {system} is within one session, by the column "
+            f"{quoted(session_column(scope.catalogue))}. No case compares a session with itself.",
+            "all_pairs",
+            "Add recordings from other sessions, correct that column, or keep all pairs.",
+        )
+    if not scored.same.all() and kept.same.all():
+        raise Undefined(
+            f"Every different-speaker comparison of {system} is between the sexes.",
+            "all_pairs",
+            "Add comparisons of speakers of one sex, or keep all pairs.",
+        )
 
 
 def _kept_apart(tested: Comparisons, training: Comparisons) -> Sets:
@@ -172,6 +203,12 @@ def _require_both_classes(scope: Scope, comparisons: Comparisons, what: str) -> 
                     "conditions",
                     "Add validation scores for such recordings, or change the conditions.",
                 )
+    if not comparisons.same.any() and scope.duplicates and not scope.all_pairs:
+        raise Undefined(
+            f"No same-speaker comparison is left in the {what}, once duplicates of a speaker's "
+            "recordings are left out.",
+            advice="Add other recordings of those speakers.",
+        )
     if scope.only:
         kind = "different-speaker" if comparisons.same.any() else "same-speaker"
         raise Undefined(f"This group has no {kind} comparison.")
@@ -198,5 +235,15 @@ def system_metrics(scope: Scope, system: str) -> Metrics:
 @remembered
 def class_counts(scope: Scope, system: str) -> tuple[int, int]:
     """Count the same-speaker and the different-speaker comparisons, also if there are none."""
-    tested = scope.dataset.comparisons(system, *map(scope.compares, SIDES), once=True)[0]
+    tested = like_a_case(scope, scored_pairs(scope, system, once=True)[0])
     return int(tested.same.sum()), int(len(tested) - tested.same.sum())
+
+
+@remembered
+def speaker_count(scope: Scope, system: str) -> int:
+    """Count the speakers in the smaller of a system's sets, or none if it has no usable set."""
+    try:
+        sets = sets_of(scope, system)
+        return min(len(one.trials.speakers) for one in (sets.tested, sets.training))
+    except Undefined:
+        return 0

@@ -56,7 +56,7 @@ def small_linear(problem: dict) -> dict:
 
 
 def whole_example(study: Study, expected: dict, progress: Progress) -> dict:
-    scope = study_scope(replace(study, conditions=Conditions()))
+    scope = replace(study_scope(study), conditions=Conditions(), all_pairs=True)
     return {system: asdict(system_metrics(scope, system)) for system in expected}
 
 

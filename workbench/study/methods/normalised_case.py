@@ -40,7 +40,7 @@ def cohort_foils(evidence: Evidence, system: str) -> IntArray:
 
 def require_cohort_scores(evidence: Evidence, system: str) -> None:
     """With a part of the cohorts, a case would not get the procedure that was validated."""
-    scores, questioned = evidence.scores[system], case_cohorts(evidence, system).questioned
+    scores, questioned = evidence.scores[system], case_cohorts(evidence, system).questioned_for(-1)
     needs = {
         "the questioned recording against the validation set's foils": scores.of_questioned[
             cohort_foils(evidence, system)
@@ -101,8 +101,9 @@ def typicality(evidence: Evidence, system: str) -> tuple[float, float]:
     scores, cohorts = evidence.scores[system], case_cohorts(evidence, system)
     count, speaker = len(evidence.scope.catalogue.names), cohorts.speaker
     foils = cohorts.foils_in(int(cohorts.stratum[-1]))
-    rows, columns = np.append(cohorts.questioned, count), np.append(foils, count + 1)
+    questioned = cohorts.questioned_for(-1)
+    rows, columns = np.append(questioned, count), np.append(foils, count + 1)
     by_row = mean_among_others(grid(scores, rows, foils), speaker[rows], speaker[foils])
-    t = NormalisedScores(scores, cohorts).by_foils(cohorts.questioned, columns)
-    by_column = mean_among_others(t.T, speaker[columns], speaker[cohorts.questioned])
+    t = NormalisedScores(scores, cohorts).by_foils(questioned, columns)
+    by_column = mean_among_others(t.T, speaker[columns], speaker[questioned])
     return standard_score(by_row[-1], by_row[:-1]), standard_score(by_column[-1], by_column[:-1])

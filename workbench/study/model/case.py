@@ -7,6 +7,7 @@ from workbench.scores.source import RecordingsSource, Source
 from workbench.study.model.audio import Audio
 from workbench.study.model.choices import DEFAULT_BASIS, Basis, Cohort, Conditions
 
+RULES = 3
 _SAME = "The speaker in the questioned recording is the suspect."
 _DIFFERENT = "The speaker in the questioned recording is someone else from the relevant population."
 
@@ -92,8 +93,10 @@ class Case:
 
     `sources` and `typed_scores` pair a system's name with a file, or with a score as written.
     `recordings` is the case's own table. `unmatched` are the matched columns that the user chose
-    not to match on. A case from format 1 `keeps_copies` of recordings in its sets, because its LR
-    must stay what it was. With `accepts_linked`, speakers may be known only by their comparisons.
+    not to match on. With `accepts_linked`, speakers may be known only by their comparisons.
+
+    A stored LR must stay what it was. So until it is computed again, a case follows the `rules` of
+    the format that it came in, and one from format 1 `keeps_copies` of recordings in its sets.
     """
 
     name: str
@@ -115,6 +118,15 @@ class Case:
     responses: tuple[Response, ...] = ()
     accepts_linked: bool = False
     audio: Audio = Audio()
+    all_pairs: bool = False
+    rules: int = RULES
+
+    @property
+    def keeps_all_pairs(self) -> bool:
+        return self.all_pairs or self.rules < 3
+
+    def under_todays_rules(self) -> "Case":
+        return replace(self, rules=RULES, keeps_copies=False)
 
     def sources_of(self, system: str) -> tuple[Source, ...]:
         return tuple(source for name, source in self.sources if name == system)

@@ -140,3 +140,10 @@ def with_conditions(study: Study, case: Case | None, conditions: Conditions) -> 
     if case is None:
         return replace(study, conditions=conditions)
     return with_case(study, case, replace(case, conditions=conditions))
+
+
+def with_all_pairs(study: Study, case: Case | None, all_pairs: bool) -> Study:
+    """Keep or leave out the pairs that no case has: for a case, or else for the study."""
+    if case is None:
+        return replace(study, validation=replace(study.validation, all_pairs=all_pairs))
+    return with_case(study, case, replace(case.under_todays_rules(), all_pairs=all_pairs))

@@ -74,7 +74,8 @@ class ValidationDetails:
     """The lab's words in its validation report, and the `methods` that it chose to judge.
 
     The `conclusion` holds only for the results that it was written for, `concluded_on`. Validation
-    foils are not matched on the `unmatched` columns. A case has such a choice of its own.
+    foils are not matched on the `unmatched` columns, and with `all_pairs` no pair is left out. A
+    case has such choices of its own. Of several methods, new cases get the `default_method`.
     """
 
     number: str = ""
@@ -87,6 +88,8 @@ class ValidationDetails:
     conclusion: str = ""
     concluded_on: str = ""
     unmatched: tuple[str, ...] = ()
+    all_pairs: bool = False
+    default_method: Output | None = None
 
 
 class Parsed:

@@ -72,6 +72,9 @@ def case_changes(old: Case | None, new: Case | None) -> Iterator[Change]:
     if old.accepts_linked != new.accepts_linked:
         verb = "Take" if new.accepts_linked else "Do not take"
         yield Change(f"{verb} each linked group of recordings for a different person in {new.name}")
+    if old.keeps_all_pairs != new.keeps_all_pairs:
+        pairs = "all pairs" if new.keeps_all_pairs else "pairs like a case’s only"
+        yield Change(f"Validate {new.name} on {pairs}")
     if old.keeps_copies != new.keeps_copies:
         verb = "Keep" if new.keeps_copies else "Leave out"
         yield Change(f"{verb} the copies of recordings in {new.name}")

@@ -88,7 +88,9 @@ def _validation_changes(old: ValidationDetails, new: ValidationDetails) -> Itera
         yield Change(
             f"Leave validation foils unmatched on: {listed(new.unmatched, 20) or 'nothing'}"
         )
-    if replace(old, methods=new.methods, unmatched=new.unmatched) != new:
+    if old.all_pairs != new.all_pairs:
+        yield Change(f"Validate on {'all pairs' if new.all_pairs else 'pairs like a case’s only'}")
+    if replace(old, methods=new.methods, unmatched=new.unmatched, all_pairs=new.all_pairs) != new:
         yield Change("Edit the words of the validation report")
 
 

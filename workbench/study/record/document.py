@@ -1,7 +1,7 @@
 """A Document: the current Study, the results computed from it, and a history that only grows."""
 
 import getpass
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import takewhile
@@ -15,7 +15,7 @@ from workbench.study.casework.sightings import Sightings, after_edit
 from workbench.study.methods.registry import plottable
 from workbench.study.model.case import Case
 from workbench.study.model.choices import Output
-from workbench.study.model.edits import without
+from workbench.study.model.edits import with_case, without
 from workbench.study.model.study import Study
 from workbench.study.record.case_changes import subjects_of
 from workbench.study.record.chain import broken_links, extended, fingerprint
@@ -172,8 +172,11 @@ class Document:
         stored = StoredResult.of(cell, case_numbers(result))
         return replace(document, results=self.results.adding(self.study, cell, stored))
 
-    def with_grid(self, results: Iterable[tuple[Case, CaseResult]]) -> "Document":
-        document = self
+    def with_grid(self, results: Sequence[tuple[Case, CaseResult]]) -> "Document":
+        """Store a case's results. They follow today's rules, and so from now on does the case."""
+        document, case = self, self.study.case(results[0][0].name)
+        if case and case != case.under_todays_rules():
+            document = self.edited(with_case(self.study, case, case.under_todays_rules()))
         for cell, result in results:
             document = document.with_computed(cell, result)
         return document

@@ -20,13 +20,15 @@ from workbench.study.model.study import Study
 from workbench.study.record.change import Change
 from workbench.study.record.document import Document, View
 from workbench.study.record.format1.history import chained, with_subjects
-from workbench.study.record.format1.migration import settled_as_format_1, upgrade_content
+from workbench.study.record.format1.migration import settled_as_format_1, upgrade_format_1
+from workbench.study.record.format2 import upgrade_format_2
 from workbench.study.record.hashing import as_stored, digest, state_of
 from workbench.study.record.history import Entry
 from workbench.study.record.results import Results, StoredResult
 
 FORMAT = "forensic-voice-workbench study"
-VERSION = 2
+VERSION = 3
+_UPGRADES = (upgrade_format_1, upgrade_format_2)
 _ALTERED = "The file was found to have been changed outside the program."
 LIBRARIES = ("numpy", "scipy", "pyarrow", "python-calamine", "charset-normalizer")
 
@@ -109,8 +111,7 @@ def from_json(name: str, text: bytes, load_input: Callable[[str, str], InputFile
         _require_readable_format(name, as_written)
         content = json.loads(text, object_hook=with_input)
         is_format_1 = content["version"] == 1
-        if is_format_1:
-            _upgrade(name, content)
+        _upgrade(name, content)
         record = pydantic.TypeAdapter(Record).validate_python(content)
     except pydantic.ValidationError as error:
         where = "/".join(map(str, error.errors()[0]["loc"]))
@@ -132,7 +133,8 @@ def from_json(name: str, text: bytes, load_input: Callable[[str, str], InputFile
 
 def _upgrade(name: str, content: dict[str, Any]) -> None:
     try:
-        upgrade_content(content)
+        for upgrade in _UPGRADES[content["version"] - 1 :]:
+            upgrade(content)
     except (LookupError, TypeError, AttributeError) as error:
         raise Damaged(name, "its description is not as it should be") from error
 

@@ -62,6 +62,7 @@ _CASE = _fields(
     },
     method="lineup",
     basis="cautious",
+    rules=2,
 )
 STUDY = _fields(
     "",
@@ -75,7 +76,7 @@ STUDY = _fields(
         "verbal_scale": _fields("name"),
         "matched": _fields("columns sex"),
         "letterhead": _fields(paper="A4"),
-        "validation": _fields("", {"methods": _OUTPUT}),
+        "validation": _fields("", {"methods": _OUTPUT}, all_pairs=True),
     },
     limits=[{"metric": "cllr", "below": 1}],
 )

@@ -52,6 +52,7 @@ def validation_numbers(rows: list[ValidationRow]) -> Numbers:
         {
             f"{_prefix(row.output)}/{metric}": row.value(metric)
             for row in rows
+            if row.group is None
             for metric in _VALIDATION_METRICS
         }
     )

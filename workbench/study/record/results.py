@@ -97,7 +97,7 @@ def _choices(study: Study, case: Case | None) -> Hashable:
         (study.audio, case and case.audio) if _rests_on_measures(study, case) else None,
     )
     if case is None:
-        return shared, study.conditions, study.validation.unmatched
+        return shared, study.conditions, study.validation.unmatched, study.validation.all_pairs
     return shared, replace(
         case,
         name="",

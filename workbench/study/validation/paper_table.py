@@ -5,7 +5,7 @@ from itertools import product
 
 from workbench.core.errors import Undefined
 from workbench.core.progress import Progress, silent, steps
-from workbench.study.data.scope import Scope, proposed_matching
+from workbench.study.data.scope import Scope
 from workbench.study.data.sets import class_counts
 from workbench.study.methods.linear import LINEAR_PUBLISHED
 from workbench.study.methods.lineup import LINEUP_PUBLISHED, LINEUP_UNBOUNDED
@@ -29,11 +29,11 @@ def paper_rows(
 ) -> list[tuple[str, ValidationRow]]:
     """Return the rows with their labels. Like the paper's, they keep the sexes apart."""
     parts: list[tuple[Group | None, Scope]] = []
-    for column in proposed_matching(study, scope.dataset).sex[:1]:
+    if scope.sex:
         with suppress(Undefined):
             parts += [
                 one
-                for one in groups(scope, Split(column))
+                for one in groups(scope, Split(scope.sex))
                 if class_counts(one[1], study.system_names[0])[0]
             ]
     wanted = list(product(study.system_names, parts or [(None, scope)], _METHODS.items()))

@@ -7,13 +7,14 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from workbench.core.errors import Undefined
+from workbench.core.errors import Undefined, attempt
 from workbench.core.wording import counted, quoted
 from workbench.scores.catalogue import SPEAKER
 from workbench.scores.tables.numbers import is_number, to_number
 from workbench.scores.tables.text import Coded
 from workbench.stats.arrays import FloatArray
 from workbench.study.data.scope import Scope, column_named, on_side
+from workbench.study.data.sets import class_counts
 from workbench.study.model.choices import SIDES, Side
 
 MOST_VALUES = 20
@@ -127,3 +128,18 @@ def _even_cuts(values: FloatArray) -> tuple[float, ...]:
 def _band_names(cuts: tuple[float, ...]) -> list[str]:
     between = [f"{low:.10g} to under {high:.10g}" for low, high in pairwise(cuts)]
     return [f"under {cuts[0]:.10g}", *between, f"{cuts[-1]:.10g} or more"]
+
+
+def sexes(scope: Scope) -> list[tuple[Group, Scope]]:
+    """Return a group for each sex that has comparisons, unless there is only one."""
+    by_sex = attempt(groups, scope, Split(scope.sex)) if scope.sex else []
+    if isinstance(by_sex, Undefined) or len(by_sex) < 2:
+        return []
+    present = [
+        (group, of_sex)
+        for group, of_sex in by_sex
+        if len({group.questioned, group.known} - {None}) == 1
+        and group.name != NOT_GIVEN
+        and any(any(class_counts(of_sex, system)) for system in scope.dataset.tables)
+    ]
+    return present if len(present) > 1 else []

@@ -9,19 +9,19 @@ import numpy as np
 
 from workbench.core.errors import Undefined, attempt
 from workbench.core.memory import remembered
-from workbench.core.progress import Progress, part, silent, steps
+from workbench.core.progress import Progress, silent, steps
 from workbench.core.wording import counted, percent
 from workbench.scores.comparisons import Comparisons
-from workbench.stats.bootstrap import Interval
+from workbench.stats.bootstrap import FEWEST_SPEAKERS, Interval
 from workbench.stats.jackknife import metric_intervals
 from workbench.stats.metrics import Metrics, cllr, measure, weighted_measure
 from workbench.study.data.scope import Scope
-from workbench.study.data.sets import class_counts, sets_of
+from workbench.study.data.sets import class_counts, sets_of, speaker_count
 from workbench.study.methods.registry import METHODS, output_name, outputs, validated
 from workbench.study.model.choices import DEFAULT_BASIS, Basis, Output
 from workbench.study.model.names import gives_lrs
 from workbench.study.model.study import Study
-from workbench.study.validation.splits import Group, Split, groups
+from workbench.study.validation.splits import Group, Split, groups, sexes
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,10 @@ class Performance:
 
 @dataclass(frozen=True, eq=False)
 class ValidationRow:
-    """A group is fitted by itself. Its `pooled_cllr` is under the one fit to all the groups."""
+    """A group is fitted by itself. Its `pooled_cllr` is under the one fit to all the groups.
+
+    A row of both sexes has each one's row too, `by_sex`.
+    """
 
     output: Output
     group: Group | None
@@ -45,6 +48,14 @@ class ValidationRow:
     intervals: dict[str, Interval] = field(default_factory=dict)
     no_intervals: str = ""
     pooled_cllr: float | None = None
+    by_sex: tuple["ValidationRow", ...] = ()
+
+    @property
+    def is_of_too_few(self) -> bool:
+        """A sex with too few speakers is not validated, whatever its numbers."""
+        if not self.group or self.group.column != self.scope.sex:
+            return False
+        return speaker_count(self.scope, self.output.systems[0]) < FEWEST_SPEAKERS
 
     @property
     def name(self) -> str:
@@ -54,7 +65,8 @@ class ValidationRow:
     def remarks(self) -> str:
         if isinstance(self.result, Undefined):
             return str(self.result)
-        return " ".join(filter(None, (*self.result.notes, self.no_intervals)))
+        too_few = f"Not validated: under {FEWEST_SPEAKERS} speakers." if self.is_of_too_few else ""
+        return " ".join(filter(None, (too_few, *self.result.notes, self.no_intervals)))
 
     def value(self, metric: str) -> float | None:
         return None if isinstance(self.result, Undefined) else getattr(self.result.metrics, metric)
@@ -133,6 +145,32 @@ def validation_row(
     return replace(row, intervals=intervals)
 
 
+def validation_rows(
+    scope: Scope, wanted: Sequence[Output], split: Split | None = None, progress: Progress = silent
+) -> list[ValidationRow]:
+    """Give each output a row for each group. Without a split, all speakers come before each sex."""
+    systems = list(scope.dataset.tables)
+    parts: list[tuple[Group | None, Scope]] = [(None, scope), *sexes(scope)]
+    if split:
+        parts = [
+            (group, of_group)
+            for group, of_group in groups(scope, split)
+            if any(any(class_counts(of_group, system)) for system in systems)
+        ]
+    rows = [
+        validation_row(of_group, output, group, step)
+        for ((group, of_group), output), step in steps(list(product(parts, wanted)), progress)
+    ]
+    return [
+        row
+        if row.group
+        else replace(
+            row, by_sex=tuple(one for one in rows if one.group and one.output == row.output)
+        )
+        for row in rows
+    ]
+
+
 def validation_table(
     study: Study,
     scope: Scope,
@@ -143,31 +181,23 @@ def validation_table(
     progress: Progress = silent,
 ) -> list[ValidationRow]:
     methods = [method for method in METHODS.values() if variants or not method.variant]
-    parts: Sequence[tuple[Group | None, Scope]] = [(None, scope)]
-    if split:
-        parts = [
-            (group, own)
-            for group, own in groups(scope, split)
-            if any(any(class_counts(own, system)) for system in study.system_names)
-        ]
-    wanted = list(product(parts, outputs(study, methods, bases)))
-    rows = [
-        ValidationRow(output, group, own, attempt(performance, own, output, progress=step))
-        for ((group, own), output), step in steps(wanted, part(progress, 0, 0.9))
-    ]
+    wanted = outputs(study, methods, bases)
+    of_lrs = [output for output in wanted if gives_lrs(scope.inputs, output)]
+    rows = validation_rows(scope, of_lrs, split, progress)
     calibrated = {
         (row.group, row.output.systems)
         for row in rows
         if not row.output.is_score and isinstance(row.result, Performance)
     }
+    parts = {row.group: row.scope for row in rows}
     # Raw scores earn a row only where nothing else can be said of the system.
-    return [
-        validation_row(row.scope, row.output, row.group)
-        if isinstance(row.result, Performance)
-        else row
-        for row, _ in steps(rows, part(progress, 0.9, 1))
-        if gives_lrs(scope.inputs, row.output) or (row.group, row.output.systems) not in calibrated
+    rows += [
+        validation_row(of_group, output, group)
+        for (group, of_group), output in product(parts.items(), wanted)
+        if output not in of_lrs and (group, output.systems) not in calibrated
     ]
+    order = list(product(parts, wanted))
+    return sorted(rows, key=lambda row: order.index((row.group, row.output)))
 
 
 def remarks(rows: list[ValidationRow]) -> list[str]:

@@ -6,7 +6,7 @@ from workbench.stats.congruence import Position
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import Found, Review
 from workbench.study.casework.why_held import direction
-from workbench.study.data.copies import are_one_system
+from workbench.study.data.same_system import are_one_system
 from workbench.study.methods.linear import LINEAR
 from workbench.study.methods.registry import method_of
 

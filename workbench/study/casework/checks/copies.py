@@ -10,7 +10,7 @@ from workbench.scores.score_table import have_same_scores
 from workbench.stats.copies import FEWEST_SHARED
 from workbench.study.casework.checks.check import Found, Review
 from workbench.study.casework.recordings import case_table
-from workbench.study.data.copies import are_one_system
+from workbench.study.data.same_system import are_one_system
 from workbench.study.data.sets import sets_of
 
 # A score this far above every same-speaker score, in their standard deviations, is suspect.
@@ -20,6 +20,8 @@ _BEYOND_SAME_SPEAKER = 0.25
 def nothing_copied(review: Review) -> Found:
     setup = review.result.setup
     problems = [*_recordings(review), *_systems(review), *_too_alike(review)]
+    if not problems and setup.scope.duplicates:
+        return Found(True, "The scores show no system, or other speaker, that was entered twice.")
     if not problems:
         return Found(True, "The scores show no recording or system that is a copy of another.")
     names = setup.scope.catalogue.names

@@ -13,6 +13,7 @@ from workbench.study.casework.setup import Setup, set_up
 from workbench.study.casework.sightings import Sighting, catalogue_hash, first_sighting
 from workbench.study.casework.why_held import direction
 from workbench.study.data.scope import on_side
+from workbench.study.data.sets import class_counts
 from workbench.study.methods.bases import cautious_lr
 from workbench.study.methods.case_lineup import Lineup
 from workbench.study.methods.registry import answered
@@ -148,6 +149,8 @@ def _change_since(review: Review, sighting: Sighting) -> str:
         change = f"The foils {when}: {counts}."
     elif not all(np.array_equal(_admitted(then, side), _admitted(now, side)) for side in SIDES):
         change = f"The validation recordings {when}."
+    elif _pairs(then) != _pairs(now):
+        change = f"The validation pairs {when}."
     else:
         return ""
     try:
@@ -159,3 +162,7 @@ def _change_since(review: Review, sighting: Sighting) -> str:
 
 def _admitted(setup: Setup, side: Side) -> BoolArray:
     return setup.scope.compares(side) & on_side(setup.scope.catalogue, side)
+
+
+def _pairs(setup: Setup) -> tuple[int, int]:
+    return class_counts(setup.scope, setup.reported.systems[0])

@@ -26,6 +26,7 @@ CHECKS: dict[str, Callable[[Review], Found | None]] = {
     "Acceptance criteria met": validation.criteria_met,
     "LR inside the validated range": validation.inside_validated_range,
     f"At least {FEWEST_SPEAKERS} speakers": validation.enough_speakers,
+    "Validated on pairs like a case's": validation.pairs_like_a_case,
     "Case inside the validated conditions": conditions.inside_validated_conditions,
     "Case scores like the validation set": conditions.scores_like_validation,
     "Recordings sound alike": sound.sounds_alike,

@@ -3,6 +3,7 @@
 from workbench.core.wording import counted, decimal, two_figures
 from workbench.stats.bootstrap import FEWEST_SPEAKERS
 from workbench.study.casework.checks.check import Found, Review
+from workbench.study.data.pairs import unlike_a_case
 from workbench.study.data.sets import sets_of
 from workbench.study.model.edits import without
 from workbench.study.model.names import limit_text, metric_text
@@ -63,3 +64,13 @@ def enough_speakers(review: Review) -> Found:
     if count >= FEWEST_SPEAKERS:
         return Found(True, f"{speakers}.")
     return Found(False, f"{speakers}, fewer than the {FEWEST_SPEAKERS} that it should have.")
+
+
+def pairs_like_a_case(review: Review) -> Found | None:
+    unlike = unlike_a_case(review.result.setup.scope, review.result.system)
+    if not unlike.kept or not unlike.total:
+        return None
+    advice = "Leave them out under Conditions."
+    if not review.case.all_pairs:
+        advice = "An earlier release computed this case. Compute it again to leave them out."
+    return Found(False, unlike.text(), advice)

@@ -24,7 +24,7 @@ _METHODS = (
 )
 
 
-def upgrade_content(content: dict[str, Any]) -> None:
+def upgrade_format_1(content: dict[str, Any]) -> None:
     """Give the JSON what format 2 requires, and the defaults that have changed since."""
     for result in content["results"]:
         result["revisions"] = dict.fromkeys(_METHODS, 1)
