@@ -135,6 +135,7 @@ def congruence_values(congruence: Congruence, marked: list[Star]) -> dict[str, A
         "unpaired": [len(pairs) for pairs in pairing.unpaired],
         "dividers": congruence.dividers,
         "quadrants": asdict(congruence.quadrants)["counts"],
+        "on_divider": asdict(congruence.quadrants.on_divider),
         "agreement": {
             "same": asdict(congruence.quadrants.same),
             "different": asdict(congruence.quadrants.different),

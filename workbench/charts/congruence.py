@@ -14,8 +14,7 @@ from workbench.core.wording import decimal, percent
 from workbench.stats.arrays import BoolArray, FloatArray
 from workbench.stats.congruence import Agreement, Correlations, Point, Quadrants
 from workbench.study.methods.registry import output_name
-from workbench.study.model.names import output_unit
-from workbench.study.validation.congruence import Congruence, Pairing
+from workbench.study.validation.congruence import Congruence, Pairing, axis_unit
 
 _MOST_RINGS = 40
 
@@ -63,7 +62,7 @@ def congruence_chart(
                 Points(name, across, up, colour, "star", size, labels=tuple(s.label for s in own))
             )
     inputs = pairing.scope.inputs
-    titles = [f"{output_name(axis)} ({output_unit(inputs, axis)})" for axis in pairing.axes]
+    titles = [f"{output_name(axis)} ({axis_unit(inputs, axis)})" for axis in pairing.axes]
     chart = quadrant_chart(
         titles, layers, congruence.dividers, congruence.quadrants, congruence.spearman
     )
@@ -124,7 +123,18 @@ def quadrant_chart(
     )
     rules = Rule("x", dividers[0], draggable=True), Rule("y", dividers[1], draggable=True)
     x, y = map(Axis, titles)
-    return Chart("Congruence plot", x, y, tuple(layers), rules, corners, spearman_text(spearman))
+    note = "\n".join(filter(None, (spearman_text(spearman), on_divider_text(quadrants))))
+    return Chart("Congruence plot", x, y, tuple(layers), rules, corners, note)
+
+
+def on_divider_text(quadrants: Quadrants) -> str:
+    counts = quadrants.on_divider
+    if not counts.same + counts.different:
+        return ""
+    return (
+        f"On a divider, and so in no quadrant: {counts.same:,} same-speaker and "
+        f"{counts.different:,} different-speaker."
+    )
 
 
 def count_text(count: int, total: int) -> str:

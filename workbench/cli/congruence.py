@@ -13,6 +13,7 @@ from workbench.charts.congruence import (
     agreement_rows,
     congruence_chart,
     count_text,
+    on_divider_text,
     spearman_text,
 )
 from workbench.charts.printing import export
@@ -27,10 +28,11 @@ from workbench.study.data.pairs import pairs_summary
 from workbench.study.methods.registry import output_name
 from workbench.study.model.choices import Output, as_given
 from workbench.study.model.edits import with_all_pairs, with_conditions
-from workbench.study.model.names import QUADRANT_NAMES, output_unit
+from workbench.study.model.names import QUADRANT_NAMES
 from workbench.study.model.study import Study
 from workbench.study.record import file
 from workbench.study.validation import congruence as analysis
+from workbench.study.validation.congruence import axis_unit
 
 
 @click.command()
@@ -90,7 +92,7 @@ def _star(study: Study, axes: tuple[Output, Output], text: str) -> Star:
 def _print_tables(found: analysis.Congruence, marked: list[Star]) -> None:
     pairing, quadrants = found.pairing, found.quadrants
     for letter, axis, divider in zip("xy", pairing.axes, found.dividers, strict=True):
-        unit = output_unit(pairing.scope.inputs, axis)
+        unit = axis_unit(pairing.scope.inputs, axis)
         click.echo(f"{letter}: {output_name(axis)} ({unit}), divided at {score_text(divider)}")
     click.echo()
     print_table(
@@ -106,6 +108,8 @@ def _print_tables(found: analysis.Congruence, marked: list[Star]) -> None:
     )
     print_table(AGREEMENT_TITLES, agreement_rows(quadrants))
     click.echo(spearman_text(found.spearman))
+    if on_divider := on_divider_text(quadrants):
+        click.echo(on_divider)
     for star in marked:
         click.echo(
             f"{star.label}: {analysis.position_text(pairing.position(star.point, found.dividers))}"

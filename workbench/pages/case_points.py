@@ -1,6 +1,7 @@
 """The cases and typed points that belong on a congruence plot."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from workbench.study.model.choices import SIDES, Output
 from workbench.study.model.study import Inputs, Study
 from workbench.study.record.recomputing import stored_result
 from workbench.study.record.results import Results
-from workbench.study.validation.congruence import Pairing
+from workbench.study.validation.congruence import Pairing, is_unbounded
 
 
 def stars(
@@ -92,4 +93,12 @@ def _value(study: Study, results: Results, case: Case, axis: Output, progress: P
         return cell_scores(scope_of(study, case), case, axis.system).required()
     # An LR appears only after Compute, on a plot as anywhere.
     evidence = stored_result(study, case, results, progress).setup.evidence
-    return float(np.log10(answered(evidence, axis, progress).lr))
+    outcome = answered(evidence, axis, progress)
+    lr = outcome.lr
+    if is_unbounded(axis):
+        lr = (
+            replace(outcome.lineup, method="unbounded").lr
+            if outcome.lineup
+            else outcome.unbounded or lr
+        )
+    return float(np.log10(lr))

@@ -10,6 +10,7 @@ from workbench.charts.congruence import (
     Star,
     agreement_rows,
     congruence_chart,
+    on_divider_text,
     spearman_text,
 )
 from workbench.core.errors import Undefined, attempt
@@ -133,6 +134,7 @@ def congruence_section(
     caption = f"Congruence of {x} and {y}, divided at {dividers}. {spearman_text(found.spearman)}."
     if unpaired := sum(map(len, found.pairing.unpaired)):
         caption += f" Not drawn: {counted(unpaired, 'comparison')} that only one system has."
+    caption = f"{caption} {on_divider_text(found.quadrants)}".strip()
     for star in stars:
         position = position_text(found.pairing.position(star.point, found.dividers))
         caption += f" {star.label or 'The case'}: {position}"

@@ -26,25 +26,29 @@ class Agreement:
     right: int
     wrong: int
     incongruent: int
+    on_divider: int
 
     @property
     def total(self) -> int:
-        return self.right + self.wrong + self.incongruent
+        return self.right + self.wrong + self.incongruent + self.on_divider
 
 
 @dataclass(frozen=True)
 class Quadrants:
+    """A point on a divider supports neither proposition there, and is in no quadrant."""
+
     counts: dict[str, ClassCounts]
+    on_divider: ClassCounts
 
     @property
     def same(self) -> Agreement:
         low, right, top, high = (self.counts[name].same for name in QUADRANTS)
-        return Agreement(high, low, right + top)
+        return Agreement(high, low, right + top, self.on_divider.same)
 
     @property
     def different(self) -> Agreement:
         low, right, top, high = (self.counts[name].different for name in QUADRANTS)
-        return Agreement(low, high, right + top)
+        return Agreement(low, high, right + top, self.on_divider.different)
 
 
 @dataclass(frozen=True)
@@ -60,13 +64,13 @@ class Correlations:
 class Position:
     """A case point's quadrant, and the share of each class that is less typical than it."""
 
-    quadrant: str
+    quadrant: str | None
     same_further: float | None
     different_further: float | None
 
     @property
-    def congruent(self) -> bool:
-        return self.quadrant in ("bottom_left", "top_right")
+    def congruent(self) -> bool | None:
+        return self.quadrant in ("bottom_left", "top_right") if self.quadrant else None
 
     @property
     def inside_a_cloud(self) -> bool | None:
@@ -77,16 +81,17 @@ class Position:
 
 
 def quadrant_numbers(x: FloatArray, y: FloatArray, dividers: Point) -> IntArray:
-    """Index QUADRANTS for each of n points. A score on its divider counts as below it."""
-    return (x > dividers[0]).view(np.int8) + 2 * (y > dividers[1]).view(np.int8)
+    """Index QUADRANTS for each of n points. One on a divider gets the index after the last."""
+    numbers = (x > dividers[0]).view(np.int8) + 2 * (y > dividers[1]).view(np.int8)
+    numbers[(x == dividers[0]) | (y == dividers[1])] = len(QUADRANTS)
+    return numbers
 
 
 def count_quadrants(x: FloatArray, y: FloatArray, same: BoolArray, dividers: Point) -> Quadrants:
     """Count each class in each quadrant. The arrays are (n,)."""
-    counts = np.bincount(2 * quadrant_numbers(x, y, dividers) + same, minlength=8).tolist()
-    return Quadrants(
-        {name: ClassCounts(counts[2 * i + 1], counts[2 * i]) for i, name in enumerate(QUADRANTS)}
-    )
+    counts = np.bincount(2 * quadrant_numbers(x, y, dividers) + same, minlength=10).tolist()
+    *in_quadrants, on_divider = map(ClassCounts, counts[1::2], counts[::2])
+    return Quadrants(dict(zip(QUADRANTS, in_quadrants, strict=True)), on_divider)
 
 
 def correlations(x: FloatArray, y: FloatArray, same: BoolArray) -> Correlations:
@@ -117,7 +122,7 @@ def position(
     """Place one point among the validation points (n,)."""
     quadrant = quadrant_numbers(np.array(point[:1]), np.array(point[1:]), dividers)[0]
     return Position(
-        QUADRANTS[quadrant],
+        (*QUADRANTS, None)[quadrant],
         share_further_out(point, x[same], y[same]),
         share_further_out(point, x[~same], y[~same]),
     )

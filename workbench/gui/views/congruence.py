@@ -22,7 +22,7 @@ from workbench.pages.congruence import CongruencePage, congruence_page
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.congruence import Point
 from workbench.study.methods.registry import method_of, output_name, plottable
-from workbench.study.model.choices import BASES, DEFAULT_BASIS, Basis, Output
+from workbench.study.model.choices import BASES, Basis, Output
 from workbench.study.model.edits import without
 from workbench.study.model.names import QUADRANT_NAMES
 from workbench.study.model.study import TypedPoint
@@ -152,7 +152,7 @@ class CongruenceView(QWidget):
         document = self._session.document
         view, axes = document.view, document.axes or (None, None)
         bases = [axis.basis for axis in axes if axis and method_of(axis).has_bases]
-        basis = bases[0] if bases else (document.case.basis if document.case else DEFAULT_BASIS)
+        basis = bases[0] if bases else "plain"
         self.basis.offer(BASES, basis).setVisible(bool(bases))
         options = {
             output: output_name(output.on("plain")) for output in plottable(document.study, [basis])

@@ -18,7 +18,7 @@ from workbench.study.data.sets import sets_of
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """The model for case scores, and the validation set's log10 LRs inside their bounds."""
+    """The model for case scores, and the validation set's log10 LRs before their bounds."""
 
     model: LinearModel
     log10_bounds: tuple[float, float]
@@ -64,6 +64,4 @@ def calibrate(
             tested.with_values(trained) if scope.normalised else tested.in_both_directions(trained)
         )
     infinite = int(np.isinf(training.values).any(axis=0).sum())
-    return Calibration(
-        model, bounds, lrs.with_values(np.clip(lrs.score, *bounds)), infinite, training
-    )
+    return Calibration(model, bounds, lrs, infinite, training)

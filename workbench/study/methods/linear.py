@@ -47,7 +47,9 @@ def _validate(
     facts = {f"{basis} fit": f"log10 LR = {formula}"}
     if not published:
         facts[f"{basis} bounds"] = " to ".join(lr_text(10**end) for end in calibration.log10_bounds)
-    return Validated(calibration.lrs, tuple(notes), directed=scope.normalised, facts=facts)
+    lrs = calibration.lrs
+    bounded = lrs.with_values(np.clip(lrs.score, *calibration.log10_bounds))
+    return Validated(bounded, tuple(notes), scope.normalised, facts, unbounded=lambda: lrs)
 
 
 def linear_outcome(evidence: Evidence, output: Output, progress: Progress) -> Outcome:

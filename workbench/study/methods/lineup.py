@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from workbench.core.progress import Progress
+from workbench.core.progress import Progress, silent
 from workbench.core.wording import counted
 from workbench.stats.rank_model import RankMethod
 from workbench.study.data.scope import Scope
@@ -39,7 +39,8 @@ def _validate(ranks: RankMethod, scope: Scope, output: Output, progress: Progres
     sizes = validation_lineups(scope, output.system).placings.size
     span = " to ".join(dict.fromkeys(f"{size:,}" for size in (sizes.min(), sizes.max())))
     facts = {"Line-ups": f"{span} people. No LR can exceed the size of its line-up."}
-    return Validated(lrs, tuple(notes), directed=True, facts=facts)
+    unbounded = partial(lineup_lrs, scope, output.system, "unbounded", silent)
+    return Validated(lrs, tuple(notes), directed=True, facts=facts, unbounded=unbounded)
 
 
 def _answer(ranks: RankMethod, evidence: Evidence, output: Output, progress: Progress) -> Outcome:
@@ -54,6 +55,7 @@ _by_rank = partial(Method, limits=_LIMITS, evidence="rank", kind="line-up", uses
 
 LINEUP = _by_rank(
     key="lineup",
+    option="default",
     name="line-up",
     revision=2,
     confined={2: "cautious"},
@@ -70,6 +72,7 @@ LINEUP = _by_rank(
 )
 LINEUP_PUBLISHED = _by_rank(
     key="lineup_published",
+    option="published",
     name="line-up, as published",
     revision=1,
     meaning="The line-up LR of van Leeuwen and Brümmer (2011), with their floor.",
@@ -89,6 +92,7 @@ LINEUP_UNBOUNDED = _by_rank(
 )
 LINEUP_MEASURED = _by_rank(
     key="lineup_measured",
+    option="measured",
     name="measured ranks",
     revision=1,
     meaning="This program's own method: it counts where speakers really rank.",

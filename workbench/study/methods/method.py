@@ -19,13 +19,15 @@ class Validated:
     """A method's values for the validation comparisons, each from a model without its speakers.
 
     If `directed`, the two directions of a mirrored pair differ, and count half each. `facts`
-    describe the fit to all the comparisons, which a case would get.
+    describe the fit to all the comparisons, which a case would get. `unbounded` gives the values
+    without the method's bounds.
     """
 
     values: Comparisons
     notes: tuple[str, ...] = ()
     directed: bool = False
     facts: Mapping[str, str] = field(default_factory=dict)
+    unbounded: Callable[[], Comparisons] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,7 @@ class Outcome:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Method:
-    """`key` is the name in study files and JSON, and never changes.
+    """`key` is the name in study files and JSON, and never changes. Commands take any `option`.
 
     Raise `revision` with any change that can alter one of the method's numbers. A stored number
     is then shown as that of an earlier revision, and not as damage. A revision that is `confined`
@@ -79,6 +81,7 @@ class Method:
     validate: Callable[[Scope, Output, Progress], Validated]
     answer: Callable[[Evidence, Output, Progress], Outcome] | None = None
     confined: Mapping[int, Literal["cautious", "interval"]] = field(default_factory=dict)
+    option: str = ""
     explanation: str = ""
     limits: tuple[str, ...] = ()
     evidence: str = "score"

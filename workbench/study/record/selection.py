@@ -23,8 +23,9 @@ class Selection:
     @classmethod
     def of_quadrant(cls, quadrant: str, dividers: Point) -> "Selection":
         x, y = dividers
-        across: Stretch = (x, None) if quadrant.endswith("right") else (None, x)
-        return cls(box=(across, (y, None) if quadrant.startswith("top") else (None, y)))
+        left_of, below = np.nextafter(dividers, -np.inf).tolist()
+        across: Stretch = (x, None) if quadrant.endswith("right") else (None, left_of)
+        return cls(box=(across, (y, None) if quadrant.startswith("top") else (None, below)))
 
     def mask(self, points: Comparisons) -> BoolArray:
         catalogue = points.catalogue

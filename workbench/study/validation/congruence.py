@@ -19,9 +19,9 @@ from workbench.stats.arrays import BoolArray, find
 from workbench.stats.congruence import Correlations, Point, Position, Quadrants
 from workbench.stats.roc import eer_threshold
 from workbench.study.data.scope import Scope
-from workbench.study.methods.registry import output_name, validated
+from workbench.study.methods.registry import method_of, output_name, validated
 from workbench.study.model.choices import Output, as_given
-from workbench.study.model.names import QUADRANT_NAMES, gives_lrs
+from workbench.study.model.names import QUADRANT_NAMES, gives_lrs, output_unit
 from workbench.study.model.study import Inputs
 
 Dividers = Literal["default", "zero", "eer"] | Point
@@ -80,7 +80,7 @@ class Congruence:
 
 @remembered
 def pair(scope: Scope, x: Output, y: Output, *, progress: Progress = silent) -> Pairing:
-    sides = [validated(scope, axis, step).values for axis, step in steps((x, y), progress)]
+    sides = [_axis_values(scope, axis, step) for axis, step in steps((x, y), progress)]
     both = pair_up(sides)
     points = both.once()
     if not points.same.any() or points.same.all():
@@ -98,6 +98,20 @@ def pair(scope: Scope, x: Output, y: Output, *, progress: Progress = silent) -> 
         eer_threshold(v[points.same], v[~points.same]) for v in points.values
     )
     return Pairing(scope, (x, y), points, (only_x, only_y), (threshold_x, threshold_y))
+
+
+def _axis_values(scope: Scope, axis: Output, progress: Progress) -> Comparisons:
+    """Bounds would clip the clouds to a box, so plain LRs are drawn without theirs."""
+    lrs = validated(scope, axis, progress)
+    return lrs.unbounded() if lrs.unbounded and is_unbounded(axis) else lrs.values
+
+
+def is_unbounded(axis: Output) -> bool:
+    return axis.basis == "plain" and method_of(axis).has_bases
+
+
+def axis_unit(inputs: Inputs, axis: Output) -> str:
+    return output_unit(inputs, axis) + (", unbounded" if is_unbounded(axis) else "")
 
 
 def congruence(pairing: Pairing, choice: Dividers = "default", highlight: str = "") -> Congruence:
@@ -150,10 +164,13 @@ def position_text(position: Position) -> str:
         where = "at the margin of" if share < stats.MARGIN_SHARE else "inside"
         return f"{where} the {kind} cloud ({percent(share, 0)} lie further out)"
 
-    agreement = "congruent" if position.congruent else "incongruent"
-    scrutiny = not position.congruent or position.inside_a_cloud is False
+    place = "On a divider"
+    if position.quadrant:
+        agreement = "congruent" if position.congruent else "incongruent"
+        place = f"{QUADRANT_NAMES[position.quadrant].capitalize()}, {agreement}"
+    scrutiny = position.congruent is False or position.inside_a_cloud is False
     return (
-        f"{QUADRANT_NAMES[position.quadrant].capitalize()}, {agreement}; "
+        f"{place}; "
         f"{in_cloud(position.same_further, 'same-speaker')}; "
         f"{in_cloud(position.different_further, 'different-speaker')}."
         + (" This calls for scrutiny." if scrutiny else "")

@@ -27,8 +27,10 @@ def _positions(result: CaseResult) -> dict[str, Position]:
 
 def systems_agree(review: Review) -> Found:
     result = review.result
-    positions = _positions(result)
-    leads_up = next(iter(positions.values())).quadrant.endswith("right")
+    positions = {name: one for name, one in _positions(result).items() if one.quadrant}
+    if not positions:
+        raise Undefined("The case lies on a divider, so a system points neither way.")
+    leads_up = next(iter(positions.values())).quadrant in ("top_right", "bottom_right")
     own, other = _SUPPORTS.values() if leads_up else reversed(_SUPPORTS.values())
     if against := [name for name, position in positions.items() if not position.congruent]:
         return Found(
