@@ -17,6 +17,7 @@ from workbench.scores.tables.text import clean
 from workbench.study.casework.case_result import CaseResult, compute_case
 from workbench.study.casework.case_scores import case_scores
 from workbench.study.casework.cross_checks import why_missing
+from workbench.study.casework.lab_method import with_lab_default
 from workbench.study.casework.lineup_facts import lineups_of
 from workbench.study.casework.matching import match
 from workbench.study.casework.recordings import case_summary
@@ -26,9 +27,8 @@ from workbench.study.data.pairs import pairs_summary
 from workbench.study.data.scope import study_scope
 from workbench.study.importing.settling import is_settled
 from workbench.study.importing.systems import require_distinct
-from workbench.study.methods.linear import FUSION, LINEAR
-from workbench.study.methods.lineup import LINEUP, LINEUP_MEASURED, LINEUP_PUBLISHED
-from workbench.study.methods.registry import METHODS
+from workbench.study.methods.method import Method
+from workbench.study.methods.registry import METHODS, reportable_methods
 from workbench.study.model.case import Case, CaseRecording, block_of
 from workbench.study.model.choices import Basis
 from workbench.study.model.edits import unused_name, with_case
@@ -40,13 +40,9 @@ from workbench.study.record.recomputing import stored_result
 Names = tuple[str, ...]
 
 
-CASE_METHODS = {
-    "default": LINEUP,
-    "published": LINEUP_PUBLISHED,
-    "measured": LINEUP_MEASURED,
-    "linear": LINEAR,
-    "fusion": FUSION,
-}
+def case_methods() -> dict[str, Method]:
+    """Give each method that answers a case under its name as an option."""
+    return {method.option or method.key: method for method in reportable_methods()}
 
 
 @dataclass(frozen=True)
@@ -75,7 +71,7 @@ def requested_case(
     if stored is None and not all(names):
         raise UserError("Name the two recordings.", "recordings")
     unused = unused_name("Case", [one.name for one in study.cases])
-    own = stored or Case(unused, CaseRecording(""), CaseRecording(""))
+    own = stored or with_lab_default(study, Case(unused, CaseRecording(""), CaseRecording("")))
     own = _with_method(
         _with_blocks(own, *names, request.suspect_speaker), request.method, request.basis
     )
@@ -97,6 +93,8 @@ def requested_case(
         all_pairs=own.all_pairs or choosing.all_pairs,
         accepts_linked=own.accepts_linked or ("linked", "accept") in reading.answers,
     )
+    if stored is None or own != stored or not document.results.of(study, stored):
+        own = own.under_todays_rules()
     if stored:
         _warn_of_stored_result(document, stored)
     study = with_case(study, stored, own)
@@ -104,10 +102,7 @@ def requested_case(
 
 
 def _with_method(case: Case, method: str | None, basis: Basis | None) -> Case:
-    chosen = CASE_METHODS[method] if method else METHODS[case.method]
-    if not method and not chosen.uses_foils:
-        notice(f"The study reports {quoted(chosen.name)}. This is the line-up: see --method.")
-        chosen = LINEUP
+    chosen = case_methods()[method] if method else METHODS[case.method]
     if basis not in (None, "plain") and not chosen.has_bases:
         notice(f"The method {quoted(chosen.name)} is always plain.")
     return replace(case, method=chosen.key, basis=basis or case.basis)

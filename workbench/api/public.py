@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.api import loading
-from workbench.api.cases import CASE_METHODS, CaseRequest, computed_case, requested_case
+from workbench.api.cases import CaseRequest, case_methods, computed_case, requested_case
 from workbench.api.choices import Choosing, Reading, split_of
 from workbench.api.loading import Given
 from workbench.api.values import case_values, congruence_values, difference_values, row_values
@@ -31,13 +32,13 @@ from workbench.scores.tables.files import InputFile
 from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.lineup_facts import lineups_of
 from workbench.study.data.dataset import dataset_of
+from workbench.study.data.pairs import pairs_summary
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import system_metrics
 from workbench.study.methods.linear import LINEAR
 from workbench.study.methods.lineup import LINEUP
 from workbench.study.methods.registry import METHODS
 from workbench.study.model.choices import BASES, DEFAULT_BASIS, Basis, Criterion, as_given
-from workbench.study.model.edits import with_criterion
 from workbench.study.model.study import Study
 from workbench.study.record import file
 from workbench.study.record.document import Document
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Table: TypeAlias = str | os.PathLike | pd.DataFrame
+Name: TypeAlias = str | int
 Where = Mapping[str, object]
 
 
@@ -78,24 +80,26 @@ class Data:
         all_pairs: bool = False,
     ) -> "Data":
         """Keep some recordings. A column takes a value, a list of values or a tuple (low, high)."""
-        old = self._choosing
-        choosing = Choosing(
-            where=_with_criteria(old.where, both),
-            questioned_where=_with_criteria(old.questioned_where, questioned),
-            known_where=_with_criteria(old.known_where, known),
-            no_match=old.no_match or not match,
-            all_pairs=old.all_pairs or all_pairs,
+        further = Choosing(
+            where=_criteria(both),
+            questioned_where=_criteria(questioned),
+            known_where=_criteria(known),
+            no_match=not match,
+            all_pairs=all_pairs,
         )
-        return replace(self, _choosing=choosing)
+        return replace(self, _choosing=self._choosing.narrowed(further))
 
     def __repr__(self) -> str:
         tables = dataset_of(self._document.study).tables
-        return "\n".join(
-            f"{name}: {line}"
-            for name, own in tables.items()
-            for table in own
+        lines = [
+            f"{system}: {line}"
+            for system, of_system in tables.items()
+            for table in of_system
             for line in table.summary()
-        )
+        ]
+        with suppress(UserError):  # the result that is asked for will say what is wrong
+            lines += pairs_summary(study_scope(_study(self)))
+        return "\n".join(lines)
 
 
 @dataclass(frozen=True)
@@ -227,12 +231,12 @@ def compare(
 
 def likelihood_ratio(
     data: Data,
-    questioned: str | Sequence[str] = (),
-    suspect: str | Sequence[str] = (),
+    questioned: Name | Sequence[Name] = (),
+    suspect: Name | Sequence[Name] = (),
     *,
     case: Table | list[Table] | None = None,
     case_recordings: Table | None = None,
-    suspect_speaker: str | None = None,
+    suspect_speaker: Name | None = None,
     system: str | None = None,
     method: str | None = None,
     basis: Basis | None = None,
@@ -243,11 +247,14 @@ def likelihood_ratio(
         case=tuple(
             one if isinstance(one, str) else _scores(one, "", data._reading) for one in files
         ),
-        questioned=(questioned,) if isinstance(questioned, str) else tuple(questioned),
-        suspect=(suspect,) if isinstance(suspect, str) else tuple(suspect),
+        questioned=_names(questioned),
+        suspect=_names(suspect),
         case_recordings=None if case_recordings is None else _table(case_recordings, "case"),
-        suspect_speaker=suspect_speaker,
-        method=method and _one_of("default" if method == LINEUP.key else method, CASE_METHODS),
+        suspect_speaker=None if suspect_speaker is None else _name(suspect_speaker),
+        method=method
+        and _one_of(
+            METHODS[method].option or method if method in METHODS else method, case_methods()
+        ),
         basis=basis and _one_of(basis, BASES),
     )
     choosing = replace(data._choosing, system=(_one_of(system, data.systems),) if system else ())
@@ -261,6 +268,15 @@ def likelihood_ratio(
         )
 
     return Result(values, pd.DataFrame(values["checks"]), chart)
+
+
+def _name(name: object) -> str:
+    """pandas makes floats of whole numbers in a column that has gaps."""
+    return str(int(name) if isinstance(name, float) and name.is_integer() else name)
+
+
+def _names(names: Any) -> tuple[str, ...]:
+    return tuple(map(_name, names if pd.api.types.is_list_like(names) else [names]))
 
 
 def _study(data: Data) -> Study:
@@ -291,19 +307,18 @@ def _two_systems(data: Data, first: str | None, second: str | None) -> tuple[str
     return tuple(data.systems)
 
 
-def _with_criteria(criteria: tuple[Criterion, ...], wanted: Where | None) -> tuple[Criterion, ...]:
-    value: Any
+def _criteria(wanted: Where | None) -> tuple[Criterion, ...]:
+    criteria = []
     for column, value in (wanted or {}).items():
-        if isinstance(value, tuple):
-            if len(value) != 2 or any(isinstance(end, str) for end in value):
-                raise UserError(
-                    f"A tuple for {column} is a range (low, high). Give several values as a list."
-                )
-            criteria = with_criterion(criteria, Criterion(column, (), *value))
+        if not isinstance(value, tuple):
+            criteria.append(Criterion(column, _names(value)))
+        elif len(value) != 2 or any(isinstance(end, str) for end in value):
+            raise UserError(
+                f"A tuple for {column} is a range (low, high). Give several values as a list."
+            )
         else:
-            values = list(value) if pd.api.types.is_list_like(value) else [value]
-            criteria = with_criterion(criteria, Criterion(column, tuple(map(str, values))))
-    return criteria
+            criteria.append(Criterion(column, (), *value))
+    return tuple(criteria)
 
 
 def _table(table: Table, name: str) -> Path | InputFile:

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from workbench.api import loading
-from workbench.api.cases import CASE_METHODS, CaseRequest, computed_case, requested_case
+from workbench.api.cases import CaseRequest, case_methods, computed_case, requested_case
 from workbench.api.choices import Choosing, Reading, notice
 from workbench.api.values import case_values
 from workbench.charts.lineup import lr_by_rank_chart
@@ -38,7 +38,9 @@ from workbench.study.model.choices import Basis
 )
 @click.option("--case-recordings", type=PATH, help="The case's own recordings table.")
 @click.option("--suspect-speaker", metavar="NAME", help="The suspect, if no file names them.")
-@click.option("--method", type=click.Choice(list(CASE_METHODS)), help="By default, the line-up.")
+@click.option(
+    "--method", type=click.Choice(list(case_methods())), help="By default, the case's own."
+)
 @basis_option
 @click.option("--to-run", type=PATH, help="Write the comparisons still to run, as CSV.")
 @plot_option

@@ -50,8 +50,6 @@ _OPTIONS_THAT_SETTLE = {
     "recordings": "--questioned and --suspect",
     "case_scores": "--case FILE",
     "to_run": "--to-run FILE to list them",
-    "normalising": "--to-run FILE to list them, or --basis plain",
-    "basis": "--basis plain for the plain line-up LR",
 }
 
 
@@ -102,6 +100,18 @@ def _answers_to(question: Any) -> str:
     )
 
 
+def _plain_lr_instead(error: UserError) -> str:
+    if not error.instead:
+        return ""
+    from workbench.study.methods.registry import METHODS
+
+    method = METHODS[error.instead]
+    return (
+        f"The case's scores do support the plain {method.kind} LR: use --method "
+        f"{method.option or method.key} --basis plain."
+    )
+
+
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     # The matrices here are small, and idle BLAS threads spin on cores that the window needs.
@@ -120,7 +130,8 @@ def main(arguments: list[str] | None = None) -> None:
             if error.setting == "answer"
             else _OPTIONS_THAT_SETTLE.get(error.setting)
         )
-        click.echo(f"Error: {error}" + (f" Use {option}." if option else ""), err=True)
+        remedies = [f"Use {option}." if option else "", _plain_lr_instead(error)]
+        click.echo(" ".join(filter(None, [f"Error: {error}", *remedies])), err=True)
         if not has_console and not is_command:
             show_in_a_box(str(error))
         sys.exit(2)

@@ -12,12 +12,12 @@ class UserError(Exception):
 
     `setting` names the choice that would settle it. The command line turns that into an option,
     and the window into a control or a button. `advice` is for the operator: a report prints the
-    `cause` alone.
+    `cause` alone. `instead` is the key of a method whose plain LR a refused case can have.
     """
 
-    def __init__(self, cause: str, setting: str = "", advice: str = "") -> None:
+    def __init__(self, cause: str, setting: str = "", advice: str = "", instead: str = "") -> None:
         super().__init__(f"{cause} {advice}" if advice else cause)
-        self.cause, self.setting, self.advice = cause, setting, advice
+        self.cause, self.setting, self.advice, self.instead = cause, setting, advice, instead
 
 
 class InputError(UserError):
@@ -29,7 +29,7 @@ class Undefined(UserError):
 
     def introduced(self, opening: str = "") -> "Undefined":
         """Return a copy, without the traceback and its arrays, whose cause follows `opening`."""
-        return Undefined(f"{opening} {self.cause}".strip(), self.setting, self.advice)
+        return Undefined(f"{opening} {self.cause}".strip(), self.setting, self.advice, self.instead)
 
 
 def attempt(

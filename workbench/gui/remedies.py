@@ -5,11 +5,10 @@ from functools import partial
 
 from workbench.core.errors import UserError
 from workbench.gui.session import Session
+from workbench.study.methods.registry import METHODS
 
 # For the setting that would settle an error: each button's text, and the command behind it.
 _EDIT = {"Edit the case…": "edit_case"}
-_TO_RUN = {"Export comparisons to run…": "export_to_run"}
-_PLAIN = {"Report the plain LR": "plain_basis"}
 _REMEDIES = {
     "scores": {"Add scores…": "add_scores"},
     "unscored": {"Score the recordings…": "score", "Add scores…": "add_scores"},
@@ -24,13 +23,18 @@ _REMEDIES = {
         "Add a recordings table…": "add_recordings",
         "Each group is a different person": "accept_linked",
     },
-    "to_run": _TO_RUN,
-    "normalising": _TO_RUN | _PLAIN,
-    "basis": _PLAIN,
+    "to_run": {"Export comparisons to run…": "export_to_run"},
     "compute": {"Compute": "compute"},
 }
 
 
 def remedies_for(error: UserError, session: Session) -> dict[str, Callable[[], object]]:
     commands = _REMEDIES.get(error.setting, {})
-    return {text: partial(session.requested.emit, command) for text, command in commands.items()}
+    remedies: dict[str, Callable[[], object]] = {
+        text: partial(session.requested.emit, command) for text, command in commands.items()
+    }
+    if method := METHODS.get(error.instead):
+        remedies[f"Report the plain {method.kind} LR"] = partial(
+            session.edit_case, method=method.key, basis="plain"
+        )
+    return remedies

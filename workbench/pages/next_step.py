@@ -49,7 +49,7 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
         ):
             if reason.setting == "case_scores" and any(system.model for system in study.systems):
                 return step("Score the case", "score_case", "The case has no scores yet.")
-            if reason.setting in ("case_scores", "normalising"):
+            if reason.setting in ("case_scores", "to_run"):
                 return step("Add case scores…", "add_case_scores", "The case lacks scores.")
             return step("Edit the case…", "edit_case", "The case cannot be computed yet.")
         return step("Compute", "compute", "Check the conditions and the foils first.")

@@ -10,10 +10,9 @@ from workbench.pages.overview import loaded_scope
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import Check, Past
 from workbench.study.casework.checks.listing import run_checks
-from workbench.study.casework.setup import require_scores, set_up
+from workbench.study.casework.setup import reported_outcome, require_scores, set_up
 from workbench.study.casework.to_run import comparisons_to_run, set_up_cells
 from workbench.study.data.dataset import dataset_of
-from workbench.study.methods.registry import answered
 from workbench.study.model.case import Case
 from workbench.study.model.study import Study
 from workbench.study.record.findings import cell_finding
@@ -44,7 +43,7 @@ def result_page(
     setup = set_up(study, case)
     require_scores(setup)
     if any(results.of(study, cell) for cell in case.cells()):
-        answered(setup.evidence, setup.reported, progress)  # says why Compute left this cell out
+        reported_outcome(setup, progress)  # says why Compute left this cell out
     return ResultPage(len(comparisons_to_run(set_up_cells(study, case))))
 
 

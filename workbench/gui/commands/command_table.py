@@ -159,8 +159,6 @@ def _case(window: "Window") -> Menu:
                 key="F5", needs=[has_case, may_edit], stage=("Case", 6)),
         Command("responses", "Resp&onses and conclusion…", window.reports.respond,
                 needs=[has_case], stage=("Report", 2)),
-        Command("plain_basis", "Report the &plain LR", partial(session.edit_case, basis="plain"),
-                needs=[has_case, may_edit]),
         # Only the refusal that it answers offers this.
         Command("accept_linked", "Each group is a different person",
                 partial(session.edit_case, accepts_linked=True), listed="never"),

@@ -19,7 +19,9 @@ from workbench.report.blocks import (
 from workbench.report.names.pseudonyms import Pseudonyms
 from workbench.report.sections import NOT_GIVEN
 from workbench.stats.bootstrap import FEWEST_SPEAKERS
+from workbench.study.casework.lab_method import lab_default
 from workbench.study.data.scope import study_scope
+from workbench.study.methods.registry import output_name
 from workbench.study.model.names import limit_text
 from workbench.study.model.study import PRESET_LIMIT, Study
 from workbench.study.record.changes import CHOOSES_METHODS, SETS_CRITERIA
@@ -42,7 +44,7 @@ def opening(
     *,
     is_concluded: bool,
 ) -> Iterator[Block]:
-    details = study.validation
+    details, default = study.validation, lab_default(study)
     yield Facts(
         (
             ("Document number", details.number or NOT_GIVEN),
@@ -50,6 +52,7 @@ def opening(
             ("Population", names.note(details.population) or NOT_GIVEN),
             ("Data", names.note(details.data) or NOT_GIVEN),
             ("Chosen methods", "; ".join(row.name for row in chosen) or "None yet."),
+            ("Default for cases", output_name(default) if default else "The cautious line-up."),
         )
     )
     yield from _criteria(study, chosen, rows, names)

@@ -9,7 +9,7 @@ from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import counted, lr_sentence, two_figures
 from workbench.stats.bootstrap import Interval
 from workbench.stats.congruence import Position
-from workbench.study.casework.setup import Setup, set_up
+from workbench.study.casework.setup import Setup, reported_outcome, set_up
 from workbench.study.methods.case_lineup import Lineup
 from workbench.study.methods.evidence import Evidence
 from workbench.study.methods.lineup import LINEUP
@@ -129,7 +129,7 @@ class CaseResult:
 def compute_case(setup: Setup, *, progress: Progress = silent) -> CaseResult:
     """Raise Undefined if the reported LR cannot be had. A cross-check that fails says why."""
     evidence, reported = setup.evidence, setup.reported
-    outcomes = {reported: answered(evidence, reported, part(progress, 0, 0.1))}
+    outcomes = {reported: reported_outcome(setup, part(progress, 0, 0.1))}
     interval, no_interval = None, ""
     if find_interval := outcomes[reported].interval:
         try:

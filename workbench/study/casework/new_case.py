@@ -7,6 +7,7 @@ import numpy as np
 from workbench.core.errors import Undefined, UserError, attempt
 from workbench.scores.vocabulary import header_word, role_of
 from workbench.study.casework.case_scores import case_scores
+from workbench.study.casework.lab_method import with_lab_default
 from workbench.study.casework.recordings import case_tables, own_row, speakers_of
 from workbench.study.data.dataset import Dataset
 from workbench.study.data.scope import study_scope
@@ -28,13 +29,14 @@ def blank_case(study: Study) -> Case:
     )
     name = unused_name(f"Case {len(study.cases) + 1}", [case.name for case in study.cases])
     nothing = CaseRecording("")
-    return Case(
+    case = Case(
         name,
         nothing,
         nothing,
         conditions=Conditions(questioned, known),
         system=study.system_names[0],
     )
+    return with_lab_default(study, case)
 
 
 def systems_by_preference(study: Study) -> list[str]:

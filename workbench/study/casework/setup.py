@@ -1,10 +1,13 @@
 """Everything that a case's numbers depend on, as one value."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
-from workbench.core.errors import Undefined
+from workbench.core.errors import Undefined, attempt
 from workbench.core.memory import Memory, remembered
+from workbench.core.progress import Progress, silent
 from workbench.core.wording import listed
 from workbench.scores.tables.text import fold
 from workbench.study.casework.background import require_unheard
@@ -16,8 +19,11 @@ from workbench.study.casework.recordings import describe_members
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import why_not_normalised
 from workbench.study.methods.evidence import Evidence
+from workbench.study.methods.linear import LINEAR
+from workbench.study.methods.lineup import LINEUP
+from workbench.study.methods.method import Outcome
 from workbench.study.methods.normalised_case import require_cohort_scores
-from workbench.study.methods.registry import METHODS, outputs, reportable_methods
+from workbench.study.methods.registry import METHODS, answered, outputs, reportable_methods
 from workbench.study.model.case import Case
 from workbench.study.model.choices import Output
 from workbench.study.model.study import Study
@@ -125,8 +131,32 @@ def is_normalised(setup: Setup, system: str) -> bool:
 
 
 def require_scores(setup: Setup) -> None:
-    """Refuse a case that lacks scores which its reported LR needs. No LR is computed."""
-    for system in setup.reported.systems:
-        setup.evidence.score(system)
-        if is_normalised(setup, system):
-            require_cohort_scores(setup.evidence, system)
+    """Refuse a case that lacks scores which its reported LR needs."""
+    with _offering_what_is_supported(setup):
+        for system in setup.reported.systems:
+            setup.evidence.score(system)
+            if is_normalised(setup, system):
+                require_cohort_scores(setup.evidence, system)
+
+
+def reported_outcome(setup: Setup, progress: Progress = silent) -> Outcome:
+    with _offering_what_is_supported(setup):
+        return answered(setup.evidence, setup.reported, progress)
+
+
+@contextmanager
+def _offering_what_is_supported(setup: Setup) -> Iterator[None]:
+    """Add to a refusal the nearest plain LR that the case's scores do give, if there is one."""
+    try:
+        yield
+    except Undefined as reason:
+        if reason.setting in ("to_run", "basis"):
+            system = setup.reported.systems[:1]
+            nearest = setup.reported.on("plain"), LINEUP.output(system), LINEAR.output(system)
+            supported = (
+                output.method
+                for output in nearest
+                if isinstance(attempt(answered, setup.evidence, output), Outcome)
+            )
+            reason.instead = next(supported, "")
+        raise

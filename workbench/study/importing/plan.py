@@ -6,6 +6,7 @@ from typing import Literal
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress, silent
 from workbench.scores.source import Meaning, RecordingsSource, Source
+from workbench.study.casework.lab_method import with_lab_default
 from workbench.study.casework.new_case import blank_case, with_likely_recordings
 from workbench.study.casework.recordings import case_summary, case_table
 from workbench.study.data.dataset import dataset_of
@@ -195,9 +196,8 @@ def _with_case_scores(study: Study, plan: ImportPlan, progress: Progress) -> Imp
                 f"No recording of {old.name} is in {source.file.name}. Choose another case.", "case"
             )
         return Imported(settled(with_case(study, old, case)), summary)
-    return Imported(
-        settled(study), summary, with_likely_recordings(dataset, replace(case, system=plan.system))
-    )
+    case = with_lab_default(study, replace(case, system=plan.system))
+    return Imported(settled(study), summary, with_likely_recordings(dataset, case))
 
 
 def imports_of(study: Study) -> list[ImportPlan]:

@@ -55,8 +55,8 @@ def require_cohort_scores(evidence: Evidence, system: str) -> None:
             raise Undefined(
                 f"A cautious or normalised LR needs {percent(_FEWEST_SCORED, 0)} of the scores of "
                 f"{what}, and {system} has {scored:,} of {len(own):,}.",
-                "normalising",
-                "Run the missing comparisons, or report the plain LR.",
+                "to_run",
+                "Run the missing comparisons, and add them as case scores.",
             )
 
 

@@ -110,6 +110,7 @@ def renamed(study: Study, old: str, new: str) -> Study:
     notes = tuple(
         replace(one, system=name(one.system)) for one in study.system_notes if name(one.system)
     )
+    default = study.validation.default_method
     chosen = tuple(output(one) for one in study.validation.methods if survives(one))
     return replace(
         study,
@@ -118,7 +119,11 @@ def renamed(study: Study, old: str, new: str) -> Study:
         limits=limits,
         unfused=unfused,
         system_notes=notes,
-        validation=replace(study.validation, methods=chosen),
+        validation=replace(
+            study.validation,
+            methods=chosen,
+            default_method=output(default) if default and survives(default) else None,
+        ),
     )
 
 

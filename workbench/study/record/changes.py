@@ -82,7 +82,7 @@ def _study_changes(old: Study, new: Study) -> Iterator[Change]:
 
 
 def _validation_changes(old: ValidationDetails, new: ValidationDetails) -> Iterator[Change]:
-    if old.methods != new.methods:
+    if (old.methods, old.default_method) != (new.methods, new.default_method):
         yield Change(f"{CHOOSES_METHODS} {'; '.join(map(output_name, new.methods)) or 'nothing'}")
     if old.unmatched != new.unmatched:
         yield Change(
@@ -90,7 +90,16 @@ def _validation_changes(old: ValidationDetails, new: ValidationDetails) -> Itera
         )
     if old.all_pairs != new.all_pairs:
         yield Change(f"Validate on {'all pairs' if new.all_pairs else 'pairs like a case’s only'}")
-    if replace(old, methods=new.methods, unmatched=new.unmatched, all_pairs=new.all_pairs) != new:
+    if (
+        replace(
+            old,
+            methods=new.methods,
+            default_method=new.default_method,
+            unmatched=new.unmatched,
+            all_pairs=new.all_pairs,
+        )
+        != new
+    ):
         yield Change("Edit the words of the validation report")
 
 

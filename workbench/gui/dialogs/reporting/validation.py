@@ -6,11 +6,13 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
+from workbench.core.errors import UserError
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, form, row
-from workbench.gui.widgets.parts import label, line_edit, text_edit
-from workbench.study.methods.registry import lr_outputs, output_name, plottable
+from workbench.gui.widgets.parts import Choice, caption, label, line_edit, text_edit
+from workbench.study.casework.lab_method import chosen_for_cases
+from workbench.study.methods.registry import output_name, outputs, plottable, reportable_methods
 from workbench.study.model.choices import BASES, Output
 from workbench.study.model.names import gives_lrs
 from workbench.study.validation.criteria import chosen_rows, outcome_text
@@ -41,7 +43,7 @@ class ValidationDetailsDialog(Dialog):
         self._outputs = list(
             dict.fromkeys(
                 [
-                    *lr_outputs(session.study, BASES),
+                    *outputs(session.study, reportable_methods(), BASES),
                     *(
                         one
                         for one in plottable(session.study)
@@ -58,6 +60,8 @@ class ValidationDetailsDialog(Dialog):
                 Qt.CheckState.Checked if output in details.methods else Qt.CheckState.Unchecked
             )
         self.methods.itemChanged.connect(self._judge)
+        self.default = Choice("Method of new cases", meaning="New cases report this by default.")
+        self.default.setPlaceholderText("Choose one of the ticked methods…")
         self.results, self.conclusion = label(), text_edit("Conclusion", details.conclusion)
         self.still_holds = QCheckBox(
             "The results have changed since I wrote this, and it still holds"
@@ -70,7 +74,11 @@ class ValidationDetailsDialog(Dialog):
             }
         )
         chosen = column(
-            label("The methods that the lab will use", "strong"), self.methods, grow=self.methods
+            label("The methods that the lab will use", "strong"),
+            self.methods,
+            caption("&New cases report", self.default),
+            self.default,
+            grow=self.methods,
         )
         both = row(words, chosen, spacing=16)
         both.setStretch(0, 3)
@@ -100,6 +108,10 @@ class ValidationDetailsDialog(Dialog):
         study = replace(
             self._session.study, validation=replace(self._details, methods=self._ticked())
         )
+        offered = {output: output_name(output) for output in chosen_for_cases(study)}
+        named = self.default.value if self.default.count() > 1 else self._details.default_method
+        self.default.offer(offered, next(iter(offered)) if len(offered) == 1 else named)
+        self.default.setEnabled(len(offered) > 1)
         self.ok.setEnabled(False)
         self.still_holds.hide()
         self._session.worker.submit(
@@ -120,7 +132,10 @@ class ValidationDetailsDialog(Dialog):
     def finish(self) -> None:
         words: dict[str, Any] = {name: field.text().strip() for name, field in self._lines.items()}
         words |= {name: field.toPlainText().strip() for name, field in self._texts.items()}
-        details = replace(self._details, methods=self._ticked(), **words)
+        default = self.default.value if self.default.count() > 1 else None
+        if self.default.count() > 1 and default is None:
+            raise UserError("Several methods are ticked. Choose the one that new cases report.")
+        details = replace(self._details, methods=self._ticked(), default_method=default, **words)
         conclusion = self.conclusion.toPlainText().strip()
         if conclusion != details.conclusion or self.still_holds.isChecked():
             details = replace(details, conclusion=conclusion, concluded_on=self._outcome)

@@ -79,7 +79,7 @@ def scores_like_validation(review: Review) -> Found:
         }
     except Undefined as reason:
         lacking = "The case was not scored against enough of the validation set."
-        if reason.setting == "normalising":
+        if reason.setting == "to_run":
             raise Undefined(lacking, advice="Run the missing comparisons.") from reason
         raise Undefined("The validation set has too few scores to judge by.") from reason
     if any(map(math.isnan, sums.values())):

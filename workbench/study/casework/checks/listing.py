@@ -22,6 +22,7 @@ from workbench.study.model.study import Study
 # A check returns None where it does not apply, and raises Undefined where it lacks its data.
 CHECKS: dict[str, Callable[[Review], Found | None]] = {
     "Files read as meant": inputs.read_as_meant,
+    "Method chosen by the lab": validation.chosen_by_the_lab,
     "Cllr under 1": validation.cllr_under_one,
     "Acceptance criteria met": validation.criteria_met,
     "LR inside the validated range": validation.inside_validated_range,

@@ -5,6 +5,7 @@ from workbench.stats.bootstrap import FEWEST_SPEAKERS
 from workbench.study.casework.checks.check import Found, Review
 from workbench.study.data.pairs import unlike_a_case
 from workbench.study.data.sets import sets_of
+from workbench.study.methods.registry import output_name
 from workbench.study.model.edits import without
 from workbench.study.model.names import limit_text, metric_text
 from workbench.study.model.study import PRESET_LIMIT
@@ -74,3 +75,16 @@ def pairs_like_a_case(review: Review) -> Found | None:
     if not review.case.all_pairs:
         advice = "An earlier release computed this case. Compute it again to leave them out."
     return Found(False, unlike.text(), advice)
+
+
+def chosen_by_the_lab(review: Review) -> Found | None:
+    chosen, reported = review.study.validation.methods, review.result.setup.reported
+    if not chosen:
+        return None
+    if reported in chosen:
+        return Found(True, "The lab validated and chose the reported system and method.")
+    return Found(
+        False,
+        f"The reported system and method ({output_name(reported)}) are not among those that the "
+        f"lab validated and chose ({'; '.join(map(output_name, chosen))}).",
+    )
