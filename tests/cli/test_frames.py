@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from workbench.api import frames, loading
-from workbench.api.choices import Choosing, Reading
+import workbench
 from workbench.study.data.dataset import dataset_of
 
 SCORES = np.random.default_rng(0).normal(size=(6, 6)) + 4 * np.eye(6)
@@ -13,9 +12,8 @@ SPEAKERS = [17, 18, 19, 20, 21, 22]
 
 
 def read(scores, recordings, **options):
-    reading = Reading(recordings=frames.given_recordings(recordings, "recordings"), **options)
-    study = loading.load([frames.given_scores(scores, "", reading)], reading, Choosing()).study
-    return dataset_of(study).tables["scores"][0]
+    data = workbench.load(scores, recordings=recordings, **options)
+    return dataset_of(data._document.study).tables["scores"][0]
 
 
 def by_pair(table):

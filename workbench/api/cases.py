@@ -128,9 +128,7 @@ def _case_sources(
         path, stem = paths[at], stems[at]
         if stem != system.name and {stem, system.name} <= {*stems} & {*study.system_names}:
             raise UserError(f"{path} is in the place of the {system.name} file. Keep one order.")
-        sources.append(
-            (system.name, loading.companion_source(study.parsed.reader, path, reading, system))
-        )
+        sources.append((system.name, loading.companion_source(study, path, reading, system)))
     return tuple(sources)
 
 

@@ -91,8 +91,9 @@ def source_from(reader: Reader, path: Given, reading: Reading) -> Source:
     return replace(source, roles=chosen)
 
 
-def companion_source(reader: Reader, path: Given, reading: Reading, system: System) -> Source:
+def companion_source(study: Study, path: Given, reading: Reading, system: System) -> Source:
     """Read a case or calibration file. Choices of columns carry over only to the same layout."""
+    reader = study.parsed.reader
     plain = replace(reading, key=None, different=None)
     source = source_from(reader, path, replace(plain, column=(), split=None, swap_sides=None))
     first, table = system.sources[0], reader.table(source)
@@ -102,7 +103,7 @@ def companion_source(reader: Reader, path: Given, reading: Reading, system: Syst
         return source
     if both_matrices or (table.header, len(table.columns)) == (model.header, len(model.columns)):
         source = replace(source, roles=first.roles, swap_sides=first.swap_sides)
-    return further_source(reader, system, source)
+    return further_source(reader, system, source, set(study.system_names) - {system.name})
 
 
 def load(paths: Sequence[Given], reading: Reading, choosing: Choosing) -> Document:

@@ -6,15 +6,15 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from workbench.api import loading
+from workbench.api import frames, loading
 from workbench.api.cases import CaseRequest, case_methods, computed_case, requested_case
 from workbench.api.choices import Choosing, Reading, split_of
-from workbench.api.loading import Given
+from workbench.api.frames import Table
 from workbench.api.values import case_values, congruence_values, difference_values, row_values
 from workbench.charts.chart import Chart
 from workbench.charts.congruence import congruence_chart
@@ -24,11 +24,7 @@ from workbench.charts.validation import PLOTS
 from workbench.core.errors import UserError
 from workbench.core.progress import silent
 from workbench.core.wording import listed, quoted
-from workbench.scores.embeddings.formats import embeddings_in, holds_embeddings
-from workbench.scores.embeddings.packing import packed
-from workbench.scores.embeddings.table import embeddings_in_table
 from workbench.scores.source import SCALE_NAMES
-from workbench.scores.tables.files import InputFile
 from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.lineup_facts import lineups_of
 from workbench.study.data.dataset import dataset_of
@@ -49,8 +45,7 @@ from workbench.study.validation.table import ValidationRow, validation_table
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Table: TypeAlias = str | os.PathLike | pd.DataFrame
-Name: TypeAlias = str | int
+Name = str | int
 Where = Mapping[str, object]
 
 
@@ -130,8 +125,12 @@ def load(
     **options: Any,
 ) -> Data:
     """Read files or DataFrames, each a system. A dictionary gives the systems their names."""
-    further = {"recordings": recordings, "key": key, "different": different}
-    options |= {name: _table(table, name) for name, table in further.items() if table is not None}
+    lists = {"key": key, "different": different}
+    options |= {
+        name: frames.given_list(one, name) for name, one in lists.items() if one is not None
+    }
+    if recordings is not None:
+        options["recordings"] = frames.given_recordings(recordings, "recordings")
     reading = Reading(
         column=tuple(f"{role}={title}" for role, title in (columns or {}).items()),
         answer=tuple((answers or {}).items()),
@@ -145,7 +144,7 @@ def load(
         for pair in (one.items() if isinstance(one, Mapping) else [("", one)])
     ]
     document = loading.load(
-        [_scores(table, name, reading) for name, table in named], reading, Choosing()
+        [frames.given_scores(table, name, reading) for name, table in named], reading, Choosing()
     )
     loading.announce(document.study)
     return Data(document, reading, Choosing())
@@ -245,11 +244,14 @@ def likelihood_ratio(
     files = [] if case is None else case if isinstance(case, list) else [case]
     request = CaseRequest(
         case=tuple(
-            one if isinstance(one, str) else _scores(one, "", data._reading) for one in files
+            one if isinstance(one, str) else frames.given_scores(one, "", data._reading)
+            for one in files
         ),
         questioned=_names(questioned),
         suspect=_names(suspect),
-        case_recordings=None if case_recordings is None else _table(case_recordings, "case"),
+        case_recordings=None
+        if case_recordings is None
+        else frames.given_recordings(case_recordings, "case"),
         suspect_speaker=None if suspect_speaker is None else _name(suspect_speaker),
         method=method
         and _one_of(
@@ -319,37 +321,3 @@ def _criteria(wanted: Where | None) -> tuple[Criterion, ...]:
         else:
             criteria.append(Criterion(column, (), *value))
     return tuple(criteria)
-
-
-def _table(table: Table, name: str) -> Path | InputFile:
-    """A DataFrame goes through the same import as a file, and so gets the same checks."""
-    if isinstance(table, pd.Series):
-        table = table.to_frame(table.name or "score")
-    if isinstance(table, str | os.PathLike):
-        return Path(table)
-    if not isinstance(table, pd.DataFrame):
-        raise UserError(
-            f"A table must be a path or a DataFrame, not a {type(table).__name__}. Make one with "
-            "pandas.DataFrame, and give several tables as separate arguments."
-        )
-    # An index that has no name and only counts is left over from filtering or sorting.
-    has_names = (
-        any(table.index.names)
-        or not pd.api.types.is_integer_dtype(table.index)
-        or table.columns.name is not None
-    )
-    # Likewise columns that only count, as from read_csv(header=None), are no header.
-    has_header = has_names or list(table.columns) != list(range(table.shape[1]))
-    text = table.to_csv(index=has_names, header=has_header)
-    return InputFile.of(f"{name or 'scores'}.csv", text.encode())
-
-
-def _scores(table: Table, name: str, reading: Reading) -> Given:
-    given = _table(table, name)
-    if isinstance(given, InputFile) and reading.embeddings:
-        return packed(given.stem, embeddings_in_table(given))
-    if isinstance(given, InputFile) or not name:
-        return given
-    if reading.embeddings or holds_embeddings(given):
-        return packed(name, embeddings_in(given, encoding=reading.encoding or ""))
-    return replace(InputFile.read(given), name=f"{name}.csv")

@@ -16,6 +16,7 @@ from workbench.scores.reading import read_source
 from workbench.scores.source import Meaning, Source
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import sets_of
+from workbench.study.importing.plan import ImportPlan, entered
 from workbench.study.methods.registry import method_of
 from workbench.study.model.choices import BASES, DEFAULT_BASIS, Basis
 from workbench.study.model.edits import without_system
@@ -93,11 +94,11 @@ def _with_calibration(study: Study, paths: tuple[Path, ...], reading: Reading) -
     paths = paths * len(study.systems) if one_for_all else paths
     if len(paths) != len(study.systems):
         raise UserError("Give --calibration once for each system, in the same order.")
-    reader, systems = study.parsed.reader, []
     for system, path in zip(study.systems, paths, strict=True):
-        source = loading.companion_source(reader, path, reading, system)
-        systems.append(replace(system, calibration=(_keyed(reader, source, system.sources[0]),)))
-    return replace(study, systems=tuple(systems), matched=None)
+        source = loading.companion_source(study, path, reading, system)
+        source = _keyed(study.parsed.reader, source, system.sources[0])
+        study, _ = entered(study, ImportPlan(source, "calibration", system=system.name))
+    return study
 
 
 def _keyed(reader: Reader, source: Source, validation: Source) -> Source:
