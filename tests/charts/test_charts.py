@@ -105,7 +105,9 @@ def test_every_validation_plot_overlays_systems_and_prints(rows, name):
 
 def test_the_tippett_plot_crosses_lr_1_at_the_misleading_rates(rows):
     chart = tippett_chart(rows[:1], case_lr=100)
-    same, different = (np.interp(0, line.x, line.y) for line in chart.layers)
+    same, different = (
+        np.interp(at, line.x, line.y) for at, line in zip((-1e-9, 1e-9), chart.layers, strict=True)
+    )
     assert (same, different) == pytest.approx(
         (rows[0].value("misleading_same"), rows[0].value("misleading_different"))
     )

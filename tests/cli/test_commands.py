@@ -98,7 +98,7 @@ def test_lineup(command, method, key):
 
 def test_matching_takes_a_false_lr_of_69_to_1(command):
     assert round(command.json(*example_case(4, "phone"))["lr_plain"], 1) == 1.3
-    unmatched = command.json(*example_case(4, "phone"), "--no-match")
+    unmatched = command.json(*example_case(4, "phone"), "--no-match", "--all-pairs")
     assert (round(unmatched["lr_plain"]), unmatched["lr"]) == (69, 1)
     assert "Warning: The suspect's channel is “telephone”" in command.err
 
@@ -118,7 +118,9 @@ def test_a_mistyped_name_is_the_cause(command, lab):
 def test_without_foil_scores_the_comparisons_to_run_are_listed(command, lab, tmp_path):
     lab.case_scores["alpha"] = {("trace.wav", "suspect.wav"): 3.0}
     message = command.refusal(*lab_case(lab.write()), "--to-run", tmp_path / "run.csv")
-    assert message.endswith("Use --to-run FILE to list them, or --basis plain.")
+    assert message.endswith("the plain linear LR: use --method linear --basis plain.")
+    offered = command.json(*lab_case(lab.write()), "--method", "linear", "--basis", "plain")
+    assert offered["lr"] == offered["linear_lr"] > 1
     assert "any of the 21 foils" in command.refusal(*lab_case(lab.write()), "--basis", "plain")
     lines = (tmp_path / "run.csv").read_text(encoding="utf-8-sig").splitlines()
     assert lines[1] == "alpha,trace.wav,P03x_interview.wav,line-up"
@@ -136,7 +138,7 @@ def test_validate_gives_every_method_for_every_group(command, lab):
         "--by",
         "sex",
     )["rows"]
-    assert len(rows) == 4 * (2 * 10 + 3)
+    assert len(rows) == 2 * (2 * 10 + 3)
     assert all(row["cllr"] < 1 and row["intervals"] for row in rows if row["group"] == "female")
     assert all(row["cllr"] is None and row["reason"] for row in rows if row["group"] == "male")
     assert rows[12]["system"] == "alpha+beta"
@@ -168,7 +170,7 @@ def test_commands_take_a_study(command, lab, tmp_path):
     assert command.json("congruence", path)["points"][0]["point"] == [3, 3]
     found = command.json("lineup", path)
     assert (found["size"], found["fused_lr"] > 1) == (10, True)
-    assert len(command.json("validate", path, "--system", "alpha")["rows"]) == 10
+    assert len(command.json("validate", path, "--system", "alpha")["rows"]) == 3 * 10
     assert "--system" in command.refusal("metrics", path)
     assert "Give it alone" in command.refusal("metrics", path, "--scale", "ln")
 

@@ -15,7 +15,7 @@ def labelled(same, different):
     ("same", "different", "scale", "expected"),
     [
         ([1, 3, 4], [0, 2], "raw", {"eer": 0.2, "cllr_min": 0.404563}),
-        ([0, 0], [0, 0], "raw", {"eer": 0.5}),
+        ([0, 1], [0, 1], "raw", {"eer": 0.5}),
         ([1, 2], [0, 1], "raw", {"eer": 0.25}),
         ([2, 3], [0, 1], "raw", {"eer": 0}),
         ([INF, 0], [-INF, 0], "ln", {"cllr": 0.5, "eer": 0.25}),

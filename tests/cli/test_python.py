@@ -63,3 +63,26 @@ def test_a_mistyped_choice_is_refused(lab):
     data = workbench.load(lab.write()["alpha.csv"], speaker_field=1)
     with pytest.raises(workbench.UserError, match="cautious, plain, normalised"):
         workbench.validate(data, basis="normalized")
+
+
+def test_a_second_filter_on_a_column_narrows_the_first(lab):
+    paths = lab.write()
+    data = workbench.load(paths["alpha.csv"], recordings=paths["recordings.csv"])
+    young = data.where({"age": (None, 29)})
+
+    def speakers(chosen):
+        return workbench.metrics(chosen).same_speaker.item() // 2
+
+    assert speakers(young.where({"Age": (25, None)})) == 5
+    assert speakers(young.where(known={"age": (25, None)})) == 5
+    assert speakers(data.where(known={"age": [24, 28, 29, 30]}).where({"age": (25, 29)})) == 2
+    with pytest.raises(workbench.UserError, match="both age ≤ 29 and age ≥ 30"):
+        young.where({"age": (30, None)})
+
+
+def test_a_suspect_may_be_named_by_a_number(lab):
+    paths = lab.write()
+    data = workbench.load(paths["alpha.csv"], recordings=paths["recordings.csv"])
+    case = {"questioned": "trace.wav", "suspect": "suspect.wav", "case": paths["case/alpha.csv"]}
+    lrs = {workbench.likelihood_ratio(data, **case, suspect_speaker=one).lr for one in (17, "17")}
+    assert len(lrs) == 1

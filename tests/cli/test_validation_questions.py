@@ -44,7 +44,7 @@ def test_systems_are_compared_on_the_comparisons_that_both_have(command, lab):
     }
     paths = lab.write()
     arguments = (paths["alpha.csv"], paths["beta.csv"], "--recordings", paths["recordings.csv"])
-    found = command.json("compare", *arguments, "--method", "linear")
+    found = command.json("compare", *arguments, "--method", "linear", "--all-pairs")
     assert (found["comparisons"], found["interval"]) == (128, None)
     assert "Not counted: 1,024 comparisons" in found["sentence"]
     assert command.run("validate", *arguments) == 0
@@ -97,6 +97,7 @@ def test_a_split_drops_nothing_even_with_blank_values(command, lab, by):
             paths["recordings.csv"],
             "--by",
             by,
+            "--all-pairs",
             "--basis",
             "plain",
         )

@@ -13,7 +13,7 @@ from tests.lab import result_of
 from workbench.core.wording import lr_text
 from workbench.study.casework.case_result import compute_case
 from workbench.study.model.case import CaseRecording, Details
-from workbench.study.model.choices import Cohort, Criterion, Exclusion
+from workbench.study.model.choices import SIDES, Cohort, Criterion, Exclusion
 from workbench.study.model.notes import current_details
 from workbench.study.record import file
 
@@ -142,8 +142,7 @@ def test_a_single_typed_score_gives_a_linear_lr_and_the_pairs_to_run(user, lab, 
     with (tmp_path / "run.csv").open(encoding="utf-8-sig") as stream:
         rows = list(csv.reader(stream))
     assert rows[1] == ["alpha", "'=1+1", "P03x_interview.wav", "line-up"]
-    user.choose("Reported method", "linear")
-    user.click("Report the plain LR")
+    user.click("Report the plain linear LR")
     user.click("Compute linear LR")
     assert "This score is about" in user.text()
 
@@ -199,7 +198,8 @@ def test_study_conditions(casework):
     casework.tick(casework.front.values, 1)
     casework.click("Add")
     assert "3 validation speakers" in casework.text()
-    casework.click("Remove sex = male")
+    for _ in SIDES:
+        casework.click("Remove sex = male")
     assert "Questioned side: 48 recordings" in casework.text()
 
 
@@ -317,7 +317,7 @@ def test_an_lr_axis_takes_the_basis_that_is_chosen(casework):
     casework.press("F5")
     view = casework.view("Congruence")
     casework.choose("y axis", "alpha, line-up")
-    assert view.plot.chart.y.title == "alpha, line-up, cautious (log10 LR)"
+    assert view.plot.chart.y.title == "alpha, line-up (log10 LR, unbounded)"
     casework.choose("Basis of the axes", "normalised")
     normalised = result_of(casework.session.document).reported.normalised.lr
     assert view.plot.chart.layers[-1].y == pytest.approx([np.log10(normalised)])

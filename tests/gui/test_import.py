@@ -57,7 +57,8 @@ def test_the_recordings_table_can_be_chosen_inside_the_dialog_and_enter_imports(
     for _ in range(2):
         user.qtbot.keyClick(user.front.focusWidget(), Qt.Key.Key_Return)
         user.wait()
-    assert systems(user) == [["alpha", "48", "1,104"]]
+    assert systems(user) == [["alpha", "48", "852"]]
+    assert "252 different-speaker comparisons between the sexes" in user.text()
     assert "compares two systems" in user.text()
 
 

@@ -9,7 +9,10 @@ import pytest
 from PySide6.QtCore import Qt
 
 from tests.gui.user import cells
+from tests.studies import FIXTURES
+from workbench.study.casework.new_case import blank_case
 from workbench.study.model.choices import Limit
+from workbench.study.record import file
 from workbench.study.validation.comparing import difference
 
 
@@ -25,7 +28,7 @@ def test_two_selected_rows_are_compared(casework, view):
     found = difference(view.rows[0].scope, view.rows[0].output, view.rows[3].output)
     assert found.names == ("alpha, linear, cautious", "beta, linear, cautious")
     assert found.text() in casework.text()
-    assert "On the 1,152 comparisons that both have" in found.text()
+    assert "On the 900 comparisons that both have" in found.text()
 
 
 def test_a_numeric_column_splits_into_a_grid_and_a_forest_plot(casework, view):
@@ -35,8 +38,8 @@ def test_a_numeric_column_splits_into_a_grid_and_a_forest_plot(casework, view):
     casework.wait()
     first, second = cells(view.grid)
     assert (first[0], second[0]) == ("under 32", "32 or more")
-    assert first[1].endswith("(24 SS, 264 DS)")
-    assert first[2] == "no result (0 SS, 288 DS)"
+    assert first[1].endswith("(24 SS, 156 DS)")
+    assert first[2] == "no result (0 SS, 216 DS)"
     assert view.plot.chart.y.names == ("32 or more", "under 32")
 
 
@@ -84,3 +87,24 @@ def test_the_window_writes_word_too(casework, tmp_path):
     casework.click("Write…")
     casework.give_files(tmp_path / "r.docx")
     assert docx.Document(tmp_path / "r.docx").core_properties.title == "Validation report"
+
+
+def test_of_several_chosen_methods_one_must_be_named_for_new_cases(casework):
+    casework.menu("Edit", "Validation details")
+    for row in (0, 1):
+        casework.tick(casework.front.methods, row)
+    casework.click("OK")
+    assert "Choose the one that new cases report" in casework.text()
+    casework.choose("Method of new cases", "alpha, linear")
+    casework.click("OK")
+    assert blank_case(casework.session.study).method == "linear"
+
+
+def test_an_older_study_leaves_the_flattering_pairs_out_in_one_step(user):
+    user.session.start(file.open_study(FIXTURES / "format-2-scores.fvw"))
+    user.wait()
+    user.choose("Active case", "No case")
+    assert "All pairs are kept" in user.text()
+    user.click("Leave those pairs out")
+    assert not user.session.study.validation.all_pairs
+    assert "Left out, as no case would have them" in user.text()

@@ -129,18 +129,19 @@ def test_validation_variants_intervals_split_and_criteria(casework):
     casework.choose("Active case", "No case")
     view = casework.view("Validation")
     casework.click("Intervals")
-    assert "–" in cells(view.table)[0][4]
+    assert "–" in cells(view.table)[0][5]
     casework.click("Intervals")
     casework.click("Variants")
     casework.menu(view.options_menu, "Fuse beta")
-    assert len(view.rows) == len(view.table.sheet) == 18  # each system has two methods folded away
+    # Each system has two methods folded away.
+    assert sum(row.group is None for row in view.rows) == 18
     casework.click("The lab's acceptance criteria")
     casework.choose("Metric", "EER")
     casework.type("Upper limit", "0.5")
     casework.click("OK")
-    assert {row[5] for row in cells(view.table) if "normalised" not in row[5]} == {
-        "✗ not met: EER < 0.5%"
-    }
+    assert {
+        row[6] for row in cells(view.table) if row[0] == "female" and "normalised" not in row[6]
+    } == {"✗ not met: EER < 0.5%"}
     casework.choose("Split by", "sex")
     assert any("at least 4 speakers" in row[5] for row in cells(view.table) if row[0] == "male")
 

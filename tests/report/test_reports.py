@@ -109,5 +109,6 @@ def test_the_validation_report_judges_the_labs_criteria(document, tmp_path, suff
         pages(validation_report(replace(document, study=study)), tmp_path / f"r.{suffix}")
     )
     assert re.search(r"Acceptance criteria met +7 of 14", text)
-    assert (text.count("Not met"), text.count("Too short")) == (7, 1)
+    assert (text.count("Not met"), text.count("Too short")) == (2 * 7, 1)
+    assert "Not validated, with under 20 speakers: male" in text
     assert not re.search(r"P\d\dx|suspect\.wav", text)

@@ -141,7 +141,7 @@ def test_a_case_needs_nine_tenths_of_its_cohort_scores_even_after_a_draw(lab, si
     setup = lab.setup(cohort=Cohort(draw=8))
     with pytest.raises(Undefined, match="needs 90% of the scores") as refusal:
         compute_case(setup)
-    assert refusal.value.setting == "normalising"
+    assert (refusal.value.setting, refusal.value.instead) == ("to_run", "lineup")
     assert {row[1:3] for row in comparisons_to_run([setup])} == set(lacking)
     assert compute_case(lab.setup(cohort=Cohort(draw=8), basis="plain")).lr > 1
 

@@ -134,7 +134,9 @@ def test_a_toy_method_appears_in_the_table_the_case_and_the_report(lab, toy):
     toy()
     document = computed(lab.document(method="toy"))
     rows = validation_table(document.study, study_scope(document.study))
-    assert [row.value("cllr") < 1 for row in rows if row.output.method == "toy"] == [True, True]
+    assert [
+        row.value("cllr") < 1 for row in rows if row.output.method == "toy" and not row.group
+    ] == [True, True]
     result = result_of(document)
     assert (result.lr, result.sentence()[:22]) == (4, "This side of 1.25 is a")
     titles, cells = cross_checks(result_of(computed(lab.document())))

@@ -204,7 +204,7 @@ def test_acceptance_criteria(lab):
 def test_exclusions_leave_both_sides(lab):
     exclusions = Exclusion("speaker", "P01x", "why"), Exclusion("recording", "P02x_call1", "why")
     tested = sets_of(study_scope(replace(lab.study(), exclusions=exclusions)), "alpha").tested
-    assert len(tested) == 45 * 23
+    assert len(tested) == 42 * 21 + 3 * 2
 
 
 def test_conditions_that_leave_nothing_name_the_criterion(lab):
@@ -218,7 +218,7 @@ def test_systems_are_paired_by_name_and_the_rest_is_listed(lab):
         reversed([(pair, 2 * score) for pair, score in lab.scores["alpha"].items()][3:])
     )
     found = raw_congruence(study_scope(lab.study()), "alpha", "beta")
-    assert (found.comparisons, found.spearman.all) == (1149, pytest.approx(1))
+    assert (found.comparisons, found.spearman.all) == (42 * 21 + 6 * 3 - 3, pytest.approx(1))
     assert (
         "Only alpha has 3 comparisons: P00x_call1.wav against P00x_interview.wav"
         in found.pairing.unpaired_text()
@@ -257,7 +257,7 @@ def test_speaker_profiles_find_the_difficult_speaker(lab):
     assert (found.misses[7], found.same[7], found.different[7], found.mean_same[7]) == (
         2,
         2,
-        92,
+        80,
         -1,
     )
     assert (found.animals()[7], found.cllr_share.argmax()) == ("worm", 7)

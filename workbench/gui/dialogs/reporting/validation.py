@@ -12,7 +12,13 @@ from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, form, row
 from workbench.gui.widgets.parts import Choice, caption, label, line_edit, text_edit
 from workbench.study.casework.lab_method import chosen_for_cases
-from workbench.study.methods.registry import output_name, outputs, plottable, reportable_methods
+from workbench.study.methods.registry import (
+    lr_outputs,
+    output_name,
+    outputs,
+    plottable,
+    reportable_methods,
+)
 from workbench.study.model.choices import BASES, Output
 from workbench.study.model.names import gives_lrs
 from workbench.study.validation.criteria import chosen_rows, outcome_text
@@ -43,7 +49,8 @@ class ValidationDetailsDialog(Dialog):
         self._outputs = list(
             dict.fromkeys(
                 [
-                    *outputs(session.study, reportable_methods(), BASES),
+                    *lr_outputs(session.study, BASES),
+                    *outputs(session.study, reportable_methods()),
                     *(
                         one
                         for one in plottable(session.study)
