@@ -225,35 +225,44 @@ class Regression:
             )
         )
 
-        def step_from(solutions: FloatArray, up_to: int) -> tuple[FloatArray, BoolArray]:
-            return self._step(
+        def derivatives(solutions: FloatArray, up_to: int) -> tuple[Derivatives, Derivatives]:
+            return (
                 same.derivatives(solutions, choices.targets[0], up_to),
                 different.derivatives(solutions, choices.targets[1], up_to),
             )
 
-        solutions, reach = np.tile(start, (len(choices.counts), 1)), self._series_reach(start)
+        solutions = np.tile(start, (len(choices.counts), 1))
+        hessians = sum(hessian for _, hessian in derivatives(solutions, 2))
+        safe = self._safe_region(start, np.nan_to_num(hessians).mean(axis=0))
         for _ in range(_MOST_QUICK_STEPS):
-            step, settled = step_from(solutions, order)
+            step, settled = self._step(*derivatives(solutions, order))
             solutions = solutions - step
             # Far from its centre the series means nothing, and may overflow.
-            is_near = np.abs(solutions - start) @ reach < 1
+            is_near = _squared_lengths((solutions - start).T, safe) < 1
             solutions = np.where(is_near[:, None], solutions, start)
+            settled &= is_near
             if settled.all():
                 break
-        return solutions, np.where(settled[:, None], step_from(solutions, order - 1)[0], np.nan)
+        last_order, _ = self._step(*derivatives(solutions, order - 1))
+        return solutions, np.where(settled[:, None], last_order, np.nan)
 
-    def _series_reach(self, centre: FloatArray) -> FloatArray:
-        """Return r (d,), so that a series around `centre` converges wherever |δ| · r < 1.
+    def _safe_region(self, centre: FloatArray, hessian: FloatArray) -> FloatArray:
+        """Return M (d, d), so that a series around `centre` converges wherever δᵀ M δ < 1.
 
-        That of a comparison whose ln LR is z converges while z moves by less than √(π² + z²).
+        That of a comparison x whose ln LR is z converges while (δ · x)² < π² + z². By the
+        Cauchy–Schwarz inequality, (δ · x)² is at most δᵀ H δ × xᵀ H⁻¹ x.
         """
-        parts = (
+        inverse = np.linalg.pinv(hessian, _FLAT, hermitian=True)
+
+        def furthest(x: FloatArray) -> float:
+            return float(np.max(_squared_lengths(x, inverse) / (np.pi**2 + (centre @ x) ** 2)))
+
+        parts = [
             design[:, rows]
             for design in self._designs
             for rows in pieces(design.shape[1], CACHE_SIZED)
-        )
-        squares = [(x**2 / (np.pi**2 + (centre @ x) ** 2)).max(axis=1) for x in parts]
-        return np.sqrt(np.max(squares, axis=0))
+        ]
+        return hessian * max(on_two_cores(furthest, parts))
 
     def _step(self, same: Derivatives, different: Derivatives) -> tuple[FloatArray, BoolArray]:
         """Return each choice's Newton step (choices, d), and whether it is the last."""
@@ -272,6 +281,11 @@ class Regression:
                 raise Undefined("The classes do not overlap, so the published fit is infinite.")
 
 
+def _squared_lengths(vectors: FloatArray, metric: FloatArray) -> FloatArray:
+    """Return vᵀ M v for each column v of `vectors` (d, n)."""
+    return np.einsum("in,in->n", vectors, metric @ vectors)
+
+
 def _too_rough_for_an_sd(solutions: FloatArray, errors: FloatArray) -> IntArray:
     """Return the draws that must be improved, given solutions and their errors (draws, d).
 
@@ -282,7 +296,7 @@ def _too_rough_for_an_sd(solutions: FloatArray, errors: FloatArray) -> IntArray:
     if is_settled.mean() < 0.5:
         return np.arange(len(solutions))
     precision = np.linalg.pinv(np.cov(solutions[is_settled].T), _FLAT, hermitian=True)
-    squares = np.einsum("ci,ij,cj->c", errors, precision, errors)
+    squares = _squared_lengths(errors.T, precision)
     rising = np.argsort(squares)
     is_within = np.cumsum(squares[rising]) / len(squares) < _LAST_ORDER_OF_SD**2
     return np.sort(rising[~is_within])

@@ -56,7 +56,8 @@ class Series:
         of_posterior[0] = self._trials.weight[rows]
         for j in range(1, len(of_posterior)):
             np.multiply(of_posterior[j - 1], posterior, out=of_posterior[j])
-        of_x = np.ones((len(self._column), len(rows)))
+        of_x = np.empty((len(self._column), len(rows)))
+        of_x[0] = 1
         for power, at in list(self._column.items())[1:]:
             np.multiply(of_x[self._column[power[:-1]]], x[power[-1]], out=of_x[at])
         return of_posterior, of_x
