@@ -6,7 +6,7 @@ from scipy import special
 from sklearn.linear_model import LogisticRegression
 
 from tests.benchmarks.measuring import seconds, speed_row
-from workbench.stats.calibration import cross_validated_log10_lrs
+from workbench.stats.calibration import cross_validate
 from workbench.stats.lineup import lr_by_rank
 from workbench.stats.metrics import LN_10, measure
 from workbench.stats.roc import Roc
@@ -55,7 +55,7 @@ def calibration(_):
             log10_lr[tested] = model.decision_function(scores[tested, None]) / LN_10
         return log10_lr
 
-    ours, found = seconds(lambda: cross_validated_log10_lrs(comparisons.values, trials))
+    ours, found = seconds(lambda: cross_validate(comparisons.values, trials).log10_lr)
     theirs, expected = seconds(loop, 1)
     np.testing.assert_allclose(found, expected, atol=1e-4)
     yield speed_row(

@@ -11,7 +11,7 @@ from collections import defaultdict
 import numpy as np
 
 from workbench.stats.bootstrap import percentile_interval
-from workbench.stats.calibration import cross_validated_log10_lrs, fit, refitted_intervals
+from workbench.stats.calibration import cross_validate, fit, refitted_intervals
 from workbench.stats.foils import FoilScores
 from workbench.stats.jackknife import Jackknife, metric_intervals
 from workbench.stats.lineup import lr_by_rank
@@ -75,7 +75,7 @@ def lab_intervals(random, speakers):
     recording, known = np.divmod(np.arange(scores.shape[1]), speakers)
     same = recording % speakers == known
     trials = Trials(recording % speakers, known, same, np.ones(len(same)), speakers)
-    first, second = (cross_validated_log10_lrs(own[None], trials) for own in scores)
+    first, second = (cross_validate(own[None], trials).log10_lr for own in scores)
     metrics, jackknife = measure(first[same], first[~same], are_lrs=True), Jackknife(trials)
     of_metrics = metric_intervals(first, trials, metrics)
     # The program does not print these two, because they cover too often.

@@ -6,7 +6,7 @@ from workbench.core.errors import Undefined
 from workbench.core.progress import silent
 from workbench.stats.bootstrap import speaker_draws
 from workbench.stats.bounds import elub_log10
-from workbench.stats.calibration import cross_validated_log10_lrs, fit
+from workbench.stats.calibration import cross_validate, fit
 from workbench.stats.jackknife import Jackknife, metric_intervals
 from workbench.stats.metrics import cllr, costs, measure, weighted_measure
 from workbench.stats.regression import Regression
@@ -40,7 +40,7 @@ def lr(same, different, score, **options):
 @pytest.mark.parametrize(("speakers", "groups"), [(7, 7), (101, 10)])
 def test_cross_validated_fusion_equals_a_scikit_learn_loop(speakers, groups):
     scores, trials = full_matrix(speakers, systems=2)
-    found = cross_validated_log10_lrs(scores, trials)
+    found = cross_validate(scores, trials).log10_lr
     for row in (0, 1, 12, speakers**2 - 2):
         out = [trials.questioned_speaker[row] % groups, trials.known_speaker[row] % groups]
         kept = ~np.isin(trials.questioned_speaker % groups, out) & ~np.isin(
@@ -95,7 +95,7 @@ def test_fusing_a_system_with_itself_counts_it_once():
 
 def test_cross_validation_needs_four_speakers():
     with pytest.raises(Undefined, match="at least 4 speakers"):
-        cross_validated_log10_lrs(*full_matrix(3))
+        cross_validate(*full_matrix(3))
 
 
 def test_elub_of_useless_lrs_is_one():
@@ -168,7 +168,7 @@ def test_the_series_for_large_sets_gives_each_folds_own_fit(systems, separation)
     questioned, known = np.divmod(np.arange(330 * 330), 330)
     trials = Trials(questioned, known, questioned == known, np.ones(len(known)), 330)
     scores = random.normal(separation * trials.same, size=(systems, len(known)))
-    found = cross_validated_log10_lrs(scores, trials)
+    found = cross_validate(scores, trials).log10_lr
     for fold in folds(trials)[::27]:
         own = fit(scores, trials.same, fold.speakers_kept, weight=trials.weighted(fold.counts))
         assert found[fold.tested] == pytest.approx(own.log10_lr(scores[:, fold.tested]), abs=1e-7)

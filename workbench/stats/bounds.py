@@ -41,5 +41,7 @@ def elub_log10(
 
 def _cumulative(values: FloatArray, weights: FloatArray) -> tuple[FloatArray, FloatArray]:
     """Return the sorted values (n,), and the weight of the first 0, 1, … n of them."""
+    if np.all(weights == 1):
+        return np.sort(values), np.arange(len(values) + 1.0)
     values, weights = sorted_with(values, weights)
     return values, np.append(0, np.cumsum(weights))

@@ -1,5 +1,7 @@
 """Linear calibration and fusion by logistic regression. Scores come as one row per system."""
 
+from typing import NamedTuple
+
 import numpy as np
 import scipy
 
@@ -31,31 +33,30 @@ def fit(
     return problem.model(problem.solve(weight, speakers))
 
 
-def cross_validated_log10_lrs(
-    scores: FloatArray,
-    trials: Trials,
-    *,
-    published: bool = False,
-    whole: LinearModel | None = None,
-    progress: Progress = silent,
-) -> FloatArray:
-    """Return each comparison's log10 LR (n,) from a `fit` that saw neither of its speakers.
+class CrossValidated(NamedTuple):
+    """The `fit` to everyone, and each comparison's LR (n,) from one without its two speakers."""
 
-    `whole` is the fit to everyone, if that is at hand.
-    """
-    problem, each_fold = Regression(scores, trials.same, published), folds(trials)
+    model: LinearModel
+    log10_lr: FloatArray
+
+
+def cross_validate(
+    scores: FloatArray, trials: Trials, *, published: bool = False, progress: Progress = silent
+) -> CrossValidated:
+    """Fit to scores (systems, n), once with everyone and once for each fold."""
+    problem = Regression(scores, trials.same, published)
+    whole, each_fold = problem.solve(trials.weight, len(trials.speakers)), folds(trials)
     counts = np.array([fold.counts for fold in each_fold])
     speakers = np.array([fold.speakers_kept for fold in each_fold])
-    start = problem.solution(whole) if whole else problem.solve(trials.weight, len(trials.speakers))
     log10_lr = np.empty(len(trials.same))
     for fold, solution in zip(
-        each_fold, problem.solve_each(trials, counts, speakers, start, progress), strict=True
+        each_fold, problem.solve_each(trials, counts, speakers, whole, progress), strict=True
     ):
         if isinstance(solution, Undefined):
             cause = f"{solution.cause} This happens once speakers are left out."
             raise Undefined(cause, advice=solution.advice)
-        log10_lr[fold.tested] = problem.model(solution).log10_lr(scores[:, fold.tested])
-    return log10_lr
+        log10_lr[fold.tested] = problem.model(solution).log10_lr(scores.take(fold.tested, axis=1))
+    return CrossValidated(problem.model(whole), log10_lr)
 
 
 def refitted_intervals(

@@ -82,12 +82,6 @@ class Regression:
         slopes = solution[1:] / self._spread / LN_10
         return LinearModel(float(solution[0] / LN_10 - slopes @ self._centre), slopes)
 
-    def solution(self, model: LinearModel) -> FloatArray:
-        """The inverse of `model`."""
-        return LN_10 * np.append(
-            model.offset + model.slopes @ self._centre, model.slopes * self._spread
-        )
-
     def solve(
         self, counted: FloatArray, speakers: int | None, start: FloatArray | None = None
     ) -> FloatArray:

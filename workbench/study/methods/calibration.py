@@ -9,9 +9,9 @@ from workbench.core.memory import remembered
 from workbench.core.progress import Progress, silent
 from workbench.scores.comparisons import Comparisons, pair_up
 from workbench.stats.bounds import elub_log10
-from workbench.stats.calibration import cross_validated_log10_lrs, fit
+from workbench.stats.calibration import cross_validate, fit
 from workbench.stats.regression import LinearModel
-from workbench.stats.speakers import FEWEST_TO_CROSS_VALIDATE
+from workbench.stats.speakers import FEWEST_TO_CROSS_VALIDATE, unit_weights, weights_at
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of
 
@@ -39,24 +39,25 @@ def calibrate(
     training = pair_up([own.training for own in sets]) if separate else tested
     # A normalised score depends on the direction, so a mirrored pair counts half each way.
     training = training if scope.normalised else training.once()
-    weight = training.trials.weight if training.named else np.ones(len(training))
+    weight = training.trials.weight if training.named else unit_weights(len(training))
     if not training.named and not separate:
         raise Undefined(
             "Without speaker names, speakers cannot be kept apart.",
             advice="Add a separate calibration set.",
         )
     speakers = len(training.trials.speakers) if training.named else None
-    model = fit(training.values, training.same, speakers, published=published, weight=weight)
     if separate and (published or (speakers or 0) < FEWEST_TO_CROSS_VALIDATE):
+        model = fit(training.values, training.same, speakers, published=published, weight=weight)
         trained = model.log10_lr(training.values)
     else:
-        trained = cross_validated_log10_lrs(
-            training.values, training.trials, published=published, whole=model, progress=progress
+        model, trained = cross_validate(
+            training.values, training.trials, published=published, progress=progress
         )
     bounds = (-np.inf, np.inf)
     if not published:
         same = training.same
-        bounds = elub_log10(trained[same], trained[~same], (weight[same], weight[~same]))
+        weights = weights_at(weight, same), weights_at(weight, ~same)
+        bounds = elub_log10(trained[same], trained[~same], weights)
     if separate:
         lrs = tested.with_values(model.log10_lr(tested.values))
     else:
