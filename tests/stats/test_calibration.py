@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
 from workbench.core.errors import Undefined
 from workbench.core.progress import silent
+from workbench.stats.arrays import run_starts
 from workbench.stats.bootstrap import speaker_draws
 from workbench.stats.bounds import elub_log10
 from workbench.stats.calibration import cross_validate, fit
@@ -172,3 +175,16 @@ def test_the_series_for_large_sets_gives_each_folds_own_fit(systems, separation)
     for fold in folds(trials)[::27]:
         own = fit(scores, trials.same, fold.speakers_kept, weight=trials.weighted(fold.counts))
         assert found[fold.tested] == pytest.approx(own.log10_lr(scores[:, fold.tested]), abs=1e-7)
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_long_and_short_runs_give_each_draws_roc(mirrored):
+    (scores,), trials = full_matrix(40)
+    if mirrored:
+        trials = replace(trials, weight=np.where(trials.known_speaker % 3, 1, 0.5))
+    counts = speaker_draws(trials)[:5]
+    for draw, runs in zip(counts, SortedClasses(scores, trials).runs(counts), strict=True):
+        order, times = np.argsort(scores), trials.weighted(draw)
+        run = np.cumsum(run_starts(trials.same[order])) - 1
+        expected = np.bincount(run, times[order])
+        assert np.array_equal(runs.sum(axis=0)[runs.any(axis=0)], expected[expected > 0])

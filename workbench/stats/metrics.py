@@ -105,7 +105,7 @@ def weighted_roc(values: FloatArray, same: BoolArray, weight: FloatArray) -> Roc
     """Return the ROC of values (n,) that count by `weight` (n,)."""
     if np.all(weight == 1):
         return Roc.from_scores(values[same], values[~same])
-    return SortedClasses(values, Trials.of_one_speaker(same, weight)).roc()
+    return SortedClasses(values, Trials.of_one_speaker(same, weight)).roc
 
 
 def weighted_measure(log10_lr: FloatArray, same: BoolArray, weight: FloatArray) -> Metrics:

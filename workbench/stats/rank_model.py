@@ -16,7 +16,6 @@ from workbench.stats.bootstrap import speaker_draws
 from workbench.stats.foils import FoilScores, Placings
 from workbench.stats.lineup import Variant, bounded, lr_by_rank, lrs_at, unbounded_lrs
 from workbench.stats.measured import Rivals
-from workbench.stats.metrics import weighted_roc
 from workbench.stats.roc import Roc
 from workbench.stats.sorted_classes import SortedClasses
 from workbench.stats.speakers import Fold
@@ -41,10 +40,10 @@ class RankModel:
             foils,
         )
 
-    @cached_property
+    @property
     def roc(self) -> Roc:
         """The ROC of all the comparisons."""
-        return weighted_roc(self._scores, self.trials.same, self.trials.weight)
+        return self._classes.roc
 
     @cached_property
     def _rivals(self) -> Rivals:
