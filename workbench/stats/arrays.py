@@ -43,11 +43,17 @@ def stable_order(keys: IntArray) -> IntArray:
     return packed
 
 
+def members_by_key(keys: IntArray) -> list[IntArray]:
+    """Return the rising places in `keys` (n,) of each small number, from 0 to the greatest key."""
+    order = np.argsort(keys, kind="stable")
+    return np.split(order, keys.take(order).searchsorted(np.arange(1, keys.max() + 1)))
+
+
 def numbered(count: int, *numbers: IntArray) -> tuple[IntArray, IntArray]:
     """Return the distinct numbers, and for each of all `count` its place among them, or -1."""
     present = np.zeros(count, dtype=bool)
-    for own in numbers:
-        present[own] = True
+    for some in numbers:
+        present[some] = True
     return np.flatnonzero(present), np.where(present, np.cumsum(present) - 1, -1).astype(np.int32)
 
 

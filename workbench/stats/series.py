@@ -15,7 +15,7 @@ import scipy
 
 from workbench.core.cores import on_two_cores, pieces
 from workbench.core.progress import Progress
-from workbench.stats.arrays import CACHE_SIZED, FloatArray, IntArray, numbered
+from workbench.stats.arrays import CACHE_SIZED, FloatArray, IntArray, members_by_key, numbered
 from workbench.stats.derivatives import Derivatives
 from workbench.stats.speakers import Trials
 
@@ -67,21 +67,21 @@ class Series:
         trials = self._trials
         by_group, group = np.unique(counts, axis=1, return_inverse=True)
         groups, group = by_group.shape[1], group.ravel().astype(np.int16)
-        cell = group[trials.questioned_speaker] * groups + group[trials.known_speaker]
-        members = np.split(
-            np.argsort(cell, kind="stable"), np.cumsum(np.bincount(cell, minlength=groups**2))[:-1]
-        )
 
-        def sums_of(rows: IntArray) -> FloatArray:
-            sums = np.zeros((self._order + 1, len(self._column)))
-            for piece in pieces(len(rows), CACHE_SIZED // 4):
-                of_posterior, of_x = self._factors(rows[piece])
-                sums += of_posterior @ of_x.T
+        def sums_in(stretch: slice) -> FloatArray:
+            cell = group[trials.questioned_speaker[stretch]] * groups
+            cell += group[trials.known_speaker[stretch]]
+            sums = np.zeros((groups**2, self._order + 1, len(self._column)))
+            for number, rows in enumerate(members_by_key(cell)):
+                for piece in pieces(len(rows), CACHE_SIZED // 4):
+                    of_posterior, of_x = self._factors(stretch.start + rows[piece])
+                    sums[number] += of_posterior @ of_x.T
             return sums
 
         other = np.ones_like(by_group) if trials.same[0] else by_group
         weights = (other[:, :, None] * by_group[:, None, :]).reshape(len(counts), -1)
-        by_cell = on_two_cores(sums_of, members, progress)
+        stretches = pieces(len(trials.same), groups**2 * CACHE_SIZED // 8)
+        by_cell = sum(on_two_cores(sums_in, stretches, progress))
         return _in_powers_of_the_posterior(self._order) @ np.tensordot(weights, by_cell, 1)
 
     def _sums_by_pairs(self, counts: IntArray, progress: Progress) -> FloatArray:
@@ -158,7 +158,7 @@ def _blocks(speaker: IntArray, speakers: int) -> list[IntArray]:
     """
     filled = min(2 * len(speaker) / speakers**2, 1)
     block = speaker // math.ceil(filled * _MOST_SPEAKERS_IN_A_BLOCK)
-    members = np.split(np.argsort(block, kind="stable"), np.cumsum(np.bincount(block))[:-1])
+    members = members_by_key(block)
     return [rows[piece] for rows in members for piece in pieces(len(rows), CACHE_SIZED)]
 
 

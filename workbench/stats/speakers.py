@@ -5,12 +5,14 @@ Both come down to a count for each speaker: 0 or 1 in a fold, any number in a bo
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 
 import numpy as np
 
+from workbench.core.cores import on_two_cores, pieces
 from workbench.core.errors import Undefined
 from workbench.core.memory import Memory, remembered
-from workbench.stats.arrays import BoolArray, FloatArray, IntArray
+from workbench.stats.arrays import CACHE_SIZED, BoolArray, FloatArray, IntArray, members_by_key
 
 FEWEST_TO_CROSS_VALIDATE = 4
 MOST_LEFT_OUT_SINGLY = 100
@@ -100,19 +102,25 @@ def folds(trials: Trials) -> list[Fold]:
     groups = len(speakers) if len(speakers) <= MOST_LEFT_OUT_SINGLY else GROUPS
     group = np.zeros(trials.speaker_numbers, dtype=np.int16)
     group[speakers] = np.arange(len(speakers)) % groups
-    first, second = group[trials.questioned_speaker], group[trials.known_speaker]
-    meets = np.zeros((trials.speaker_numbers, groups), dtype=bool)
-    meets[trials.questioned_speaker, second] = meets[trials.known_speaker, first] = True
-    groups_met = meets.sum(axis=1)
+    meets = np.zeros(trials.speaker_numbers * groups, dtype=bool)
 
-    pair = np.minimum(first, second) * groups + np.maximum(first, second)
-    sizes = np.bincount(pair)
-    order = np.argsort(pair, kind="stable").astype(np.int32)
-    tested_sets = np.split(order, np.cumsum(sizes[sizes > 0])[:-1])
-    found = []
-    for tested in tested_sets:
-        one, other = divmod(int(pair[tested[0]]), groups)
-        kept = (group != one) & (group != other)
-        still_compared = groups_met > meets[:, sorted({one, other})].sum(axis=1)
-        found.append(Fold(kept.astype(np.int64), tested, int(np.sum(kept & still_compared))))
-    return found
+    def by_pair_of_groups(rows: slice) -> list[IntArray]:
+        """Also mark which groups each speaker meets."""
+        questioned = trials.questioned_speaker[rows].astype(np.intp)
+        known = trials.known_speaker[rows].astype(np.intp)
+        first, second = group.take(questioned), group.take(known)
+        meets[questioned * groups + second] = meets[known * groups + first] = True
+        pair = np.minimum(first, second) * groups + np.maximum(first, second)
+        return [(rows.start + members).astype(np.int32) for members in members_by_key(pair)]
+
+    by_piece = on_two_cores(by_pair_of_groups, pieces(len(trials.same), 8 * CACHE_SIZED))
+    meets = meets.reshape(-1, groups)
+    groups_met, each_fold = meets.sum(axis=1), []
+    for pair, parts in enumerate(zip_longest(*by_piece, fillvalue=np.zeros(0, np.int32))):
+        if len(tested := np.concatenate(parts)):
+            one, other = divmod(pair, groups)
+            kept = (group != one) & (group != other)
+            still_compared = groups_met > meets[:, sorted({one, other})].sum(axis=1)
+            speakers_kept = int(np.sum(kept & still_compared))
+            each_fold.append(Fold(kept.astype(np.int64), tested, speakers_kept))
+    return each_fold
