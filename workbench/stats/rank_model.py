@@ -15,10 +15,10 @@ from workbench.stats.arrays import FloatArray, IntArray
 from workbench.stats.bootstrap import speaker_draws
 from workbench.stats.foils import FoilScores, Placings
 from workbench.stats.lineup import Variant, bounded, lr_by_rank, lrs_at, unbounded_lrs
-from workbench.stats.measured import Rivals
+from workbench.stats.measured import Rivals, measured_lr_by_rank
 from workbench.stats.roc import Roc
 from workbench.stats.sorted_classes import SortedClasses
-from workbench.stats.speakers import Fold
+from workbench.stats.speakers import Fold, weights_at
 
 RankMethod = Variant | Literal["measured"]
 # Gives the methods' LRs by rank for a size of line-up.
@@ -46,13 +46,22 @@ class RankModel:
         return self._classes.roc
 
     @cached_property
+    def _standing(self) -> IntArray:
+        """With everyone counted once, it does not matter which speakers the rivals are."""
+        same = np.flatnonzero(self.trials.same)
+        speaker = self.trials.known_speaker[same]
+        return self._foils.standing(self._scores[same], self._lineup[same], speaker)
+
+    @cached_property
     def _rivals(self) -> Rivals:
         return Rivals(self._scores, self._lineup, self.trials, self._foils)
 
     def lr_by_rank(self, method: RankMethod, size: int) -> FloatArray:
         """Return the LR for each rank: (size,)."""
         if method == "measured":
-            return self._rivals.lr_by_rank(self.trials.everyone(), size)
+            rivals, higher, tied = self._standing
+            weight = weights_at(self.trials.weight, self.trials.same)
+            return measured_lr_by_rank(higher, tied, rivals, weight, size)
         return lr_by_rank(self.roc, size, method)
 
     def drawn_lrs(self, method: RankMethod, size: int, progress: Progress = silent) -> FloatArray:
