@@ -36,8 +36,11 @@ def binomial_mixture(chances: FloatArray, weights: FloatArray, trials: int) -> F
         return mixture
     log_failure = np.log1p(-chances[inside])
     log_odds = np.log(chances[inside]) - log_failure
-    blocks = np.outer(np.arange(0, trials + 1, _BLOCK), log_odds)
-    blocks += np.log(weights[inside]) + trials * log_failure
+    starts, log_at_zero = (
+        np.arange(0, trials + 1, _BLOCK),
+        np.log(weights[inside]) + trials * log_failure,
+    )
+    blocks = np.column_stack((starts, np.ones(len(starts)))) @ np.array([log_odds, log_at_zero])
     largest = blocks.max(axis=1, keepdims=True)
     blocks -= largest
     is_negligible = blocks < _NEGLIGIBLE

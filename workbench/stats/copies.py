@@ -3,6 +3,7 @@
 import numpy as np
 import scipy
 
+from workbench.core.cores import on_two_cores, pieces
 from workbench.stats.arrays import BoolArray, FloatArray
 
 FEWEST_SHARED = 10
@@ -63,11 +64,13 @@ def _rounding_error(rows: FloatArray) -> float:
 
 def close_pairs(rows: FloatArray, tolerance: float) -> list[tuple[int, int]]:
     """Return each (i, j), i < j, whose rows of (n, p) lie within the tolerance."""
-    pairs = []
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        close = distances(rows[start : start + _ROWS_AT_ONCE], rows[start:]) <= tolerance
-        pairs += [(start + i, start + j) for i, j in np.argwhere(np.triu(close, 1)).tolist()]
-    return pairs
+
+    def pairs_from(some: slice) -> list[tuple[int, int]]:
+        close = distances(rows[some], rows[some.start :]) <= tolerance
+        return [(some.start + i, some.start + j) for i, j in np.argwhere(close).tolist() if i < j]
+
+    by_piece = on_two_cores(pairs_from, pieces(len(rows), _ROWS_AT_ONCE))
+    return [pair for pairs in by_piece for pair in pairs]
 
 
 def improbable_ties(scores: FloatArray) -> list[list[int]]:

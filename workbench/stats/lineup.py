@@ -81,7 +81,8 @@ def rank_among(suspect: float, foils: FloatArray) -> tuple[int, int]:
 
 def lr_at(lrs: FloatArray, rank: int, ties: int) -> float:
     """Return the mean LR of the ranks that the suspect shares with tied foils."""
-    return float(lrs[rank - 1 : rank + ties].mean())
+    shared = lrs[rank - 1 : rank + ties]
+    return float(shared.sum() / len(shared))
 
 
 def lrs_at(lrs: FloatArray, ranks: IntArray, ties: IntArray) -> FloatArray:

@@ -25,7 +25,9 @@ def standardised(
     """
     order = np.argsort(cohort_speaker, kind="stable")
     speakers, starts = np.unique(cohort_speaker[order], return_index=True)
-    leaving, found = find(speakers, column_speaker), np.full(scores.shape, np.nan)
+    if not len(speakers):
+        return np.full(scores.shape, np.nan)
+    leaving, standard = find(speakers, column_speaker), np.empty(scores.shape)
 
     def by_speaker(amounts: FloatArray) -> FloatArray:
         return amounts if len(starts) == len(order) else np.add.reduceat(amounts, starts, axis=1)
@@ -55,11 +57,10 @@ def standardised(
             if np.count_nonzero(counts, axis=1).min() <= FEWEST_IN_A_COHORT:
                 defined &= remaining(np.sign(counts)) >= FEWEST_IN_A_COHORT
             deviation = np.sqrt(np.where(defined, spread / (count - 1), np.nan))
-            found[rows] = (scores[rows] - centre - mean) / deviation
+            standard[rows] = (scores[rows] - centre - mean) / deviation
 
-    if len(speakers):
-        on_two_cores(fill, pieces(len(scores), 2 * CACHE_SIZED // max(scores.shape[1], len(order))))
-    return found
+    on_two_cores(fill, pieces(len(scores), 2 * CACHE_SIZED // max(scores.shape[1], len(order))))
+    return standard
 
 
 def mean_among_others(

@@ -30,7 +30,9 @@ class SortedClasses:
     @cached_property
     def _cuts(self) -> list[tuple[IntArray, FloatArray]]:
         """Each class's edges, and the lowest score in each of its runs that has one."""
-        by_class = [np.sort(self.scores[members]) for members in self._classes()]
+        by_class = [self.scores[members] for members in self._classes()]
+        for scores in by_class:
+            scores.sort()
         return [
             (edges, rising[np.unique(edges)[:-1]])
             for rising, edges in zip(by_class, run_edges(*by_class), strict=True)
@@ -81,7 +83,7 @@ def _by_run(scores: FloatArray, lowest: FloatArray) -> IntArray:
         lambda rows: lowest.searchsorted(scores[rows], "right").astype(kind),
         pieces(len(scores), _CELLS_AT_ONCE),
     )
-    return np.argsort(np.concatenate(runs), kind="stable").astype(np.int32)
+    return np.argsort(np.concatenate(runs), kind="stable")
 
 
 def _run_sums(
