@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
+from workbench.core.cores import on_two_cores, pieces
 from workbench.core.errors import Undefined
 from workbench.core.progress import Progress, silent
-from workbench.stats.arrays import BoolArray, FloatArray
+from workbench.stats.arrays import CACHE_SIZED, BoolArray, FloatArray
 from workbench.stats.bootstrap import Interval, speaker_draws, usable
 from workbench.stats.regression import LinearModel, Regression
 from workbench.stats.speakers import Trials, folds, unit_weights
@@ -48,14 +49,19 @@ def cross_validate(
     whole, each_fold = problem.solve(trials.weight, len(trials.speakers)), folds(trials)
     counts = np.array([fold.counts for fold in each_fold])
     speakers = np.array([fold.speakers_kept for fold in each_fold])
-    log10_lr = np.empty(len(trials.same))
-    for fold, solution in zip(
-        each_fold, problem.solve_each(trials, counts, speakers, whole, progress), strict=True
-    ):
+    models = []
+    for solution in problem.solve_each(trials, counts, speakers, whole, progress):
         if isinstance(solution, Undefined):
             cause = f"{solution.cause} This happens once speakers are left out."
             raise Undefined(cause, advice=solution.advice)
-        log10_lr[fold.tested] = problem.model(solution).log10_lr(scores.take(fold.tested, axis=1))
+        models.append(problem.model(solution))
+    log10_lr = np.empty(len(trials.same))
+
+    def fill(some: slice) -> None:
+        for fold, model in zip(each_fold[some], models[some], strict=True):
+            log10_lr[fold.tested] = model.log10_lr(scores.take(fold.tested, axis=1))
+
+    on_two_cores(fill, pieces(len(models), len(models) * 8 * CACHE_SIZED // len(log10_lr)))
     return CrossValidated(problem.model(whole), log10_lr)
 
 

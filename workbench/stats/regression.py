@@ -63,18 +63,24 @@ class Regression:
         require_both_classes(*(float(own.sum()) for own in self._members))
         usable = scores if finite.all() else scores[:, finite]
         self._centre = np.median(usable[:, :: usable.shape[1] // _LARGE + 1], axis=1)
-        self._spread = np.where(np.ptp(usable, axis=1) > 0, usable.std(axis=1), 1)
-        ends = np.abs([usable.min(axis=1), usable.max(axis=1)] - self._centre) / self._spread
+        lowest, highest = usable.min(axis=1), usable.max(axis=1)
+        self._spread = np.where(highest > lowest, _deviations(usable), 1)
+        ends = np.abs([lowest, highest] - self._centre) / self._spread
         self._reach = np.append(1, ends.max(axis=0))
-        self._designs = [self._design(scores, own) for own in self._members]
+        self._designs = [self._design(scores, members) for members in self._members]
 
     def _design(self, scores: FloatArray, members: BoolArray) -> FloatArray:
         """Return a row of ones, and each system's standardised scores: (1 + systems, members)."""
-        design = np.ones((1 + len(scores), np.count_nonzero(members)))
-        for row, own in enumerate(scores):
-            design[1 + row] = own[members]
-        design[1:] -= self._centre[:, None]
-        design[1:] /= self._spread[:, None]
+        stretches = pieces(len(members), 4 * CACHE_SIZED)
+        edges = np.cumsum([0, *(np.count_nonzero(members[rows]) for rows in stretches)])
+        design = np.empty((1 + len(scores), edges[-1]))
+
+        def fill(number: int) -> None:
+            rows, filled = stretches[number], design[:, edges[number] : edges[number + 1]]
+            of_members = scores[:, rows].compress(members[rows], axis=1)
+            filled[0], filled[1:] = 1, (of_members - self._centre[:, None]) / self._spread[:, None]
+
+        on_two_cores(fill, range(len(stretches)))
         return design
 
     def model(self, solution: FloatArray) -> LinearModel:
@@ -273,6 +279,13 @@ class Regression:
         ):
             if of_same.min() >= of_different.max() or of_same.max() <= of_different.min():
                 raise Undefined("The classes do not overlap, so the published fit is infinite.")
+
+
+def _deviations(scores: FloatArray) -> FloatArray:
+    """Return the sd of each row of (systems, n), without a copy of them all."""
+    mean, count = scores.mean(axis=1, keepdims=True), scores.shape[1]
+    squares = [np.sum((scores[:, rows] - mean) ** 2, axis=1) for rows in pieces(count, CACHE_SIZED)]
+    return np.sqrt(np.sum(squares, axis=0) / count)
 
 
 def _squared_lengths(vectors: FloatArray, metric: FloatArray) -> FloatArray:
