@@ -35,8 +35,9 @@ _MOST_TERMS_IN_A_SERIES = 1300
 _FOLD_ORDER, _DRAW_ORDERS = 8, (4, 8)
 # For a fold, the series is good enough if its last order moves no ln LR further than this.
 _LAST_ORDER = 1e-6
-# For draws, it is if its last order can move the sd of no ln LR by more than this share.
-_LAST_ORDER_OF_SD = 0.02
+# For draws, the limit is this share of any ln LR's sd. What the series leaves out is far less than
+# its last order: in simulations, the sd was then within 0.2% of that from exact steps.
+_LAST_ORDER_OF_SD = 0.05
 
 
 @dataclass(frozen=True, eq=False)
