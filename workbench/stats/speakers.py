@@ -102,19 +102,18 @@ def folds(trials: Trials) -> list[Fold]:
     groups = len(speakers) if len(speakers) <= MOST_LEFT_OUT_SINGLY else GROUPS
     group = np.zeros(trials.speaker_numbers, dtype=np.int16)
     group[speakers] = np.arange(len(speakers)) % groups
-    meets = np.zeros(trials.speaker_numbers * groups, dtype=bool)
+    meets = np.zeros((trials.speaker_numbers, groups), dtype=bool)
 
     def by_pair_of_groups(rows: slice) -> list[IntArray]:
         """Also mark which groups each speaker meets."""
         questioned = trials.questioned_speaker[rows].astype(np.intp)
         known = trials.known_speaker[rows].astype(np.intp)
         first, second = group.take(questioned), group.take(known)
-        meets[questioned * groups + second] = meets[known * groups + first] = True
+        meets[questioned, second] = meets[known, first] = True
         pair = np.minimum(first, second) * groups + np.maximum(first, second)
         return [(rows.start + members).astype(np.int32) for members in members_by_key(pair)]
 
     by_piece = on_two_cores(by_pair_of_groups, pieces(len(trials.same), 8 * CACHE_SIZED))
-    meets = meets.reshape(-1, groups)
     groups_met, each_fold = meets.sum(axis=1), []
     for pair, parts in enumerate(zip_longest(*by_piece, fillvalue=np.zeros(0, np.int32))):
         if len(tested := np.concatenate(parts)):
