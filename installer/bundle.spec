@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import copy_metadata
+from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parent
@@ -17,7 +17,7 @@ from workbench.study.record.format import LIBRARIES
 
 NAME = "ForensicVoiceWorkbench"
 UNUSED_MODULES = """
-    pandas tkinter _tkinter pytest hypothesis mypy setuptools IPython yaml openpyxl readline
+    pandas tkinter _tkinter pytest hypothesis mypy setuptools IPython yaml openpyxl readline soundfile
     PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtSql PySide6.QtDBus PySide6.QtUiTools
     pyarrow.flight pyarrow.parquet pyarrow.dataset pyarrow.substrait pyarrow.orc pyarrow.tests
     pyarrow._flight pyarrow._parquet pyarrow._parquet_encryption pyarrow._substrait pyarrow._orc
@@ -49,6 +49,7 @@ analysis = Analysis(
         *(f"workbench.cli.{path.stem}" for path in (ROOT / "workbench" / "cli").glob("[!_]*.py")),
         *("scipy.special", "scipy.optimize", "scipy.sparse", "scipy.sparse.csgraph"),
         *("scipy.fft", "scipy.ndimage", "scipy.signal", "scipy.stats", "_cffi_backend"),
+        *collect_submodules("av"),
     ],
     hooksconfig={"matplotlib": {"backends": ["Agg", "svg", "pdf"]}},
     # python-docx finds its templates by paths that lead through its own source folders.

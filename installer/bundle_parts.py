@@ -25,10 +25,16 @@ _FONTS_NOTICE = (
     "https://creativecommons.org/licenses/by/4.0."
 )
 _CODECS_NOTICE = (
-    "soundfile brings libsndfile, a separate library under the GNU Lesser General Public License, "
-    "which you may replace. Built into it are mpg123 and LAME, under the same licence, and FLAC, "
-    "Ogg, Vorbis and Opus, by the Xiph.Org Foundation and others, under BSD licences. Its source "
-    "code is at https://github.com/libsndfile/libsndfile."
+    "PyAV brings FFmpeg, as separate libraries in the folder _internal, which you may replace. "
+    "FFmpeg is under the GNU Lesser General Public License, version 3 or later, but this build is "
+    "linked with the video encoders x264 and x265, which are under the GNU General Public License, "
+    "version 2 or later. This program does not use those encoders. Whoever passes this folder on "
+    "must still meet that licence's terms.\n\n"
+    "With FFmpeg also come, depending on the platform: LAME, ALSA, GnuTLS, Nettle, GMP and "
+    "libunistring, under the GNU Lesser General Public License; Opus, dav1d, SVT-AV1, libvpx, "
+    "libwebp and VMAF, under BSD licences; and libvpl, libdrm, libxcb and libXau, under the MIT "
+    "License. The sources of all these, with their notices, are named in the build recipe at "
+    "https://github.com/PyAV-Org/pyav-ffmpeg."
 )
 
 

@@ -1,5 +1,6 @@
 """Try the built bundle: its self-check, its sound libraries and its window."""
 
+import json
 import math
 import random
 import struct
@@ -9,6 +10,8 @@ import tempfile
 import time
 import wave
 from pathlib import Path
+
+import av
 
 BUNDLE = Path(__file__).resolve().parent.parent / "dist" / "ForensicVoiceWorkbench"
 RATE = 8000
@@ -37,6 +40,20 @@ def check_scoring(folder: Path) -> None:
     subprocess.run([BUNDLE / "workbench", "score", ".", *options], cwd=folder, check=True)
 
 
+def check_an_m4a(folder: Path) -> None:
+    write_buzz(folder / "buzz.wav", 110)
+    with av.open(folder / "buzz.wav") as source, av.open(folder / "buzz.m4a", "w") as m4a:
+        stream = m4a.add_stream("aac", rate=RATE, layout="mono")
+        for frame in (*source.decode(audio=0), None):
+            m4a.mux(stream.encode(frame))
+    printed = subprocess.check_output(
+        [BUNDLE / "workbench", "measure", folder / "buzz.m4a", "--json"]
+    )
+    (values,) = json.loads(printed)["recordings"]
+    if values["codec"] != "aac" or not values["f0_hz"]:
+        sys.exit(f"The m4a file was not read rightly: {values}")
+
+
 def check_window() -> None:
     """The console program opens the same window, and tells its faults on standard error."""
     for program in ("ForensicVoiceWorkbench", "workbench"):
@@ -55,4 +72,5 @@ if __name__ == "__main__":
     )
     with tempfile.TemporaryDirectory() as name:
         check_scoring(Path(name))
+        check_an_m4a(Path(name))
     check_window()
