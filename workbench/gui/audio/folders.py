@@ -15,8 +15,8 @@ def _key(audio: Audio) -> str:
 
 
 def _folders(audio: Audio) -> list[str]:
-    found = QSettings().value(_key(audio), [], list) if audio else []
-    return found if isinstance(found, list) else []
+    stored = QSettings().value(_key(audio), [], list) if audio else []
+    return stored if isinstance(stored, list) else []
 
 
 def folders_of(study: Study) -> tuple[Path, ...]:

@@ -125,9 +125,9 @@ class ListeningPanel(QWidget):
     def walk(self, step: int) -> None:
         session = self._session
 
-        def select(found: tuple[Selection, str]) -> None:
-            session.look(selection=found[0])
-            session.said.emit(found[1])
+        def select(error: tuple[Selection, str]) -> None:
+            session.look(selection=error[0])
+            session.said.emit(error[1])
 
         work = partial(next_error, session.study, session.document.view, step)
         session.worker.submit("walk", work, select, text="Finding the next error")
@@ -171,7 +171,9 @@ class ListeningPanel(QWidget):
             self._start()
 
     def _zoom(self, side: int, window: InView) -> None:
-        self._windows = tuple(window if at == side else own for at, own in enumerate(self._windows))
+        self._windows = tuple(
+            window if at == side else other for at, other in enumerate(self._windows)
+        )
         self.live.refresh()
 
     def _show_formants(self) -> None:
@@ -196,8 +198,8 @@ class ListeningPanel(QWidget):
 
 
 def _caption(heard: Heard) -> str:
-    own = heard.measures
+    measures = heard.measures
     return (
-        f"{heard.name} · {own.speech:g} s of speech · SNR {own.snr:.0f} dB · "
-        f"{own.bandwidth / 1000:.1f} kHz"
+        f"{heard.name} · {measures.speech:g} s of speech · SNR {measures.snr:.0f} dB · "
+        f"{measures.bandwidth / 1000:.1f} kHz"
     )

@@ -43,14 +43,14 @@ class SoundStrip(QWidget):
         self.position, self.is_active = 0.0, False
         self.problem, self._image, self._waveform = "", QImage(), QPainterPath()
 
-    def present(self, found: Heard | UserError) -> None:
-        if not isinstance(found, Heard):
-            self.heard, self.problem = None, str(found)
+    def present(self, side: Heard | UserError) -> None:
+        if not isinstance(side, Heard):
+            self.heard, self.problem = None, str(side)
             self.update()
             return
-        if self.heard is None or self.heard.recording != found.recording:
+        if self.heard is None or self.heard.recording != side.recording:
             self.position = 0
-        self.heard, drawn = found, found.picture
+        self.heard, drawn = side, side.picture
         rows, columns = drawn.darkness.shape
         self._image = QImage(
             (255 - drawn.darkness).tobytes(),
