@@ -55,7 +55,7 @@ def test_a_table_counts_on_voiced_marked_frames_by_its_headers(tmp_path, write):
         return 700 if time >= 2.5 else 900 if 0.33 < time % 0.5 < 0.47 else 500
 
     rows = [(2500, 80, f1(at / 100), at / 100, 1500) for at in range(500)]
-    write("a.tsv", table(rows, "F3_Hz\tB1\tF1_Hz\tTime_s\tF2_Hz"))
+    write("a.tsv", table(rows, "Corrected F1 F2 F3\nF3_Hz\tB1\tF1_Hz\tTime_s\tF2_Hz"))
     assert np.unique(formants(path, Part(label="A")), axis=0).tolist() == [[500, 1500, 2500]]
     write("a.tsv", table([(500, 1500, 2500)] * 80, "F1\tF2\tF3"))
     with pytest.raises(Unusable, match="no column of times"):

@@ -163,7 +163,9 @@ def test_files_that_cannot_be_read_whole_are_refused(tmp_path):
     joined(tmp_path / "a.ogg"), joined(tmp_path / "a.flac")
     (tmp_path / "a.wav").write_bytes(save(tmp_path / "b.wav", SPEECH).read_bytes() * 2)
     (tmp_path / "a.mp3").write_bytes(b"")
+    save(tmp_path / "g721.wav", SPEECH, subtype="G721_32")
     causes = {
+        "g721.wav": "codec",
         "a.ogg": "joins",
         "a.flac": "joins",
         "a.wav": "joined",

@@ -35,6 +35,8 @@ _SLACK_SECONDS = 0.5
 _WITHOUT_AN_INDEX = ("mp3", "aac", "ac3", "eac3", "amr")
 # With other codecs, FFmpeg gives the frames near a change of format the wrong rate.
 _CHANGING_CLEANLY = ("mp3", "aac")
+# Programs pack its bits in either order, and the wrong one decodes as loud noise.
+_G721 = "@\0\0\0"
 _TAGS = (b"ID3", b"TAG", b"APETAG")
 _JOINED = "Ask for the recordings as separate files."
 
@@ -263,7 +265,7 @@ def _sound_stream(path: Path, container: "InputContainer") -> "AudioStream":
     if not container.streams.audio:
         raise Unusable(f"{path.name} has no sound track.", advice="Ask for a copy with its sound.")
     stream = container.streams.audio[0]
-    if stream.codec_context is None:
+    if stream.codec_context is None or stream.codec_context.codec_tag == _G721:
         raise Unusable(
             f"{path.name} has a codec that cannot be read here.",
             advice="Export it as WAV with its recorder's own program, and keep the original.",

@@ -63,5 +63,8 @@ def strays_beside(paths: Iterable[Path]) -> list[Path]:
 
 def strays_text(strays: Collection[Path]) -> list[str]:
     names = listed([path.name for path in strays], 10)
-    text = f"Like marks or formants, but not used, as no recording beside has that name: {names}."
+    text = (
+        "Some files look like marks or formants, and are not used because no recording beside "
+        f"them has their name: {names}."
+    )
     return [text] if strays else []

@@ -70,9 +70,12 @@ def _table_object(values: Values) -> list[Cells]:
 
 
 def table_rows(text: str) -> list[Cells]:
-    """Return the rows from the header on, or none if no early line names F1, F2 and F3."""
+    """Return the rows from the header on, or none if no early line names F1, F2 and F3.
+
+    A title may name them too, so the header is the last such line.
+    """
     lines = list(filter(str.strip, text.splitlines()))
-    for at, line in enumerate(lines[:_MOST_TITLE_LINES]):
+    for at, line in reversed(list(enumerate(lines[:_MOST_TITLE_LINES]))):
         for separator in ("\t", ";", ",", SPACES):
             if set(_FORMANTS) <= set(map(_column_word, split(line, separator))):
                 return [split(line, separator) for line in lines[at:]]

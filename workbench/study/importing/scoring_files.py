@@ -52,6 +52,9 @@ def score_recordings(
     ]
     if absent := [name for name in table.names if name not in files]:
         summary.append(f"Without a usable sound file, or with two: {listed(absent, 10)}.")
+    whole = [name for name in run.notices if not companions_of(files[name].path).marks]
+    if 0 < len(whole) < len(run.notices):
+        summary.append(f"Without a file of marks, and so scored whole: {listed(whole, 5)}.")
     corner = corner_cell(recogniser.title) if recogniser.is_classical else ""
     remarks = _remarks(recogniser, run, files)
     return Scored(ComputedScores.matrix(rows, corner), model, (*summary, *remarks))
@@ -135,12 +138,8 @@ def _require_scores(rows: ScoreRows, run: Run) -> None:
 
 
 def _remarks(recogniser: Recogniser, run: Run, files: Files) -> Iterator[str]:
-    used = {name: files[name].path for name in run.notices}
-    beside = {name: companions_of(path) for name, path in used.items()}
-    whole = [name for name in used if not beside[name].marks]
-    if 0 < len(whole) < len(used):
-        yield f"Without a file of marks, and so scored whole: {listed(whole, 5)}."
-    corrected = sum(bool(beside[name].tracks or kind_of(path)) for name, path in used.items())
+    used = [files[name].path for name in run.notices]
+    corrected = sum(bool(kind_of(path) or companions_of(path).tracks) for path in used)
     if recogniser.reads_tracks and corrected:
         yield (
             f"Praat's tracks stand in for the measured formants of {corrected:,} of "
