@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
+from workbench.core.names import AS_THEY_ARE, Names, Wording
+
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
@@ -12,12 +14,19 @@ class UserError(Exception):
 
     `setting` names the choice that would settle it. The command line turns that into an option,
     and the window into a control or a button. `advice` is for the operator: a report prints the
-    `cause` alone. `instead` is the key of a method whose plain LR a refused case can have.
+    cause alone, so one that has a name in it is given as a Wording. `instead` is the key of a
+    method whose plain LR a refused case can have.
     """
 
-    def __init__(self, cause: str, setting: str = "", advice: str = "", instead: str = "") -> None:
-        super().__init__(f"{cause} {advice}" if advice else cause)
-        self.cause, self.setting, self.advice, self.instead = cause, setting, advice, instead
+    def __init__(
+        self, cause: str | Wording, setting: str = "", advice: str = "", instead: str = ""
+    ) -> None:
+        self._cause, self.setting, self.advice, self.instead = cause, setting, advice, instead
+        self.cause = self.worded(AS_THEY_ARE)
+        super().__init__(f"{self.cause} {advice}" if advice else self.cause)
+
+    def worded(self, names: Names) -> str:
+        return self._cause if isinstance(self._cause, str) else self._cause(names)
 
 
 class InputError(UserError):
@@ -29,7 +38,12 @@ class Undefined(UserError):
 
     def introduced(self, opening: str = "") -> "Undefined":
         """Return a copy, without the traceback and its arrays, whose cause follows `opening`."""
-        return Undefined(f"{opening} {self.cause}".strip(), self.setting, self.advice, self.instead)
+        cause = self._cause
+
+        def wording(names: Names) -> str:
+            return f"{opening} {cause if isinstance(cause, str) else cause(names)}".strip()
+
+        return Undefined(wording, self.setting, self.advice, self.instead)
 
 
 def attempt(

@@ -18,7 +18,7 @@ from workbench.study.data.foil_pool import FoilPool, pool_of
 from workbench.study.data.normalising import Cohorts, NormalisedScores, not_of_another_sex
 from workbench.study.data.pairs import like_a_case, scored_pairs, session_column, within_a_session
 from workbench.study.data.scope import Scope, meeting, on_side
-from workbench.study.model.choices import SIDES, Conditions
+from workbench.study.model.choices import SIDES, Conditions, Criterion, Side
 from workbench.study.model.names import conditions_text, criterion_text
 
 FEWEST_COHORT_SCORES = 0.5
@@ -197,20 +197,15 @@ def _require_both_classes(scope: Scope, comparisons: Comparisons, what: str) -> 
         return
     for side in SIDES:
         for criterion in scope.conditions.on(side):
-            if not np.any(meeting(scope.catalogue, [criterion]) & on_side(scope.catalogue, side)):
-                raise Undefined(
-                    f"No {side} recording in the validation set has {criterion_text(criterion)}.",
-                    "conditions",
-                    "Add validation scores for such recordings, or change the conditions.",
-                )
+            _require_a_recording(scope, side, criterion)
+    kind = "different-speaker" if comparisons.same.any() else "same-speaker"
     if not comparisons.same.any() and scope.duplicates and not scope.all_pairs:
         raise Undefined(
-            f"No same-speaker comparison is left in the {what}, once duplicates of a speaker's "
+            f"No {kind} comparison is left in the {what}, once duplicates of a speaker's "
             "recordings are left out.",
             advice="Add other recordings of those speakers.",
         )
     if scope.only:
-        kind = "different-speaker" if comparisons.same.any() else "same-speaker"
         raise Undefined(f"This group has no {kind} comparison.")
     if scope.blocks:
         raise Undefined(
@@ -218,12 +213,26 @@ def _require_both_classes(scope: Scope, comparisons: Comparisons, what: str) -> 
             "case",
             "Combine fewer recordings, or add validation scores.",
         )
-    kind = "different-speaker" if comparisons.same.any() else "same-speaker"
+    conditions = scope.conditions
     raise Undefined(
-        f"No {kind} comparison is left in the {what}, after the conditions "
-        f"({conditions_text(scope.conditions)}) and without the speakers that must be left out.",
+        lambda names: (
+            f"No {kind} comparison is left in the {what}, after the conditions "
+            f"({conditions_text(conditions, names)}) and without the speakers that must be left "
+            "out."
+        ),
         "conditions",
     )
+
+
+def _require_a_recording(scope: Scope, side: Side, criterion: Criterion) -> None:
+    if not np.any(meeting(scope.catalogue, [criterion]) & on_side(scope.catalogue, side)):
+        raise Undefined(
+            lambda names: (
+                f"No {side} recording in the validation set has {criterion_text(criterion, names)}."
+            ),
+            "conditions",
+            "Add validation scores for such recordings, or change the conditions.",
+        )
 
 
 @remembered

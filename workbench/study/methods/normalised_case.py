@@ -63,7 +63,7 @@ def require_cohort_scores(evidence: Evidence, system: str) -> None:
 @remembered
 def normalised_evidence(evidence: Evidence, systems: tuple[str, ...]) -> Evidence:
     if reason := why_not_normalised(evidence.scope, systems):
-        raise Undefined(f"There is no normalised LR. {reason.cause}", "basis")
+        raise Undefined(reason.introduced("There is no normalised LR.").worded, "basis")
     for system in systems:
         evidence.score(system)
         require_scored_alike(evidence, system)

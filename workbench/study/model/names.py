@@ -1,6 +1,7 @@
 """What users call the parts of a study."""
 
-from workbench.core.wording import decimal, percent, quoted
+from workbench.core.names import AS_THEY_ARE, HIDDEN, Names
+from workbench.core.wording import decimal, percent
 from workbench.scores.catalogue import SPEAKER
 from workbench.scores.source import SCALE_NAMES, Meaning
 from workbench.study.model.choices import SIDES, Basis, Conditions, Criterion, Limit, Metric, Output
@@ -46,24 +47,23 @@ def metric_text(metric: Metric, value: float | None) -> str:
     return percent(value) if is_rate(metric) else decimal(value, 3)
 
 
-def criterion_text(criterion: Criterion) -> str:
+def criterion_text(criterion: Criterion, names: Names = AS_THEY_ARE) -> str:
     column, low, high = criterion.column, criterion.low, criterion.high
+    if criterion.values and column == SPEAKER:
+        return f"{column} = {' or '.join(map(names.quoted, criterion.values))}"
     if criterion.values:
-        # Quotation marks let a report tell a speaker's name from a number.
-        return (
-            f"{column} = {' or '.join(map(quoted if column == SPEAKER else str, criterion.values))}"
-        )
+        return f"{column} = {names.values(column, criterion.values) or HIDDEN}"
     if low is not None and high is not None:
         return f"{column} from {low:g} to {high:g}"
     return f"{column} ≥ {low:g}" if low is not None else f"{column} ≤ {high:g}"
 
 
-def criteria_text(criteria: tuple[Criterion, ...]) -> str:
-    return ", ".join(map(criterion_text, criteria)) or "any"
+def criteria_text(criteria: tuple[Criterion, ...], names: Names = AS_THEY_ARE) -> str:
+    return ", ".join(criterion_text(criterion, names) for criterion in criteria) or "any"
 
 
-def conditions_text(conditions: Conditions) -> str:
-    return "; ".join(f"{side}: {criteria_text(conditions.on(side))}" for side in SIDES)
+def conditions_text(conditions: Conditions, names: Names = AS_THEY_ARE) -> str:
+    return "; ".join(f"{side}: {criteria_text(conditions.on(side), names)}" for side in SIDES)
 
 
 def limit_text(limit: Limit) -> str:

@@ -6,8 +6,9 @@ import numpy as np
 import scipy
 
 from workbench.core.errors import Undefined
+from workbench.core.names import AS_THEY_ARE, Names
 from workbench.core.progress import Progress, silent
-from workbench.core.wording import listed, percent, quoted
+from workbench.core.wording import listed, percent
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of
 from workbench.study.validation.speaker_profiles import speaker_profiles
@@ -19,7 +20,9 @@ _TIMES_THEIR_SHARE = 3
 _BY_CHANCE = 0.01
 
 
-def who_causes_errors(scope: Scope, system: str, progress: Progress = silent) -> list[str]:
+def who_causes_errors(
+    scope: Scope, system: str, progress: Progress = silent, names: Names = AS_THEY_ARE
+) -> list[str]:
     """Return a sentence for misses, and one for false alarms, where there is something to say."""
     try:
         profiles = speaker_profiles(scope, system, progress=progress)
@@ -43,11 +46,11 @@ def who_causes_errors(scope: Scope, system: str, progress: Progress = silent) ->
             )
             caused, share = int(np.sum(wrong & theirs)), theirs.sum() / marked.sum()
             if _stands_out(caused, total, share, math.comb(len(errors), count)):
-                names = listed([quoted(profiles.names[at]) for at in worst[:count]])
+                culprits = listed([names.quoted(profiles.names[at]) for at in worst[:count]])
                 who = (
-                    f"One speaker, {names}, has"
+                    f"One speaker, {culprits}, has"
                     if count == 1
-                    else f"{count} speakers, {names}, have"
+                    else f"{count} speakers, {culprits}, have"
                 )
                 amount = f"all {total:,}" if caused == total else f"{caused:,} of the {total:,}"
                 sentences.append(
