@@ -6,11 +6,11 @@ import platform
 from workbench.core.shipped import shipped
 from workbench.report import sections
 from workbench.report.blocks import Block, Facts, Finding, Paragraph, Report, Table
-from workbench.study.example.selfcheck import REFERENCE_FILES, ValueGroup, selfcheck_summary
+from workbench.study.example.selfcheck import REFERENCE_FILES, ValueGroup, selfcheck_verdict
 
 
 def certificate(groups: list[ValueGroup]) -> Report:
-    verdict, _, detail = selfcheck_summary(groups).partition(": ")
+    verdict, detail = selfcheck_verdict(groups)
     hashes = [hashlib.sha256(shipped(path).read_bytes()).hexdigest() for path in REFERENCE_FILES]
     failures = tuple(
         (value.name, f"{value.expected:.8g}", f"{value.computed:.8g}")

@@ -1,5 +1,6 @@
 """The mark that this program's own systems leave in the corner of their score files."""
 
+from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.table import Table
 
 _MARK = "classical system: "
@@ -8,6 +9,10 @@ CAVEAT = "classical, and weaker than current neural systems. It is worth what it
 
 def corner_cell(title: str) -> str:
     return f"{_MARK}{title}"
+
+
+def is_marked(file: InputFile) -> bool:
+    return _MARK.encode() in file.data[:200]
 
 
 def caveat_in(table: Table) -> str:

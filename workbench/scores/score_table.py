@@ -289,6 +289,9 @@ def _joined_to(
             f"{recordings.origin} ({listed(recordings.names, 2)}). "
             "Choose the table that describes these recordings."
         )
+    rows = replace(rows, doubts=rows.doubts + recordings.doubts)
+    if not required:  # a case's recordings do not belong in the lab's table
+        return rows, join.row, in_table
     note = (
         f"{len(rows.names) - len(absent):,} of {len(rows.names):,} names are in the "
         "recordings table"
@@ -297,7 +300,6 @@ def _joined_to(
         note += f", ignoring the ending {quoted(join.suffix)}"
     if absent:
         rows = rows.listing(f"Not in the recordings table, or ambiguous: {listed(absent, 3)}.")
-    rows = replace(rows, doubts=rows.doubts + recordings.doubts)
     return rows.noting(f"{note}.", *recordings.notes), join.row, in_table
 
 

@@ -41,10 +41,7 @@ def case_summary(dataset: Dataset, case: Case, system: str) -> list[str]:
     names, unknown = table.rows.names, dataset.catalogue.numbers_of(table) < 0
     own = {one.name for one in case.every_recording()}
     own |= {name for name in compress(names, unknown) if own_row(dataset, case.recordings, name)}
-    # What the lab's table lacks is no fault here: a case's recordings do not belong in it.
-    lines = [
-        line for line in table.summary(labels=False) if not (own and "recordings table" in line)
-    ]
+    lines = table.summary(labels=False)
     if strangers := [name for name in compress(names, unknown) if name not in own]:
         lines.append(f"Not in the lab's data, so never foils: {listed(strangers, 3)}.")
     return lines

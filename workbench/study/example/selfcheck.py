@@ -126,8 +126,13 @@ def selfcheck(progress: Progress = silent) -> list[ValueGroup]:
     return [*groups, ValueGroup("Normalised and cautious LRs in the example", tolerance, found)]
 
 
-def selfcheck_summary(groups: list[ValueGroup]) -> str:
+def selfcheck_verdict(groups: list[ValueGroup]) -> tuple[str, str]:
+    """Return one word, and the counts."""
     total = sum(len(group.values) for group in groups)
     if failed := sum(len(group.failures) for group in groups):
-        return f"Failed: {failed} of {total} reference values were not reproduced."
-    return f"Passed: all {total} reference values were reproduced."
+        return "Failed", f"{failed} of {total} reference values were not reproduced."
+    return "Passed", f"all {total} reference values were reproduced."
+
+
+def selfcheck_summary(groups: list[ValueGroup]) -> str:
+    return ": ".join(selfcheck_verdict(groups))
