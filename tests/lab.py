@@ -13,7 +13,6 @@ from workbench.study.importing.settling import settled
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.edits import with_case
 from workbench.study.model.study import Study, System
-from workbench.study.record.change import Change
 from workbench.study.record.document import Document, View
 from workbench.study.record.recomputing import stored_result
 
@@ -114,22 +113,22 @@ class Lab:
         """Return the lab's own data, which know of no case."""
         table = InputFile.of("recordings.csv", self.recordings_text(with_case=False).encode())
         study = replace(self.study(), cases=(), recordings=RecordingsSource(table))
-        return Document().edited(settled(study), [Change("Start")])
+        return Document().started(settled(study), "earlier study")
 
     def setup(self, **case_changes):
         study = self.study(**case_changes)
         return set_up(study, study.cases[0])
 
     def checks(self, study=None, **case_changes):
-        """Return the case's checks by title."""
+        """Return the case's checks by id."""
         study = study or self.study(**case_changes)
         case = study.cases[0]
         result = compute_case(set_up(study, case))
-        return {check.title: check for check in run_checks(study, case, result)}
+        return {check.id: check for check in run_checks(study, case, result)}
 
     def document(self, **case_changes):
-        return Document(view=View("Case 1")).edited(
-            settled(self.study(**case_changes)), [Change("Start")]
+        return Document(view=View("Case 1")).started(
+            settled(self.study(**case_changes)), "earlier study"
         )
 
     def write(self):
@@ -164,4 +163,4 @@ def edited(document, **changes):
 
 
 def attention(checks):
-    return {title for title, check in checks.items() if check.status == "attention"}
+    return {check.id for check in checks.values() if check.status == "attention"}

@@ -64,7 +64,7 @@ def add_case(user, folder, choose_parts=lambda: None):
 def sound_check(user):
     document = user.session.document
     checks = run_checks(document.study, document.case, result_of(document))
-    return next(check for check in checks if check.title == "Recordings sound alike")
+    return next(check for check in checks if check.id == "sound")
 
 
 def test_a_case_is_scored_heard_and_saved_without_its_sound(scored, tmp_path):

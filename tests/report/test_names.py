@@ -2,22 +2,28 @@
 
 import re
 from dataclasses import replace
+from itertools import cycle
 
 import pytest
 
 from tests.lab import computed, edited, source, table_text
+from tests.studies import FIXTURES
 from workbench.report.blocks import Figure
 from workbench.report.case.report import case_report
 from workbench.report.names.pseudonyms import Naming, Pseudonyms
 from workbench.report.validation.report import validation_report
 from workbench.scores.source import Meaning, RecordingsSource
 from workbench.scores.tables.files import InputFile
+from workbench.study.casework.phrasebook import findings_text
 from workbench.study.importing.settling import settled
 from workbench.study.model.case import Case, CaseRecording, Details
 from workbench.study.model.choices import Cohort, Conditions, Criterion, Exclusion
 from workbench.study.model.edits import with_recordings
+from workbench.study.model.findings import Finding
 from workbench.study.model.study import Study, System
+from workbench.study.record import file
 from workbench.study.record.document import Document
+from workbench.study.validation.splits import Split
 
 FULL_NAMES = ["Zoë O'Brien", "Jürgen Müller-Weiß", "王小明", "สมชาย", "Will Kowalski"]
 
@@ -46,7 +52,7 @@ def test_a_recording_is_replaced_without_its_folder_and_extension_too():
     )
     names = Pseudonyms(Document(Study((System("s", (source("s.csv", text),)),))), [])
     assert not re.search(
-        "lab|north|west", names.note("/lab/north.wav, west.wav and west are clipped")
+        "lab|north|west", names.words("/lab/north.wav, west.wav and west are clipped")
     )
 
 
@@ -60,11 +66,11 @@ def test_numbered_speakers_are_replaced_but_numbers_are_not():
     )
     names = Pseudonyms(Document(study), [case])
     assert (
-        names.text("Rank 3 of 57, without “57” or 3_b")
+        names.older_entry("Rank 3 of 57, without “57” or 3_b")
         == "Rank 3 of 57, without “Speaker 1” or Recording 1"
     )
     assert (
-        names.text(f"“{case.questioned.name}” against “{suspect.name}”")
+        names.older_entry(f"“{case.questioned.name}” against “{suspect.name}”")
         == "“call.wav” against “interview.wav”"
     )
 
@@ -84,15 +90,20 @@ def test_numbered_speakers_are_replaced_but_numbers_are_not():
     ],
 )
 def test_a_name_is_found_however_it_is_spelt(written, printed):
-    assert people([*FULL_NAMES, "Ann Smith"]).note(written) == printed
+    assert people([*FULL_NAMES, "Ann Smith"]).words(written) == printed
 
 
 def test_speakers_named_a_and_i_leave_the_words_alone():
     names = people(["A", "I", "The", "female"])
     words = "A male speaker, as I hear it. The female is older."
-    assert (names.note(words), names.text(words)) == (words, words)
-    assert names.note("Like speaker A, or “I”") == "Like speaker Speaker 1, or “Speaker 2”"
-    assert names.text("The suspect's channel is “A”.") == "The suspect's channel is “A”."
+    assert (names.words(words), names.older_entry(words)) == (words, words)
+    assert names.words("Like speaker A, or “I”") == "Like speaker Speaker 1, or “Speaker 2”"
+    assert (
+        findings_text([Finding.of("foils_differ", column="sex", value="A", count=2)], names).count(
+            "Speaker"
+        )
+        == 0
+    )
 
 
 @pytest.fixture
@@ -139,3 +150,49 @@ def test_each_place_is_shown_with_what_it_becomes_and_can_be_overruled(named):
     assert reason.description == "Reason for an exclusion: Twin of [givenk → Speaker 1]"
     text = printed(case_report(named, named.case, naming=Naming(overruled=frozenset([reason.key]))))
     assert ("Women like Speaker 1" in text, text.count("Twin of givenk")) == (True, 2)
+
+
+@pytest.fixture
+def interviewed(lab):
+    """A case that is matched on its interviewer, whose name was typed in."""
+    header, *rows = lab.recordings_text().splitlines()
+    officers = cycle(("Officer Northfield", "Officer Southgate"))
+    lines = [f"{header},interviewer", *(f"{row},{next(officers)}" for row in rows)]
+    table = RecordingsSource(InputFile.of("recordings.csv", "\n".join(lines).encode()))
+    document = lab.document()
+    study = settled(with_recordings(document.study, table))
+    document = document.edited(replace(study, also_matched=("interviewer",)))
+    for officer in ("Officer Eastwood", "Officer Northfield"):
+        typed = (("interviewer", officer), ("age", "33"))
+        document = edited(document, suspect=CaseRecording("suspect.wav", values=typed))
+    return edited(document, details=Details(population="Those whom Southgate interviewed"))
+
+
+@pytest.mark.parametrize("unmatched", [(), ("interviewer",)])
+def test_no_officer_is_named_when_a_case_is_matched_on_the_interviewer(interviewed, unmatched):
+    document = computed(edited(interviewed, unmatched=unmatched))
+    text = printed(case_report(document, document.case))
+    assert not re.search("Northfield|Southgate|Eastwood", text)
+    assert "interviewer not printed, age 33" in text
+    assert "Northfield" in printed(case_report(document, document.case, naming=Naming(True)))
+
+
+def test_a_case_without_an_lr_names_no_officer_in_its_reason(interviewed):
+    typed = (("interviewer", "Officer Eastwood"),)
+    document = edited(interviewed, suspect=CaseRecording("suspect.wav", values=typed))
+    text = printed(case_report(document, document.case))
+    assert "has interviewer = (values not printed)" in text
+    assert "Eastwood" not in text
+
+
+def test_the_history_of_an_older_file_names_no_officer():
+    document = file.open_study(FIXTURES / "format-2-scores.fvw")
+    text = printed(case_report(document, document.study.case("Linear")))
+    assert "speaker “Suspect Three”, sex male, channel room" in text
+    assert not re.search(r"Officer|P\d\dx", text)
+
+
+def test_a_validation_report_splits_by_the_interviewer_without_naming_one(interviewed):
+    text = printed(validation_report(interviewed, split=Split("interviewer")))
+    assert "interviewer 1" in text
+    assert not re.search("Northfield|Southgate", text)

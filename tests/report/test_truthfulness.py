@@ -17,7 +17,7 @@ from workbench.study.model.case import Case, CaseRecording, Details
 from workbench.study.model.study import Study
 from workbench.study.record import file
 from workbench.study.record.format1.history import with_subjects
-from workbench.study.record.history import Computation, Entry
+from workbench.study.record.older_entry import OlderComputation, OlderEntry
 
 
 def text_of(document, case=None):
@@ -81,7 +81,9 @@ def test_a_format_1_history_is_sorted_by_suspect_too():
 
     def entry(text):
         case = re.match("Compute (.*?):", text)
-        return Entry("", text, (), case and Computation(case[1], "q.wav", "", 1, "", "", (), ""))
+        return OlderEntry(
+            "", text, (), case and OlderComputation(case[1], "q.wav", "", 1, "", "", (), "")
+        )
 
     study = Study(cases=(Case("R v Ann", CaseRecording("q.wav"), CaseRecording("a.wav")),))
     history = with_subjects(tuple(map(entry, texts)), study)

@@ -102,7 +102,7 @@ def test_a_case_is_matched_by_default(lab):
 def test_the_suspects_sex_holds_for_both_sides(lab):
     setup = lab.setup(questioned=CaseRecording("trace.wav", values=(("sex", "male"),)))
     assert Criterion("sex", ("female",)) in setup.scope.conditions.questioned
-    assert "The suspect's holds for both sides" in setup.warnings[0]
+    assert setup.warnings[0].id == "sexes_differ"
 
 
 def test_there_is_no_lr_until_a_matched_value_is_given_or_waived(lab):
@@ -122,7 +122,7 @@ def test_the_suspects_speaker_must_be_named(lab):
 def test_a_users_criterion_replaces_the_match_and_brings_a_warning(lab):
     conditions = Conditions(known=(Criterion("sex", ("male", "female")),))
     assert len(lab.setup(conditions=conditions).foils) == 24
-    assert "Foils matched, bias counted" in attention(lab.checks(conditions=conditions))
+    assert "foils_matched" in attention(lab.checks(conditions=conditions))
 
 
 def test_the_cohort_changes_the_foils_only(lab):

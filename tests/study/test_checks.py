@@ -12,7 +12,7 @@ from workbench.scores.tables.files import InputFile
 from workbench.study.casework.case_result import compute_case
 from workbench.study.casework.checks import conditions
 from workbench.study.casework.checks.listing import run_checks
-from workbench.study.casework.lineup_facts import bias_text
+from workbench.study.casework.lineup_facts import bias_finding
 from workbench.study.casework.setup import set_up
 from workbench.study.example.study import example_document
 from workbench.study.importing.settling import settled
@@ -33,7 +33,7 @@ def with_column(lab, column, value_of):
 def checks_of(document):
     result = compute_case(set_up(document.study, document.case))
     found = run_checks(document.study, document.case, result, document.past(document.case))
-    return {check.title: check for check in found}
+    return {check.id: check for check in found}
 
 
 @pytest.fixture(scope="module")
@@ -54,39 +54,30 @@ def test_a_sound_case_passes_every_check(lab):
 def test_a_suspect_who_scores_high_against_everyone_is_bias(lab):
     for questioned in lab.questioned:
         lab.case_scores["alpha"][questioned, "suspect.wav"] += 2
-    assert bias_text(line_up(lab.setup().evidence, "alpha").bias).startswith("Against other people")
-    assert attention(lab.checks(basis="plain")) == {
-        "Foils matched, bias counted",
-        "Case scores like the validation set",
-    }
+    assert line_up(lab.setup().evidence, "alpha").bias.bias_found
+    assert attention(lab.checks(basis="plain")) == {"foils_matched", "typicality"}
 
 
 def test_bias_cannot_be_checked_in_a_line_up_of_four(lab):
-    assert "could not be checked" in bias_text(
-        line_up(lab.setup(cohort=Cohort(draw=3)).evidence, "alpha").bias
-    )
+    bias = line_up(lab.setup(cohort=Cohort(draw=3)).evidence, "alpha").bias
+    assert bias_finding(bias).id == "bias_unchecked"
 
 
 def test_checks_notice_disagreement_and_a_stray_point(lab):
     lab.case_scores["beta"]["trace.wav", "suspect.wav"] = -6.0
-    assert attention(lab.checks(basis="plain")) == {
-        "Systems congruent",
-        "Case point inside the clouds",
-    }
+    assert attention(lab.checks(basis="plain")) == {"systems_agree", "clouds"}
 
 
 def test_checks_notice_a_small_and_useless_validation():
     lab = Lab(speakers=12)
     lab.scores["alpha"] = dict.fromkeys(lab.scores["alpha"], 0.5)
-    assert {"Cllr under 1", "At least 20 speakers"} <= attention(lab.checks(basis="plain"))
+    assert {"cllr", "speakers"} <= attention(lab.checks(basis="plain"))
 
 
 def test_checks_notice_one_deciding_foil_and_methods_that_disagree():
     lab = Lab(separation=4.5)
     lab.case_scores["alpha"]["trace.wav", "P07x_interview.wav"] = 3.1
-    assert {"No single foil decides", "Line-up and linear LRs agree"} <= attention(
-        lab.checks(basis="plain")
-    )
+    assert {"single_foil", "methods_agree"} <= attention(lab.checks(basis="plain"))
 
 
 def test_checks_notice_an_lr_beyond_the_validated_range(lab):
@@ -94,21 +85,21 @@ def test_checks_notice_an_lr_beyond_the_validated_range(lab):
     lab.speakers += newcomers
     lab.known += [f"{name}_interview.wav" for name in newcomers]
     lab.case_scores["alpha"] |= {("trace.wav", name): 0.5 for name in lab.known[24:]}
-    assert "LR inside the validated range" in attention(lab.checks(basis="plain"))
+    assert "validated_range" in attention(lab.checks(basis="plain"))
 
 
 @pytest.mark.parametrize("output", [None, Output("lineup", ("alpha",))])
 def test_an_unmet_criterion_fails_on_the_reported_basis_and_the_lr_stays(lab, output):
     study = replace(lab.study(), limits=(Limit("cllr", 0.2, output),))
     result = compute_case(set_up(study, study.cases[0]))
-    check = lab.checks(study)["Acceptance criteria met"]
+    check = lab.checks(study)["criteria"]
     assert (check.status, result.lr) == ("attention", compute_case(lab.setup()).lr)
-    assert f"the method has {result.validation().metrics.cllr:.3f}" in check.finding
+    assert f"the method has {result.validation().metrics.cllr:.3f}" in check.worded()
 
 
 def test_another_methods_criterion_does_not_apply(lab):
     limits = (Limit("cllr", 0.01, Output("linear", ("alpha",))),)
-    assert "Acceptance criteria met" not in lab.checks(replace(lab.study(), limits=limits))
+    assert "criteria" not in lab.checks(replace(lab.study(), limits=limits))
 
 
 @pytest.mark.parametrize(
@@ -124,8 +115,8 @@ def test_a_value_outside_the_validated_ones_needs_attention(
     lab, column, usual, recording, value, words
 ):
     study = with_column(lab, column, lambda name: value if name == recording else usual)
-    check = lab.checks(study)["Case inside the validated conditions"]
-    assert (check.status, words in check.finding) == ("attention", True)
+    check = lab.checks(study)["conditions"]
+    assert (check.status, words in check.worded()) == ("attention", True)
 
 
 def test_a_criterion_of_ones_own_does_not_hide_an_odd_channel(lab):
@@ -133,7 +124,7 @@ def test_a_criterion_of_ones_own_does_not_hide_an_odd_channel(lab):
         questioned=CaseRecording("trace.wav", values=(("channel", "car bug"),)),
         conditions=Conditions(questioned=(Criterion("channel", ("phone",)),)),
     )
-    assert "“car bug”" in checks["Case inside the validated conditions"].finding
+    assert "“car bug”" in checks["conditions"].worded()
 
 
 @pytest.mark.parametrize(
@@ -169,8 +160,8 @@ def test_systems_that_agree_against_the_lr_need_attention(lab):
         }
     checks = lab.checks(basis="plain")
     assert compute_case(lab.setup(basis="plain")).lr > 10
-    assert checks["Systems congruent"].status == "attention"
-    assert "point to different speakers, but the reported LR" in checks["Systems congruent"].finding
+    assert checks["systems_agree"].status == "attention"
+    assert "point to different speakers, but the reported LR" in checks["systems_agree"].worded()
 
 
 def test_unticking_the_foils_above_the_suspect_shows_the_lr_before(case_4):
@@ -178,11 +169,11 @@ def test_unticking_the_foils_above_the_suspect_shows_the_lr_before(case_4):
         Exclusion("speaker", name[:5], "Noisy") for name in above_the_suspect(case_4)
     )
     document = edited(case_4, cohort=Cohort(exclusions=exclusions))
-    check = checks_of(document)["Foils chosen beforehand"]
+    check = checks_of(document)["chosen_beforehand"]
     assert lr_text(compute_case(set_up(document.study, document.case)).lr) == "32"
     assert check.status == "attention"
     assert (
-        "could be seen: 2 left and 0 joined. Without that change, the LR is 4.4." in check.finding
+        "could be seen: 2 left and 0 joined. Without that change, the LR is 4.4." in check.worded()
     )
 
 
@@ -202,15 +193,13 @@ def test_no_other_route_changes_the_cohort_unseen(lab, route):
     else:
         other = Case("Other", CaseRecording("q.wav"), CaseRecording("P07x_interview.wav"))
         document = document.edited(with_case(study, None, other))
-    assert checks_of(document)["Foils chosen beforehand"].status == "attention"
+    assert checks_of(document)["chosen_beforehand"].status == "attention"
 
 
 def test_a_cohort_chosen_before_the_scores_came_passes(lab):
     sources = lab.document().case.sources
     document = edited(lab.document(sources=()), cohort=Cohort(draw=15))
-    assert (
-        checks_of(edited(document, sources=sources))["Foils chosen beforehand"].status == "passed"
-    )
+    assert checks_of(edited(document, sources=sources))["chosen_beforehand"].status == "passed"
 
 
 def test_foils_without_a_score_need_attention_with_the_lr_at_stake(case_4):
@@ -218,16 +207,16 @@ def test_foils_without_a_score_need_attention_with_the_lr_at_stake(case_4):
     gone = tuple(f"Q4_call.wav,{name}" for name in above_the_suspect(case_4))
     text = "".join(line for line in lines if not line.startswith(gone))
     document = edited(case_4, sources=(("neural", source("neural.csv", text)),))
-    check = checks_of(document)["Every foil scored"]
+    check = checks_of(document)["foils_scored"]
     assert check.status == "attention"
-    assert "2 foils. With scores above the suspect's, the plain LR would be 4.4" in check.finding
+    assert "2 foils. With scores above the suspect's, the plain LR would be 4.4" in check.worded()
 
 
 def checks_after(document, study):
     document = computed(document.edited(settled(study)))
     case = document.case
     return {
-        one.title: one
+        one.id: one
         for one in run_checks(document.study, case, result_of(document), document.past(case))
     }
 
@@ -236,19 +225,15 @@ def test_a_foil_taken_out_by_way_of_another_case_is_a_change(lab):
     document = lab.document()
     study = document.study
     named = replace(study.cases[0], questioned=CaseRecording("trace.wav", "P10x"))
-    check = checks_after(document, with_case(study, study.cases[0], named))[
-        "Foils chosen beforehand"
-    ]
-    assert (check.status, "1 left" in check.finding) == ("attention", True)
+    check = checks_after(document, with_case(study, study.cases[0], named))["chosen_beforehand"]
+    assert (check.status, "1 left" in check.worded()) == ("attention", True)
 
 
 def test_a_foil_taken_out_by_way_of_the_table_is_a_change(lab):
     document = lab.document()
     text = lab.recordings_text().replace("P10x,female", "P10x,male")
     table = RecordingsSource(InputFile.of("recordings.csv", text.encode()))
-    check = checks_after(document, with_recordings(document.study, table))[
-        "Foils chosen beforehand"
-    ]
+    check = checks_after(document, with_recordings(document.study, table))["chosen_beforehand"]
     assert check.status == "attention"
 
 
@@ -261,4 +246,4 @@ def test_a_foil_taken_out_by_way_of_the_table_is_a_change(lab):
     ],
 )
 def test_values_with_units_are_compared_as_numbers(value, validated, inside):
-    assert (not conditions._outside(value, validated)) == inside
+    assert (not conditions._outside(value, validated, {})) == inside

@@ -15,7 +15,7 @@ from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.choices import BASES
 from workbench.study.model.study import Study, System
 
-TWICE = "Nothing counted twice"
+TWICE = "duplicates"
 
 
 def copy_known(lab, original, name, *, validation=True, noise=0.0):
@@ -44,7 +44,7 @@ def test_foils_entered_twice_count_once(lab, basis, validation, noise):
         copy_known(lab, name, f"A{name}", validation=validation, noise=noise)
     lr, check = lr_and_check(lab, basis=basis)
     assert lr == pytest.approx(expected)
-    assert (check.status, "Left out: 21 recordings" in check.finding) == ("attention", True)
+    assert (check.status, "Left out: 21 recordings" in check.worded()) == ("attention", True)
 
 
 def test_a_case_from_format_1_keeps_its_copies_and_fails_the_check(lab):
@@ -53,7 +53,7 @@ def test_a_case_from_format_1_keeps_its_copies_and_fails_the_check(lab):
         copy_known(lab, name, f"A{name}")
     lr, check = lr_and_check(lab, basis="plain", keeps_copies=True)
     assert lr > expected
-    assert (check.status, "Still counted" in check.finding) == ("attention", True)
+    assert (check.status, "Still counted" in check.worded()) == ("attention", True)
 
 
 @pytest.mark.parametrize("validation", [True, False])
@@ -63,7 +63,7 @@ def test_the_suspect_is_no_foil_under_another_name(lab, validation):
     lr, check = lr_and_check(lab)
     assert (lr, check.status) == (pytest.approx(expected), "attention")
     assert "X99x_interview.wav" in check.advice
-    assert "X99x" not in check.finding
+    assert "X99x" not in check.worded()
 
 
 def test_a_recording_against_its_own_copy_has_no_lr():
@@ -82,7 +82,7 @@ def test_a_recording_against_its_own_copy_has_no_lr():
 
 def test_a_score_far_above_every_same_speaker_score_needs_attention(lab):
     lab.case_scores["alpha"]["trace.wav", "suspect.wav"] = 9.0
-    assert "against a copy or a part of itself" in lab.checks()[TWICE].finding
+    assert "against a copy or a part of itself" in lab.checks()[TWICE].worded()
 
 
 @pytest.mark.parametrize("decimals", [0, 1, 2])
@@ -123,4 +123,4 @@ def test_a_rescaled_copy_of_a_system_does_not_count_as_agreement(lab):
     for scores in (lab.scores, lab.case_scores):
         scores["beta"] = {pair: 3 * score + 1 for pair, score in scores["alpha"].items()}
     checks = lab.checks()
-    assert (checks[TWICE].status, checks["Systems congruent"].status) == ("attention", "unchecked")
+    assert (checks[TWICE].status, checks["systems_agree"].status) == ("attention", "unchecked")

@@ -16,13 +16,15 @@ from workbench.core.errors import InputError, UserError
 from workbench.scores.tables import files
 from workbench.study.importing.case_material import for_a_new_case
 from workbench.study.model.audio import Audio, Linked
-from workbench.study.model.case import Case, CaseRecording, Details, Response
+from workbench.study.model.case import Case, CaseRecording, Details
 from workbench.study.model.choices import Cohort
 from workbench.study.model.edits import with_case, with_system, without_system
+from workbench.study.model.findings import CONCLUSION, Response
 from workbench.study.model.study import Letterhead, Study, SystemNote, ValidationDetails
 from workbench.study.record import file, recovery
-from workbench.study.record.change import Change
 from workbench.study.record.changes import describe_changes
+from workbench.study.record.events.of_a_case import CaseRemoved
+from workbench.study.record.events.of_the_lab import OtherwiseEdited
 from workbench.study.record.verify import verify
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1.fvw"
@@ -173,7 +175,7 @@ def test_recovery_writes_each_input_once(lab, tmp_path):
     document, folder = computed(lab.document()), tmp_path / "recovery"
     recovery.keep(document, None, folder)
     written = {path: path.stat().st_ino for path in folder.iterdir() if path.suffix != ".json"}
-    document = document.logged(Change("Another edit"))
+    document = document.logged(OtherwiseEdited("", ()))
     recovery.keep(document, None, folder)
     assert {path: path.stat().st_ino for path in written} == written
     assert recovery.recover(folder) == document
@@ -202,7 +204,7 @@ def test_every_field_of_a_study_has_words_in_the_history():
         more_questioned=(CaseRecording("second call"),),
         more_suspects=(CaseRecording("second suspect"),),
         recordings=study.recordings,
-        responses=(Response("", "suspect", "Conclusion", "LR 2", "Weak."),),
+        responses=(Response("", "suspect", CONCLUSION, (), "Weak."),),
     )
     study = replace(
         study,
@@ -230,11 +232,8 @@ def test_every_field_of_a_study_has_words_in_the_history():
     ]
     for edited in edits:
         assert edited != study
-        assert (
-            describe_changes(edited, study)[0].text != "Edit the study"
-            or edited.cases[0].rules == 3
-        )
-        assert describe_changes(study, edited)[0].text != "Edit the study"
+        for change in describe_changes(study, edited):
+            assert not any(isinstance(event, OtherwiseEdited) for event in change.events)
 
 
 def test_a_systems_name_is_followed_everywhere(lab):
@@ -266,8 +265,8 @@ def test_a_write_protected_study_is_not_replaced(lab, saved):
 def test_a_study_that_changed_on_disk_is_not_replaced(saved):
     (ours, our_home), (theirs, their_home) = (file.open_for_editing(saved) for _ in range(2))
     for text in ("Their edit", "Their second edit"):
-        their_home.save(theirs.logged(Change(text)))
+        their_home.save(theirs.logged(CaseRemoved(text)))
     with pytest.raises(file.ChangedOnDisk):
-        our_home.save(ours.logged(Change("Our edit")))
-    assert file.open_study(saved).history[-1].text == "Their second edit"
+        our_home.save(ours.logged(CaseRemoved("Our edit")))
+    assert file.open_study(saved).history[-1].events == (CaseRemoved("Their second edit"),)
     assert list(saved.parent.iterdir()) == [saved]

@@ -40,11 +40,9 @@ def test_a_new_case_reports_the_labs_default(lab, methods, default, expected):
 
 def test_another_method_or_basis_than_the_labs_fails_a_check(lab):
     def status(*methods, **changes):
-        return lab.checks(choosing(lab.study(**changes), *methods))[
-            "Method chosen by the lab"
-        ].status
+        return lab.checks(choosing(lab.study(**changes), *methods))["lab_method"].status
 
-    assert "Method chosen by the lab" not in lab.checks()
+    assert "lab_method" not in lab.checks()
     assert status(LINEAR, LINEUP) == "passed"
     assert status(LINEAR) == status(LINEUP, basis="plain") == "attention"
 

@@ -23,6 +23,7 @@ from workbench.study.importing.settling import settled
 from workbench.study.methods.registry import METHODS
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.edits import with_case, with_system
+from workbench.study.model.notes import DEFAULT_PROPOSITIONS
 from workbench.study.model.study import Study, System
 from workbench.study.record import file
 from workbench.study.record.changes import describe_changes
@@ -39,7 +40,8 @@ def contains(whole, part):
         return all(contains(whole[key], value) for key, value in part.items())
     if isinstance(part, list):
         return not part or (len(whole) == len(part) and all(map(contains, whole, part)))
-    return part is None or whole == part
+    is_a_default = whole is None and part in DEFAULT_PROPOSITIONS.values()
+    return part is None or whole == part or is_a_default
 
 
 @pytest.fixture(params=["format 1", "format 1 from the window", "format 2"])

@@ -74,7 +74,7 @@ def test_with_one_session_only_the_refusal_names_the_cause_and_all_pairs_works(l
     with pytest.raises(Undefined, match="within one session, by the column “Sitzung”"):
         sets_of(study_scope(study), "alpha")
     kept = with_all_pairs(study, study.cases[0], True)
-    assert lab.checks(kept)["Validated on pairs like a case's"].status == "attention"
+    assert lab.checks(kept)["pairs"].status == "attention"
 
 
 def test_a_pair_left_out_for_its_session_still_counts_as_scored():
@@ -130,4 +130,4 @@ def test_keeping_all_pairs_after_the_scores_were_seen_is_a_late_change(lab):
     document = Document(view=View("Case 1")).edited(study)
     document = computed(document.edited(with_all_pairs(study, document.case, True)))
     (finding,) = case_findings(document, [document.case])
-    assert "Foils chosen beforehand" in [check.title for check in finding.attention]
+    assert "chosen_beforehand" in [check.id for check in finding.attention]

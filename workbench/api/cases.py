@@ -20,6 +20,7 @@ from workbench.study.casework.cross_checks import why_missing
 from workbench.study.casework.lab_method import with_lab_default
 from workbench.study.casework.lineup_facts import lineups_of
 from workbench.study.casework.matching import match
+from workbench.study.casework.phrasebook import findings_text
 from workbench.study.casework.recordings import case_summary
 from workbench.study.casework.setup import set_up
 from workbench.study.data.dataset import dataset_of
@@ -37,7 +38,8 @@ from workbench.study.model.study import Study
 from workbench.study.record.document import Document
 from workbench.study.record.recomputing import stored_result
 
-Names = tuple[str, ...]
+# The names of the recordings on one side.
+Block = tuple[str, ...]
 
 
 def case_methods() -> dict[str, Method]:
@@ -50,8 +52,8 @@ class CaseRequest:
     """`case` is a stored case's name, or else the case's files, one for each file of scores."""
 
     case: tuple[str | Given, ...] = ()
-    questioned: Names = ()
-    suspect: Names = ()
+    questioned: Block = ()
+    suspect: Block = ()
     case_recordings: Path | InputFile | None = None
     suspect_speaker: str | None = None
     method: str | None = None
@@ -141,7 +143,7 @@ def _warn_of_stored_result(document: Document, case: Case) -> None:
 
 
 def _stored_case(
-    document: Document, names: tuple[str, ...], questioned: Names, suspect: Names
+    document: Document, names: tuple[str, ...], questioned: Block, suspect: Block
 ) -> Case | None:
     """Return the stored cell that has the named recordings, or comes nearest."""
     study = document.study
@@ -166,7 +168,7 @@ def _stored_case(
     return case.cell(next(iter(questioned), ""), next(iter(suspect), ""))
 
 
-def _has(blocks: tuple[CaseRecording, ...], names: Names) -> bool:
+def _has(blocks: tuple[CaseRecording, ...], names: Block) -> bool:
     return any(name in block.names for block in blocks for name in names)
 
 
@@ -177,7 +179,7 @@ def named_case(study: Study, name: str) -> Case:
     raise UserError(f"The study has no case {quoted(name)}. It has {names}.")
 
 
-def _with_blocks(case: Case, questioned: Names, suspect: Names, speaker: str | None) -> Case:
+def _with_blocks(case: Case, questioned: Block, suspect: Block, speaker: str | None) -> Case:
     """Return the cell of the named recordings. The case's other recordings stay in it."""
     sides = _side(case.all_questioned, questioned), _side(case.all_suspects, suspect)
     if speaker:
@@ -190,7 +192,7 @@ def _with_blocks(case: Case, questioned: Names, suspect: Names, speaker: str | N
     return cell if same_pair else replace(cell, typed_scores=())
 
 
-def _side(blocks: tuple[CaseRecording, ...], names: Names) -> list[CaseRecording]:
+def _side(blocks: tuple[CaseRecording, ...], names: Block) -> list[CaseRecording]:
     if not names or set(names) == set(blocks[0].names):
         return list(blocks)
     held = {one.name: one for block in blocks for one in block.members}
@@ -217,7 +219,7 @@ def computed_case(study: Study, case: Case, to_run: Path | None, progress: Progr
         write_file(to_run, sheet.csv())
         notice(f"{to_run} lists {counted(len(sheet), 'comparison')} to run.")
     result = compute_case(setup, progress=progress)
-    notice(*(f"Warning: {warning}" for warning in setup.warnings + setup.mismatches))
+    notice(*(f"Warning: {findings_text([one])}" for one in setup.warnings + setup.mismatches))
     if missing := [name for own in lineups_of(result.reported)[:1] for name in own.missing]:
         notice(f"Left the line-up for want of a score: {listed(missing, 10)}.")
     notice(*why_missing(result))

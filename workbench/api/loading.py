@@ -17,6 +17,7 @@ from workbench.scores.source import SCALE_NAMES, Meaning, RecordingsSource, Sour
 from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.unpacking import encoding_named
 from workbench.scores.vocabulary import ROLE_NAMES, SPLIT
+from workbench.study.casework.phrasebook import findings_text
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.pairs import pairs_summary
 from workbench.study.data.scope import column_named, lost_to_blanks, sides_described, study_scope
@@ -216,7 +217,7 @@ def with_study_conditions(study: Study, choosing: Choosing) -> Study:
     study = replace(study, conditions=conditions_from(study, study.conditions, choosing))
     if choosing.all_pairs:
         study = with_all_pairs(study, None, True)
-    notice(lost_to_blanks(study_scope(study)), *pairs_summary(study_scope(study)))
+    notice(findings_text(lost_to_blanks(study_scope(study))), *pairs_summary(study_scope(study)))
     if choosing.no_match:
         return replace(
             study, validation=replace(study.validation, unmatched=study_scope(study).matched)

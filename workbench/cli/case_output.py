@@ -31,7 +31,7 @@ def print_case_tables(result: CaseResult, checks: list[Check]) -> None:
     click.echo("Cross-checks, all plain:")
     print_table(*cross_checks(result))
     rows = [
-        (check.title, STATUS_NAMES[check.status], f"{check.finding} {check.advice}".strip())
+        (check.title, STATUS_NAMES[check.status], f"{check.worded()} {check.advice}".strip())
         for check in checks
     ]
     print_table(("Check", "Outcome", "Finding"), rows)

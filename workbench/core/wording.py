@@ -1,7 +1,6 @@
 """How numbers and lists are written, the same in the window, the command line and reports."""
 
 import math
-import re
 from collections.abc import Collection, Sequence
 
 UNDEFINED = "undefined"
@@ -16,15 +15,11 @@ def two_figures(value: float) -> str:
     return f"{rounded:,.{max(0, 1 - math.floor(math.log10(rounded)))}f}"
 
 
-def lr_text(lr: float) -> str:
-    """Write an LR with two significant figures; 0.031 also reads 1/32."""
+def lr_text(lr: float, *, fraction: bool = True) -> str:
+    """Write an LR with two significant figures. With the `fraction`, 0.031 also reads 1/32."""
     text = two_figures(lr)
-    return f"{text} (1/{two_figures(1 / lr)})" if 1e-6 <= lr < 1 and text != "1.0" else text
-
-
-def without_fraction(text: str) -> str:
-    """Drop the fraction that `lr_text` adds, where there is no room for it."""
-    return re.sub(r" \(1/.*?\)", "", text)
+    is_small = 1e-6 <= lr < 1 and text != "1.0"
+    return f"{text} (1/{two_figures(1 / lr)})" if fraction and is_small else text
 
 
 def lr_span(lrs: Collection[float]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -21,9 +21,9 @@ from workbench.study.importing.settling import settled
 from workbench.study.model.case import Case
 from workbench.study.model.edits import with_case
 from workbench.study.model.study import Letterhead, Study
-from workbench.study.record.change import Change
 from workbench.study.record.changes import describe_changes
 from workbench.study.record.document import Document
+from workbench.study.record.entry import Change
 from workbench.study.record.file import Home
 from workbench.study.record.selection import Selection
 from workbench.study.record.verify import Verification
@@ -206,16 +206,15 @@ class _Edit(QUndoCommand):
     def __init__(self, session: Session, study: Study, case: str | None) -> None:
         self._changes = describe_changes(session.study, study)
         super().__init__(self._changes[0].text)
-        self._session, self._prefix = session, ""
+        self._session, self._was_undone = session, False
         self._before, self._after = (session.study, session.document.view.case), (study, case)
 
     def redo(self) -> None:
-        self._move(self._after, self._prefix)
-        self._prefix = "Redo: "
+        self._move(self._after, "redo" if self._was_undone else None)
 
     def undo(self) -> None:
-        self._move(self._before, "Undo: ")
+        self._was_undone = True
+        self._move(self._before, "undo")
 
-    def _move(self, state: tuple[Study, str | None], prefix: str) -> None:
-        changes = [replace(change, text=prefix + change.text) for change in self._changes]
-        self._session.move_to(*state, changes)
+    def _move(self, state: tuple[Study, str | None], how: Literal["undo", "redo"] | None) -> None:
+        self._session.move_to(*state, [replace(one, replayed=how) for one in self._changes])

@@ -12,6 +12,7 @@ from workbench.stats.metrics import Metrics
 from workbench.study.casework.case_scores import cell_scores
 from workbench.study.casework.cohort import Candidate, candidates, mismatches
 from workbench.study.casework.matching import WHOSE, match, scope_of
+from workbench.study.casework.phrasebook import findings_text
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.pairs import UnlikeACase, unlike_a_case
 from workbench.study.data.scope import Scope, lost_to_blanks
@@ -91,7 +92,9 @@ def condition_counts(study: Study, case: Case | None, progress: Progress) -> Con
     matching = match(study, case) if case else None
     lacking = matching.lacking if matching else ()
     warnings = [f"The {WHOSE[side]} has no {column}." for side, column in lacking]
-    warning = " ".join([*warnings, *(matching.warnings if matching else [lost_to_blanks(scope)])])
+    warning = " ".join(
+        [*warnings, findings_text(matching.warnings if matching else lost_to_blanks(scope))]
+    ).strip()
     system = (case and case.system) or study.system_names[0]
     unlike = None
     try:
@@ -125,4 +128,4 @@ def cohort_counts(study: Study, case: Case | None, progress: Progress) -> Cohort
     foils = tuple(one.number for one in pool if one.is_foil)
     scores = cell_scores(matching.scope, case, case.system or study.system_names[0]).of_questioned
     unscored = frozenset(foil for foil in foils if np.isnan(scores[foil]))
-    return CohortCounts(scope, pool, unscored, " ".join(mismatches(matching, foils)))
+    return CohortCounts(scope, pool, unscored, findings_text(mismatches(matching, foils)))

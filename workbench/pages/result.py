@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from workbench.core.errors import Undefined, UserError
 from workbench.core.progress import Progress, steps
-from workbench.core.wording import without_fraction
+from workbench.core.wording import lr_text
 from workbench.pages.overview import loaded_scope
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import Check, Past
@@ -60,6 +60,7 @@ def grid_page(
         if computed:
             with suppress(UserError):  # the result under the grid gives the reason
                 found = cell_finding(study, cell, results, past, step)
-                text = without_fraction(found.lr_text) + (" ⚠" if found.attention else "")
+                text = "no LR" if found.lr is None else lr_text(found.lr, fraction=False)
+                text += " ⚠" if found.attention else ""
         texts[cell.questioned.name, cell.suspect.name] = text
     return texts

@@ -18,6 +18,7 @@ from workbench.core.wording import counted, percent, score_text
 from workbench.report import explanations
 from workbench.report.blocks import Block, Facts, Figure, Heading, Paragraph, Table
 from workbench.report.names.pseudonyms import Pseudonyms
+from workbench.study.casework.phrasebook import findings_text
 from workbench.study.data.pairs import pairs_summary, unlike_a_case
 from workbench.study.data.scope import Scope, lost_to_blanks
 from workbench.study.data.sets import sets_of, system_metrics
@@ -53,7 +54,7 @@ def page_notice(document: Document, *more: str) -> str:
 def systems_section(study: Study, names: Pseudonyms) -> Iterator[Block]:
     notes = map(study.note_on, study.system_names)
     rows = tuple(
-        (one.system, one.version or NOT_GIVEN, names.note(one.settings) or NOT_GIVEN)
+        (one.system, one.version or NOT_GIVEN, names.words(one.settings) or NOT_GIVEN)
         for one in notes
     )
     yield Table(("System", "Version", "Settings"), rows, (1.2, 1.6, 3.4))
@@ -62,18 +63,18 @@ def systems_section(study: Study, names: Pseudonyms) -> Iterator[Block]:
 def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Block]:
     yield Facts(
         (
-            ("Questioned side", names.text(criteria_text(scope.conditions.questioned))),
-            ("Known side", names.text(criteria_text(scope.conditions.known))),
+            ("Questioned side", criteria_text(scope.conditions.questioned, names)),
+            ("Known side", criteria_text(scope.conditions.known, names)),
         )
     )
-    if lost := lost_to_blanks(scope):
+    if lost := findings_text(lost_to_blanks(scope)):
         yield Paragraph(lost)
     yield Paragraph(" ".join(_about_the_pairs(scope)))
     rows, reasons = [], []
     for system in study.systems:
         metrics = attempt(system_metrics, scope, system.name)
         if isinstance(metrics, Undefined):
-            reasons.append(Paragraph(names.text(f"{system.name}: {metrics.cause}"), small=True))
+            reasons.append(Paragraph(f"{system.name}: {metrics.worded(names)}", small=True))
             continue
         tested = sets_of(scope, system.name).tested
         rows.append(
@@ -122,7 +123,7 @@ def exclusions_table(
     exclusions: tuple[Exclusion, ...], title: str, names: Pseudonyms
 ) -> Iterator[Block]:
     if exclusions:
-        rows = tuple((names.name(one.name), names.note(one.reason)) for one in exclusions)
+        rows = tuple((names.name(one.name), names.words(one.reason)) for one in exclusions)
         yield Table((title, "Reason"), rows, (1, 2.2))
 
 
@@ -164,11 +165,12 @@ def files_section(
         (case.recordings.file, "the case's recordings") for case in study.cases if case.recordings
     ]
     uses += [(system.model, f"{system.name}, model") for system in study.systems if system.model]
-    rows = tuple((names.note(file.name), use, file.sha256) for file, use in uses)
+    rows = tuple((names.words(file.name), use, file.sha256) for file, use in uses)
     yield Table(("Input file", "Used for", "SHA-256"), rows, (1, 1.2, 4.1), small=True)
     sounds = [one for case in study.cases for one in case.audio.recordings if one.name in heard]
     if rows := tuple(
-        (names.name(one.name), names.note(_part_text(one)), "\n".join(one.hashes)) for one in sounds
+        (names.name(one.name), names.words(_part_text(one)), "\n".join(one.hashes))
+        for one in sounds
     ):
         titles = (
             "Sound file, not in the study",

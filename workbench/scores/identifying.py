@@ -7,11 +7,11 @@ import numpy as np
 
 from workbench.scores.catalogue import Catalogue
 from workbench.scores.tables.numbers import is_number, to_number
+from workbench.scores.vocabulary import is_matched_header
 
 _NAMING_WORD = re.compile(r"name|naam|nom\b|\b(id|no|nr|number|code|ref|reference|initials)\b")
-_PERSON_WORD = re.compile(
-    "surname|(first|last|full|family|given) ?name|interviewer|officer|operator|examiner|analyst"
-)
+_STAFF_WORD = re.compile("interviewer|officer|operator|examiner|analyst")
+_PERSON_WORD = re.compile(f"surname|(first|last|full|family|given) ?name|{_STAFF_WORD.pattern}")
 _LONG_NUMBER = re.compile(r"\+?[\d ()-]{4,}")
 _MEASURE_WORD = re.compile(r"dur|length|speech|year|\b(age|ms|snr|hz|rate|samples|clipping)\b")
 _NOTES_WORD = re.compile("note|comment|remark|description|bemerkung|opmerking")
@@ -42,8 +42,19 @@ def condition_columns(catalogue: Catalogue, matched: Collection[str]) -> list[st
     return [
         column
         for column in catalogue.conditions
-        if column in matched or not (holds_notes(column) or _names_things(catalogue, column))
+        if column in matched or names_nobody(catalogue, column)
     ]
+
+
+def names_nobody(catalogue: Catalogue, column: str) -> bool:
+    """Tell whether a report may print a column's values. Matching on it does not make it so."""
+    if is_matched_header(column) and not _PERSON_WORD.search(_words(column)):
+        return True
+    return not (holds_notes(column) or _names_things(catalogue, column))
+
+
+def names_staff(column: str) -> bool:
+    return bool(_STAFF_WORD.search(_words(column)))
 
 
 def _names_things(catalogue: Catalogue, column: str) -> bool:

@@ -15,8 +15,8 @@ from workbench.gui.session import Session
 from workbench.study.example.study import example_document
 from workbench.study.importing.case_material import for_a_new_case
 from workbench.study.record import file
-from workbench.study.record.change import Change
 from workbench.study.record.document import Document, View
+from workbench.study.record.events.of_the_lab import Started
 from workbench.study.record.file import ChangedOnDisk, Home
 from workbench.study.record.verify import Verification, verify
 
@@ -120,7 +120,7 @@ class Studies:
             view=View(x=view.x, y=view.y),
             user=self._session.document.user,
         )
-        document = fresh.logged(Change("Start from the validation data of an earlier study"))
+        document = fresh.logged(Started("earlier study"))
         self.load(lambda _: (document, None), saved=False)
 
     def save(self, then: Callable[[], object] | None = None) -> None:

@@ -28,8 +28,10 @@ from workbench.study.data.scope import Scope
 from workbench.study.model.case import Case
 from workbench.study.model.names import conditions_text
 from workbench.study.model.notes import details_of
-from workbench.study.record.case_changes import subjects_of
-from workbench.study.record.document import Document, Issued
+from workbench.study.record.document import Document
+from workbench.study.record.entry import Subject, subjects_of
+from workbench.study.record.events.event import NamedFile
+from workbench.study.record.events.of_the_work import ReportIssued
 from workbench.study.record.findings import (
     CellFinding,
     case_findings,
@@ -38,18 +40,17 @@ from workbench.study.record.findings import (
     suspects_in,
     unanswered,
 )
-from workbench.study.record.history import Subject
 
 _PSEUDONYMS = "Unless you tick the box, other people's names are replaced by numbers."
 
 
 @dataclass(frozen=True)
 class _Wanted:
-    """`build` runs on the worker. `what` and `about` are for the history."""
+    """`build` runs on the worker. Without a `case`, it is the validation report."""
 
     file_name: str
-    what: str
     build: Callable[[Progress], Report]
+    case: Case | None = None
     about: tuple[Subject, ...] = ()
 
 
@@ -98,7 +99,7 @@ class Reports:
             reported = {name for cell in cells for name in cell.suspect.names}
             wanted = _Wanted(
                 file_name=f"{case.details.reference or case.name} {choices.suspect}".strip(),
-                what=f"version {case.details.version} of the report on {case.name}",
+                case=case,
                 build=build,
                 about=tuple(one for one in subjects_of(case) if one.recording in reported),
             )
@@ -119,7 +120,7 @@ class Reports:
                     document, split=choices.split, naming=choices.naming, progress=progress
                 )
 
-            wanted = _Wanted("Validation report", "the validation report", build)
+            wanted = _Wanted("Validation report", build)
             self._write(document, wanted, choices.suffix, store)
 
         def prepare(progress: Progress) -> tuple[Scope, list[Place]]:
@@ -146,20 +147,25 @@ class Reports:
     ) -> None:
         session, head = self._session, lab.with_letterhead(document.study).letterhead
 
-        def work(path: Path, progress: Progress) -> tuple[Issued, str]:
+        def work(path: Path, progress: Progress) -> tuple[ReportIssued, str]:
             report = replace(wanted.build(part(progress, 0, 0.6)), letterhead=head)
             sha256 = write_report(report, path, part(progress, 0.6, 1))
-            what = f"a draft of {wanted.what}" if report.is_draft else wanted.what
-            issued = Issued(what, path.name, document.fingerprint, sha256, wanted.about)
+            issued = ReportIssued(
+                case=wanted.case.name if wanted.case else "",
+                version=wanted.case.details.version if wanted.case else "",
+                is_draft=report.is_draft,
+                file=NamedFile(path.name, sha256),
+                fingerprint=document.fingerprint,
+            )
             return issued, missing_fonts(report, path)
 
-        def log(written: tuple[Issued, str]) -> None:
+        def log(written: tuple[ReportIssued, str]) -> None:
             issued, warning = written
             if warning:
                 tell(self._window, warning, warning=True)
-            session.replace_document(session.document.with_report(issued))
+            session.replace_document(session.document.logged(issued, wanted.about))
             session.said.emit(
-                f"Wrote {issued.file_name}. Save the study: its history now has this report."
+                f"Wrote {issued.file.file_name}. Save the study: its history now has this report."
             )
             then()
 
@@ -176,10 +182,10 @@ def _reminders(document: Document, case: Case, findings: list[CellFinding]) -> s
     lines, study = [_PSEUDONYMS], document.study
     if waiting := unanswered(findings):
         lines.append(f"The report will be marked as a draft, because {waiting}.")
-    issuing = f"Issue version {case.details.version} of the report on {case.name} in "
     if any(
-        entry.text.startswith(issuing) and entry.state != document.state
+        (issued.case, issued.version) == (case.name, case.details.version) and not issued.is_draft
         for entry in document.history
+        if (issued := entry.issued) and entry.state != document.state
     ):
         lines.append(
             f"Version {case.details.version} was issued before the study last changed. Give this "

@@ -38,7 +38,7 @@ def cell_section(material: Material, finding: CellFinding) -> Iterator[Block]:
     title = f"{material.label(finding)}: {material.pair(finding)}" if material.is_grid else "Result"
     yield Heading(title, new_page=material.is_grid and isinstance(result, CaseResult))
     if isinstance(result, Undefined):
-        yield Paragraph(f"There is no LR. {names.text(result.cause)}")
+        yield Paragraph(f"There is no LR. {result.worded(names)}")
         yield from scores_table(material, finding.cell)
         return
     if material.is_grid:
@@ -54,7 +54,7 @@ def _cohort(material: Material, cell: Case, result: CaseResult) -> Iterator[Bloc
     cohort, lineup, names = cell.cohort, attempt(result.lineup), material.names
     yield Subheading("Foil cohort")
     if isinstance(lineup, Undefined):
-        yield Paragraph(names.text(f"There is no line-up. {lineup.cause}"))
+        yield Paragraph(f"There is no line-up. {lineup.worded(names)}")
         return
     use = "The reported LR does not rest on the suspect's rank among them, which serves the checks."
     if result.method.uses_foils:
@@ -65,9 +65,7 @@ def _cohort(material: Material, cell: Case, result: CaseResult) -> Iterator[Bloc
         f"conditions. {use}"
     )
     facts = {
-        "Further filters": names.text(criteria_text(cohort.criteria))
-        if cohort.criteria
-        else "None.",
+        "Further filters": criteria_text(cohort.criteria, names) if cohort.criteria else "None.",
         "Random draw": f"{cohort.draw} foils, with seed {cohort.seed}." if cohort.draw else "None.",
         "Picked by the examiner": ", ".join(names.names(cohort.picks)),
         "Left out for want of a score": listed(
@@ -76,7 +74,7 @@ def _cohort(material: Material, cell: Case, result: CaseResult) -> Iterator[Bloc
     }
     yield Facts(tuple((label, value) for label, value in facts.items() if value))
     yield from sections.exclusions_table(cohort.exclusions, "Excluded from the foils", names)
-    yield from foil_conditions_table(result.setup, lineup)
+    yield from foil_conditions_table(result.setup, lineup, names)
     yield from foil_scores_table(material, lineups_of(result.reported) or [lineup])
 
 
@@ -95,8 +93,8 @@ def _lrs(study: Study, result: CaseResult, names: Pseudonyms) -> Iterator[Block]
     yield Paragraph(explanations.CROSS_CHECKS)
     titles, rows = cross_checks(result)
     yield Table(titles, rows, (1.5, *[1.3] * (len(titles) - 1)), 1, small=True)
-    for reason in (*why_missing(result, advice=False), *result.notes):
-        yield Paragraph(names.text(reason), small=True)
+    for reason in (*why_missing(result, names), *result.notes):
+        yield Paragraph(reason, small=True)
 
 
 def _lineups(study: Study, result: CaseResult, lineups: list[Lineup]) -> Iterator[Block]:
@@ -133,7 +131,7 @@ def _validation(result: CaseResult) -> Iterator[Block]:
 def _checks(material: Material, finding: CellFinding) -> Table:
     rows = []
     for check in finding.checks:
-        text = material.names.text(check.finding)
+        text = check.worded(material.names)
         if check.status == "attention":
             text += f"\nExaminer's response: {material.response(finding, check) or 'None yet.'}"
         rows.append((check.title, STATUS_NAMES[check.status], text))

@@ -17,10 +17,10 @@ def history_section(material: Material) -> Iterator[Block]:
             _time_text(entry.time),
             " against ".join(
                 " + ".join(names.names(side))
-                for side in ([one.questioned, *one.joined], [own.recording for own in entry.about])
+                for side in (one.questioned_names, [subject.recording for subject in entry.about])
             ),
             one.method,
-            names.text(one.cohort),
+            one.cohort_text(names),
             one.rank,
             lr_text(one.lr),
         )
@@ -33,11 +33,7 @@ def history_section(material: Material) -> Iterator[Block]:
         yield Table(titles, computations, (1, 1.6, 1.1, 2.5, 0.9, 0.9), 5, small=True)
     yield Subheading("Every edit")
     edits = tuple(
-        (
-            _time_text(entry.time),
-            entry.user or "not recorded",
-            names.note(entry.text) if entry.kind == "sign-off" else names.entry(entry.text),
-        )
+        (_time_text(entry.time), entry.user or "not recorded", entry.worded(names))
         for entry in history
     )
     offsets = ", ".join(dict.fromkeys(entry.time[19:] for entry in history))

@@ -8,12 +8,12 @@ from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import Check
 from workbench.study.casework.responses import answer_to, to_check
 from workbench.study.data.dataset import dataset_of
-from workbench.study.model.case import Case, Details
-from workbench.study.model.notes import details_of
+from workbench.study.model.case import Case
+from workbench.study.model.notes import DEFAULT_PROPOSITIONS, details_of
 from workbench.study.model.study import Study
 from workbench.study.record.document import Document
 from workbench.study.record.findings import CellFinding, suspects_in
-from workbench.study.record.history import Entry
+from workbench.study.record.history import AnyEntry
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Material:
     document: Document
     case: Case
     findings: list[CellFinding]
-    history: list[Entry]
+    history: list[AnyEntry]
     names: Pseudonyms
 
     @property
@@ -52,21 +52,18 @@ class Material:
         return f"Result {self.findings.index(finding) + 1}" if self.is_grid else "Result"
 
     def pair(self, finding: CellFinding) -> str:
-        blocks = finding.cell.questioned, finding.cell.suspect
-        return " against ".join(map(self.names.block, blocks))
+        return finding.cell.pair_text(self.names)
 
     def note(self, name: str) -> str:
         """A note that differs between suspects has a line for each."""
         texts = {}
         for finding in self.findings:
-            text = getattr(details_of(finding.cell), name)
-            is_standard = text == getattr(Details(), name)
-            texts[self.names.block(finding.cell.suspect)] = (
-                text if is_standard else self.names.note(text)
-            ) or NOT_GIVEN
+            typed = getattr(details_of(finding.cell), name)
+            text = DEFAULT_PROPOSITIONS[name] if typed is None else self.names.words(typed)
+            texts[self.names.block(finding.cell.suspect)] = text or NOT_GIVEN
         if len(distinct := set(texts.values())) == 1:
             return distinct.pop()
         return "\n".join(f"{suspect}: {text}" for suspect, text in texts.items())
 
     def response(self, finding: CellFinding, check: Check) -> str:
-        return self.names.note(answer_to(self.case, to_check(finding.cell, check)))
+        return self.names.words(answer_to(self.case, to_check(finding.cell, check)))

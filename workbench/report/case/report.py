@@ -151,18 +151,19 @@ def _congruence(material: Material, progress: Progress) -> Iterator[Block]:
         try:
             found = congruence(pair(scope, *axes, progress=step), view.dividers)
         except Undefined as reason:
-            yield Paragraph(material.names.text(f"There is no plot. {reason.cause}"))
+            yield Paragraph(f"There is no plot. {reason.worded(material.names)}")
             continue
         stars, absent = [], []
         for finding in findings:
             label = material.label(finding) if material.is_grid else ""
             point = attempt(point_of, study, document.results, finding.cell, found.pairing)
             if isinstance(point, Undefined):
-                absent.append(f"{label or 'The case'} is not on the plot. {point.cause}")
+                why = point.worded(material.names)
+                absent.append(f"{label or 'The case'} is not on the plot. {why}")
             else:
                 stars.append(Star(label, point, active=True))
         yield from sections.congruence_section(
             found, stars, trend=view.trend, outlined=view.contours
         )
         for text in absent:
-            yield Paragraph(material.names.text(text), small=True)
+            yield Paragraph(text, small=True)

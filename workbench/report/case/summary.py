@@ -1,7 +1,6 @@
 """The opening pages, for the court: the result, what stands against it, and who signs."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from workbench.core.errors import Undefined
 from workbench.core.wording import counted, lr_span
@@ -18,12 +17,11 @@ from workbench.report.blocks import (
 )
 from workbench.report.case.material import Material
 from workbench.report.sections import NOT_GIVEN
-from workbench.scores.classical import CAVEAT
+from workbench.scores.classical import CAVEAT, is_marked
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.lineup_facts import lineups_of, ranks_text
 from workbench.study.casework.responses import answer_to
 from workbench.study.casework.why_held import why_held
-from workbench.study.data.dataset import dataset_of
 from workbench.study.methods.registry import output_name
 from workbench.study.model.study import Study
 from workbench.study.model.verbal import verbal_statement
@@ -77,7 +75,7 @@ def _the_case(material: Material) -> Iterator[Block]:
 def _finding(material: Material, finding: CellFinding) -> Finding:
     result = finding.result
     if isinstance(result, Undefined):
-        reason = material.names.text(result.cause)
+        reason = result.worded(material.names)
         lines = (reason, "This report therefore supports neither proposition.")
         return Finding("Likelihood ratio", "none can be given", lines)
     return Finding("Likelihood ratio", finding.lr_text, statement(material.study, result))
@@ -107,7 +105,7 @@ def _grid(material: Material) -> Iterator[Block]:
     names, rows = material.names, []
     for number, one in enumerate(material.findings, start=1):
         if isinstance(one.result, Undefined):
-            meaning = names.text(one.result.cause)
+            meaning = one.result.worded(names)
         else:
             meaning = " ".join([*_meaning(material.study, one.result), *one.result.declarations()])
         blocks = map(names.block, (one.cell.questioned, one.cell.suspect))
@@ -121,9 +119,8 @@ def _grid(material: Material) -> Iterator[Block]:
 
 
 def _classical(material: Material) -> Iterator[Block]:
-    dataset = dataset_of(material.study)
     for system in material.results[0].setup.reported.systems:
-        if any(CAVEAT in note for note in dataset.tables[system][0].rows.notes):
+        if any(is_marked(source.file) for source in material.study.system(system).sources):
             yield Paragraph(f"The system {system} is {CAVEAT}")
 
 
@@ -142,7 +139,7 @@ def _verdict(material: Material) -> Iterator[Block]:
         passed = total - len(open_checks)
         yield Paragraph(f"{lead}Of {total} checks, {passed} passed. These did not:")
         for check in open_checks:
-            yield Bullets((material.names.text(replace(check, advice="").text),))
+            yield Bullets((check.for_the_court(material.names),))
             if check.status == "attention":
                 response = material.response(finding, check) or "None yet."
                 yield Paragraph(f"Examiner's response: {response}", indented=True)
@@ -164,24 +161,26 @@ def _other_attempts(material: Material) -> Iterator[Block]:
 
 
 def _earlier_reports(material: Material) -> Iterator[Block]:
-    issued = [
-        entry
-        for entry in material.history
-        if entry.kind == "report" and entry.about and entry.state != material.document.state
-    ]
-    if final := [entry for entry in issued if not entry.text.startswith("Issue a draft")]:
-        what = final[-1].text.removeprefix("Issue ").partition(" of the report")[0]
-        yield Paragraph(
-            f"This report differs from {what}, which was issued for {material.whom} on "
-            f"{final[-1].time[:10]}. The history lists what has changed since."
-        )
+    state = material.document.state
+    for entry in reversed(material.history):
+        if (
+            (issued := entry.issued)
+            and issued.case
+            and not issued.is_draft
+            and entry.state != state
+        ):
+            yield Paragraph(
+                f"This report differs from version {issued.version}, which was issued for "
+                f"{material.whom} on {entry.time[:10]}. The history lists what has changed since."
+            )
+            return
 
 
 def _conclusion(material: Material) -> Iterator[Block]:
     details, names = material.case.details, material.names
     suspects = dict.fromkeys(one.cell.suspect for one in material.findings)
     texts = [
-        names.note(answer_to(material.case, asked)) or NOT_GIVEN
+        names.words(answer_to(material.case, asked)) or NOT_GIVEN
         for asked in conclusions_asked(material.findings)
     ]
     yield Subheading("The examiner's conclusion")

@@ -9,6 +9,7 @@ import numpy as np
 from workbench.core.wording import listed, score_text
 from workbench.report.blocks import Block, Paragraph, Subheading, Table
 from workbench.report.case.material import Material
+from workbench.report.names.pseudonyms import Pseudonyms
 from workbench.scores.identifying import condition_columns
 from workbench.scores.tables.numbers import is_number, to_number
 from workbench.scores.vocabulary import header_word
@@ -48,15 +49,21 @@ def scores_table(material: Material, cell: Case) -> Iterator[Block]:
         yield Paragraph(f"Typed in by the examiner: the score of {listed(typed, 20)}.", small=True)
 
 
-def foil_conditions_table(setup: Setup, lineup: Lineup) -> Iterator[Block]:
+def foil_conditions_table(setup: Setup, lineup: Lineup, names: Pseudonyms) -> Iterator[Block]:
     scope, catalogue = setup.scope, setup.scope.catalogue
     foils = scope.members("known", [catalogue.numbers[name] for name in lineup.foils]).ravel()
     suspect = describe_members(scope.dataset, setup.case, setup.case.suspect)
     rows = tuple(
         (
             column,
-            ", ".join(dict.fromkeys(one.values[column] or "not given" for one in suspect)),
-            _summarised([catalogue.columns[column][foil] for foil in foils.tolist()]),
+            ", ".join(
+                dict.fromkeys(
+                    names.label(column, one.values[column]) or "not given" for one in suspect
+                )
+            ),
+            _summarised(
+                [names.label(column, catalogue.columns[column][foil]) for foil in foils.tolist()]
+            ),
         )
         for column in condition_columns(catalogue, scope.matched)
         if header_word(column) != "role"

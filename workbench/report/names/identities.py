@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from workbench.core.names import Names
 from workbench.scores.catalogue import SPEAKER, same_column
-from workbench.scores.identifying import condition_columns, holds_notes
+from workbench.scores.identifying import holds_notes, names_nobody, names_staff
 from workbench.scores.joining import stem_of
 from workbench.scores.tables.numbers import is_number
 from workbench.scores.vocabulary import role_of
@@ -14,6 +15,8 @@ from workbench.study.data.dataset import Dataset
 from workbench.study.data.scope import study_scope
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.record.document import Document
+from workbench.study.record.history import History
+from workbench.study.record.older_entry import OlderEntry
 
 _FOLDERS = re.compile(r".*[\\/]")
 SPEAKER_KIND, RECORDING_KIND = "Speaker", "Recording"
@@ -49,13 +52,15 @@ def identities_in(document: Document, cells: Sequence[Case]) -> Identities:
     study = document.study
     scope = study_scope(study)
     catalogue = scope.catalogue
-    safe = condition_columns(catalogue, scope.matched)
+    safe = [column for column in catalogue.conditions if names_nobody(catalogue, column)]
     naming = [own for own in catalogue.conditions if own not in safe and not holds_notes(own)]
 
-    by_name = {name: Identity("Name", name) for entry in document.history for name in entry.names}
+    by_name = {name: Identity("Name", name) for name in _mentioned_in(document.history, safe)}
     for column in naming:
         for number, value in enumerate(catalogue.columns[column].texts()):
-            by_name.setdefault(value, Identity(SPEAKER_KIND, catalogue.speaker[number] or value))
+            by_name[value] = Identity(SPEAKER_KIND, catalogue.speaker[number] or value)
+            if names_staff(column):
+                by_name[value] = Identity("Name", value)
     recordings, speakers = list(catalogue.numbers), list(catalogue.speaker.values)
     for entry in document.history:
         recordings += entry.computation.foils if entry.computation else ()
@@ -80,8 +85,14 @@ def identities_in(document: Document, cells: Sequence[Case]) -> Identities:
             )
     by_name |= {name: Identity(SPEAKER_KIND, name) for name in speakers}
     by_name.pop("", None)
+    of_staff = list(filter(names_staff, naming))
+    of_speakers = [column for column in naming if column not in of_staff]
     pairs = (pair for cell in cells for pair in cell.pairs())
-    kept = {name for pair in pairs for name in _own_names(scope.dataset, pair, naming, safe)}
+    kept = {
+        name
+        for pair in pairs
+        for name in _own_names(scope.dataset, pair, of_speakers, safe + of_staff)
+    }
     kept |= {
         spelling
         for entry in document.history
@@ -90,6 +101,30 @@ def identities_in(document: Document, cells: Sequence[Case]) -> Identities:
         for spelling in _spellings(subject.recording)
     }
     return Identities(by_name, kept, safe)
+
+
+class _Mentions(Names):
+    """Collects the names in the history, by having its entries worded."""
+
+    def __init__(self, safe_columns: list[str]) -> None:
+        self._safe_columns = safe_columns
+        self.names: list[str] = []
+
+    def name(self, name: str) -> str:
+        self.names.append(name)
+        return name
+
+    def values(self, column: str, values: Sequence[str]) -> None:
+        if column not in self._safe_columns and not holds_notes(column):
+            self.names += [value for value in values if not is_number(value)]
+
+
+def _mentioned_in(history: History, safe_columns: list[str]) -> list[str]:
+    mentions = _Mentions(safe_columns)
+    for entry in history:
+        entry.worded(mentions)
+        mentions.names += entry.names if isinstance(entry, OlderEntry) else ()
+    return mentions.names
 
 
 def _naming_values(

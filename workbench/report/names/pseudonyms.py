@@ -1,10 +1,10 @@
 """Replacing names: exactly in the program's own words, and after a search in the examiner's."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from workbench.core.names import Names
 from workbench.report.names.identities import (
     RECORDING_KIND,
     SPEAKER_KIND,
@@ -12,19 +12,17 @@ from workbench.report.names.identities import (
     identities_in,
     without_folders,
 )
+from workbench.report.names.older_entries import reason_in, without_names
 from workbench.report.names.searching import NameSearch
-from workbench.scores.catalogue import SPEAKER
-from workbench.study.model.case import Case, CaseRecording, Details
+from workbench.scores.catalogue import same_column
+from workbench.scores.tables.text import fold
+from workbench.study.casework.phrasebook import check_title
+from workbench.study.casework.responses import check_of
+from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.notes import NOTE_TITLES, details_of
 from workbench.study.record.document import Document
 from workbench.study.record.history import entries_about
 
-_QUOTED_OR_WORD = re.compile(r"“[^”]*”|[^\s“”(),;]+")
-_EXCLUSION = re.compile(r"(.*?Exclude the \w+ “[^”]*” from .*?: )(.*)", re.DOTALL)
-_AFTER_CRITERIA = r"; known: |; foils: |; with(?:out)? “|; \d+ drawn|; study |\) and without"
-_NAMES_FILES = re.compile(" (from|in|table) ")
-_RENAMING = re.compile("(Undo: |Redo: )?Rename ")
-_HIDDEN = "(values not printed)"
 _CONTEXT = 30
 
 
@@ -62,7 +60,7 @@ class Naming:
     overruled: frozenset[tuple[str, int]] = frozenset()
 
 
-class Pseudonyms:
+class Pseudonyms(Names):
     """Numbers names as they are first met, so that a number says nothing of a name.
 
     The reported cells' recordings and suspects keep their names. `places` are all the places in
@@ -101,9 +99,9 @@ class Pseudonyms:
         return [self.name(name) for name in names]
 
     def block(self, block: CaseRecording) -> str:
-        return " + ".join(self.names(block.names))
+        return block.worded(self)
 
-    def note(self, text: str) -> str:
+    def words(self, text: str, where: str = "") -> str:
         """Replace the names in the examiner's own words."""
         if self.real_names:
             return text
@@ -112,36 +110,22 @@ class Pseudonyms:
                 text = text[: place.start] + place.replacement + text[place.end :]
         return text
 
-    def text(self, text: str) -> str:
-        """Replace the names in the program's words, where any that could be a word is quoted."""
-        text = self._without_private_criteria(text)
-        for name in self._known.own:
-            if name != without_folders(name):
-                text = text.replace(name, self.name(name))
+    def hides(self, column: str) -> bool:
+        is_safe = any(same_column(column, safe) for safe in self._known.safe_columns)
+        return not (is_safe or self.real_names)
 
-        def replaced(found: re.Match[str]) -> str:
-            word, before = found[0], text[: found.start()]
-            name = word[1:-1] if word.startswith("“") else word.rstrip(".:")
-            is_value = before.endswith((" is ", " method ", " ending "))
-            is_distinctive = not name.isalpha() and any(map(str.isalpha, name))
-            is_name = not is_value if word.startswith("“") else is_distinctive
-            return (
-                word.replace(name, self.name(name))
-                if is_name and name in self._known.by_name
-                else word
-            )
+    def values(self, column: str, values: Sequence[str]) -> str | None:
+        return None if self.hides(column) else super().values(column, values)
 
-        return _QUOTED_OR_WORD.sub(replaced, text)
+    def label(self, column: str, value: str) -> str:
+        """Write a column's value or, where it may be a name, a number that tells it apart."""
+        if not value or not self.hides(column):
+            return value
+        numbers = self._numbers.setdefault(f"column {column}", {})
+        return f"{column} {numbers.setdefault(fold(value), len(numbers) + 1)}"
 
-    def entry(self, text: str) -> str:
-        """Replace the names in a line of the history. An exclusion's reason is the examiner's."""
-        if found := _EXCLUSION.fullmatch(text):
-            return self.text(found[1]) + self.note(self._without_private_criteria(found[2]))
-        if _RENAMING.match(text):
-            return self.note(text)
-        if _NAMES_FILES.search(text):
-            return re.sub(r"\S+\.\w+", lambda file: self.note(file[0]), self.text(text))
-        return self.text(text)
+    def older_entry(self, text: str) -> str:
+        return without_names(text, self, self._known, keeps_values=self.real_names)
 
     def _places(self, where: str, text: str) -> list[Place]:
         places = []
@@ -153,22 +137,6 @@ class Pseudonyms:
                 )
         return places
 
-    def _without_private_criteria(self, text: str) -> str:
-        """Hide the values of a criterion, unless its column is known to name nobody."""
-        if self.real_names:
-            return text
-        safe = "|".join(map(re.escape, [SPEAKER, *self._known.safe_columns]))
-        ending = re.compile(rf"{_AFTER_CRITERIA}|, (?:{safe}) (?:=|≥|≤|from) |$")
-        pieces, done = [], 0
-        for sign in re.finditer(" = ", text):
-            is_safe = re.search(rf"(?:^|[:,] |to |has )(?:{safe})$", text[: sign.start()])
-            if sign.start() >= done and not is_safe:
-                end = ending.search(text, sign.end())
-                assert end
-                pieces += [text[done : sign.end()], _HIDDEN]
-                done = end.start()
-        return "".join(pieces) + text[done:]
-
 
 def _examiners_words(document: Document, cells: Sequence[Case]) -> Iterator[tuple[str, str]]:
     """Yield each text of the examiner's that a report prints, with where it is from."""
@@ -176,17 +144,16 @@ def _examiners_words(document: Document, cells: Sequence[Case]) -> Iterator[tupl
     exclusions = study.exclusions
     for case in study.cases:
         for details, (name, title) in product(map(details_of, cells), NOTE_TITLES.items()):
-            if getattr(details, name) != getattr(Details(), name):
-                yield title, getattr(details, name)
+            if text := getattr(details, name):
+                yield title, text
+        typed = _TypedWords()
         for entry in entries_about(document.history, document.study, cells):
-            if entry.kind == "sign-off":
-                yield "Reviewer's remarks", entry.text
-            if found := _EXCLUSION.fullmatch(entry.text):
-                yield "Reason for an exclusion", found[2]
+            entry.worded(typed)
+        yield from typed.texts
         suspects = {cell.suspect.label for cell in cells}
         for response in case.responses:
             if response.suspect in suspects:
-                yield response.title, response.text
+                yield check_title(check_of(response)), response.text
         exclusions += case.cohort.exclusions
     words = study.validation
     for text in () if cells else (words.scope, words.population, words.data, words.conclusion):
@@ -197,3 +164,17 @@ def _examiners_words(document: Document, cells: Sequence[Case]) -> Iterator[tupl
         yield "Reason for an exclusion", exclusion.reason
     for file in study.files():
         yield "File name", file.name
+
+
+class _TypedWords(Names):
+    """Collects what people typed, by having the entries worded."""
+
+    def __init__(self) -> None:
+        self.texts: list[tuple[str, str]] = []
+
+    def words(self, text: str, where: str = "") -> str:
+        self.texts.append((where, text))
+        return text
+
+    def older_entry(self, text: str) -> str:
+        return self.words(reason_in(text), "Reason for an exclusion")

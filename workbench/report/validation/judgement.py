@@ -1,6 +1,5 @@
 """What an assessor reads first: the chosen methods against the criteria, and who signs."""
 
-import re
 from collections.abc import Iterator
 
 from workbench.charts.validation_tables import metric_column
@@ -24,16 +23,10 @@ from workbench.study.data.scope import study_scope
 from workbench.study.methods.registry import output_name
 from workbench.study.model.names import limit_text
 from workbench.study.model.study import PRESET_LIMIT, Study
-from workbench.study.record.changes import CHOOSES_METHODS, SETS_CRITERIA
 from workbench.study.record.document import Document
 from workbench.study.validation.criteria import Verdict, verdicts
 from workbench.study.validation.culprits import who_causes_errors
 from workbench.study.validation.table import ValidationRow
-
-_BEARS_ON_THE_OUTCOME = re.compile(
-    f"{SETS_CRITERIA}|{CHOOSES_METHODS}|(Exclude|Restore) the |Set the study's conditions"
-    "|Leave validation foils|Replace the (validation|calibration)|Fuse "
-)
 
 
 def opening(
@@ -48,9 +41,9 @@ def opening(
     yield Facts(
         (
             ("Document number", details.number or NOT_GIVEN),
-            ("Scope", names.note(details.scope) or NOT_GIVEN),
-            ("Population", names.note(details.population) or NOT_GIVEN),
-            ("Data", names.note(details.data) or NOT_GIVEN),
+            ("Scope", names.words(details.scope) or NOT_GIVEN),
+            ("Population", names.words(details.population) or NOT_GIVEN),
+            ("Data", names.words(details.data) or NOT_GIVEN),
             ("Chosen methods", "; ".join(row.name for row in chosen) or "None yet."),
             ("Default for cases", output_name(default) if default else "The cautious line-up."),
         )
@@ -58,11 +51,12 @@ def opening(
     yield from _criteria(study, chosen, rows, names)
     scope = study_scope(study)
     systems = dict.fromkeys(system for row in chosen or rows for system in row.output.systems)
-    if culprits := [text for system in systems for text in who_causes_errors(scope, system)]:
+    culprits = [text for name in systems for text in who_causes_errors(scope, name, names=names)]
+    if culprits:
         yield Subheading("Who causes the errors")
-        yield Bullets(tuple(map(names.text, culprits)))
+        yield Bullets(tuple(culprits))
     yield Subheading("Conclusion")
-    yield Paragraph(names.note(details.conclusion) if is_concluded else NOT_GIVEN)
+    yield Paragraph(names.words(details.conclusion) if is_concluded else NOT_GIVEN)
     yield SignatureLines(
         (("Author", details.author or NOT_GIVEN), ("Approver", details.approver or NOT_GIVEN))
     )
@@ -82,10 +76,10 @@ def _criteria(
             f"The lab has set no criterion of its own. {limit_text(PRESET_LIMIT)} is the "
             "program's preset: it asks only that a method does better than saying nothing."
         )
-    judged = [one for row in chosen or rows for one in (row, *row.by_sex)]
-    if len(judged) > len(chosen or rows):
+    each = [one for row in chosen or rows for one in (row, *row.by_sex)]
+    if len(each) > len(chosen or rows):
         lines.append("Each sex is judged by itself, and a criterion must be met for each.")
-    if too_few := {row.group.name: None for row in judged if row.group and row.is_of_too_few}:
+    if too_few := {row.group.name: None for row in each if row.group and row.is_of_too_few}:
         lines.append(
             f"Not validated, with under {FEWEST_SPEAKERS} speakers: {listed(list(too_few))}."
         )
@@ -105,7 +99,7 @@ def _criteria(
     )
     yield Table(
         ("System and method", "Criterion", "Set by", "Value (95% interval)", "Outcome"),
-        tuple(map(_judged, verdicts(study.limits, judged))),
+        tuple(map(_judged, verdicts(study.limits, each))),
         (2.6, 1.5, 0.9, 1.9, 1),
         3,
     )
@@ -128,12 +122,10 @@ def criteria_history(document: Document, names: Pseudonyms) -> Iterator[Block]:
     """A criterion or an exclusion that came after a report shows here, in its place."""
     rows = []
     for entry in document.history:
-        is_report = entry.kind == "report" and not entry.about
-        if is_report or (not entry.about and _BEARS_ON_THE_OUTCOME.search(entry.text)):
-            text = entry.text.partition(" in ")[0] if is_report else entry.text
-            rows.append(
-                (entry.time[:19].replace("T", " "), entry.user or "not recorded", names.entry(text))
-            )
+        counts = entry.kind in ("edit", "report", "alteration") and not entry.is_cosmetic
+        if counts and not entry.about:
+            text = f"Issue {entry.issued.what}" if entry.issued else entry.worded(names)
+            rows.append((entry.time[:19].replace("T", " "), entry.user or "not recorded", text))
     yield Heading("History of the criteria and the data")
     if rows:
         yield Table(("Time", "Who", "What happened"), tuple(rows), (1.35, 0.9, 4), small=True)
@@ -141,6 +133,4 @@ def criteria_history(document: Document, names: Pseudonyms) -> Iterator[Block]:
             "The study does not record when the results were first seen on screen.", small=True
         )
     else:
-        yield Paragraph(
-            "This study's history has no change to the criteria, the methods or the data."
-        )
+        yield Paragraph("The history does not record how the data and the criteria were chosen.")

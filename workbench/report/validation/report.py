@@ -15,7 +15,7 @@ from workbench.study.methods.registry import method_of
 from workbench.study.model.study import Study
 from workbench.study.record.document import Document
 from workbench.study.validation.congruence import raw_congruence
-from workbench.study.validation.criteria import chosen_rows, outcome_text
+from workbench.study.validation.criteria import chosen_rows, judged, was_concluded_on
 from workbench.study.validation.splits import Split
 from workbench.study.validation.table import validation_table
 
@@ -34,8 +34,8 @@ def validation_report(
     chosen = chosen_rows(study, part(progress, 0, 0.2))
     default = validation_table(study, scope, progress=part(progress, 0.2, 0.6))
     rows = list({row.output: row for row in (*default, *chosen) if not row.group}.values())
-    is_concluded = bool(chosen and details.conclusion) and details.concluded_on == outcome_text(
-        study.limits, chosen
+    is_concluded = bool(chosen and details.conclusion) and was_concluded_on(
+        details, judged(study.limits, chosen)
     )
     blocks = [
         *opening(study, chosen, rows, names, is_concluded=is_concluded),

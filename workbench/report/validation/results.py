@@ -20,7 +20,6 @@ from workbench.core.wording import listed
 from workbench.report import explanations
 from workbench.report.blocks import Block, Bullets, Figure, Heading, Paragraph, Subheading, Table
 from workbench.report.names.pseudonyms import Pseudonyms
-from workbench.scores.identifying import condition_columns
 from workbench.study.data.scope import Scope
 from workbench.study.methods.registry import method_of
 from workbench.study.validation.comparing import against_its_parts
@@ -72,9 +71,11 @@ def _table(
     about: dict[str, list[str]] = {}
     for label, row in labelled:
         remark = (
-            f"No result. {row.result.cause}" if isinstance(row.result, Undefined) else row.remarks
+            f"No result. {row.result.worded(names)}"
+            if isinstance(row.result, Undefined)
+            else row.remarks
         )
-        about.setdefault(names.text(remark), []).append(label)
+        about.setdefault(remark, []).append(label)
     for remark, labels in about.items():
         if remark:
             yield Paragraph(
@@ -115,8 +116,8 @@ def by_condition(
 ) -> Iterator[Block]:
     parts = groups(scope, split)
     column = parts[0][0].column
-    if column not in condition_columns(scope.catalogue, scope.matched):
-        parts = [(_without_names(group, names), own) for group, own in parts]
+    if names.hides(column):
+        parts = [(_without_names(group, names), of_group) for group, of_group in parts]
     yield Heading(f"Results by {column}")
     yield Paragraph(
         f"Each group has one value of {column} on each side, and is fitted and tested by itself. "
@@ -141,7 +142,9 @@ def by_condition(
 
 
 def _without_names(group: Group, names: Pseudonyms) -> Group:
-    questioned, known = (value and names.name(value) for value in (group.questioned, group.known))
+    questioned, known = (
+        value and names.label(group.column, value) for value in (group.questioned, group.known)
+    )
     name = "/".join(dict.fromkeys(filter(None, (questioned, known))))
     return replace(group, name=name, questioned=questioned, known=known)
 

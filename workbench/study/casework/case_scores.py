@@ -141,7 +141,5 @@ def _no_score(case: Case, system: str, swapped: bool) -> Undefined:
     if swapped:
         advice = "It has one with the sides the other way round: check which recording is which."
     return Undefined(
-        f"{system} has no score for {case.questioned.name} against {case.suspect.name}.",
-        "case_scores",
-        advice,
+        lambda names: f"{system} has no score for {case.pair_text(names)}.", "case_scores", advice
     )

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.wording import counted, quoted
 from workbench.scores.tables.text import fold
 from workbench.stats.arrays import BoolArray
 from workbench.study.casework.matching import Matching
@@ -14,6 +13,7 @@ from workbench.study.casework.recordings import case_tables, describe
 from workbench.study.data.dataset import Dataset
 from workbench.study.data.scope import excluded, meeting
 from workbench.study.model.case import Case
+from workbench.study.model.findings import Finding
 from workbench.study.model.study import Study
 
 
@@ -94,18 +94,16 @@ def in_a_score_file(dataset: Dataset, case: Case) -> BoolArray:
     return marked
 
 
-def mismatches(matching: Matching, foils: tuple[int, ...]) -> tuple[str, ...]:
-    """Say on which matched columns foils differ from the suspect, or may."""
-    found, members = [], matching.scope.members("known", foils).tolist()
+def mismatches(matching: Matching, foils: tuple[int, ...]) -> tuple[Finding, ...]:
+    """Find the matched columns on which foils differ from the suspect, or may."""
+    findings, members = [], matching.scope.members("known", foils).tolist()
     for column in matching.scope.matched:
         cells = matching.scope.catalogue.columns[column]
-        own = list(dict.fromkeys(filter(None, (one.values[column] for one in matching.suspect))))
-        values = [frozenset(fold(cells[number]) for number in block) for block in members]
-        if own and (differing := sum(value != set(map(fold, own)) for value in values)):
-            found.append(
-                f"The suspect's {column} is {' and '.join(map(quoted, own))}, unlike that of "
-                f"{counted(differing, 'foil')}."
-            )
-        elif not own and len(set(values)) > 1:
-            found.append(f"The foils differ in {column}, and the suspect's is not given.")
-    return tuple(found)
+        given = list(dict.fromkeys(filter(None, (one.values[column] for one in matching.suspect))))
+        of_suspect, folded = set(map(fold, given)), [*map(fold, cells.values), ""]
+        of_foils = [frozenset(folded[cells.codes[at]] for at in block) for block in members]
+        if given and (differing := sum(values != of_suspect for values in of_foils)):
+            findings.append(Finding.of("foils_differ", column=column, value=given, count=differing))
+        elif not given and len(set(of_foils)) > 1:
+            findings.append(Finding.of("foils_vary", column=column))
+    return tuple(findings)

@@ -1,9 +1,9 @@
 """A case's LRs side by side, by system and method."""
 
 from workbench.core.errors import Undefined
-from workbench.core.wording import without_fraction
+from workbench.core.names import Names
 from workbench.study.casework.case_result import CaseResult
-from workbench.study.methods.case_lineup import line_up, rank_text
+from workbench.study.methods.case_lineup import line_up
 from workbench.study.methods.registry import method_of, output_name
 from workbench.study.model.choices import Output
 
@@ -20,8 +20,7 @@ def cross_checks(
         for output in shown:
             if output.systems == systems:
                 outcome = result.outcomes.get(output)
-                text = outcome.text() if outcome else "none"
-                cells[_heading(output)] = without_fraction(text) if brief else text
+                cells[_heading(output)] = outcome.text(fraction=not brief) if outcome else "none"
         if brief:
             rows.append(("fusion" if len(systems) > 1 else systems[0], *cells.values()))
         elif len(systems) > 1:
@@ -40,16 +39,16 @@ def _heading(output: Output) -> str:
 
 def _rank(result: CaseResult, system: str) -> str:
     try:
-        return rank_text(line_up(result.setup.evidence, system)).removeprefix("Rank ")
+        return line_up(result.setup.evidence, system).placing.text()
     except Undefined:
         return "none"
 
 
-def why_missing(result: CaseResult, *, advice: bool = True) -> list[str]:
-    """Say why each missing LR is missing, giving each reason once."""
+def why_missing(result: CaseResult, names: Names | None = None) -> list[str]:
+    """Say why each missing LR is missing, giving each reason once. A report passes its `names`."""
     missing: dict[str, list[str]] = {}
     for output, reason in result.missing.items():
         if not method_of(output).variant:
-            text = str(reason) if advice else reason.cause
+            text = reason.worded(names) if names else str(reason)
             missing.setdefault(text, []).append(output_name(output))
-    return [f"No LR for {'; '.join(names)}. {reason}" for reason, names in missing.items()]
+    return [f"No LR for {'; '.join(outputs)}. {reason}" for reason, outputs in missing.items()]

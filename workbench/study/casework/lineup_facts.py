@@ -1,25 +1,24 @@
 """What there is to say about a line-up, in words."""
 
 from contextlib import suppress
+from dataclasses import asdict
 
 from workbench.core.errors import Undefined
-from workbench.core.wording import decimal, lr_span, lr_text, percent, score_text
+from workbench.core.wording import lr_span, lr_text, percent, score_text
 from workbench.stats.foils import BiasCheck
+from workbench.study.casework.phrasebook import findings_text
 from workbench.study.data.scope import Scope
 from workbench.study.methods.case_lineup import Lineup, rank_text
 from workbench.study.methods.method import Outcome
+from workbench.study.model.findings import Finding
 from workbench.study.validation.cohort_size import rank_shares
 
 
-def bias_text(bias: BiasCheck | Undefined) -> str:
-    """Give the counts. They cannot show that a line-up is fair, so the text never says so."""
+def bias_finding(bias: BiasCheck | Undefined) -> Finding:
+    """Give the counts. They cannot show that a line-up is fair, so no finding says so."""
     if isinstance(bias, Undefined):
-        return f"Bias could not be checked. {bias.cause}"
-    return (
-        f"Against other people's recordings, the suspect came first in {round(bias.first, 1):g} of "
-        f"{bias.lineups:,} line-ups: {decimal(bias.first / bias.expected, 1)} times the "
-        f"{round(bias.expected, 1):g} expected by chance."
-    )
+        return Finding.of("bias_unchecked", bias.cause)
+    return Finding.of("bias_counted", **asdict(bias), times=bias.first / bias.expected)
 
 
 def lineup_facts(scope: Scope, lineup: Lineup) -> dict[str, str]:
@@ -33,7 +32,7 @@ def lineup_facts(scope: Scope, lineup: Lineup) -> dict[str, str]:
         observed = 1 - float(rank_shares(scope, lineup.system).same[0])
         missing_first += f" In the validation set's own line-ups, that was {percent(observed, 0)}."
     return {
-        "Bias check": bias_text(lineup.bias),
+        "Bias check": findings_text([bias_finding(lineup.bias)]),
         "Margin in plain score": f"To the foil above: {above}. To the foil below: {below}.",
         "Any one foil left out": f"The plain LR is {lr_span(lineup.without_one_foil())}.",
         "First or not first": (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.core.errors import Undefined
-from workbench.core.wording import counted, listed, quoted
+from workbench.core.wording import counted, listed
 from workbench.scores.catalogue import Catalogue, same_column
 from workbench.scores.tables.text import fold
 from workbench.stats.arrays import BoolArray
@@ -22,6 +22,7 @@ from workbench.study.data.scope import (
 from workbench.study.model.case import Case
 from workbench.study.model.choices import SIDES, Conditions, Criterion, Side
 from workbench.study.model.edits import with_condition
+from workbench.study.model.findings import Finding
 from workbench.study.model.study import Study
 
 WHOSE: dict[Side, str] = {"questioned": "questioned recording", "known": "suspect's recording"}
@@ -39,7 +40,7 @@ class Matching:
     suspect: list[Described]
     held_out: BoolArray
     lacking: tuple[tuple[Side, str], ...]
-    warnings: tuple[str, ...]
+    warnings: tuple[Finding, ...]
     copies: Copies
 
     @property
@@ -118,7 +119,7 @@ def match(study: Study, case: Case) -> Matching:
         suspect=members["known"],
         held_out=held_out,
         lacking=tuple(dict.fromkeys(matcher.lacking)),
-        warnings=tuple(filter(None, (*matcher.warnings, lost_to_blanks(scope)))),
+        warnings=(*matcher.warnings, *lost_to_blanks(scope)),
         copies=copies,
     )
 
@@ -141,7 +142,7 @@ class _Matcher:
         )
         self.conditions = case.conditions
         self.lacking: list[tuple[Side, str]] = []
-        self.warnings: list[str] = []
+        self.warnings: list[Finding] = []
         self._shaping: list[str] = []
 
     def match_on(self, column: str, *, is_sex: bool) -> None:
@@ -153,7 +154,7 @@ class _Matcher:
         open_sides = [side for side in SIDES if not _set_by_user(case.conditions, side, column)]
         if column in case.unmatched:
             if differ and open_sides:
-                self.warnings.append(f"The case is not matched on {column}.")
+                self.warnings.append(Finding.of("not_matched", column=column))
             return
         for side in open_sides:
             if not values[side] and side not in sides_described(self._catalogue, column):
@@ -186,8 +187,12 @@ class _Matcher:
             )
         if all(values.values()) and fold(values["questioned"][0]) != fold(values["known"][0]):
             self.warnings.append(
-                f"The questioned recording's {column} is {quoted(values['questioned'][0])} and the "
-                f"suspect's is {quoted(values['known'][0])}. The suspect's holds for both sides."
+                Finding.of(
+                    "sexes_differ",
+                    column=column,
+                    questioned=values["questioned"][0],
+                    suspect=values["known"][0],
+                )
             )
 
     def shape(self) -> BlockShape | None:

@@ -1,49 +1,87 @@
-"""The examiner's responses to checks, and conclusions. Each holds for one finding only."""
+"""The examiner's responses to checks, and conclusions. Each holds for its findings only."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from workbench.study.casework.checks.check import Check
-from workbench.study.model.case import Case, CaseRecording, Response
+from workbench.study.casework.phrasebook import phrasebook
+from workbench.study.model.case import Case, CaseRecording
+from workbench.study.model.findings import CONCLUSION, AnyResponse, Finding, OlderResponse, Response
 
-CONCLUSION = "Conclusion"
+_FORMAT_2 = "checks-format-2"
+# What format 2 wrote around and between the findings of one check.
+_JOINTS = re.compile(
+    "For this case the method does not meet the lab's acceptance criteria:"
+    "|Left out, with their comparisons:| and |[;. ]"
+)
 
 
 def to_check(cell: Case, check: Check) -> Response:
     """Return the blank response that a check asks for."""
-    return Response(cell.questioned.label, cell.suspect.label, check.title, check.finding, "")
+    return Response(cell.questioned.label, cell.suspect.label, check.id, check.findings)
 
 
-def to_suspect(suspect: CaseRecording, lrs: Iterable[str]) -> Response:
-    """Return the blank conclusion on a suspect, whose `lrs` are as the report writes them."""
-    return Response("", suspect.label, CONCLUSION, "; ".join(lrs), "")
+def to_suspect(suspect: CaseRecording, lrs: Mapping[str, float | None]) -> Response:
+    """Return the blank conclusion on a suspect, who has these LRs by questioned recording."""
+    findings = (
+        Finding.of("no_lr", questioned=name)
+        if lr is None
+        else Finding.of("lr", questioned=name, lr=lr)
+        for name, lr in lrs.items()
+    )
+    return Response("", suspect.label, CONCLUSION, tuple(findings))
 
 
-def _is_about(one: Response, other: Response) -> bool:
-    return (one.questioned, one.suspect, one.title) == (
-        other.questioned,
-        other.suspect,
-        other.title,
+def check_of(response: AnyResponse) -> str:
+    if isinstance(response, Response):
+        return response.check
+    titles = phrasebook(_FORMAT_2).titles
+    return next((check for check in titles if titles[check] == response.title), response.title)
+
+
+def _point(response: AnyResponse) -> tuple[str, str, str]:
+    return response.questioned, response.suspect, check_of(response)
+
+
+def latest(case: Case, asked: AnyResponse) -> AnyResponse | None:
+    """Return what was last written on this point, perhaps about other findings."""
+    point = _point(asked)
+    on_the_pair = (one for one in case.responses if (one.questioned, one.suspect) == point[:2])
+    return next((one for one in on_the_pair if _point(one) == point), None)
+
+
+def answers(response: AnyResponse, asked: Response) -> bool:
+    if isinstance(response, OlderResponse):
+        return _were_worded_as(asked.findings, response.finding)
+    return len(response.findings) == len(asked.findings) and all(
+        map(Finding.is_like, response.findings, asked.findings)
     )
 
 
-def latest(case: Case, asked: Response) -> Response | None:
-    """Return what was last written on this point, perhaps about another finding."""
-    return next((one for one in case.responses if _is_about(one, asked)), None)
+def _were_worded_as(findings: tuple[Finding, ...], text: str) -> bool:
+    book = phrasebook(_FORMAT_2)
+    for finding in findings:
+        if finding.id not in book.findings or (sentence := book.sentence(finding)) not in text:
+            return False
+        text = text.replace(sentence, "", 1)
+    return not _JOINTS.sub("", text)
 
 
 def answer_to(case: Case, asked: Response) -> str:
-    found = latest(case, asked)
-    return found.text if found and found.finding == asked.finding else ""
+    response = latest(case, asked)
+    return response.text if response and answers(response, asked) else ""
 
 
 def with_responses(case: Case, given: Sequence[Response]) -> Case:
-    """A blank response removes the one to that finding, and leaves one to an earlier finding."""
+    """A blank response removes the one to those findings, and leaves one to earlier findings."""
     responses = list(case.responses)
     for new in given:
         old = latest(case, new)
-        if old and (new.text or old.finding == new.finding):
+        if new.text == answer_to(case, new):
+            continue
+        if old:
             responses[responses.index(old)] = new
-        elif new.text:
+        else:
             responses.append(new)
     return replace(case, responses=tuple(one for one in responses if one.text))

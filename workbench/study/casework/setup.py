@@ -26,6 +26,7 @@ from workbench.study.methods.normalised_case import require_cohort_scores
 from workbench.study.methods.registry import METHODS, answered, outputs, reportable_methods
 from workbench.study.model.case import Case
 from workbench.study.model.choices import Output
+from workbench.study.model.findings import Finding
 from workbench.study.model.study import Study
 
 
@@ -38,8 +39,8 @@ class Setup:
     foils: tuple[int, ...]
     reported: Output
     outputs: tuple[Output, ...]
-    mismatches: tuple[str, ...]
-    warnings: tuple[str, ...]
+    mismatches: tuple[Finding, ...]
+    warnings: tuple[Finding, ...]
     copies: Copies
 
     @cached_property
@@ -56,7 +57,7 @@ class Setup:
             tuple(fold(member.values[column]) for column in self.scope.matched)
             for member in describe_members(dataset, self.case, self.case.suspect)
         )
-        return Evidence(self.scope, self.case.questioned.label, self.foils, scores, values)
+        return Evidence(self.scope, self.foils, scores, values)
 
 
 def set_up(study: Study, case: Case) -> Setup:
@@ -86,8 +87,10 @@ def set_up(study: Study, case: Case) -> Setup:
     if not case.keeps_copies:
         if copies.compared_with_itself:
             raise Undefined(
-                f"{case.questioned.label} and {case.suspect.label} hold copies of one recording, "
-                "with the same scores against everyone.",
+                lambda names: (
+                    f"{case.questioned.worded(names)} and {case.suspect.worded(names)} hold copies "
+                    "of one recording, with the same scores against everyone."
+                ),
                 "case",
                 "Check which files were compared.",
             )

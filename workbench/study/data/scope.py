@@ -9,7 +9,7 @@ import numpy as np
 from workbench.core.errors import Undefined
 from workbench.core.memory import Memory, remembered
 from workbench.core.progress import Progress, silent
-from workbench.core.wording import counted, listed, quoted
+from workbench.core.wording import listed, quoted
 from workbench.scores.catalogue import Catalogue
 from workbench.scores.tables.numbers import is_number, to_number
 from workbench.scores.tables.text import fold
@@ -18,6 +18,7 @@ from workbench.study.data.blocks import Blocks, BlockShape, form_blocks
 from workbench.study.data.copies import copied_across_sides, copied_recordings
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.model.choices import SIDES, Conditions, Criterion, Exclusion, Side
+from workbench.study.model.findings import Finding
 from workbench.study.model.study import Inputs, Matched, Study
 
 
@@ -162,8 +163,8 @@ def meeting(catalogue: Catalogue, criteria: Iterable[Criterion]) -> BoolArray:
         numbers = np.array([to_number(value) for value in column.values])
         if texts := [value for value in column.values if not is_number(value)]:
             raise Undefined(
-                f"{criterion.column} cannot take a range: {quoted(texts[0])} is not a number.",
-                advice="Correct the recordings table, or choose values instead.",
+                f"{criterion.column} cannot take a range: not all its values are numbers.",
+                advice=f"Correct {quoted(texts[0])} in the recordings table, or choose values.",
             )
         low = -np.inf if criterion.low is None else criterion.low
         high = np.inf if criterion.high is None else criterion.high
@@ -182,9 +183,9 @@ def sides_described(catalogue: Catalogue, column: str) -> list[Side]:
     return [side for side in SIDES if np.any(filled & on_side(catalogue, side))]
 
 
-def lost_to_blanks(scope: Scope) -> str:
-    """Say how many recordings fail the conditions only because a value is not given."""
-    catalogue, parts = scope.catalogue, []
+def lost_to_blanks(scope: Scope) -> list[Finding]:
+    """Count the recordings that fail the conditions only because a value is not given."""
+    catalogue, findings = scope.catalogue, []
     for side in SIDES:
         possible, columns = on_side(catalogue, side) & (catalogue.speaker.codes >= 0), []
         possible[list(scope.left_out)] = False
@@ -193,7 +194,5 @@ def lost_to_blanks(scope: Scope) -> str:
             columns += [criterion.column] if np.any(blank & possible) else []
             possible &= blank | meeting(catalogue, [criterion])
         if lost := int(np.sum(possible & ~meeting(catalogue, scope.conditions.on(side)))):
-            parts.append(
-                f"{counted(lost, f'{side} recording')} without a value for {' or '.join(columns)}"
-            )
-    return f"Left out, with their comparisons: {' and '.join(parts)}." if parts else ""
+            findings.append(Finding.of("lost_to_blanks", side=side, count=lost, columns=columns))
+    return findings

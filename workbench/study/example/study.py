@@ -16,7 +16,6 @@ from workbench.study.model.case import Case, CaseRecording, Details, SuspectNote
 from workbench.study.model.choices import Conditions, Criterion, as_given
 from workbench.study.model.study import Study, System
 from workbench.study.record import file
-from workbench.study.record.change import Change
 from workbench.study.record.document import Document, View, login_name
 
 SYSTEMS = ("neural", "mfcc", "formants")
@@ -82,9 +81,7 @@ def example_study() -> Study:
 def example_document(progress: Progress = silent, user: str = "") -> Document:
     view = View("Case 1", as_given("neural"), as_given("formants"))
     study = settled(example_study(), progress)
-    return Document(view=view, user=user or login_name()).edited(
-        study, [Change("Open the example")]
-    )
+    return Document(view=view, user=user or login_name()).started(study, "example")
 
 
 @cache

@@ -28,6 +28,17 @@ from workbench.study.methods.evidence import Evidence
 from workbench.study.methods.lineup_validation import foil_scores, score_order
 
 
+@dataclass(frozen=True)
+class Placing:
+    rank: int
+    ties: int
+    size: int
+
+    def text(self) -> str:
+        shared = f"–{self.rank + self.ties} (tied)" if self.ties else ""
+        return f"{self.rank}{shared} of {self.size}"
+
+
 @dataclass(frozen=True, eq=False)
 class Lineup:
     """`foils` are in the order of their speakers' names. `missing` have no score, and left."""
@@ -48,6 +59,10 @@ class Lineup:
     @property
     def size(self) -> int:
         return len(self.foils) + 1
+
+    @property
+    def placing(self) -> Placing:
+        return Placing(self.rank, self.ties, self.size)
 
     @cached_property
     def lr_by_rank(self) -> FloatArray:
@@ -129,7 +144,7 @@ def line_up(evidence: Evidence, system: str) -> Lineup:
         )
     if not len(foils):
         raise Undefined(
-            f"{system} has no score for {evidence.questioned} against any of the "
+            f"{system} has no score for the questioned recording against any of the "
             f"{counted(len(cohort), 'foil')}.",
             "to_run",
             "Run those comparisons, and add them as case scores.",
@@ -164,5 +179,4 @@ def _check_bias(evidence: Evidence, system: str, foils: FoilScores, size: int) -
 
 
 def rank_text(lineup: Lineup) -> str:
-    shared = f"–{lineup.rank + lineup.ties} (tied)" if lineup.ties else ""
-    return f"Rank {lineup.rank}{shared} of {lineup.size}"
+    return f"Rank {lineup.placing.text()}"

@@ -43,13 +43,12 @@ class CaseScores:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """`questioned` is a name for messages. `foils` are numbers in the catalogue.
+    """`foils` are numbers in the catalogue.
 
     `suspect_values` are the suspect's values in the scope's matched columns.
     """
 
     scope: Scope
-    questioned: str
     foils: tuple[int, ...]
     scores: Mapping[str, CaseScores]
     suspect_values: tuple[str, ...]

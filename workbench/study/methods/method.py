@@ -53,11 +53,12 @@ class Outcome:
     linear: "Outcome | None" = None
     held_by: Literal["normalised", "linear", "disagreement"] | None = None
 
-    def text(self) -> str:
+    def text(self, *, fraction: bool = True) -> str:
         """Write the LR, with the unbounded value beside a bounded one."""
+        text = lr_text(self.lr, fraction=fraction)
         if self.unbounded is None or two_figures(self.unbounded) == two_figures(self.lr):
-            return lr_text(self.lr)
-        return f"{lr_text(self.lr)}, unbounded {two_figures(self.unbounded)}"
+            return text
+        return f"{text}, unbounded {two_figures(self.unbounded)}"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

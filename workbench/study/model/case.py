@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from workbench.core.names import AS_THEY_ARE, Names
 from workbench.scores.source import RecordingsSource, Source
 from workbench.study.model.audio import Audio
 from workbench.study.model.choices import DEFAULT_BASIS, Basis, Cohort, Conditions
+from workbench.study.model.findings import AnyResponse
 
 RULES = 3
-_SAME = "The speaker in the questioned recording is the suspect."
-_DIFFERENT = "The speaker in the questioned recording is someone else from the relevant population."
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,9 @@ class CaseRecording:
     def label(self) -> str:
         return " + ".join(self.names)
 
+    def worded(self, names: Names) -> str:
+        return " + ".join(map(names.name, self.names))
+
 
 def block_of(members: Sequence[CaseRecording]) -> CaseRecording:
     return replace(members[0], joined=tuple(members[1:]))
@@ -47,19 +50,22 @@ class SuspectNotes:
     """What is written of one suspect's `recording` or block, in a case that has several."""
 
     recording: str
-    same_proposition: str = _SAME
-    different_proposition: str = _DIFFERENT
+    same_proposition: str | None = None
+    different_proposition: str | None = None
     suspect_conditions: str = ""
 
 
 @dataclass(frozen=True)
 class Details:
-    """`written_for` names the recordings that the notes describe, once the case has others."""
+    """A proposition of None is the default one.
+
+    `written_for` names the recordings that the notes describe, once the case has others.
+    """
 
     reference: str = ""
     examiner: str = ""
-    same_proposition: str = _SAME
-    different_proposition: str = _DIFFERENT
+    same_proposition: str | None = None
+    different_proposition: str | None = None
     population: str = ""
     questioned_conditions: str = ""
     suspect_conditions: str = ""
@@ -68,20 +74,6 @@ class Details:
     reviewer: str = ""
     version: str = "1"
     of_suspects: tuple[SuspectNotes, ...] = ()
-
-
-@dataclass(frozen=True)
-class Response:
-    """The examiner's words on a check, or the conclusion on a suspect.
-
-    They hold only while the `finding` that they answer does.
-    """
-
-    questioned: str
-    suspect: str
-    title: str
-    finding: str
-    text: str
 
 
 @dataclass(frozen=True)
@@ -115,7 +107,7 @@ class Case:
     more_questioned: tuple[CaseRecording, ...] = ()
     more_suspects: tuple[CaseRecording, ...] = ()
     recordings: RecordingsSource | None = None
-    responses: tuple[Response, ...] = ()
+    responses: tuple[AnyResponse, ...] = ()
     accepts_linked: bool = False
     audio: Audio = Audio()
     all_pairs: bool = False
@@ -148,7 +140,10 @@ class Case:
         """Name a cell: by its case alone if it is the only one."""
         if not self.is_grid:
             return self.name
-        return f"{self.name}, {self.questioned.label} against {self.suspect.label}"
+        return f"{self.name}, {self.pair_text()}"
+
+    def pair_text(self, names: Names = AS_THEY_ARE) -> str:
+        return f"{self.questioned.worded(names)} against {self.suspect.worded(names)}"
 
     def every_recording(self) -> list[CaseRecording]:
         return [one for block in self.all_questioned + self.all_suspects for one in block.members]

@@ -1,6 +1,7 @@
 """Which of the examiner's notes still describe a case's recordings."""
 
 from dataclasses import replace
+from typing import Any
 
 from workbench.study.model.case import Case, Details, SuspectNotes
 
@@ -12,10 +13,26 @@ NOTE_TITLES = {
     "suspect_conditions": "Conditions of the suspect's recording",
     "representativeness": "Why the validation data are representative",
 }
+DEFAULT_PROPOSITIONS = {
+    "same_proposition": "The speaker in the questioned recording is the suspect.",
+    "different_proposition": (
+        "The speaker in the questioned recording is someone else from the relevant population."
+    ),
+}
 _ABOUT_THE_QUESTIONED = ("questioned_conditions", "population", "representativeness")
 _ABOUT_THE_SUSPECT = ("suspect_conditions", "representativeness")
 _ABOUT_BOTH = ("same_proposition", "different_proposition")
 FOR_EACH_SUSPECT = (*_ABOUT_BOTH, "suspect_conditions")
+
+
+def note_text(notes: Details | SuspectNotes, name: str) -> str:
+    text = getattr(notes, name)
+    return DEFAULT_PROPOSITIONS[name] if text is None else text
+
+
+def as_note(name: str, text: str) -> Any:
+    """Return what is stored for a note that was shown in a field."""
+    return None if text == DEFAULT_PROPOSITIONS.get(name) else text
 
 
 def _recordings(case: Case) -> tuple[tuple[str, ...], tuple[str, ...]]:

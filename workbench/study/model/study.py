@@ -70,10 +70,22 @@ class Letterhead:
 
 
 @dataclass(frozen=True)
+class JudgedMethod:
+    """A chosen method's Cllr to three decimals, and whether it met each criterion."""
+
+    output: Output
+    cllr: float | None
+    criteria: tuple[tuple[Limit, Literal["met", "not met", "not judged"]], ...]
+
+
+@dataclass(frozen=True)
 class ValidationDetails:
     """The lab's words in its validation report, and the `methods` that it chose to judge.
 
-    The `conclusion` holds only for the results that it was written for, `concluded_on`. Validation
+    The `conclusion` holds only for the results that it was written for, `concluded_on`, which
+    format 2 stored as a text.
+
+    Validation
     foils are not matched on the `unmatched` columns, and with `all_pairs` no pair is left out. A
     case has such choices of its own. Of several methods, new cases get the `default_method`.
     """
@@ -86,7 +98,7 @@ class ValidationDetails:
     data: str = ""
     methods: tuple[Output, ...] = ()
     conclusion: str = ""
-    concluded_on: str = ""
+    concluded_on: tuple[JudgedMethod, ...] | str = ()
     unmatched: tuple[str, ...] = ()
     all_pairs: bool = False
     default_method: Output | None = None

@@ -1,143 +1,119 @@
-"""Putting the difference between two versions of a case into words."""
+"""The events that lead from one version of a case to another."""
 
 from collections.abc import Iterator
-from dataclasses import fields, replace
+from dataclasses import fields
+from typing import Any
 
-from workbench.core.wording import listed, quoted
-from workbench.study.casework.responses import CONCLUSION, latest
-from workbench.study.methods.registry import METHODS
-from workbench.study.model.case import Case, CaseRecording
-from workbench.study.model.choices import Cohort
-from workbench.study.model.names import conditions_text, criteria_text
-from workbench.study.record.change import (
-    Change,
-    audio_changes,
-    exclusion_changes,
-    file_names,
-    replaced_files,
-    speakers_in,
+from workbench.study.casework.responses import check_of, latest
+from workbench.study.model.audio import Audio
+from workbench.study.model.case import Case
+from workbench.study.model.choices import Cohort, Exclusion
+from workbench.study.record.entry import Subject, subjects_of
+from workbench.study.record.events.event import NamedFile, files_of
+from workbench.study.record.events.every import AnyEvent
+from workbench.study.record.events.of_a_case import (
+    CaseRenamed,
+    DetailsEdited,
+    FoilPicked,
+    FoilsDrawn,
+    FoilsFiltered,
+    LinkedSpeakersAccepted,
+    MethodSet,
+    RecordingsSet,
+    Responded,
+    RulesRenewed,
+    ScoresTyped,
 )
-from workbench.study.record.history import Subject
+from workbench.study.record.events.of_the_lab import (
+    ConditionsSet,
+    ExclusionChanged,
+    OtherwiseEdited,
+    PairsChosen,
+    ScoresChanged,
+    SoundLinked,
+    TableChanged,
+    UnmatchedColumnsSet,
+)
+
+_WITH_EVENTS = (
+    "name questioned suspect more_questioned more_suspects sources recordings responses "
+    "typed_scores conditions unmatched cohort system method basis audio accepts_linked "
+    "all_pairs rules keeps_copies details"
+)
 
 
-def subjects_of(case: Case) -> tuple[Subject, ...]:
-    members = [one for block in case.all_suspects for one in block.members]
-    return tuple(Subject(one.name, one.speaker) for one in members)
-
-
-def _recording_text(recording: CaseRecording) -> str:
-    typed = [f"{column} {value}" for column, value in recording.values]
-    if recording.speaker:
-        typed.insert(0, f"speaker {quoted(recording.speaker)}")
-    return quoted(recording.name) + (f" ({', '.join(typed)})" if typed else "")
-
-
-def case_changes(old: Case | None, new: Case | None) -> Iterator[Change]:
-    if new is None:
-        yield Change(f"Remove {old and old.name}")
-        return
-    recordings = f"{_side_text(new.all_questioned)} against {_side_text(new.all_suspects)}"
-    names = tuple(
-        filter(None, (own for one in new.every_recording() for own in (one.name, one.speaker)))
-    )
+def case_events(old: Case | None, new: Case) -> Iterator[AnyEvent]:
+    """Responses are apart, as each concerns one suspect."""
+    case, sides = new.name, (new.all_questioned, new.all_suspects)
     if old is None:
-        yield Change(f"Add {new.name}: {recordings}", names)
-        old = Case(new.name, new.questioned, new.suspect, system=new.system)
-        old = old.with_recordings(new.all_questioned, new.all_suspects)
+        yield RecordingsSet(case, *sides, is_new=True)
+        old = Case(case, new.questioned, new.suspect, system=new.system).with_recordings(*sides)
     if old.name != new.name:
-        yield Change(f"Rename {old.name} to {new.name}")
-    if (old.all_questioned, old.all_suspects) != (new.all_questioned, new.all_suspects):
-        yield Change(f"Set {new.name} to {recordings}", names)
-    yield from _file_changes(old, new)
-    yield from _response_changes(old, new)
+        yield CaseRenamed(old.name, new.name)
+    if (old.all_questioned, old.all_suspects) != sides:
+        yield RecordingsSet(case, *sides)
+    for system in dict.fromkeys(name for name, _ in old.sources + new.sources):
+        if (before := old.sources_of(system)) != (after := new.sources_of(system)):
+            yield ScoresChanged(system, "case", case, files_of(before), files_of(after))
+    if old.recordings != new.recordings:
+        yield TableChanged(case, NamedFile.of(new.recordings.file) if new.recordings else None)
     if old.typed_scores != new.typed_scores:
-        scores = listed([f"{system} {score:g}" for system, score in new.typed_scores], 20)
-        yield Change(f"Set the typed scores of {new.name} to {scores or 'none'}")
+        yield ScoresTyped(case, new.typed_scores)
     if old.conditions != new.conditions:
-        text = f"Set the filters of {new.name} to {conditions_text(new.conditions)}"
-        yield Change(text, speakers_in(new.conditions.questioned + new.conditions.known))
+        yield ConditionsSet(case, new.conditions)
     if old.unmatched != new.unmatched:
-        columns = (
-            f"all but {listed(new.unmatched, 20)}" if new.unmatched else "every matched column"
-        )
-        yield Change(f"Match {new.name} on {columns}")
-    yield from _cohort_changes(old.cohort, new.cohort, f"the foils of {new.name}")
-    if (old.system, old.method) != (new.system, new.method):
-        yield Change(
-            f"Report {new.name} with {new.system or 'no system'}, {METHODS[new.method].name}"
-        )
-    if old.basis != new.basis:
-        yield Change(f"Report {new.name} on the {new.basis} basis")
-    yield from audio_changes(old.audio, new.audio, new.name)
+        yield UnmatchedColumnsSet(case, new.unmatched)
+    yield from _cohort_events(case, old.cohort, new.cohort)
+    if (old.system, old.method, old.basis) != (new.system, new.method, new.basis):
+        yield MethodSet(case, new.system, new.method, new.basis)
+    yield from sound_events(case, old.audio, new.audio)
     if old.accepts_linked != new.accepts_linked:
-        verb = "Take" if new.accepts_linked else "Do not take"
-        yield Change(f"{verb} each linked group of recordings for a different person in {new.name}")
-    if old.keeps_all_pairs != new.keeps_all_pairs:
-        pairs = "all pairs" if new.keeps_all_pairs else "pairs like a case’s only"
-        yield Change(f"Validate {new.name} on {pairs}")
-    if old.keeps_copies != new.keeps_copies:
-        verb = "Keep" if new.keeps_copies else "Leave out"
-        yield Change(f"{verb} the copies of recordings in {new.name}")
-    edited = [
-        detail.name.replace("_", " ")
-        for detail in fields(new.details)
-        if getattr(old.details, detail.name) != getattr(new.details, detail.name)
-        and detail.name != "written_for"
-    ]
-    if edited:
-        yield Change(f"Edit the details of {new.name}: {listed(edited, 10)}")
+        yield LinkedSpeakersAccepted(case, new.accepts_linked)
+    if (old.rules, old.keeps_copies) != (new.rules, new.keeps_copies):
+        yield RulesRenewed(case)
+    if old.all_pairs != new.all_pairs:
+        yield PairsChosen(case, new.all_pairs)
+    if details := changed_fields(old.details, new.details, "written_for"):
+        yield DetailsEdited(case, details)
+    if others := changed_fields(old, new, _WITH_EVENTS):
+        yield OtherwiseEdited(case, others)
 
 
-def _cohort_changes(old: Cohort, new: Cohort, foils: str) -> Iterator[Change]:
+def changed_fields(old: Any, new: Any, apart_from: str) -> tuple[str, ...]:
+    names = (one.name for one in fields(new) if one.compare and one.name not in apart_from.split())
+    return tuple(name for name in names if getattr(old, name) != getattr(new, name))
+
+
+def _cohort_events(case: str, old: Cohort, new: Cohort) -> Iterator[AnyEvent]:
     if old.criteria != new.criteria:
-        text = f"Set the filters for {foils} to {criteria_text(new.criteria)}"
-        yield Change(text, speakers_in(new.criteria))
-    for name in new.picks:
-        if name not in old.picks:
-            yield Change(f"Pick {quoted(name)} for {foils}", (name,))
+        yield FoilsFiltered(case, new.criteria)
+    yield from (FoilPicked(case, name) for name in new.picks if name not in old.picks)
     for name in old.picks:
         if name not in new.picks:
-            yield Change(f"No longer pick {quoted(name)} for {foils}", (name,))
-    yield from exclusion_changes(old.exclusions, new.exclusions, foils)
-    if replace(old, draw=new.draw, seed=new.seed) != old:
-        yield Change(
-            f"Draw {new.draw} of {foils} with seed {new.seed}" if new.draw else f"Use all {foils}"
-        )
+            yield FoilPicked(case, name, is_withdrawn=True)
+    yield from exclusion_events(case, old.exclusions, new.exclusions)
+    if (old.draw, old.seed) != (new.draw, new.seed):
+        yield FoilsDrawn(case, new.draw, new.seed)
 
 
-def _side_text(blocks: tuple[CaseRecording, ...]) -> str:
-    return ", ".join(
-        " combined with ".join(map(_recording_text, block.members)) for block in blocks
-    )
+def exclusion_events(
+    case: str, old: tuple[Exclusion, ...], new: tuple[Exclusion, ...]
+) -> Iterator[AnyEvent]:
+    yield from (ExclusionChanged(case, one, is_restored=True) for one in old if one not in new)
+    yield from (ExclusionChanged(case, one) for one in new if one not in old)
 
 
-def _file_changes(old: Case, new: Case) -> Iterator[Change]:
-    for system in dict.fromkeys(name for name, _ in old.sources + new.sources):
-        before, after = old.sources_of(system), new.sources_of(system)
-        scores = f"the {system} scores of {new.name}"
-        if replaced := replaced_files(before, after):
-            yield Change(f"Replace {scores} {replaced}")
-            continue
-        for verb, ours, theirs in (("Remove", before, after), ("Add", after, before)):
-            if own := tuple(source for source in ours if source not in theirs):
-                yield Change(f"{verb} {scores} in {file_names(own)}")
-    if new.recordings and new.recordings != old.recordings:
-        yield Change(f"Read the recordings of {new.name} from {new.recordings.file.name}")
-    elif old.recordings and not new.recordings:
-        yield Change(f"Remove the recordings table of {new.name}")
+def sound_events(case: str, old: Audio, new: Audio) -> Iterator[AnyEvent]:
+    if old != new:
+        parts = tuple(dict.fromkeys(linked.part for linked in new.recordings))
+        yield SoundLinked(case, len(new.recordings), parts, tuple(old.changed_in(new)))
 
 
-def _response_changes(old: Case, new: Case) -> Iterator[Change]:
+def response_events(old: Case, new: Case) -> Iterator[tuple[AnyEvent, tuple[Subject, ...]]]:
     written = [one for one in new.responses if one not in old.responses]
     withdrawn = [one for one in old.responses if latest(new, one) is None]
-    for verb, responses in (("Write", written), ("Withdraw", withdrawn)):
-        for one in responses:
-            what = (
-                "the conclusion"
-                if one.title == CONCLUSION
-                else f"the response to the check {quoted(one.title)}"
-            )
-            about = tuple(
-                own for own in subjects_of(new) if own.recording in one.suspect.split(" + ")
-            )
-            yield Change(f"{verb} {what} in {new.name}", about=about)
+    for response in written + withdrawn:
+        blocks = [block for block in new.all_suspects if block.label == response.suspect]
+        about = tuple(Subject(one.name, one.speaker) for block in blocks for one in block.members)
+        event = Responded(new.name, check_of(response), is_withdrawn=response in withdrawn)
+        yield event, about or subjects_of(new)

@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 
 from workbench.study.record.hashing import ENTRY, as_stored, digest, essentials
-from workbench.study.record.history import Entry
+from workbench.study.record.history import AnyEntry, History
 
 WHAT_IT_PROVES = (
     "The hashes show damage and careless changes. They are no signature: whoever can change the "
@@ -19,16 +19,16 @@ WHAT_IT_PROVES = (
 _FINGERPRINT_DIGITS = 24
 
 
-def _head(history: tuple[Entry, ...]) -> str:
+def _head(history: History) -> str:
     return history[-1].link if history else ""
 
 
-def extended(history: tuple[Entry, ...], entry: Entry) -> tuple[Entry, ...]:
+def extended(history: History, entry: AnyEntry) -> History:
     stored = essentials(as_stored(replace(entry, link="")), ENTRY)
     return (*history, replace(entry, link=digest(_head(history), stored)))
 
 
-def broken_links(history: tuple[Entry, ...]) -> list[str]:
+def broken_links(history: History) -> list[str]:
     return [
         f"History: entry {at + 1} was changed, or an entry before it was removed or added."
         for at, entry in enumerate(history)
@@ -36,12 +36,12 @@ def broken_links(history: tuple[Entry, ...]) -> list[str]:
     ]
 
 
-def fingerprint(history: tuple[Entry, ...], state: str) -> str:
+def fingerprint(history: History, state: str) -> str:
     digits = digest(_head(history), state)[:_FINGERPRINT_DIGITS].upper()
     return "-".join(digits[at : at + 4] for at in range(0, len(digits), 4))
 
 
-def moment_of(text: str, history: tuple[Entry, ...], state: str) -> tuple[int, str] | None:
+def moment_of(text: str, history: History, state: str) -> tuple[int, str] | None:
     """Return how many entries the history had, and the study's state, at a fingerprint's time."""
     wanted = re.sub(r"[\W_]", "", text).upper()
     moments = [(len(history), state)]

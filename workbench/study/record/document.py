@@ -4,10 +4,11 @@ import getpass
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from itertools import takewhile
+from typing import Literal
 
 from workbench.core.errors import UserError
-from workbench.core.wording import lr_text, quoted
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import Past
 from workbench.study.casework.recordings import speakers_of
@@ -17,19 +18,19 @@ from workbench.study.model.case import Case
 from workbench.study.model.choices import Output
 from workbench.study.model.edits import with_case, without
 from workbench.study.model.study import Study
-from workbench.study.record.case_changes import subjects_of
 from workbench.study.record.chain import broken_links, extended, fingerprint
-from workbench.study.record.change import Change
 from workbench.study.record.changes import describe_changes
-from workbench.study.record.hashing import state_of
-from workbench.study.record.history import (
-    Computation,
-    Entry,
-    Kind,
-    Subject,
-    computation,
-    earlier_lrs,
+from workbench.study.record.entry import Change, Entry, Subject, subjects_of
+from workbench.study.record.events.every import AnyEvent
+from workbench.study.record.events.of_the_lab import Started
+from workbench.study.record.events.of_the_work import (
+    Computed,
+    Listened,
+    SignedOff,
+    ValidationStored,
 )
+from workbench.study.record.hashing import state_of
+from workbench.study.record.history import AnyEntry, History, earlier_lrs
 from workbench.study.record.numbers import case_numbers, validation_numbers
 from workbench.study.record.results import Results, StoredResult
 from workbench.study.record.selection import Selection
@@ -78,17 +79,6 @@ class View:
         return x, y
 
 
-@dataclass(frozen=True)
-class Issued:
-    """A report that was written, `about` these suspects if it is a case's."""
-
-    what: str
-    file_name: str
-    fingerprint: str
-    sha256: str
-    about: tuple[Subject, ...] = ()
-
-
 def login_name() -> str:
     try:
         return getpass.getuser()
@@ -101,7 +91,7 @@ class Document:
     """`user` is who the history will name for the next entry."""
 
     study: Study = field(default_factory=Study)
-    history: tuple[Entry, ...] = ()
+    history: History = ()
     view: View = View()
     results: Results = field(default_factory=Results)
     sightings: Sightings = ()
@@ -115,7 +105,7 @@ class Document:
     def cell(self) -> Case | None:
         return self.view.cell(self.study)
 
-    @property
+    @cached_property
     def state(self) -> str:
         """The hash of the inputs and the choices."""
         return state_of(self.study, self.sightings)
@@ -128,20 +118,15 @@ class Document:
     def axes(self) -> tuple[Output, Output] | None:
         return self.view.axes(self.study)
 
-    def logged(
-        self, change: Change, computation: Computation | None = None, kind: Kind = "edit"
-    ) -> "Document":
-        entry = Entry(
-            time=datetime.now().astimezone().isoformat(timespec="seconds"),
-            text=change.text,
-            names=change.names,
-            computation=computation,
-            about=change.about,
-            kind=kind,
-            user=self.user,
-            state=self.state,
-        )
-        return replace(self, history=extended(self.history, entry))
+    def logged(self, event: AnyEvent, about: tuple[Subject, ...] = ()) -> "Document":
+        return self._with_changes([Change(events=(event,), about=about)])
+
+    def _with_changes(self, changes: Iterable[Change]) -> "Document":
+        history, time = self.history, datetime.now().astimezone().isoformat(timespec="seconds")
+        for change in changes:
+            entry = Entry(**vars(change), time=time, user=self.user, state=self.state)
+            history = extended(history, entry)
+        return replace(self, history=history)
 
     def edited(self, study: Study, changes: Iterable[Change] | None = None) -> "Document":
         """Make `study` current, and log how it differs. Undo gives its own `changes`."""
@@ -149,9 +134,10 @@ class Document:
             self, study=study, sightings=after_edit(self.sightings, self.study, study)
         )
         document = replace(document, view=self.view.following(self.study, study))
-        for change in changes or describe_changes(self.study, study):
-            document = document.logged(change)
-        return document
+        return document._with_changes(changes or describe_changes(self.study, study))
+
+    def started(self, study: Study, origin: Literal["example", "earlier study"]) -> "Document":
+        return self.edited(study, [Change(events=(Started(origin),))])
 
     def past(self, case: Case | None) -> Past:
         return Past(self.sightings, earlier_lrs(self.history, case) if case else ())
@@ -159,43 +145,35 @@ class Document:
     def with_validation(self, study: Study, rows: list[ValidationRow]) -> "Document":
         """Store the validation table of `study`, in the place of any earlier one."""
         stored = StoredResult.of(None, validation_numbers(rows))
-        document = self.logged(Change("Store the validation table"), kind="validation")
+        document = self.logged(ValidationStored())
         return replace(document, results=self.results.adding(study, None, stored))
 
     def with_computed(self, cell: Case, result: CaseResult) -> "Document":
-        cohort, logged = cell.cohort, computation(self.study, cell, result)
-        text = f"Compute {cell.title}: {logged.method}, LR {lr_text(result.lr)}"
-        names = (*cohort.picks, *(exclusion.name for exclusion in cohort.exclusions))
-        speaker = speakers_of(result.setup.scope.dataset, cell, cell.suspect)[0]
-        about = tuple(Subject(name, speaker) for name in cell.suspect.names)
-        document = self.logged(Change(text, names, about), logged)
-        stored = StoredResult.of(cell, case_numbers(result))
-        return replace(document, results=self.results.adding(self.study, cell, stored))
+        return self._with_results([(cell, result)])
+
+    def _with_results(self, computed: Iterable[tuple[Case, CaseResult]]) -> "Document":
+        changes, results = [], self.results
+        for cell, result in computed:
+            speaker = speakers_of(result.setup.scope.dataset, cell, cell.suspect)[0]
+            about = tuple(Subject(name, speaker) for name in cell.suspect.names)
+            changes.append(Change(events=(Computed.of(self.study, cell, result),), about=about))
+            results = results.adding(self.study, cell, StoredResult.of(cell, case_numbers(result)))
+        return replace(self._with_changes(changes), results=results)
 
     def with_grid(self, results: Sequence[tuple[Case, CaseResult]]) -> "Document":
         """Store a case's results. They follow today's rules, and so from now on does the case."""
         document, case = self, self.study.case(results[0][0].name)
         if case and case != case.under_todays_rules():
             document = self.edited(with_case(self.study, case, case.under_todays_rules()))
-        for cell, result in results:
-            document = document.with_computed(cell, result)
-        return document
-
-    def with_report(self, issued: Issued) -> "Document":
-        text = (
-            f"Issue {issued.what} in {issued.file_name}, with the fingerprint {issued.fingerprint} "
-            f"and the SHA-256 {issued.sha256}"
-        )
-        return self.logged(Change(text, about=issued.about), kind="report")
+        return document._with_results(results)
 
     def with_listening(self, case: Case, foil: str) -> "Document":
         """Log that a foil of a case was heard, unless the history has that already."""
-        change = Change(
-            f"Listen to the foil {quoted(foil)} of {case.name}", (foil,), subjects_of(case)
-        )
-        if any(entry.text == change.text for entry in self.history):
-            return self
-        return self.logged(change, kind="listening")
+        event = Listened(case.name, foil)
+        for entry in self.history:
+            if isinstance(entry, Entry) and event in entry.events:
+                return self
+        return self.logged(event, subjects_of(case))
 
     def signed_off(self, reviewer: str, remarks: str) -> "Document":
         if not reviewer:
@@ -206,11 +184,10 @@ class Document:
             raise UserError(
                 f"{reviewer} is an examiner in this study. Someone else must review it."
             )
-        text = f"Sign off the study as its reviewer. {remarks}".strip()
-        signed = replace(self, user=reviewer).logged(Change(text), kind="sign-off")
+        signed = replace(self, user=reviewer).logged(SignedOff(remarks))
         return replace(signed, user=self.user)
 
-    def sign_offs(self) -> list[Entry]:
+    def sign_offs(self) -> list[AnyEntry]:
         """Return the sign-offs after which nothing was edited or computed."""
         latest = takewhile(lambda entry: entry.kind != "edit", reversed(self.history))
         return [entry for entry in latest if entry.kind == "sign-off"][::-1]

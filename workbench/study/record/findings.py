@@ -14,7 +14,8 @@ from workbench.study.casework.responses import answer_to, latest, to_check, to_s
 from workbench.study.casework.setup import set_up
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.methods.registry import answered
-from workbench.study.model.case import Case, CaseRecording, Response
+from workbench.study.model.case import Case, CaseRecording
+from workbench.study.model.findings import Response
 from workbench.study.model.study import Study
 from workbench.study.record.document import Document
 from workbench.study.record.recomputing import stored_result
@@ -28,8 +29,12 @@ class CellFinding:
     checks: tuple[Check, ...] = ()
 
     @property
+    def lr(self) -> float | None:
+        return self.result.lr if isinstance(self.result, CaseResult) else None
+
+    @property
     def lr_text(self) -> str:
-        return lr_text(self.result.lr) if isinstance(self.result, CaseResult) else "no LR"
+        return "no LR" if self.lr is None else lr_text(self.lr)
 
     @property
     def attention(self) -> list[Check]:
@@ -87,11 +92,7 @@ def conclusions_asked(findings: Sequence[CellFinding]) -> list[Response]:
     return [
         to_suspect(
             suspect,
-            (
-                f"{one.cell.questioned.label}: {one.lr_text}"
-                for one in findings
-                if one.cell.suspect == suspect
-            ),
+            {one.cell.questioned.label: one.lr for one in findings if one.cell.suspect == suspect},
         )
         for suspect in suspects
     ]

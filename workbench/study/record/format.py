@@ -17,19 +17,20 @@ from workbench.study.casework.sightings import Sighting, Sightings
 from workbench.study.importing.settling import is_settled, settled
 from workbench.study.methods.registry import METHODS
 from workbench.study.model.study import Study
-from workbench.study.record.change import Change
 from workbench.study.record.document import Document, View
+from workbench.study.record.entry import Entry
+from workbench.study.record.events.of_the_work import FoundAltered
 from workbench.study.record.format1.history import chained, with_subjects
 from workbench.study.record.format1.migration import settled_as_format_1, upgrade_format_1
 from workbench.study.record.format2 import upgrade_format_2
 from workbench.study.record.hashing import as_stored, digest, state_of
-from workbench.study.record.history import Entry
+from workbench.study.record.history import History
+from workbench.study.record.older_entry import OlderEntry
 from workbench.study.record.results import Results, StoredResult
 
 FORMAT = "forensic-voice-workbench study"
 VERSION = 3
 _UPGRADES = (upgrade_format_1, upgrade_format_2)
-_ALTERED = "The file was found to have been changed outside the program."
 LIBRARIES = ("numpy", "scipy", "pyarrow", "python-calamine", "charset-normalizer")
 
 
@@ -47,7 +48,7 @@ class Record:
     software: dict[str, str]
     study: Study
     results: tuple[StoredResult, ...]
-    history: tuple[Entry, ...]
+    history: History
     view: View
     sightings: Sightings = ()
     seal: str = ""
@@ -122,11 +123,12 @@ def from_json(name: str, text: bytes, load_input: Callable[[str, str], InputFile
     if is_format_1:
         study = settled_as_format_1(record.study)
         sightings = tuple(Sighting.undated(study, case) for case in study.cases)
-        history = chained(with_subjects(record.history, study), state_of(study, sightings))
+        older = (entry for entry in record.history if isinstance(entry, OlderEntry))
+        history = chained(with_subjects(older, study), state_of(study, sightings))
         return replace(record, study=study, history=history, sightings=sightings)
     if record.seal != _seal(as_written):
         # Saving makes a new seal, so what the old one showed must go into the history.
-        noted = record.document().logged(Change(_ALTERED), kind="alteration")
+        noted = record.document().logged(FoundAltered())
         return replace(record, history=noted.history)
     return record
 
@@ -162,6 +164,8 @@ def _require_consistent(name: str, record: Record) -> None:
     for layout in filter(None, layouts):
         if not layout.is_possible:
             raise Damaged(name, "the layout of an input file is impossible")
+    if any(isinstance(entry, Entry) and not entry.events for entry in record.history):
+        raise Damaged(name, "an entry of its history is empty")
     used = [limit.output for limit in study.limits if limit.output]
     used += study.validation.methods
     used += [axis for point in study.points for axis, _ in point.values]

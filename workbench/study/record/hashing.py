@@ -39,14 +39,12 @@ _OUTPUT = _fields("method systems", basis="plain")
 _EXCLUSION = _fields("kind name reason")
 _COHORT = _fields("", {"exclusions": _EXCLUSION}, seed=1)
 _RECORDING = _fields("name")
-_SAME = "The speaker in the questioned recording is the suspect."
-_DIFFERENT = "The speaker in the questioned recording is someone else from the relevant population."
-_SUSPECT_NOTES = _fields("recording", same_proposition=_SAME, different_proposition=_DIFFERENT)
+_SUSPECT_NOTES = _fields("recording", same_proposition=None, different_proposition=None)
 _DETAILS = _fields(
     "",
     {"of_suspects": _SUSPECT_NOTES},
-    same_proposition=_SAME,
-    different_proposition=_DIFFERENT,
+    same_proposition=None,
+    different_proposition=None,
     version="1",
 )
 _CASE = _fields(

@@ -13,8 +13,9 @@ from workbench.study.methods.registry import output_name
 from workbench.study.record import file
 from workbench.study.record.chain import moment_of
 from workbench.study.record.document import Document
+from workbench.study.record.events.of_the_work import Computed
 from workbench.study.record.format import Damaged, Record
-from workbench.study.record.history import Entry, computation
+from workbench.study.record.history import AnyEntry
 from workbench.study.record.numbers import case_numbers
 from workbench.study.record.recomputing import (
     TOLERANCE,
@@ -106,7 +107,7 @@ def verify(
     notes += [f"Signed off by {entry.user} on {entry.time[:10]}." for entry in document.sign_offs()]
     if record.version == 1:
         notes.append("The file has format 1, whose history has no chain: a change would not show.")
-    later: list[Entry] = []
+    later: list[AnyEntry] = []
     if fingerprint is not None:
         matches, finding, later = _against_fingerprint(document, fingerprint)
         (notes if matches else differences)[:0] = [
@@ -125,7 +126,7 @@ def verify(
     )
 
 
-def _against_fingerprint(document: Document, text: str) -> tuple[bool, str, list[Entry]]:
+def _against_fingerprint(document: Document, text: str) -> tuple[bool, str, list[AnyEntry]]:
     """Return whether it fits, in words too, and the edits and Computes that came after it."""
     moment = moment_of(text, document.history, document.state)
     if moment is None:
@@ -164,7 +165,7 @@ def _recomputed(record: Record, stored: StoredResult, progress: Progress) -> Rec
             return Recomputed(_not_in_history(record, stored, None), ("lr",), (note,))
         return Recomputed((f"cannot be recomputed. {error}",), (), ())
     found = compare(stored, case_numbers(result), case)
-    foils = None if "lr" in found.revised else computation(record.study, case, result).foils
+    foils = None if "lr" in found.revised else Computed.of(record.study, case, result).foils
     return replace(found, differences=found.differences + _not_in_history(record, stored, foils))
 
 

@@ -1,13 +1,23 @@
 """The lab's acceptance criteria, judged on rows of the validation table."""
 
+import math
+import re
 from dataclasses import dataclass
+from typing import Literal
 
 from workbench.core.progress import Progress, part, silent
 from workbench.study.data.scope import study_scope
+from workbench.study.methods.registry import output_name
 from workbench.study.model.choices import Limit
-from workbench.study.model.names import limit_text, metric_text
-from workbench.study.model.study import Study
+from workbench.study.model.names import is_rate, limit_text, metric_text
+from workbench.study.model.study import JudgedMethod, Study, ValidationDetails
 from workbench.study.validation.table import ValidationRow, validation_rows
+
+_OUTCOMES: dict[bool | None, Literal["met", "not met", "not judged"]] = {
+    True: "met",
+    False: "not met",
+    None: "not judged",
+}
 
 
 @dataclass(frozen=True)
@@ -22,7 +32,7 @@ class Verdict:
     def outcome(self) -> str:
         if self.row.is_of_too_few:
             return "Not validated"
-        return {True: "Met", False: "Not met", None: "Not judged"}[self.met]
+        return _OUTCOMES[self.met].capitalize()
 
 
 def verdicts(limits: tuple[Limit, ...], rows: list[ValidationRow]) -> list[Verdict]:
@@ -52,16 +62,41 @@ def chosen_rows(study: Study, progress: Progress = silent) -> list[ValidationRow
     return [row for row in rows if row.group is None]
 
 
-def outcome_text(limits: tuple[Limit, ...], rows: list[ValidationRow]) -> str:
+def judged(limits: tuple[Limit, ...], rows: list[ValidationRow]) -> tuple[JudgedMethod, ...]:
     """Sum up what a conclusion rests on. If this changes, the conclusion must be confirmed."""
-    lines = []
+    methods = []
     for row in rows:
-        judged = [
-            f"{limit_text(one.limit)} {one.outcome.lower()}" for one in verdicts(limits, [row])
-        ]
-        lines.append(f"{row.name}: {'; '.join([f'Cllr {_cllr(row)}', *judged])}.")
+        cllr = row.value("cllr")
+        criteria = tuple((one.limit, _OUTCOMES[one.met]) for one in verdicts(limits, [row]))
+        rounded = round(cllr, 3) if cllr is not None and math.isfinite(cllr) else None
+        methods.append(JudgedMethod(row.output, rounded, criteria))
+    return tuple(methods)
+
+
+def judged_text(methods: tuple[JudgedMethod, ...]) -> str:
+    lines = []
+    for method in methods:
+        criteria = [f"{limit_text(limit)} {outcome}" for limit, outcome in method.criteria]
+        results = "; ".join([f"Cllr {metric_text('cllr', method.cllr)}", *criteria])
+        lines.append(f"{output_name(method.output)}: {results}.")
     return "\n".join(lines)
 
 
-def _cllr(row: ValidationRow) -> str:
-    return metric_text("cllr", row.value("cllr"))
+def was_concluded_on(details: ValidationDetails, methods: tuple[JudgedMethod, ...]) -> bool:
+    if not isinstance(details.concluded_on, str):
+        return details.concluded_on == methods
+    lines = details.concluded_on.splitlines()
+    return list(map(_read_from_format_2, lines)) == [
+        (method.cllr, [(_bound(limit), outcome) for limit, outcome in method.criteria])
+        for method in methods
+    ]
+
+
+def _read_from_format_2(line: str) -> tuple[float | None, list[tuple[str, str]]]:
+    cllr = re.search(r": Cllr (\d+\.\d{3})", line)
+    criteria = re.findall(r" < (\S+?)%? (met|not met|not judged)(?:;|\.$)", line)
+    return float(cllr[1]) if cllr else None, criteria
+
+
+def _bound(limit: Limit) -> str:
+    return f"{limit.below * (100 if is_rate(limit.metric) else 1):g}"

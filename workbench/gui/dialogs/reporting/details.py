@@ -13,8 +13,10 @@ from workbench.gui.widgets.parts import Choice, button, caption, label, line_edi
 from workbench.study.model.case import Case, Details, SuspectNotes
 from workbench.study.model.notes import (
     FOR_EACH_SUSPECT,
+    as_note,
     current_details,
     details_of,
+    note_text,
     outdated_notes,
 )
 
@@ -59,7 +61,7 @@ class DetailsDialog(Dialog):
             note = label("The next three are written for each suspect.", "muted", wrap=False)
             fields["Suspect"] = row(self.suspect, note, grow=note)
         for name, field in self.texts.items():
-            field.setPlainText(getattr(self._details, name))
+            field.setPlainText(note_text(self._details, name))
             field.setAccessibleName(_TEXTS[name].replace("&", ""))
             field.setMinimumHeight(48)
             fields[_TEXTS[name]] = (
@@ -71,21 +73,22 @@ class DetailsDialog(Dialog):
         if self._of_suspects:
             self._show_suspect(case.suspect.label)
 
+    def _note(self, name: str) -> Any:
+        return as_note(name, self.texts[name].toPlainText().strip())
+
     def _keep_suspect(self) -> None:
         if self._shown:
-            texts = (self.texts[name].toPlainText().strip() for name in FOR_EACH_SUSPECT)
+            texts = map(self._note, FOR_EACH_SUSPECT)
             self._of_suspects[self._shown] = SuspectNotes(self._shown, *texts)
 
     def _show_suspect(self, suspect: str) -> None:
         self._keep_suspect()
         self._shown = suspect
         for name in FOR_EACH_SUSPECT:
-            self.texts[name].setPlainText(getattr(self._of_suspects[suspect], name))
+            self.texts[name].setPlainText(note_text(self._of_suspects[suspect], name))
 
     def finish(self) -> None:
-        texts: dict[str, Any] = {
-            name: field.toPlainText().strip() for name, field in self.texts.items()
-        }
+        texts: dict[str, Any] = {name: self._note(name) for name in self.texts}
         self._keep_suspect()
         if self._of_suspects:
             texts |= {name: getattr(Details(), name) for name in FOR_EACH_SUSPECT}

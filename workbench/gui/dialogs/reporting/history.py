@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from workbench.charts.sheet import Sheet
+from workbench.core.names import AS_THEY_ARE
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, row
@@ -17,7 +18,7 @@ class HistoryDialog(Dialog):
             (
                 entry.time.replace("T", " "),
                 entry.user,
-                f"{entry.text}. {done.rank}; {done.cohort}"
+                f"{entry.text}. {done.rank}; {done.cohort_text(AS_THEY_ARE)}"
                 if (done := entry.computation)
                 else entry.text,
             )

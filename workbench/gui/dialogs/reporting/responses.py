@@ -10,8 +10,9 @@ from workbench.gui.dialogs.reporting.details import with_offer
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, holding, scrolling
 from workbench.gui.widgets.parts import label
-from workbench.study.casework.responses import answer_to, latest, with_responses
-from workbench.study.model.case import Response
+from workbench.study.casework.phrasebook import check_title, findings_text
+from workbench.study.casework.responses import answer_to, answers, latest, with_responses
+from workbench.study.model.findings import Response
 from workbench.study.record.findings import CellFinding, conclusions_asked, responses_asked
 
 
@@ -31,12 +32,13 @@ class ResponsesDialog(Dialog):
             self._ask(
                 asked,
                 f"Response {number}",
-                f"⚠ Check not passed: {asked.title}{where}",
-                asked.finding,
+                f"⚠ Check not passed: {check_title(asked.check)}{where}",
+                findings_text(asked.findings),
             )
         for asked in conclusions_asked(findings):
             title = f"Conclusion on {asked.suspect}"
-            self._ask(asked, title, title, f"LR of {asked.finding}")
+            lrs = "; ".join(findings_text([finding]) for finding in asked.findings)
+            self._ask(asked, title, title, f"LR of {lrs}")
         self._content.addStretch(1)
         height = min(170 + 130 * len(self._fields), 620)
         self.show_with(column(scrolling(holding(self._content))), 760, height)
@@ -52,7 +54,7 @@ class ResponsesDialog(Dialog):
         self._content.addSpacing(8)
         self._content.addWidget(label(title, "strong"))
         self._content.addWidget(label(finding))
-        if earlier and earlier.finding != asked.finding:
+        if earlier and not answers(earlier, asked):
             self._content.addWidget(with_offer(field, earlier.text, "an earlier result"))
         else:
             self._content.addWidget(field)

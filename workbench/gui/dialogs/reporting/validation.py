@@ -21,7 +21,8 @@ from workbench.study.methods.registry import (
 )
 from workbench.study.model.choices import BASES, Output
 from workbench.study.model.names import gives_lrs
-from workbench.study.validation.criteria import chosen_rows, outcome_text
+from workbench.study.model.study import JudgedMethod
+from workbench.study.validation.criteria import chosen_rows, judged, judged_text, was_concluded_on
 
 _LINES = {"number": "Document number", "author": "Author", "approver": "Approver"}
 _TEXTS = {"scope": "Scope", "population": "Population", "data": "Where the data come from"}
@@ -37,7 +38,8 @@ class ValidationDetailsDialog(Dialog):
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Validation details")
-        self._session, self._outcome = session, ""
+        self._session = session
+        self._outcome: tuple[JudgedMethod, ...] = ()
         details = self._details = session.study.validation
         self._lines = {
             name: line_edit(title, getattr(details, name)) for name, title in _LINES.items()
@@ -123,16 +125,18 @@ class ValidationDetailsDialog(Dialog):
         self.still_holds.hide()
         self._session.worker.submit(
             "details",
-            lambda progress: outcome_text(study.limits, chosen_rows(study, progress)),
+            lambda progress: judged(study.limits, chosen_rows(study, progress)),
             self._show,
             text="Validating",
         )
 
-    def _show(self, outcome: str) -> None:
+    def _show(self, outcome: tuple[JudgedMethod, ...]) -> None:
         self._outcome = outcome
-        self.results.setText(outcome or "Tick the methods that the report is to judge.")
+        self.results.setText(
+            judged_text(outcome) or "Tick the methods that the report is to judge."
+        )
         self.still_holds.setVisible(
-            bool(self._details.conclusion) and outcome != self._details.concluded_on
+            bool(self._details.conclusion) and not was_concluded_on(self._details, outcome)
         )
         self.ok.setEnabled(True)
 

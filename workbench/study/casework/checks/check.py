@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from workbench.core.errors import Undefined
+from workbench.core.names import AS_THEY_ARE, Names
 from workbench.core.progress import Progress
 from workbench.study.casework.case_result import CaseResult
+from workbench.study.casework.phrasebook import check_title, findings_text
 from workbench.study.casework.sightings import Sightings
 from workbench.study.methods.case_lineup import Lineup
 from workbench.study.model.case import Case
+from workbench.study.model.findings import Finding
 from workbench.study.model.study import Study
 from workbench.study.validation.table import Performance
 
@@ -22,25 +25,43 @@ STATUS_NAMES: dict[Status, str] = {
 
 @dataclass(frozen=True)
 class Check:
-    """The `finding` is for the court, and names nobody. The `advice` is for the examiner."""
+    """One that was not made has the `reason` for findings. The `advice` is for the examiner."""
 
-    title: str
+    id: str
     status: Status
-    finding: str
+    findings: tuple[Finding, ...] = ()
+    reason: Undefined | None = None
     advice: str = ""
 
     @property
+    def title(self) -> str:
+        return check_title(self.id)
+
+    def worded(self, names: Names = AS_THEY_ARE) -> str:
+        return self.reason.worded(names) if self.reason else findings_text(self.findings, names)
+
+    def for_the_court(self, names: Names) -> str:
+        """Standing alone, a check that was not made says which it is."""
+        return (f"Not checked: {self.title}. " if self.reason else "") + self.worded(names)
+
+    @property
     def text(self) -> str:
-        """All that the examiner is told. A check that was not made says which it is."""
-        lead = f"Not checked: {self.title}. " if self.status == "unchecked" else ""
-        return f"{lead}{self.finding} {self.advice}".strip()
+        return f"{self.for_the_court(AS_THEY_ARE)} {self.advice}".strip()
 
 
 @dataclass(frozen=True)
 class Found:
     passed: bool
-    finding: str
+    findings: tuple[Finding, ...]
     advice: str = ""
+
+
+def passed(*findings: Finding) -> Found:
+    return Found(True, findings)
+
+
+def failed(*findings: Finding, advice: str = "") -> Found:
+    return Found(False, findings, advice)
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,21 @@
 """Checks that the case's recordings are like those that were validated."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
 from workbench.core.errors import Undefined
-from workbench.core.wording import decimal, listed, quoted
 from workbench.scores.identifying import condition_columns, measure_in
 from workbench.scores.tables.text import fold
 from workbench.scores.vocabulary import header_word
-from workbench.study.casework.checks.check import Found, Review
-from workbench.study.casework.matching import WHOSE
+from workbench.study.casework.checks.check import Found, Review, failed, passed
 from workbench.study.casework.recordings import describe
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.normalised_case import typicality
 from workbench.study.model.audio import MEASURED
 from workbench.study.model.choices import SIDES
+from workbench.study.model.findings import Finding
 
 _MOST_DEVIATIONS = 3
 
@@ -38,37 +38,37 @@ def inside_validated_conditions(review: Review) -> Found:
     for side, recording in recordings:
         values = describe(scope.dataset, case, recording).values
         numbers = scope.members(side, np.unique(getattr(tested, side)))
-        whose = f"the {WHOSE[side]}" if len(recordings) == 2 else recording.name
+        whose = {"side": side} | ({"recording": recording.name} if len(recordings) > 2 else {})
         for column in filter(values.get, columns):
             cells = catalogue.columns[column]
             codes = np.unique(cells.codes[numbers])
             validated = [cells.values[code] for code in codes if code >= 0]
             compared.append(column)
-            if outside := _outside(values[column], validated):
-                problems.append(f"The {column} of {whose} {outside}.")
+            if outside := _outside(values[column], validated, {"column": column, **whose}):
+                problems.append(outside)
     if problems:
-        return Found(False, " ".join(problems))
+        return failed(*problems)
     if not compared:
         raise Undefined("No condition of the case's recordings is recorded.")
-    names = listed(list(dict.fromkeys(compared)), 12)
-    blank = listed([column for column in columns if column not in compared], 12)
-    rest = f" It gives no value for {blank}." if blank else ""
-    return Found(True, f"The case lies inside the validated values of {names}.{rest}")
+    findings = [Finding.of("conditions_inside", columns=dict.fromkeys(compared))]
+    if blank := [column for column in columns if column not in compared]:
+        findings.append(Finding.of("conditions_blank", columns=blank))
+    return passed(*findings)
 
 
-def _outside(value: str, validated: list[str]) -> str:
+def _outside(value: str, validated: list[str], about: Mapping[str, str]) -> Finding | None:
     if not validated:
-        return f"is {quoted(value)}, and the validation set does not record it"
+        return Finding.of("value_unrecorded", value=value, **about)
     number, unit = measure_in(value) or (math.nan, None)
-    numbers = [own[0] for own in map(measure_in, validated) if own and own[1] == unit]
+    numbers = [one[0] for one in map(measure_in, validated) if one and one[1] == unit]
     if 2 * len(numbers) > len(validated):
-        if min(numbers) <= number <= max(numbers):
-            return ""
-        span = f"{min(numbers):g} to {max(numbers):g} {unit}".strip()
-        return f"is {value}, and the validation set runs from {span}"
+        low, high = min(numbers), max(numbers)
+        if low <= number <= high:
+            return None
+        return Finding.of("value_out_of_range", value=value, low=low, high=high, unit=unit, **about)
     if fold(value) in map(fold, validated):
-        return ""
-    return f"is {quoted(value)}, and the validation set has only {listed(validated, 4)}"
+        return None
+    return Finding.of("value_unknown", value=value, validated=validated, **about)
 
 
 def scores_like_validation(review: Review) -> Found:
@@ -85,14 +85,8 @@ def scores_like_validation(review: Review) -> Found:
     if any(map(math.isnan, sums.values())):
         raise Undefined("The validation set has too few speakers to judge by.")
     system = max(sums, key=lambda name: abs(sums[name]))
-    how = (
-        f"{decimal(abs(sums[system]), 1)} standard deviations "
-        f"{'higher' if sums[system] > 0 else 'lower'}"
+    if abs(deviations := sums[system]) > _MOST_DEVIATIONS:
+        return failed(Finding.of("scores_untypical", system=system, deviations=deviations))
+    return passed(
+        Finding.of("scores_typical", system=system, deviations=deviations, limit=_MOST_DEVIATIONS)
     )
-    finding = (
-        f"Against other people, the case's two recordings together score {how} in {system} than "
-        "the validation recordings do"
-    )
-    if abs(sums[system]) <= _MOST_DEVIATIONS:
-        return Found(True, f"{finding}, which is within the limit of {_MOST_DEVIATIONS}.")
-    return Found(False, f"{finding}. Their conditions may differ from those that were validated.")

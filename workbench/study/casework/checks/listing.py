@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from workbench.core.errors import Undefined
 from workbench.core.progress import Progress, silent
-from workbench.stats.bootstrap import FEWEST_SPEAKERS
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks import (
     agreement,
@@ -12,6 +11,7 @@ from workbench.study.casework.checks import (
     copies,
     foils,
     inputs,
+    late_changes,
     sound,
     validation,
 )
@@ -19,26 +19,27 @@ from workbench.study.casework.checks.check import Check, Found, Past, Review, St
 from workbench.study.model.case import Case
 from workbench.study.model.study import Study
 
+# The ids are stored in responses, and never change.
 # A check returns None where it does not apply, and raises Undefined where it lacks its data.
 CHECKS: dict[str, Callable[[Review], Found | None]] = {
-    "Files read as meant": inputs.read_as_meant,
-    "Method chosen by the lab": validation.chosen_by_the_lab,
-    "Cllr under 1": validation.cllr_under_one,
-    "Acceptance criteria met": validation.criteria_met,
-    "LR inside the validated range": validation.inside_validated_range,
-    f"At least {FEWEST_SPEAKERS} speakers": validation.enough_speakers,
-    "Validated on pairs like a case's": validation.pairs_like_a_case,
-    "Case inside the validated conditions": conditions.inside_validated_conditions,
-    "Case scores like the validation set": conditions.scores_like_validation,
-    "Recordings sound alike": sound.sounds_alike,
-    "Foils matched, bias counted": foils.like_the_suspect,
-    "Foils chosen beforehand": foils.chosen_beforehand,
-    "Every foil scored": foils.every_foil_scored,
-    "No single foil decides": foils.no_foil_decides,
-    "Nothing counted twice": copies.nothing_copied,
-    "Systems congruent": agreement.systems_agree,
-    "Case point inside the clouds": agreement.inside_a_cloud,
-    "Line-up and linear LRs agree": agreement.methods_agree,
+    "files_read": inputs.read_as_meant,
+    "lab_method": validation.chosen_by_the_lab,
+    "cllr": validation.cllr_under_one,
+    "criteria": validation.criteria_met,
+    "validated_range": validation.inside_validated_range,
+    "speakers": validation.enough_speakers,
+    "pairs": validation.pairs_like_a_case,
+    "conditions": conditions.inside_validated_conditions,
+    "typicality": conditions.scores_like_validation,
+    "sound": sound.sounds_alike,
+    "foils_matched": foils.like_the_suspect,
+    "chosen_beforehand": late_changes.chosen_beforehand,
+    "foils_scored": foils.every_foil_scored,
+    "single_foil": foils.no_foil_decides,
+    "duplicates": copies.nothing_copied,
+    "systems_agree": agreement.systems_agree,
+    "clouds": agreement.inside_a_cloud,
+    "methods_agree": agreement.methods_agree,
 }
 
 
@@ -50,13 +51,13 @@ def run_checks(
     progress: Progress = silent,
 ) -> list[Check]:
     review, checks = Review(study, case, result, past or Past(), progress), []
-    for title, check in CHECKS.items():
+    for check_id, check in CHECKS.items():
         try:
             found = check(review)
         except Undefined as reason:
-            checks.append(Check(title, "unchecked", reason.cause, reason.advice))
+            checks.append(Check(check_id, "unchecked", (), reason.introduced(), reason.advice))
             continue
         if found:
             status: Status = "passed" if found.passed else "attention"
-            checks.append(Check(title, status, found.finding, found.advice))
+            checks.append(Check(check_id, status, found.findings, advice=found.advice))
     return checks

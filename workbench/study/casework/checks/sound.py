@@ -5,21 +5,16 @@ import numpy as np
 from workbench.core.errors import Undefined
 from workbench.scores.tables.numbers import to_number
 from workbench.stats.arrays import FloatArray
-from workbench.study.casework.checks.check import Found, Review
+from workbench.study.casework.checks.check import Found, Review, failed, passed
 from workbench.study.casework.matching import WHOSE
 from workbench.study.casework.recordings import describe_members
 from workbench.study.data.sets import sets_of
 from workbench.study.model.audio import BANDWIDTH, CLIPPING, SNR, SPEECH
 from workbench.study.model.choices import SIDES
+from workbench.study.model.findings import Finding
 
 # How far a measure may lie outside the others' range: as a factor, and as an amount.
-_ALLOWANCES = {BANDWIDTH: (1.1, 0), SPEECH: (1.25, 0), SNR: (1, 3), CLIPPING: (1, 0.5)}
-_NAMES = {
-    SPEECH: ("net speech", "s"),
-    SNR: ("signal-to-noise ratio", "dB"),
-    BANDWIDTH: ("bandwidth", "Hz"),
-    CLIPPING: ("clipping", "%"),
-}
+_ALLOWANCES = {SPEECH: (1.25, 0), SNR: (1, 3), BANDWIDTH: (1.1, 0), CLIPPING: (1, 0.5)}
 _BANDWIDTH_FACTOR = 1.25
 _FEWEST_MEASURED = 5
 
@@ -44,7 +39,7 @@ def sounds_alike(review: Review) -> Found | None:
     for side, (block, numbers, others) in zip(SIDES, sides, strict=True):
         members = scope.members(side, numbers).ravel().tolist()
         for own in describe_members(scope.dataset, case, block):
-            for column in _NAMES:
+            for column in _ALLOWANCES:
                 theirs = np.array(
                     [
                         to_number(text)
@@ -63,17 +58,17 @@ def sounds_alike(review: Review) -> Found | None:
                     theirs,
                     len(block.names) if side == "known" else None,
                 ):
-                    name, unit = _NAMES[column]
+                    spread = {
+                        "low": theirs.min(),
+                        "high": theirs.max(),
+                        "median": np.median(theirs),
+                    }
                     problems.append(
-                        f"The measured {name} of the {WHOSE[side]} is {value:,g} {unit}. That of "
-                        f"{others} runs from {theirs.min():,g} to {theirs.max():,g}, with the "
-                        f"median {np.median(theirs):,g}."
+                        Finding.of(
+                            "sounds_unlike", measure=column, side=side, value=value, **spread
+                        )
                     )
-    passed = (
-        "By measured net speech, noise, bandwidth and clipping, the case's recordings are like "
-        "the foils and the validation set."
-    )
-    return Found(not problems, " ".join(problems) or passed)
+    return failed(*problems) if problems else passed(Finding.of("sounds_alike"))
 
 
 def _is_unlike(

@@ -1,25 +1,34 @@
 """Checks of the reported method on the validation set."""
 
-from workbench.core.wording import counted, decimal, two_figures
 from workbench.stats.bootstrap import FEWEST_SPEAKERS
-from workbench.study.casework.checks.check import Found, Review
+from workbench.study.casework.checks.check import Found, Review, failed, passed
 from workbench.study.data.pairs import unlike_a_case
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.registry import output_name
+from workbench.study.model.choices import Limit
 from workbench.study.model.edits import without
-from workbench.study.model.names import limit_text, metric_text
+from workbench.study.model.findings import Finding
 from workbench.study.model.study import PRESET_LIMIT
+
+
+def chosen_by_the_lab(review: Review) -> Found | None:
+    chosen, reported = review.study.validation.methods, review.result.setup.reported
+    if not chosen:
+        return None
+    if reported in chosen:
+        return passed(Finding.of("method_chosen"))
+    of_the_lab = "; ".join(map(output_name, chosen))
+    return failed(
+        Finding.of("method_not_chosen", of_the_lab, systems=reported.systems, method=reported.key)
+    )
 
 
 def cllr_under_one(review: Review) -> Found:
     cllr = review.validation().metrics.cllr
-    if cllr is not None and cllr < 1:
-        return Found(
-            True, f"The method's Cllr is {decimal(cllr)}, under the 1 of a useless method."
-        )
-    return Found(
-        False, f"The method's Cllr is {decimal(cllr)}: it does no better than saying nothing."
-    )
+    assert cllr is not None
+    if cllr < 1:
+        return passed(Finding.of("cllr_useful", cllr=cllr))
+    return failed(Finding.of("cllr_useless", cllr=cllr))
 
 
 def criteria_met(review: Review) -> Found | None:
@@ -27,17 +36,14 @@ def criteria_met(review: Review) -> Found | None:
     limits = [one for one in without(review.study.limits, PRESET_LIMIT) if one.applies_to(reported)]
     if not limits:
         return None
-    metrics = review.validation().metrics
-    unmet = [limit for limit in limits if not getattr(metrics, limit.metric) < limit.below]
-    values = "; ".join(
-        f"{limit_text(limit)} is required, and the method has "
-        f"{metric_text(limit.metric, getattr(metrics, limit.metric))}"
-        for limit in unmet or limits
-    )
-    verdict = "does not meet" if unmet else "meets"
-    return Found(
-        not unmet, f"For this case the method {verdict} the lab's acceptance criteria: {values}."
-    )
+    values = {limit: getattr(review.validation().metrics, limit.metric) for limit in limits}
+
+    def finding(outcome: str, limit: Limit) -> Finding:
+        return Finding.of(outcome, metric=limit.metric, below=limit.below, value=values[limit])
+
+    if unmet := [limit for limit in limits if not values[limit] < limit.below]:
+        return failed(*(finding("criterion_unmet", limit) for limit in unmet))
+    return passed(*(finding("criterion_met", limit) for limit in limits))
 
 
 def inside_validated_range(review: Review) -> Found:
@@ -47,44 +53,27 @@ def inside_validated_range(review: Review) -> Found:
     if result.method.uses_foils and (size := review.lineup().size) > 2:
         # A validation line-up is two foils short, which lowers its ceiling in that proportion.
         slack *= size / max(size - 2, 2)
-    span = f"the validated range, {two_figures(low)} to {two_figures(high)}"
     if low / rounding <= result.lr <= high * rounding:
-        return Found(True, f"The LR lies inside {span}.")
+        return passed(Finding.of("inside_range", low=low, high=high))
     if low / slack <= result.lr <= high * slack:
-        return Found(
-            True, f"The LR is just past {span}, only because its line-ups are two foils short."
-        )
-    return Found(False, f"The LR lies outside {span}.")
+        return passed(Finding.of("just_past_range", low=low, high=high))
+    return failed(Finding.of("outside_range", low=low, high=high))
 
 
 def enough_speakers(review: Review) -> Found:
     setup = review.result.setup
     sets = [sets_of(setup.scope, system) for system in setup.reported.systems]
-    count = min(len(one.trials.speakers) for own in sets for one in (own.tested, own.training))
-    speakers = f"The validation set has {counted(count, 'speaker')}"
+    count = min(len(one.trials.speakers) for both in sets for one in (both.tested, both.training))
     if count >= FEWEST_SPEAKERS:
-        return Found(True, f"{speakers}.")
-    return Found(False, f"{speakers}, fewer than the {FEWEST_SPEAKERS} that it should have.")
+        return passed(Finding.of("enough_speakers", count=count))
+    return failed(Finding.of("few_speakers", count=count, fewest=FEWEST_SPEAKERS))
 
 
 def pairs_like_a_case(review: Review) -> Found | None:
-    unlike = unlike_a_case(review.result.setup.scope, review.result.system)
-    if not unlike.kept or not unlike.total:
+    scope = review.result.setup.scope
+    if not scope.all_pairs or not (kept := unlike_a_case(scope, review.result.system)).total:
         return None
     advice = "Leave them out under Conditions."
     if not review.case.all_pairs:
         advice = "An earlier release computed this case. Compute it again to leave them out."
-    return Found(False, unlike.text(), advice)
-
-
-def chosen_by_the_lab(review: Review) -> Found | None:
-    chosen, reported = review.study.validation.methods, review.result.setup.reported
-    if not chosen:
-        return None
-    if reported in chosen:
-        return Found(True, "The lab validated and chose the reported system and method.")
-    return Found(
-        False,
-        f"The reported system and method ({output_name(reported)}) are not among those that the "
-        f"lab validated and chose ({'; '.join(map(output_name, chosen))}).",
-    )
+    return failed(Finding.of("flattering_pairs", kept.text(), count=kept.total), advice=advice)

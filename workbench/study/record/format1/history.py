@@ -1,11 +1,14 @@
 """Giving a format 1 history what it lacks: whom each entry is about, and the chain."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from workbench.study.model.study import Study
 from workbench.study.record.chain import extended
-from workbench.study.record.history import NOBODY, Entry, Subject
+from workbench.study.record.entry import NOBODY, Subject
+from workbench.study.record.history import History
+from workbench.study.record.older_entry import OlderEntry
 
 _TYPED = r"(?: \((?:speaker “(?P<speaker>[^”]*)”)?.*?\))?"
 _NAMING = re.compile(
@@ -17,7 +20,7 @@ _RENAMING = re.compile(
 )
 
 
-def with_subjects(history: tuple[Entry, ...], study: Study) -> tuple[Entry, ...]:
+def with_subjects(history: Iterable[OlderEntry], study: Study) -> tuple[OlderEntry, ...]:
     # Until an entry says otherwise, a case is taken to have had its present suspect.
     suspects = {case.name: Subject(case.suspect.name, case.suspect.speaker) for case in study.cases}
     before: dict[str, list[dict[str, Subject]]] = {}
@@ -45,7 +48,7 @@ def _named_in(text: str, suspects: dict[str, Subject]) -> dict[str, Subject]:
     return named
 
 
-def _subjects(entry: Entry, suspects: dict[str, Subject]) -> tuple[Subject, ...]:
+def _subjects(entry: OlderEntry, suspects: dict[str, Subject]) -> tuple[Subject, ...]:
     if entry.computation:
         return (suspects.get(entry.computation.case, NOBODY),)
     named = [name for name in suspects if re.search(rf" {re.escape(name)}(?!\w)", entry.text)]
@@ -54,9 +57,9 @@ def _subjects(entry: Entry, suspects: dict[str, Subject]) -> tuple[Subject, ...]
     return tuple(dict.fromkeys(suspects[name] for name in named))
 
 
-def chained(history: tuple[Entry, ...], state: str) -> tuple[Entry, ...]:
+def chained(history: tuple[OlderEntry, ...], state: str) -> History:
     """Format 1 had no chain, so the entries are taken as they stand. The last gets the `state`."""
-    entries: tuple[Entry, ...] = ()
+    entries: History = ()
     for number, entry in enumerate(history, start=1):
         entries = extended(entries, replace(entry, state=state if number == len(history) else ""))
     return entries

@@ -1,0 +1,70 @@
+"""The check that nothing was chosen after the case's scores could be seen."""
+
+import numpy as np
+
+from workbench.core.errors import Undefined, attempt
+from workbench.stats.arrays import BoolArray
+from workbench.study.casework.checks.check import Found, Review, failed, passed
+from workbench.study.casework.cohort import in_a_score_file
+from workbench.study.casework.setup import Setup, set_up
+from workbench.study.casework.sightings import Sighting, catalogue_hash, first_sighting
+from workbench.study.data.scope import on_side
+from workbench.study.data.sets import class_counts
+from workbench.study.methods.registry import answered
+from workbench.study.model.choices import SIDES, Side
+from workbench.study.model.findings import Finding
+
+
+def chosen_beforehand(review: Review) -> Found:
+    sighting = first_sighting(review.past.sightings, review.study, review.case)
+    if changes := _changes_since(review, sighting):
+        return failed(*changes)
+    # This also finds what came in another way, such as a corrected score file.
+    foils = review.lineup().foils if review.result.method.uses_foils else ()
+    for earlier in review.past.lrs:
+        if foils and earlier.foils and set(earlier.foils) != set(foils):
+            return failed(
+                Finding.of(
+                    "other_foils_earlier",
+                    earlier.method,
+                    then=len(earlier.foils),
+                    now=len(foils),
+                    lr=earlier.lr,
+                )
+            )
+    return passed(Finding.of("unchanged" if sighting.dated else "nobody_taken_out"))
+
+
+def _changes_since(review: Review, sighting: Sighting) -> list[Finding]:
+    now, dated = review.result.setup, sighting.dated
+    if sighting.catalogue not in ("", catalogue_hash(now.scope.dataset)):
+        return [Finding.of("recordings_changed", dated=dated)]
+    restored = sighting.restored(review.study, review.case)
+    then = attempt(set_up, *sighting.described_as_then(*restored))
+    if isinstance(then, Undefined):  # filling in what a case cannot do without is no choice
+        then = attempt(set_up, *restored)
+    if isinstance(then, Undefined):
+        return [Finding.of("conditions_changed", dated=dated), Finding.of("no_lr_before")]
+    in_a_file = in_a_score_file(now.scope.dataset, review.case)
+    before, after = ({foil for foil in setup.foils if in_a_file[foil]} for setup in (then, now))
+    if before != after:
+        left, joined = len(before - after), len(after - before)
+        change = Finding.of("foils_changed", dated=dated, left=left, joined=joined)
+    elif not all(np.array_equal(_admitted(then, side), _admitted(now, side)) for side in SIDES):
+        change = Finding.of("validation_changed", dated=dated)
+    elif then.scope.all_pairs != now.scope.all_pairs and _pairs(then) != _pairs(now):
+        change = Finding.of("pairs_changed", dated=dated)
+    else:
+        return []
+    outcome = attempt(answered, then.evidence, then.reported, review.progress)
+    if isinstance(outcome, Undefined):
+        return [change, Finding.of("no_lr_before")]
+    return [change, Finding.of("lr_before", lr=outcome.lr)]
+
+
+def _admitted(setup: Setup, side: Side) -> BoolArray:
+    return setup.scope.compares(side) & on_side(setup.scope.catalogue, side)
+
+
+def _pairs(setup: Setup) -> tuple[int, int]:
+    return class_counts(setup.scope, setup.reported.systems[0])
