@@ -23,9 +23,13 @@ def metrics_in_memory(_):
             random.normal(-4, 3, int(1e7 * (1 - share))),
         )
         in_log10 = same / LN_10, different / LN_10
-        ours, found = seconds(lambda own=in_log10: measure(*own, are_lrs=True))
-        theirs, expected = seconds(lambda own=(same, different): tarnon_2_eer_cllr_mincllr(*own), 3)
-        np.testing.assert_allclose((found.eer, found.cllr, found.cllr_min), expected, rtol=1e-5)
+        ours, metrics = seconds(lambda classes=in_log10: measure(*classes, are_lrs=True))
+        theirs, expected = seconds(
+            lambda classes=(same, different): tarnon_2_eer_cllr_mincllr(*classes), 3
+        )
+        np.testing.assert_allclose(
+            (metrics.eer, metrics.cllr, metrics.cllr_min), expected, rtol=1e-5
+        )
         yield speed_row(
             f"EER, Cllr and Cllr min of 10 million scores, {share:.0%} same-speaker",
             ours,
@@ -55,9 +59,9 @@ def calibration(_):
             log10_lr[tested] = model.decision_function(scores[tested, None]) / LN_10
         return log10_lr
 
-    ours, found = seconds(lambda: cross_validate(comparisons.values, trials).log10_lr)
+    ours, log10_lr = seconds(lambda: cross_validate(comparisons.values, trials).log10_lr)
     theirs, expected = seconds(loop, 1)
-    np.testing.assert_allclose(found, expected, atol=1e-4)
+    np.testing.assert_allclose(log10_lr, expected, atol=1e-4)
     yield speed_row(
         "Leave-speakers-out calibration of the example's subset",
         ours,
@@ -79,9 +83,9 @@ def lineup(_):
             ways + special.xlogy(higher, above) + special.xlog1py(size - 1 - higher, -above)
         ).mean(axis=0)
 
-    ours, found = seconds(lambda: lr_by_rank(Roc.from_scores(same, different), size, "unbounded"))
+    ours, lrs = seconds(lambda: lr_by_rank(Roc.from_scores(same, different), size, "unbounded"))
     theirs, expected = seconds(every_term)
-    np.testing.assert_allclose(found, expected, rtol=1e-8, atol=1e-290)
+    np.testing.assert_allclose(lrs, expected, rtol=1e-8, atol=1e-290)
     yield speed_row(
         "LR for every rank: 7,169 SS, 408,950 DS, N = 1,140", ours, "every binomial term", theirs, 5
     )

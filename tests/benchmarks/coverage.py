@@ -48,13 +48,13 @@ def population(random, speakers):
     for _ in range(10):
         questioned, _, known = recordings(random, 100_000).swapaxes(0, 1)
         pieces.append(
-            [np.sum(questioned * own, axis=2) for own in (known, np.roll(known, 1, axis=1))]
+            [np.sum(questioned * side, axis=2) for side in (known, np.roll(known, 1, axis=1))]
         )
     same, different = np.concatenate(pieces, axis=2)
     scores, is_same = np.hstack((same, different)), np.repeat([True, False], same.shape[1])
     first, second = (
-        measure(*np.split(fit(own, is_same, speakers).log10_lr(own), 2), are_lrs=True)
-        for own in (scores[:1], scores[1:])
+        measure(*np.split(fit(of_system, is_same, speakers).log10_lr(of_system), 2), are_lrs=True)
+        for of_system in (scores[:1], scores[1:])
     )
     truth = {name: getattr(first, key) for key, name in METRICS.items()}
     truth["Difference in Cllr"] = second.cllr - first.cllr
@@ -68,34 +68,35 @@ def population(random, speakers):
 def lab_intervals(random, speakers):
     scores = np.array(
         [
-            (own[:2].reshape(-1, DIMENSIONS) @ own[2].T).ravel()
-            for own in recordings(random, speakers)
+            (of_system[:2].reshape(-1, DIMENSIONS) @ of_system[2].T).ravel()
+            for of_system in recordings(random, speakers)
         ]
     )
     recording, known = np.divmod(np.arange(scores.shape[1]), speakers)
     same = recording % speakers == known
     trials = Trials(recording % speakers, known, same, np.ones(len(same)), speakers)
-    first, second = (cross_validate(own[None], trials).log10_lr for own in scores)
+    first, second = (cross_validate(of_system[None], trials).log10_lr for of_system in scores)
     metrics, jackknife = measure(first[same], first[~same], are_lrs=True), Jackknife(trials)
     of_metrics = metric_intervals(first, trials, metrics)
     # The program does not print these two, because they cover too often.
     misled = jackknife.left_out_means(np.where(same, first < 0, first > 0))
     for key, left_out in zip(("misleading_same", "misleading_different"), misled, strict=True):
         of_metrics[key] = jackknife.rate_interval(getattr(metrics, key), left_out)
-    found = {name: of_metrics[key] for key, name in METRICS.items()}
+    intervals = {name: of_metrics[key] for key, name in METRICS.items()}
     differences = costs(second, same) - costs(first, same)
     difference = np.mean(class_means(differences, same, trials.weight))
-    found["Difference in Cllr"] = jackknife.difference_interval(differences, difference)
+    intervals["Difference in Cllr"] = jackknife.difference_interval(differences, difference)
     for kind, systems in (("Linear", 1), ("Fused", 2)):
         ends = refitted_intervals(scores[:systems], trials, CASES[:systems])
-        found |= {
-            f"{kind} log10 LR, {name}": own for name, own in zip(CASE_NAMES, ends, strict=True)
+        intervals |= {
+            f"{kind} log10 LR, {name}": interval
+            for name, interval in zip(CASE_NAMES, ends, strict=True)
         }
     model = RankModel(
         SortedClasses(scores[0], trials), recording, FoilScores.of(recording, known, scores[0])
     )
     drawn = model.drawn_lrs("default", LINEUP_SIZE)
-    return found | {
+    return intervals | {
         f"Line-up LR({rank})": percentile_interval(drawn[:, rank - 1]) for rank in RANKS
     }
 
@@ -109,8 +110,8 @@ def main(labs=1000, seed=0):
                 if interval:
                     covered[name].append(interval[0] <= truth[name] <= interval[1])
         print(f"{speakers} speakers, {labs} simulated labs")
-        for name, own in covered.items():
-            print(f"  {name} = {truth[name]:.3g}: {np.mean(own):.1%} of {len(own)}", flush=True)
+        for name, hits in covered.items():
+            print(f"  {name} = {truth[name]:.3g}: {np.mean(hits):.1%} of {len(hits)}", flush=True)
 
 
 if __name__ == "__main__":

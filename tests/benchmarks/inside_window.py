@@ -84,7 +84,7 @@ def redraw():
 
     ours, x, y, same = canvas(1_000_000)
     # A frame counts only once its image is up to date.
-    found = {
+    times = {
         name: frame_time(ours, lambda frame, move=move: (move(frame), ours.fit()))
         for name, move in moves(ours.box).items()
     }
@@ -95,15 +95,15 @@ def redraw():
             pg.ScatterPlotItem(x[rows], y[rows], symbol=symbol, size=6, pen=None, brush=colour)
         )
     shown(plain)
-    found |= {
+    times |= {
         f"plain {name}": frame_time(plain, move, 6)
         for name, move in moves(plain.getViewBox()).items()
     }
     plain.close()
     ours = canvas(10_000_000)[0]
-    found["ten million"] = max(frame_time(ours, move) for move in moves(ours.box).values())
-    found["ten million, settled"] = frame_time(ours, lambda _: ours.fit(), 3)
-    return found
+    times["ten million"] = max(frame_time(ours, move) for move in moves(ours.box).values())
+    times["ten million, settled"] = frame_time(ours, lambda _: ours.fit(), 3)
+    return times
 
 
 def main_window():
@@ -117,7 +117,7 @@ def main_window():
 
 
 def sliders():
-    window, found = main_window(), {}
+    window, times = main_window(), {}
     window.show_view("Learn")
     for title in ("Line-up explorer", "Congruence explorer"):
         page = window.workspace.views.open("Learn").pages.open(title)
@@ -127,7 +127,7 @@ def sliders():
             page.preset.setCurrentIndex(2)
             page.preset.activated.emit(2)
         pause(0.3)
-        found[title.lower()] = max(
+        times[title.lower()] = max(
             frame_time(
                 page,
                 lambda frame, bar=bar: bar.setValue(bar.value() + (-1) ** frame * bar.singleStep()),
@@ -135,11 +135,11 @@ def sliders():
             for bar in page.findChildren(QSlider)
         )
     window.close_without_asking()
-    return found
+    return times
 
 
 def stalls(folder, *paths):
-    window, found = main_window(), {}
+    window, times = main_window(), {}
     session = window.session
 
     def measure(name, *actions):
@@ -148,7 +148,7 @@ def stalls(folder, *paths):
             QTimer.singleShot(0, action)
             idle = itertools.count()
             worst = max(worst, spin(lambda idle=idle: not session.worker.jobs and next(idle) > 20))
-        found[name] = worst, time.perf_counter() - start
+        times[name] = worst, time.perf_counter() - start
 
     def accept():
         QApplication.activeModalWidget().ok.click()
@@ -183,7 +183,7 @@ def stalls(folder, *paths):
     )
     assert Path(folder, "validation.pdf").exists()
     window.close_without_asking()
-    return found
+    return times
 
 
 def listening(folder, scores, name):
@@ -208,5 +208,7 @@ def listening(folder, scores, name):
 if __name__ == "__main__":
     application = QApplication([])
     prepare(application)
-    measurements = {own.__name__: own for own in (redraw, sliders, stalls, listening)}
+    measurements = {
+        function.__name__: function for function in (redraw, sliders, stalls, listening)
+    }
     print(json.dumps(measurements[sys.argv[1]](*sys.argv[2:])))

@@ -41,11 +41,11 @@ def workbench(path):
 
 def metrics_command(folder):
     path = score_file(folder, 5_000_000)
-    (ours, our_memory, found), (theirs, their_memory, expected) = (
+    (ours, our_memory, metrics), (theirs, their_memory, expected) = (
         workbench(path),
         run("-c", PEER, path),
     )
-    assert abs(found["cllr_min"] - expected["cllr_min"]) < 1e-5
+    assert abs(metrics["cllr_min"] - expected["cllr_min"]) < 1e-5
     yield speed_row(
         "`workbench metrics` on a 5-million-row CSV", ours, "pandas and llreval", theirs, 2.5
     )

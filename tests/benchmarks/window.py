@@ -60,21 +60,21 @@ def start(folder):
 
 
 def redraw(folder):
-    found = inside(folder, "redraw")
+    times = inside(folder, "redraw")
     for move in ("pan", "zoom"):
         yield speed_row(
             f"Congruence redraw at 1 million points, {move}",
-            found[move],
+            times[move],
             "plain markers",
-            found[f"plain {move}"],
+            times[f"plain {move}"],
             10,
         )
     yield (
         "The same at 10 million points, pan or zoom",
-        duration(found["ten million"]),
+        duration(times["ten million"]),
         "",
-        f"{duration(found['ten million, settled'])} to sharpen",
-        verdict("under 100 ms", found["ten million"] < 0.1),
+        f"{duration(times['ten million, settled'])} to sharpen",
+        verdict("under 100 ms", times["ten million"] < 0.1),
     )
 
 

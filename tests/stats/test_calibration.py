@@ -43,7 +43,7 @@ def lr(same, different, score, **options):
 @pytest.mark.parametrize(("speakers", "groups"), [(7, 7), (101, 10)])
 def test_cross_validated_fusion_equals_a_scikit_learn_loop(speakers, groups):
     scores, trials = full_matrix(speakers, systems=2)
-    found = cross_validate(scores, trials).log10_lr
+    log10_lr = cross_validate(scores, trials).log10_lr
     for row in (0, 1, 12, speakers**2 - 2):
         out = [trials.questioned_speaker[row] % groups, trials.known_speaker[row] % groups]
         kept = ~np.isin(trials.questioned_speaker % groups, out) & ~np.isin(
@@ -52,7 +52,7 @@ def test_cross_validated_fusion_equals_a_scikit_learn_loop(speakers, groups):
         model = scikit_learn(
             scores[:, kept], trials.same[kept], len(set(trials.known_speaker[kept]))
         )
-        assert found[row] == pytest.approx(model(scores[:, [row]])[0], abs=1e-6)
+        assert log10_lr[row] == pytest.approx(model(scores[:, [row]])[0], abs=1e-6)
 
 
 @pytest.mark.parametrize("factor", [1, 100, 1e-6])
@@ -117,8 +117,8 @@ def test_elub_of_published_cartridge_case_lrs(public):
 def test_weights_count_like_repeats():
     (scores,), trials = full_matrix(8)
     counts = np.array([[2, 0, 1, 3, 1, 1, 0, 2], [1, 1, 1, 1, 20, 1, 1, 1]])
-    for own, runs in zip(counts, SortedClasses(scores, trials).runs(counts), strict=True):
-        times = trials.weighted(own)
+    for draw, runs in zip(counts, SortedClasses(scores, trials).runs(counts), strict=True):
+        times = trials.weighted(draw)
         repeated, same = (
             np.repeat(scores, times.astype(int)),
             np.repeat(trials.same, times.astype(int)),
@@ -158,11 +158,11 @@ def test_intervals_need_twenty_speakers():
 def test_no_errors_do_not_mean_certainty():
     _, trials = full_matrix(20)
     scores = 2.0 * trials.same - 1
-    found = metric_intervals(
+    intervals = metric_intervals(
         scores, trials, measure(scores[trials.same], scores[~trials.same], are_lrs=True)
     )
-    low, high = found["eer"]
-    assert (low, high > 0.03, "cllr_min" in found) == (pytest.approx(0), True, False)
+    low, high = intervals["eer"]
+    assert (low, high > 0.03, "cllr_min" in intervals) == (pytest.approx(0), True, False)
 
 
 @pytest.mark.parametrize(("systems", "separation"), [(1, 3), (2, 2), (1, 9)])
@@ -171,10 +171,12 @@ def test_the_series_for_large_sets_gives_each_folds_own_fit(systems, separation)
     questioned, known = np.divmod(np.arange(330 * 330), 330)
     trials = Trials(questioned, known, questioned == known, np.ones(len(known)), 330)
     scores = random.normal(separation * trials.same, size=(systems, len(known)))
-    found = cross_validate(scores, trials).log10_lr
+    log10_lr = cross_validate(scores, trials).log10_lr
     for fold in folds(trials)[::27]:
-        own = fit(scores, trials.same, fold.speakers_kept, weight=trials.weighted(fold.counts))
-        assert found[fold.tested] == pytest.approx(own.log10_lr(scores[:, fold.tested]), abs=1e-7)
+        model = fit(scores, trials.same, fold.speakers_kept, weight=trials.weighted(fold.counts))
+        assert log10_lr[fold.tested] == pytest.approx(
+            model.log10_lr(scores[:, fold.tested]), abs=1e-7
+        )
 
 
 @pytest.mark.parametrize("mirrored", [False, True])

@@ -31,16 +31,16 @@ def term_by_term(same, different, size):
 
 @given(scores, scores, sizes)
 def test_lrs_equal_the_formula_evaluated_term_by_term(same, different, size):
-    found = lr_by_rank(Roc.from_scores(same, different), size, "unbounded")
-    assert found == pytest.approx(term_by_term(same, different, size), rel=1e-8, abs=1e-9)
+    lrs = lr_by_rank(Roc.from_scores(same, different), size, "unbounded")
+    assert lrs == pytest.approx(term_by_term(same, different, size), rel=1e-8, abs=1e-9)
 
 
 def test_far_ranks_keep_their_digits():
     random = np.random.default_rng(1)
     same, different = random.normal(3, 1, 50), random.normal(0, 1, 5000)
-    found = lr_by_rank(Roc.from_scores(same, different), 300, "unbounded")
-    assert found[-1] < 1e-100
-    assert found == pytest.approx(term_by_term(same, different, 300), rel=1e-9, abs=0)
+    lrs = lr_by_rank(Roc.from_scores(same, different), 300, "unbounded")
+    assert lrs[-1] < 1e-100
+    assert lrs == pytest.approx(term_by_term(same, different, 300), rel=1e-9, abs=0)
 
 
 @given(scores, scores, sizes)
@@ -80,10 +80,12 @@ def test_a_tied_suspect_gets_the_mean_of_the_shared_ranks():
 
 
 def test_two_outcome_lrs():
-    found = two_outcomes(Roc.from_scores([1, 3], [0, 2]), 3)
-    assert (found.identification_error, found.lr_first, found.lr_not_first) == pytest.approx(
-        (0.375, 1.875, 0.5625)
-    )
+    outcomes = two_outcomes(Roc.from_scores([1, 3], [0, 2]), 3)
+    assert (
+        outcomes.identification_error,
+        outcomes.lr_first,
+        outcomes.lr_not_first,
+    ) == pytest.approx((0.375, 1.875, 0.5625))
 
 
 @pytest.mark.parametrize("size", [4, 7, 8, 12])
@@ -115,15 +117,15 @@ def test_two_foils_leave_every_validation_line_up(seed):
     foil_score = dict(zip(has_foil, random.integers(0, 4, 8).astype(float), strict=False))
     foils = FoilScores.of(0 * has_foil, has_foil, np.array(list(foil_score.values())))
     questioned, known = random.integers(0, 8, (2, 30))
-    own = random.integers(0, 4, 30).astype(float)
+    ranked = random.integers(0, 4, 30).astype(float)
     trials = Trials(questioned, known, questioned == known, np.ones(30), 8)
-    placed = place(own, 0 * known, foils, trials)
+    placed = place(ranked, 0 * known, foils, trials)
     for row in range(30):
         by_turn = [questioned[row], known[row], *((known[row] + step) % 8 for step in range(8))]
         gone = [speaker for speaker in dict.fromkeys(by_turn) if speaker in foil_score][:2]
         left = np.array([score for speaker, score in foil_score.items() if speaker not in gone])
         assert (placed.rank[row], placed.ties[row], placed.size[row]) == (
-            *rank_among(own[row], left),
+            *rank_among(ranked[row], left),
             len(left) + 1,
         )
 
@@ -133,10 +135,10 @@ def test_bias_check_counts_firsts_without_the_recordings_own_speaker():
     owner = np.arange(40) % 10
     foils = FoilScores.of(lineup, speaker, np.where(speaker == owner[lineup], 9.0, 0.0))
     suspect = np.repeat([1.0, 0.0, -1.0], [13, 10, 17])
-    found = check_bias(suspect, np.arange(40), owner, foils)
-    assert (found.first, found.lineups, found.expected) == pytest.approx((14, 40, 4))
-    assert found.p_value == pytest.approx(stats.binomtest(14, 40, 0.1, "greater").pvalue)
-    assert found.bias_found
+    bias = check_bias(suspect, np.arange(40), owner, foils)
+    assert (bias.first, bias.lineups, bias.expected) == pytest.approx((14, 40, 4))
+    assert bias.p_value == pytest.approx(stats.binomtest(14, 40, 0.1, "greater").pvalue)
+    assert bias.bias_found
 
 
 def test_a_gaussian_system_with_an_eer_of_a_half_gives_one():

@@ -19,9 +19,9 @@ def test_metrics_equal_llreval(decimals):
         random.normal(2, 2, 300).round(decimals),
         random.normal(-2, 2, 2000).round(decimals),
     )
-    found = measure(same / np.log(10), different / np.log(10), are_lrs=True)
+    metrics = measure(same / np.log(10), different / np.log(10), are_lrs=True)
     expected = tarnon_2_eer_cllr_mincllr(same, different)
-    assert (found.eer, found.cllr, found.cllr_min) == pytest.approx(expected, abs=1e-6)
+    assert (metrics.eer, metrics.cllr, metrics.cllr_min) == pytest.approx(expected, abs=1e-6)
 
 
 @given(tied_scores, tied_scores)
@@ -33,9 +33,9 @@ def test_auc_equals_scikit_learn(same, different):
 
 @given(tied_scores, tied_scores)
 def test_calibration_never_beats_pav_and_the_hull_never_loses(same, different):
-    found = measure(same, different, are_lrs=True)
-    assert found.cllr_min <= min(found.cllr, 1) + 1e-12
-    assert found.eer <= min(found.eer_interpolated, 0.5) + 1e-12
+    metrics = measure(same, different, are_lrs=True)
+    assert metrics.cllr_min <= min(metrics.cllr, 1) + 1e-12
+    assert metrics.eer <= min(metrics.eer_interpolated, 0.5) + 1e-12
 
 
 @given(tied_scores, tied_scores)

@@ -25,7 +25,7 @@ def speaker_draws(trials: Trials) -> IntArray:
     # Unlike Generator, RandomState promises the same stream in every NumPy release.
     random = np.random.RandomState(SEED)
     drawn = speakers[random.randint(len(speakers), size=(DRAWS, len(speakers)), dtype=np.int64)]
-    return np.array([np.bincount(own, minlength=trials.speaker_numbers) for own in drawn])
+    return np.array([np.bincount(draw, minlength=trials.speaker_numbers) for draw in drawn])
 
 
 def usable(values: FloatArray) -> FloatArray:

@@ -82,7 +82,7 @@ def refitted_intervals(
             drawn[draw] = problem.model(solution).log10_lr(cases)
     centres = problem.model(whole).log10_lr(cases)
     t = scipy.special.stdtrit(speakers - 1, 0.975)
-    errors = np.array([usable(own).std() for own in drawn.T])
+    errors = np.array([usable(of_case).std() for of_case in drawn.T])
     reaches = (t * (errors + np.maximum(-centres, 0) / speakers)).tolist()
     return [
         (centre - reach, centre + reach)

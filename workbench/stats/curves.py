@@ -83,8 +83,8 @@ def bayes_errors(
     The arrays are (n,). SS is decided where the LR exceeds 1 / the prior odds (Brümmer 2010).
     """
     prior, rejected = 1 / (1 + 10**-PRIOR_LOG10_ODDS), []
-    for own in (same, ~same):
-        values, shares = pooled(log10_lr[own], weights[own])
+    for members in (same, ~same):
+        values, shares = pooled(log10_lr[members], weights[members])
         rejected.append(
             np.append(0, np.cumsum(shares))[
                 np.searchsorted(values, -PRIOR_LOG10_ODDS, side="right")

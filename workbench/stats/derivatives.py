@@ -31,15 +31,15 @@ def exact_derivatives(
         weights = by_speaker.take(trials.known_speaker[rows], axis=0)
         if not trials.same[0]:
             weights *= by_speaker.take(trials.questioned_speaker[rows], axis=0)
-        own = design[:, rows].T
-        counted = own.T * trials.weight[rows]
+        x = design[:, rows].T
+        counted = x.T * trials.weight[rows]
         with np.errstate(over="ignore"):
-            posterior = 1 / (1 + np.exp(own @ -solutions.T))
+            posterior = 1 / (1 + np.exp(x @ -solutions.T))
         totals += counted @ weights
         weights *= posterior
         predicted += counted @ weights
         weights *= 1 - posterior
-        curvature += (counted[:, None] * own.T).reshape(terms * terms, -1) @ weights
+        curvature += (counted[:, None] * x.T).reshape(terms * terms, -1) @ weights
     with np.errstate(divide="ignore", invalid="ignore"):
         gradient, hessian = (predicted - target * totals) / totals[0], curvature / totals[0]
     return gradient.T, hessian.T.reshape(choices, terms, terms)

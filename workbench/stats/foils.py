@@ -44,8 +44,8 @@ class FoilScores:
 
     def between(self, first: int, last: int) -> "FoilScores":
         """Keep the line-ups from `first` to `last`."""
-        own = slice(*np.searchsorted(self.lineup, np.array([first, last + 1], self.lineup.dtype)))
-        return FoilScores(self.lineup[own], self.speaker[own], self.score[own])
+        kept = slice(*np.searchsorted(self.lineup, np.array([first, last + 1], self.lineup.dtype)))
+        return FoilScores(self.lineup[kept], self.speaker[kept], self.score[kept])
 
     def extent(self, lineup: IntArray) -> tuple[IntArray, IntArray]:
         """Return where the foils of each of `lineup` (m,) start, and how many there are."""
@@ -66,8 +66,8 @@ class FoilScores:
 
         def count(rows: slice) -> IntArray:
             row, foil = self.rivals(lineup[rows], speaker[rows])
-            theirs, own = self.score[foil], scores[rows][row]
-            marked = (row, row[theirs > own], row[theirs == own])
+            theirs, ranked = self.score[foil], scores[rows][row]
+            marked = (row, row[theirs > ranked], row[theirs == ranked])
             return np.array([np.bincount(one, minlength=rows.stop - rows.start) for one in marked])
 
         at_once = 2 * CACHE_SIZED * len(scores) // (len(self.score) + 1)
@@ -105,21 +105,21 @@ def place(
     comparison's own speakers, then the next by name after its known speaker.
     """
     order = None if np.all(lineup[1:] >= lineup[:-1]) else stable_order(lineup)
-    found = np.empty((3, len(scores)), small_type(int(foils.speaker.max(initial=0)) + 3))
+    placings = np.empty((3, len(scores)), small_type(int(foils.speaker.max(initial=0)) + 3))
 
     def fill(piece: slice) -> None:
         rows = piece if order is None else order[piece]
-        own, numbers = scores[rows], lineup[rows]
+        ranked, numbers = scores[rows], lineup[rows]
         near = foils.between(numbers[0], numbers[-1])
-        placed = _among_all(own, numbers, near)
+        placed = _among_all(ranked, numbers, near)
         if trials and len(near.score):
             for foil in _two_that_leave(numbers, trials.take(rows), near):
                 leaves, theirs = foil >= 0, near.score[foil]
-                placed -= (leaves & (theirs > own), leaves & (theirs == own), leaves)
-        found[:, rows] = placed
+                placed -= (leaves & (theirs > ranked), leaves & (theirs == ranked), leaves)
+        placings[:, rows] = placed
 
     on_two_cores(fill, pieces(len(scores), 2 * CACHE_SIZED))
-    return Placings(*found)
+    return Placings(*placings)
 
 
 def _among_all(scores: FloatArray, lineup: IntArray, foils: FoilScores) -> IntArray:

@@ -34,13 +34,17 @@ class Jackknife:
         """Return each class's sum without each speaker's comparisons: (2, speakers)."""
         trials, count = self._trials, self._trials.speaker_numbers
         of_same = amounts[trials.same] * self._same.weight
-        own_same = np.bincount(self._same.known_speaker, of_same, count)
-        own_different = np.zeros(count)
+        same_by_speaker = np.bincount(self._same.known_speaker, of_same, count)
+        different_by_speaker = np.zeros(count)
         for rows in pieces(len(amounts), max(CACHE_SIZED, count)):
             of_different = np.where(trials.same[rows], 0, amounts[rows] * trials.weight[rows])
-            own_different += np.bincount(trials.known_speaker[rows], of_different, count)
-            own_different += np.bincount(trials.questioned_speaker[rows], of_different, count)
-        totals = np.array([of_same.sum() - own_same, own_different.sum() / 2 - own_different])
+            different_by_speaker += np.bincount(trials.known_speaker[rows], of_different, count)
+            different_by_speaker += np.bincount(
+                trials.questioned_speaker[rows], of_different, count
+            )
+        totals = np.array(
+            [of_same.sum() - same_by_speaker, different_by_speaker.sum() / 2 - different_by_speaker]
+        )
         return totals[:, trials.speakers]
 
     def left_out_means(self, amounts: FloatArray | BoolArray) -> FloatArray:
@@ -88,9 +92,9 @@ def metric_intervals(values: FloatArray, trials: Trials, metrics: Metrics) -> di
     """
     jackknife, same = Jackknife(trials), trials.same
     wrong = (values > eer_threshold(values[same], values[~same])) != same
-    found = {
+    intervals = {
         "eer": jackknife.rate_interval(metrics.eer, jackknife.left_out_means(wrong).mean(axis=0))
     }
     if metrics.cllr is not None and 0 < metrics.cllr < np.inf:
-        found["cllr"] = jackknife.cllr_interval(costs(values, same), metrics.cllr)
-    return found
+        intervals["cllr"] = jackknife.cllr_interval(costs(values, same), metrics.cllr)
+    return intervals

@@ -72,14 +72,18 @@ class Rivals:
     ) -> None:
         self._same = trials.take(trials.same)
         # The counts of all speakers add up to no more than their number.
-        self._kind, own = small_type(trials.speaker_numbers), scores[trials.same]
+        self._kind, same_scores = small_type(trials.speaker_numbers), scores[trials.same]
         row, foil = foils.rivals(lineup[trials.same], self._same.known_speaker)
         row, speaker = row.astype(np.int32), foils.speaker[foil].astype(np.int32)
-        marks = (foils.score[foil] > own[row], foils.score[foil] == own[row], row >= 0)
+        marks = (
+            foils.score[foil] > same_scores[row],
+            foils.score[foil] == same_scores[row],
+            row >= 0,
+        )
         self._higher_tied_all = [
             scipy.sparse.csr_array(
                 (np.ones(marked.sum(), self._kind), (row[marked], speaker[marked])),
-                shape=(len(own), trials.speaker_numbers),
+                shape=(len(same_scores), trials.speaker_numbers),
             )
             for marked in marks
         ]

@@ -43,11 +43,11 @@ def costs(log10_lr: FloatArray, same: BoolArray) -> FloatArray:
 
     The log10 LRs are (n,) or (systems, n), and `same` is (n,).
     """
-    found = np.empty(log10_lr.shape)
+    bits = np.empty(log10_lr.shape)
     for rows in pieces(len(same), CACHE_SIZED):
-        own = log10_lr[..., rows]
-        found[..., rows] = cost_in_bits(np.where(same[rows], -own, own))
-    return found
+        some = log10_lr[..., rows]
+        bits[..., rows] = cost_in_bits(np.where(same[rows], -some, some))
+    return bits
 
 
 def cllr(same_log10_lr: FloatArray, different_log10_lr: FloatArray) -> float:
@@ -76,12 +76,12 @@ def measure(same: FloatArray, different: FloatArray, *, are_lrs: bool) -> Metric
         of_lrs = pool.submit(_of_lrs, same, different) if are_lrs else None
         roc = Roc.from_scores(same, different)
         cllr_min = roc.cllr_min()
-        found = Metrics(len(same), len(different), roc.eer(), roc.interpolated_eer(), cllr_min)
+        of_ranking = Metrics(len(same), len(different), roc.eer(), roc.interpolated_eer(), cllr_min)
     if of_lrs is None:
-        return found
+        return of_ranking
     cost, misleading_same, misleading_different, lowest, highest = of_lrs.result()
     return replace(
-        found,
+        of_ranking,
         cllr=cost,
         cllr_cal=cost - cllr_min,
         misleading_same=misleading_same,
@@ -135,4 +135,6 @@ def weighted_measure(log10_lr: FloatArray, same: BoolArray, weight: FloatArray) 
 
 def class_means(amounts: FloatArray, same: BoolArray, weight: FloatArray) -> list[float]:
     """Return the weighted mean of `amounts` (n,) for the same speaker, and for different ones."""
-    return [float(np.average(amounts[own], weights=weight[own])) for own in (same, ~same)]
+    return [
+        float(np.average(amounts[members], weights=weight[members])) for members in (same, ~same)
+    ]

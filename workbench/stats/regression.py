@@ -61,7 +61,7 @@ class Regression:
     def __init__(self, scores: FloatArray, same: BoolArray, published: bool) -> None:
         finite: BoolArray = np.logical_and.reduce(np.isfinite(scores))
         self._members, self._published = (finite & same, finite & ~same), published
-        require_both_classes(*(float(own.sum()) for own in self._members))
+        require_both_classes(*(float(members.sum()) for members in self._members))
         usable = scores if finite.all() else scores[:, finite]
         self._centre = np.median(usable[:, :: usable.shape[1] // _LARGE + 1], axis=1)
         lowest, highest = usable.min(axis=1), usable.max(axis=1)
@@ -93,26 +93,26 @@ class Regression:
         self, counted: FloatArray, speakers: int | None, start: FloatArray | None = None
     ) -> FloatArray:
         """Minimise the loss by damped Newton steps, with each comparison `counted` (n,) times."""
-        weights = [weights_at(counted, own) for own in self._members]
-        sizes = [float(own.sum()) for own in weights]
+        weights = [weights_at(counted, members) for members in self._members]
+        sizes = [float(weight.sum()) for weight in weights]
         require_both_classes(*sizes)
         if self._published:
-            self._require_overlap(*(own > 0 for own in weights))
+            self._require_overlap(*(weight > 0 for weight in weights))
         margin = 0 if self._published else 1 / ((speakers or min(sizes)) + 3)
         classes = list(map(_Class, self._designs, weights, (1 - margin, margin)))
         if start is None:
             start = np.zeros(len(self._reach))
             if len(counted) > _LARGE and not self._published:
                 with suppress(Undefined):
-                    start = self._minimum([own.sample() for own in classes], start)
+                    start = self._minimum([of_class.sample() for of_class in classes], start)
         return self._minimum(classes, start)
 
     def _minimum(self, classes: list["_Class"], solution: FloatArray) -> FloatArray:
         def loss(solution: FloatArray) -> float:
-            return sum(own.loss(solution) for own in classes)
+            return sum(of_class.loss(solution) for of_class in classes)
 
         for _ in range(_MOST_STEPS):
-            both = np.sum([own.derivatives(solution) for own in classes], axis=0)
+            both = np.sum([of_class.derivatives(solution) for of_class in classes], axis=0)
             step = np.linalg.lstsq(both[1:], both[0], rcond=_FLAT)[0]
             length = np.abs(step) @ self._reach
             if length < _LAST_STEP:

@@ -50,8 +50,8 @@ def simulate(systems: TwoSystems) -> Simulated:
     # Past an EER of 50% a system still believes its scores, and so is confidently wrong.
     log10_lr = np.array(
         [
-            abs(d_prime(eer)) * (own + d_prime(eer) * (same - 0.5)) / LN_10
-            for eer, own in zip((systems.eer_x, systems.eer_y), noise, strict=True)
+            abs(d_prime(eer)) * (of_system + d_prime(eer) * (same - 0.5)) / LN_10
+            for eer, of_system in zip((systems.eer_x, systems.eer_y), noise, strict=True)
         ]
     )
     log10_lr[1] += systems.offset

@@ -25,10 +25,10 @@ class Signatures:
 
     def like(self, against_all: FloatArray) -> list[int]:
         """Return the recordings that score as one does whose scores follow the catalogue."""
-        own = against_all[None, self.partners]
-        if not len(self.recordings) or not is_telling(own)[0]:
+        signature = against_all[None, self.partners]
+        if not len(self.recordings) or not is_telling(signature)[0]:
             return []
-        return self.recordings[distances(own, self.scores)[0] <= self.tolerance].tolist()
+        return self.recordings[distances(signature, self.scores)[0] <= self.tolerance].tolist()
 
 
 @remembered
@@ -40,9 +40,9 @@ def signatures(dataset: Dataset, system: str, side: Side) -> Signatures:
     is_partner = np.isin(np.arange(len(anyone)), partners)
     counts = np.zeros(len(anyone), dtype=np.int64)
     marks = (anyone, is_partner) if side == "questioned" else (is_partner, anyone)
-    for own in dataset.comparisons(system, *marks):
-        if own.named:
-            counts += np.bincount(getattr(own, side), minlength=len(anyone))
+    for comparisons in dataset.comparisons(system, *marks):
+        if comparisons.named:
+            counts += np.bincount(getattr(comparisons, side), minlength=len(anyone))
     recordings = np.flatnonzero(counts >= FEWEST_SHARED)
     if side == "questioned":
         scores = grid(dataset.scores(system), recordings, partners)
@@ -59,9 +59,11 @@ def copied_recordings(dataset: Dataset, side: Side) -> list[tuple[int, int]]:
     """Return the pairs of recordings that any system scores alike against everyone."""
     pairs = set()
     for system in dataset.tables:
-        found = signatures(dataset, system, side)
-        numbers = found.recordings.tolist()
-        pairs |= {(numbers[i], numbers[j]) for i, j in close_pairs(found.scores, found.tolerance)}
+        of_system = signatures(dataset, system, side)
+        numbers = of_system.recordings.tolist()
+        pairs |= {
+            (numbers[i], numbers[j]) for i, j in close_pairs(of_system.scores, of_system.tolerance)
+        }
     return sorted(pairs)
 
 

@@ -33,10 +33,10 @@ def calibrate(
 ) -> Calibration:
     sets = [sets_of(scope, system) for system in systems]
     separate = sets[0].separate
-    if any(own.separate != separate for own in sets):
+    if any(of_system.separate != separate for of_system in sets):
         raise Undefined("Fusion needs a separate calibration set for every system, or for none.")
-    tested = pair_up([own.tested for own in sets])
-    training = pair_up([own.training for own in sets]) if separate else tested
+    tested = pair_up([of_system.tested for of_system in sets])
+    training = pair_up([of_system.training for of_system in sets]) if separate else tested
     # A normalised score depends on the direction, so a mirrored pair counts half each way.
     training = training if scope.normalised else training.once()
     weight = training.trials.weight if training.named else unit_weights(len(training))

@@ -90,22 +90,22 @@ class Lineup:
 
     def margins(self) -> tuple[float | None, float | None]:
         """Return the distance to the nearest foil above, and to the nearest below."""
-        scores, own = self.foil_scores, self.suspect_score
-        above, below = scores[scores > own], scores[scores < own]
+        scores, suspect = self.foil_scores, self.suspect_score
+        above, below = scores[scores > suspect], scores[scores < suspect]
         return (
-            float(above.min() - own) if len(above) else None,
-            float(own - below.max()) if len(below) else None,
+            float(above.min() - suspect) if len(above) else None,
+            float(suspect - below.max()) if len(below) else None,
         )
 
     def without_each_foil(self) -> dict[str, float]:
         """Return the LR that leaving out each foil in turn would give."""
         lrs = self.model.lr_by_rank(self.method, self.size - 1)
-        found = {}
+        lr_without = {}
         for foil, score in zip(self.foils, self.foil_scores.tolist(), strict=True):
             rank = self.rank - 1 if score > self.suspect_score else self.rank
             ties = self.ties - 1 if score == self.suspect_score else self.ties
-            found[foil] = lr_at(lrs, rank, ties)
-        return found
+            lr_without[foil] = lr_at(lrs, rank, ties)
+        return lr_without
 
     def without_one_foil(self) -> Interval:
         """Return the least and the greatest LR when any one foil is left out."""

@@ -42,15 +42,20 @@ def foil_scores(scope: Scope, system: str, pool: FoilPool) -> FoilScores:
     # If the tested set has every pair, nothing needs looking up, or normalising once more.
     if len(against[0]) < len(questioned) * pool.is_foil.sum() - pool.is_foil[questioned].sum():
         against = [
-            rescored(own, scores_of(scope, system))
-            for own in scope.dataset.comparisons(system, place_of >= 0, pool.is_foil)
-            if own.named
+            rescored(comparisons, scores_of(scope, system))
+            for comparisons in scope.dataset.comparisons(system, place_of >= 0, pool.is_foil)
+            if comparisons.named
         ]
-    columns = [(pool.lineup_numbers(own), own.trials.known_speaker, own.score) for own in against]
+    columns = [
+        (pool.lineup_numbers(comparisons), comparisons.trials.known_speaker, comparisons.score)
+        for comparisons in against
+    ]
     if len(against) == 1:
         return FoilScores.of(*columns[0])
-    first = np.unique(np.concatenate([own.pairs for own in against]), return_index=True)[1]
-    return FoilScores.of(*(np.concatenate(own)[first] for own in zip(*columns, strict=True)))
+    first = np.unique(
+        np.concatenate([comparisons.pairs for comparisons in against]), return_index=True
+    )[1]
+    return FoilScores.of(*(np.concatenate(column)[first] for column in zip(*columns, strict=True)))
 
 
 @remembered
