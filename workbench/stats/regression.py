@@ -188,20 +188,14 @@ class Regression:
         for turn in range(_MOST_QUICK_STEPS):
             if not len(unsettled):
                 break
-            now, left = (
-                part(progress, 1 - 0.6**turn, 1 - 0.6 ** (turn + 1)),
-                choices.take(unsettled),
+            now = part(progress, 1 - 0.6**turn, 1 - 0.6 ** (turn + 1))
+            left, so_far = choices.take(unsettled), solutions[unsettled]
+            classes = zip(self._designs, left.by_class, left.targets, strict=True)
+            same, different = (
+                exact_derivatives(design, trials, left.counts, so_far, target, now)
+                for design, trials, target in classes
             )
-            step, settled = self._step(
-                *(
-                    exact_derivatives(
-                        design, trials, left.counts, solutions[unsettled], target, now
-                    )
-                    for design, trials, target in zip(
-                        self._designs, left.by_class, left.targets, strict=True
-                    )
-                )
-            )
+            step, settled = self._step(same, different)
             solutions[unsettled] -= step
             unsettled = unsettled[~settled]
         for choice, solution in enumerate(solutions):

@@ -22,7 +22,8 @@ from workbench.stats.speakers import Trials
 # Up to this many groups of speakers who always count alike are summed group by group.
 _MOST_GROUPS = 16
 _MOST_SPEAKERS_IN_A_BLOCK = 8
-_STRETCHES = 8
+# Progress is told, and cancelling is heard, after each of about this many parts.
+_STRETCHES = 24
 
 
 class Series:
