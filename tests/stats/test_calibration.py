@@ -165,11 +165,13 @@ def test_no_errors_do_not_mean_certainty():
     assert (low, high > 0.03, "cllr_min" in intervals) == (pytest.approx(0), True, False)
 
 
-@pytest.mark.parametrize(("systems", "separation"), [(1, 3), (2, 2), (1, 9)])
-def test_the_series_for_large_sets_gives_each_folds_own_fit(systems, separation):
+@pytest.mark.parametrize(
+    ("systems", "separation", "speakers"), [(1, 3, 330), (2, 2, 330), (1, 9, 330), (2, 3, 33)]
+)
+def test_the_series_for_large_sets_gives_each_folds_own_fit(systems, separation, speakers):
     random = np.random.default_rng(systems)
-    questioned, known = np.divmod(np.arange(330 * 330), 330)
-    trials = Trials(questioned, known, questioned == known, np.ones(len(known)), 330)
+    questioned, known = np.array(np.divmod(np.arange(330 * 330), 330)) % speakers
+    trials = Trials(questioned, known, questioned == known, np.ones(len(known)), speakers)
     scores = random.normal(separation * trials.same, size=(systems, len(known)))
     log10_lr = cross_validate(scores, trials).log10_lr
     for fold in folds(trials)[::27]:

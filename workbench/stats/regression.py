@@ -15,7 +15,7 @@ from workbench.stats.arrays import CACHE_SIZED, BoolArray, FloatArray, IntArray
 from workbench.stats.derivatives import Derivatives, exact_derivatives
 from workbench.stats.metrics import LN_10
 from workbench.stats.roc import require_both_classes
-from workbench.stats.series import Series, has_few_groups
+from workbench.stats.series import Series
 from workbench.stats.speakers import Trials, weights_at
 
 _MOST_STEPS = 200
@@ -26,9 +26,9 @@ _SAFE_STEP = 1.5
 # No step goes in a direction this flat: there a system is constant, or repeats another.
 _FLAT = 1e-10
 _MOST_QUICK_STEPS = 7
-# Above this size a sample gives the start, and folds take their steps on a series.
+# Above this size a sample gives the start.
 _LARGE = 100_000
-# Exact steps are quick for all draws of so many comparisons, and for a few draws of any number.
+# Folds and draws of more comparisons take their steps on a series, unless few draws are left.
 _MOST_REFITTED, _FEW_DRAWS = 50_000, 10
 # A longer series is no faster than exact steps. This allows order 8 for four systems.
 _MOST_TERMS_IN_A_SERIES = 1300
@@ -142,7 +142,7 @@ class Regression:
         """
         choices = self._choices(trials, counts, speakers)
         solutions, unsettled = np.tile(start, (len(counts), 1)), np.arange(len(counts))
-        if len(trials.same) > _LARGE and has_few_groups(counts) and self._suits(_FOLD_ORDER):
+        if len(trials.same) > _MOST_REFITTED and self._suits(_FOLD_ORDER):
             solutions, last_order = self._by_series(choices, start, _FOLD_ORDER, progress)
             unsettled = np.flatnonzero(~(np.abs(last_order) @ self._reach < _LAST_ORDER))
         return self._by_exact_steps(choices, start, solutions, unsettled, progress)

@@ -44,7 +44,7 @@ class Series:
         self._design, self._trials, self._centre, self._order = design, trials, centre, order
         # A power is the rising tuple of its factors' rows.
         self._column = {power: at for at, power in enumerate(_powers(range(1, len(centre)), order))}
-        summed = self._sums_by_groups if has_few_groups(counts) else self._sums_by_pairs
+        summed = self._sums_by_groups if _has_few_groups(counts) else self._sums_by_pairs
         sums = summed(counts, progress)
         with np.errstate(divide="ignore", invalid="ignore"):
             self._means = sums / sums[:, :1, :1]
@@ -64,7 +64,7 @@ class Series:
         return of_posterior, of_x
 
     def _sums_by_groups(self, counts: IntArray, progress: Progress) -> FloatArray:
-        """Return the sums of s^(j)(z) x^α for folds: (choices, order + 1, powers)."""
+        """Return the sums of s^(j)(z) x^α by groups of speakers: (choices, order + 1, powers)."""
         trials = self._trials
         by_group, group = np.unique(counts, axis=1, return_inverse=True)
         groups, group = by_group.shape[1], group.ravel().astype(np.int16)
@@ -86,7 +86,7 @@ class Series:
         return _in_powers_of_the_posterior(self._order) @ np.tensordot(weights, by_cell, 1)
 
     def _sums_by_pairs(self, counts: IntArray, progress: Progress) -> FloatArray:
-        """Return the same for draws, in which only the comparisons of one pair count alike.
+        """Return the same where only the comparisons of one pair count alike.
 
         Those that the series lacks, with more factors x than derivatives, are left at 0.
         """
@@ -136,7 +136,7 @@ class Series:
         return self._means[:, derivative, self._column[tuple(sorted(filter(None, power)))]]
 
 
-def has_few_groups(counts: IntArray) -> bool:
+def _has_few_groups(counts: IntArray) -> bool:
     """Tell whether the speakers of (choices, speaker_numbers) count alike in a few groups."""
     return len({column.tobytes() for column in counts.T}) <= _MOST_GROUPS
 
