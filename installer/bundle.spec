@@ -13,7 +13,7 @@ sys.path[:0] = [str(ROOT), str(HERE)]
 from bundle_parts import draw_icons, licences
 
 from workbench import __version__
-from workbench.study.record.format import LIBRARIES
+from workbench.study.storage.format import LIBRARIES
 
 NAME = "ForensicVoiceWorkbench"
 UNUSED_MODULES = """

@@ -10,7 +10,7 @@ from tests.lab import Lab, computed
 from workbench.cli.main import main
 from workbench.core.errors import UserError
 from workbench.gui.start import require_qt
-from workbench.study.record import file
+from workbench.study.storage import file
 
 # As in the program. The variable is for the libraries that are not loaded yet.
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"

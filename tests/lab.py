@@ -9,12 +9,12 @@ from workbench.scores.tables.files import InputFile
 from workbench.study.casework.case_result import compute_case
 from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.setup import set_up
-from workbench.study.importing.settling import settled
+from workbench.study.importing.freeze_guesses import settled
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.edits import with_case
 from workbench.study.model.study import Study, System
-from workbench.study.record.document import Document, View
-from workbench.study.record.recomputing import stored_result
+from workbench.study.storage.document import Document, View
+from workbench.study.storage.recomputing import stored_result
 
 SYSTEMS = ("alpha", "beta")
 

@@ -3,7 +3,7 @@
 import pytest
 
 from workbench.scores.computed import ComputedScores
-from workbench.scores.reader import Reader
+from workbench.scores.parsed_files import Reader
 from workbench.scores.score_table import load_scores
 from workbench.scores.source import Meaning
 

@@ -14,7 +14,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QSlider
 
 from workbench.api import loading
-from workbench.api.choices import Choosing, Reading
+from workbench.api.import_choices import Choosing, Reading
 from workbench.charts.chart import Axis, Chart
 from workbench.charts.congruence import clouds
 from workbench.charts.placing import place
@@ -24,13 +24,13 @@ from workbench.gui.audio.folders import remember_folder
 from workbench.gui.plots.canvas import Canvas
 from workbench.gui.window import Window
 from workbench.report.case.report import case_report
+from workbench.report.output_formats import write_report
 from workbench.report.validation.report import validation_report
-from workbench.report.writing import write_report
+from workbench.study.importing.freeze_guesses import settled
 from workbench.study.importing.linking import link_folder
-from workbench.study.importing.settling import settled
 from workbench.study.model.case import Case, CaseRecording
-from workbench.study.record.document import Document
-from workbench.study.record.selection import Selection
+from workbench.study.storage.document import Document
+from workbench.study.storage.selection import Selection
 
 
 def spin(until):

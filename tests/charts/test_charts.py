@@ -23,7 +23,7 @@ from workbench.core.wording import lr_sentence, lr_text, percent
 from workbench.stats.curves import bayes_errors, pav_steps
 from workbench.stats.roc import Roc
 from workbench.study.data.scope import study_scope
-from workbench.study.validation.table import validation_table
+from workbench.study.validation.validation_table import validation_table
 
 
 def scatter(x, y, title="x"):

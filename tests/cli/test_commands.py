@@ -10,7 +10,7 @@ import pytest
 from tests.lab import computed, table_text
 from workbench.core.shipped import shipped
 from workbench.study.model.choices import Cohort
-from workbench.study.record import file
+from workbench.study.storage import file
 
 EXAMPLE = shipped("resources/example")
 REFERENCE = json.loads(shipped("resources/reference.json").read_bytes())[

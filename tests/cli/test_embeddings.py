@@ -17,8 +17,8 @@ from workbench.study.data import dataset
 from workbench.study.data.dataset import dataset_of
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.study import Study, System
-from workbench.study.record import file
-from workbench.study.record.document import Document
+from workbench.study.storage import file
+from workbench.study.storage.document import Document
 
 VECTORS = embeddings()
 

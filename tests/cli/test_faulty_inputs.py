@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from tests.studies import FIXTURES
-from workbench.scores.reader import Reader
+from workbench.scores.parsed_files import Reader
 from workbench.scores.score_table import load_scores
 from workbench.scores.source import Meaning, Source
 from workbench.scores.tables.files import InputFile
-from workbench.study.record.format1.guesses import FORMAT_1_GUESSES
+from workbench.study.storage.format1.guesses import FORMAT_1_GUESSES
 
 FAULTS = FIXTURES / "faults"
 BASE = (15, 60, 0.091667)

@@ -8,7 +8,7 @@ import workbench
 from tests.studies import FIXTURES
 from tests.vectors import embeddings
 from workbench.core.errors import UserError
-from workbench.scores.reader import Reader
+from workbench.scores.parsed_files import Reader
 from workbench.scores.score_table import load_scores
 from workbench.scores.source import Meaning, Source
 from workbench.scores.tables.files import InputFile

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.lab import computed, table_text
-from workbench.study.record import file
+from workbench.study.storage import file
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 from tests.lab import computed, edited, result_of
 from tests.studies import edit_record
 from workbench.core.shipped import shipped
-from workbench.study.record import file
+from workbench.study.storage import file
 
 BLOCKS = json.loads(shipped("resources/reference-cautious.json").read_bytes())[
     "several_recordings_neural"

@@ -7,7 +7,7 @@ from workbench.gui.session import Session
 from workbench.gui.widgets.live import Live
 from workbench.study.model.case import Case
 from workbench.study.model.study import Study
-from workbench.study.record.document import Document
+from workbench.study.storage.document import Document
 
 
 def page(study: Study, case: Case | None, progress: Progress) -> str:

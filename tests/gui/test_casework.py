@@ -15,7 +15,7 @@ from workbench.study.casework.case_result import compute_case
 from workbench.study.model.case import CaseRecording, Details
 from workbench.study.model.choices import SIDES, Cohort, Criterion, Exclusion
 from workbench.study.model.notes import current_details
-from workbench.study.record import file
+from workbench.study.storage import file
 
 
 def test_the_whole_job_by_clicks(users, lab, tmp_path):

@@ -14,9 +14,9 @@ from tests.studies import FIXTURES, edit_record
 from workbench.gui import log
 from workbench.gui.views import TITLES
 from workbench.study.data.dataset import dataset_of
-from workbench.study.record import file
-from workbench.study.record.document import Document
-from workbench.study.record.verify import verify
+from workbench.study.storage import file
+from workbench.study.storage.document import Document
+from workbench.study.storage.verify import verify
 
 
 def opened(users, path):

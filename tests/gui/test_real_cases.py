@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTableWidget
 from tests.gui.user import LEFT, cells
 from workbench.core.shipped import shipped
 from workbench.study.model.choices import Exclusion
-from workbench.study.record import file
+from workbench.study.storage import file
 
 CALLS = ["tap_monday.wav", "tap_friday.wav"]
 SUSPECTS = {"room_one.wav": "Ottoline Vasquez", "room_two.wav": "Philippa Drummond"}

@@ -19,8 +19,8 @@ from workbench.core.errors import Undefined
 from workbench.gui.audio.dialogs import PartDialog
 from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.setup import set_up
-from workbench.study.record import file
-from workbench.study.record.selection import Selection
+from workbench.study.storage import file
+from workbench.study.storage.selection import Selection
 
 
 def score_the_lab(user, folder, system):

@@ -12,7 +12,7 @@ from tests.gui.user import cells
 from tests.studies import FIXTURES
 from workbench.study.casework.new_case import blank_case
 from workbench.study.model.choices import Limit
-from workbench.study.record import file
+from workbench.study.storage import file
 from workbench.study.validation.comparing import difference
 
 

@@ -11,7 +11,7 @@ from workbench.gui.application import OpensFiles
 from workbench.pages import next_step as steps
 from workbench.study.model.case import CaseRecording
 from workbench.study.model.study import ValidationDetails
-from workbench.study.record.document import Document
+from workbench.study.storage.document import Document
 
 
 def next_step(user):

@@ -14,8 +14,8 @@ import pytest
 from workbench.gui import session
 from workbench.pages import congruence
 from workbench.study.model.choices import Cohort
-from workbench.study.record import file, recovery
-from workbench.study.record.results import Results
+from workbench.study.storage import file, recovery
+from workbench.study.storage.results import Results
 
 
 class Gate:

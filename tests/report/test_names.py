@@ -10,19 +10,19 @@ from tests.lab import computed, edited, source, table_text
 from tests.studies import FIXTURES
 from workbench.report.blocks import Figure
 from workbench.report.case.report import case_report
-from workbench.report.names.pseudonyms import Naming, Pseudonyms
+from workbench.report.redaction.pseudonyms import Naming, Pseudonyms
 from workbench.report.validation.report import validation_report
 from workbench.scores.source import Meaning, RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.study.casework.phrasebook import findings_text
-from workbench.study.importing.settling import settled
+from workbench.study.importing.freeze_guesses import settled
 from workbench.study.model.case import Case, CaseRecording, Details
 from workbench.study.model.choices import Cohort, Conditions, Criterion, Exclusion
 from workbench.study.model.edits import with_recordings
 from workbench.study.model.findings import Finding
 from workbench.study.model.study import Study, System
-from workbench.study.record import file
-from workbench.study.record.document import Document
+from workbench.study.storage import file
+from workbench.study.storage.document import Document
 from workbench.study.validation.splits import Split
 
 FULL_NAMES = ["Zoë O'Brien", "Jürgen Müller-Weiß", "王小明", "สมชาย", "Will Kowalski"]

@@ -8,9 +8,9 @@ import pytest
 
 from tests.lab import Lab, computed, edited
 from workbench.report.case.report import case_report
-from workbench.report.names.pseudonyms import Naming
+from workbench.report.output_formats import write_report
+from workbench.report.redaction.pseudonyms import Naming
 from workbench.report.validation.report import validation_report
-from workbench.report.writing import write_report
 from workbench.study.model.case import Details
 from workbench.study.model.choices import Cohort, Criterion, Exclusion, Limit
 from workbench.study.model.verbal import sample_scale

@@ -13,11 +13,11 @@ from workbench.report.case.report import case_report
 from workbench.study.casework.case_result import compute_case
 from workbench.study.casework.setup import set_up
 from workbench.study.example.study import example_document
+from workbench.study.history.older_entry import OlderComputation, OlderEntry
 from workbench.study.model.case import Case, CaseRecording, Details
 from workbench.study.model.study import Study
-from workbench.study.record import file
-from workbench.study.record.format1.history import with_subjects
-from workbench.study.record.older_entry import OlderComputation, OlderEntry
+from workbench.study.storage import file
+from workbench.study.storage.format1.history import with_subjects
 
 
 def text_of(document, case=None):

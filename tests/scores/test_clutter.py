@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from workbench.scores.doubts.questions import Question
-from workbench.scores.reader import Reader
+from workbench.scores.parsed_files import Reader
 from workbench.scores.score_table import load_scores
 from workbench.scores.source import Meaning, Source
 from workbench.scores.tables.files import InputFile

@@ -11,7 +11,7 @@ from tests.vectors import embeddings, write_embeddings
 from workbench.core.errors import InputError
 from workbench.scores.embeddings.means import speakers_means
 from workbench.scores.embeddings.packing import embeddings_source
-from workbench.scores.reader import Reader
+from workbench.scores.parsed_files import Reader
 from workbench.scores.score_table import load_scores
 from workbench.scores.source import Meaning, Resolved
 

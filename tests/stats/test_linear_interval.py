@@ -7,8 +7,8 @@ from workbench.core.progress import silent
 from workbench.stats import bootstrap, regression
 from workbench.stats.calibration import refitted_intervals
 from workbench.stats.derivatives import exact_derivatives
-from workbench.stats.series import Series
 from workbench.stats.speakers import Trials
+from workbench.stats.taylor_series import Series
 
 
 def simulated_lab(speakers=60, separation=3.5, systems=1, same_kept=1.0, different_kept=1.0):

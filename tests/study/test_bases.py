@@ -21,7 +21,7 @@ from workbench.study.methods.registry import answered, lr_outputs, validated
 from workbench.study.model.case import CaseRecording
 from workbench.study.model.choices import BASES, Cohort, Output
 from workbench.study.model.study import Study, System
-from workbench.study.validation.table import performance
+from workbench.study.validation.validation_table import performance
 
 METHOD_KEYS = ("lineup", "linear", "fusion")
 

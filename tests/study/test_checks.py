@@ -15,7 +15,7 @@ from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.lineup_facts import bias_finding
 from workbench.study.casework.setup import set_up
 from workbench.study.example.study import example_document
-from workbench.study.importing.settling import settled
+from workbench.study.importing.freeze_guesses import settled
 from workbench.study.methods.case_lineup import line_up
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.choices import Cohort, Conditions, Criterion, Exclusion, Limit, Output

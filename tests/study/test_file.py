@@ -14,6 +14,9 @@ from tests.studies import edit_record, rewrite
 from workbench.audio.measures import Measures
 from workbench.core.errors import InputError, UserError
 from workbench.scores.tables import files
+from workbench.study.history.changes import describe_changes
+from workbench.study.history.events.of_a_case import CaseRemoved
+from workbench.study.history.events.of_the_lab import OtherwiseEdited
 from workbench.study.importing.case_material import for_a_new_case
 from workbench.study.model.audio import Audio, Linked
 from workbench.study.model.case import Case, CaseRecording, Details
@@ -21,11 +24,8 @@ from workbench.study.model.choices import Cohort
 from workbench.study.model.edits import with_case, with_system, without_system
 from workbench.study.model.findings import CONCLUSION, Response
 from workbench.study.model.study import Letterhead, Study, SystemNote, ValidationDetails
-from workbench.study.record import file, recovery
-from workbench.study.record.changes import describe_changes
-from workbench.study.record.events.of_a_case import CaseRemoved
-from workbench.study.record.events.of_the_lab import OtherwiseEdited
-from workbench.study.record.verify import verify
+from workbench.study.storage import file, recovery
+from workbench.study.storage.verify import verify
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1.fvw"
 
@@ -130,7 +130,7 @@ def test_the_size_limit_holds_inside_a_study(saved, monkeypatch):
 def test_a_process_killed_during_a_save_leaves_the_old_file_whole(saved):
     before = saved.read_bytes()
     script = (
-        "import os, pathlib, sys; from workbench.study.record import file; path = "
+        "import os, pathlib, sys; from workbench.study.storage import file; path = "
         "pathlib.Path(sys.argv[1]);"
         "file.save(file.open_study(path), path, lambda share, _: share > 0.5 and os._exit(9))"
     )

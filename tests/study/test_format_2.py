@@ -17,10 +17,10 @@ from workbench.study.casework.responses import answer_to
 from workbench.study.casework.setup import set_up
 from workbench.study.data.pairs import unlike_a_case
 from workbench.study.data.scope import study_scope
-from workbench.study.record import file
-from workbench.study.record.chain import moment_of
-from workbench.study.record.findings import case_findings, conclusions_asked, responses_asked
-from workbench.study.record.verify import verify
+from workbench.study.history.chain import moment_of
+from workbench.study.storage import file
+from workbench.study.storage.checked_cells import case_findings, conclusions_asked, responses_asked
+from workbench.study.storage.verify import verify
 
 RELEASED = json.loads((FIXTURES / "format-2.json").read_bytes())
 LIMITED = "Limited: q1.wav against k1.wav"

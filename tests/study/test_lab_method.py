@@ -11,7 +11,7 @@ from workbench.study.casework.setup import reported_output
 from workbench.study.importing.plan import ImportPlan, carry_out
 from workbench.study.model.choices import Output, as_given
 from workbench.study.model.study import ValidationDetails
-from workbench.study.record import file
+from workbench.study.storage import file
 
 LINEAR, LINEUP = Output("linear", ("beta",)), Output("lineup", ("alpha",), "cautious")
 

@@ -18,18 +18,18 @@ from workbench.study.casework.cross_checks import cross_checks
 from workbench.study.casework.setup import set_up
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import study_scope
+from workbench.study.history.changes import describe_changes
+from workbench.study.importing.freeze_guesses import settled
 from workbench.study.importing.plan import carry_out, imports_of
-from workbench.study.importing.settling import settled
 from workbench.study.methods.registry import METHODS
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.edits import with_case, with_system
 from workbench.study.model.notes import DEFAULT_PROPOSITIONS
 from workbench.study.model.study import Study, System
-from workbench.study.record import file
-from workbench.study.record.changes import describe_changes
-from workbench.study.record.document import Document
-from workbench.study.record.verify import verify
-from workbench.study.validation.table import validation_table
+from workbench.study.storage import file
+from workbench.study.storage.document import Document
+from workbench.study.storage.verify import verify
+from workbench.study.validation.validation_table import validation_table
 
 FORMAT_1 = [FIXTURES / "format-1.fvw", FIXTURES / "format-1-window.fvw"]
 

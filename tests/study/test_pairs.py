@@ -16,13 +16,13 @@ from workbench.scores.tables.files import InputFile
 from workbench.study.data.pairs import UnlikeACase, unlike_a_case
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import class_counts, cohorts_of, sets_of
-from workbench.study.importing.settling import settled
+from workbench.study.importing.freeze_guesses import settled
 from workbench.study.model.choices import SIDES, Conditions, Criterion, Limit, Output
 from workbench.study.model.edits import with_all_pairs, with_condition
-from workbench.study.record.document import Document, View
-from workbench.study.record.findings import case_findings
+from workbench.study.storage.checked_cells import case_findings
+from workbench.study.storage.document import Document, View
 from workbench.study.validation.criteria import verdicts
-from workbench.study.validation.table import validation_rows
+from workbench.study.validation.validation_table import validation_rows
 
 
 def with_table(lab, change):

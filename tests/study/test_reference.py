@@ -5,7 +5,7 @@ import pytest
 
 from workbench.core.shipped import shipped
 from workbench.report.certificate import certificate
-from workbench.report.writing import write_report
+from workbench.report.output_formats import write_report
 from workbench.study.example import selfcheck as reference
 from workbench.study.example.selfcheck import Value, ValueGroup
 

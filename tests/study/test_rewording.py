@@ -12,7 +12,7 @@ from tests.lab import computed, edited
 from tests.studies import FIXTURES
 from tests.study.test_format_2 import RELEASED
 from workbench.report.case.report import case_report
-from workbench.report.names.pseudonyms import Pseudonyms
+from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.report.validation.judgement import criteria_history
 from workbench.report.validation.report import validation_report
 from workbench.scores.source import RecordingsSource
@@ -20,18 +20,18 @@ from workbench.scores.tables.files import InputFile
 from workbench.study.casework.checks.listing import CHECKS
 from workbench.study.casework.phrasebook import phrasebook
 from workbench.study.casework.responses import answer_to, answers, to_suspect, with_responses
-from workbench.study.importing.settling import settled
+from workbench.study.history.events.event import Event
+from workbench.study.history.events.every import AnyEvent
+from workbench.study.importing.freeze_guesses import settled
 from workbench.study.model.case import CaseRecording
 from workbench.study.model.choices import Cohort
 from workbench.study.model.edits import with_recordings
 from workbench.study.model.findings import CONCLUSION, Finding, OlderResponse
 from workbench.study.model.notes import DEFAULT_PROPOSITIONS
 from workbench.study.model.study import Letterhead
-from workbench.study.record import file
-from workbench.study.record.events.event import Event
-from workbench.study.record.events.every import AnyEvent
-from workbench.study.record.findings import case_findings, conclusions_asked, responses_asked
-from workbench.study.record.verify import verify
+from workbench.study.storage import file
+from workbench.study.storage.checked_cells import case_findings, conclusions_asked, responses_asked
+from workbench.study.storage.verify import verify
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ from workbench.study.validation.congruence import (
 from workbench.study.validation.criteria import verdicts
 from workbench.study.validation.speaker_profiles import speaker_profiles
 from workbench.study.validation.splits import Split
-from workbench.study.validation.table import validation_table
+from workbench.study.validation.validation_table import validation_table
 
 BY_NAME = Meaning(speaker_field=1)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.api import loading
-from workbench.api.choices import Choosing, Reading, notice
+from workbench.api.import_choices import Choosing, Reading, notice
 from workbench.api.loading import Given
 from workbench.charts.tables import to_run_sheet
 from workbench.core.errors import Undefined, UserError
@@ -14,6 +14,7 @@ from workbench.core.writing import write_file
 from workbench.scores.source import Source
 from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.text import clean
+from workbench.study.casework.case_recordings import case_summary
 from workbench.study.casework.case_result import CaseResult, compute_case
 from workbench.study.casework.case_scores import case_scores
 from workbench.study.casework.cross_checks import why_missing
@@ -21,22 +22,21 @@ from workbench.study.casework.lab_method import with_lab_default
 from workbench.study.casework.lineup_facts import lineups_of
 from workbench.study.casework.matching import match
 from workbench.study.casework.phrasebook import findings_text
-from workbench.study.casework.recordings import case_summary
 from workbench.study.casework.setup import set_up
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.pairs import pairs_summary
 from workbench.study.data.scope import study_scope
-from workbench.study.importing.settling import is_settled
-from workbench.study.importing.systems import require_distinct
+from workbench.study.importing.adding_systems import require_distinct
+from workbench.study.importing.freeze_guesses import is_settled
 from workbench.study.methods.method import Method
 from workbench.study.methods.registry import METHODS, reportable_methods
 from workbench.study.model.case import Case, CaseRecording, block_of
 from workbench.study.model.choices import Basis
+from workbench.study.model.display_names import conditions_text
 from workbench.study.model.edits import unused_name, with_case
-from workbench.study.model.names import conditions_text
 from workbench.study.model.study import Study
-from workbench.study.record.document import Document
-from workbench.study.record.recomputing import stored_result
+from workbench.study.storage.document import Document
+from workbench.study.storage.recomputing import stored_result
 
 # The names of the recordings on one side.
 Block = tuple[str, ...]

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.api.choices import Choosing, Reading, notice
+from workbench.api.import_choices import Choosing, Reading, notice
 from workbench.core.errors import InputError, UserError
 from workbench.core.wording import listed, quoted
 from workbench.scores import roles
 from workbench.scores.embeddings.formats import holds_embeddings
 from workbench.scores.embeddings.packing import embeddings_source
+from workbench.scores.parsed_files import Reader
 from workbench.scores.proposing import assign
-from workbench.scores.reader import Reader
-from workbench.scores.reading import with_roles
 from workbench.scores.source import SCALE_NAMES, Meaning, RecordingsSource, Source
+from workbench.scores.source_parser import with_roles
 from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.unpacking import encoding_named
 from workbench.scores.vocabulary import ROLE_NAMES, SPLIT
@@ -21,19 +21,19 @@ from workbench.study.casework.phrasebook import findings_text
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.pairs import pairs_summary
 from workbench.study.data.scope import column_named, lost_to_blanks, sides_described, study_scope
-from workbench.study.importing.plan import ImportPlan, entered
-from workbench.study.importing.settling import is_settled
-from workbench.study.importing.systems import (
+from workbench.study.importing.adding_systems import (
     further_source,
     part_names,
     proposed_scale,
     require_distinct,
 )
+from workbench.study.importing.freeze_guesses import is_settled
+from workbench.study.importing.plan import ImportPlan, entered
 from workbench.study.model.choices import Conditions, Side
 from workbench.study.model.edits import unused_name, with_all_pairs, with_condition, with_recordings
 from workbench.study.model.study import Study, System
-from workbench.study.record import file
-from workbench.study.record.document import Document
+from workbench.study.storage import file
+from workbench.study.storage.document import Document
 
 # A file on disk, a table in memory, or embeddings that are packed already.
 Given = Path | InputFile | Source

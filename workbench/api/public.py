@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from workbench.api import frames, loading
+from workbench.api import dataframes, loading
 from workbench.api.cases import CaseRequest, case_methods, computed_case, requested_case
-from workbench.api.choices import Choosing, Reading, split_of
-from workbench.api.frames import Table
+from workbench.api.dataframes import Table
+from workbench.api.import_choices import Choosing, Reading, split_of
 from workbench.api.values import case_values, congruence_values, difference_values, row_values
 from workbench.charts.chart import Chart
 from workbench.charts.congruence import congruence_chart
@@ -36,11 +36,11 @@ from workbench.study.methods.lineup import LINEUP
 from workbench.study.methods.registry import METHODS
 from workbench.study.model.choices import BASES, DEFAULT_BASIS, Basis, Criterion, as_given
 from workbench.study.model.study import Study
-from workbench.study.record import file
-from workbench.study.record.document import Document
+from workbench.study.storage import file
+from workbench.study.storage.document import Document
 from workbench.study.validation import congruence as analysis
 from workbench.study.validation.comparing import difference
-from workbench.study.validation.table import ValidationRow, validation_table
+from workbench.study.validation.validation_table import ValidationRow, validation_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -127,10 +127,10 @@ def load(
     """Read files or DataFrames, each a system. A dictionary gives the systems their names."""
     lists = {"key": key, "different": different}
     options |= {
-        name: frames.given_list(one, name) for name, one in lists.items() if one is not None
+        name: dataframes.given_list(one, name) for name, one in lists.items() if one is not None
     }
     if recordings is not None:
-        options["recordings"] = frames.given_recordings(recordings, "recordings")
+        options["recordings"] = dataframes.given_recordings(recordings, "recordings")
     reading = Reading(
         column=tuple(f"{role}={title}" for role, title in (columns or {}).items()),
         answer=tuple((answers or {}).items()),
@@ -144,7 +144,9 @@ def load(
         for pair in (one.items() if isinstance(one, Mapping) else [("", one)])
     ]
     document = loading.load(
-        [frames.given_scores(table, name, reading) for name, table in named], reading, Choosing()
+        [dataframes.given_scores(table, name, reading) for name, table in named],
+        reading,
+        Choosing(),
     )
     loading.announce(document.study)
     return Data(document, reading, Choosing())
@@ -244,14 +246,14 @@ def likelihood_ratio(
     files = [] if case is None else case if isinstance(case, list) else [case]
     request = CaseRequest(
         case=tuple(
-            one if isinstance(one, str) else frames.given_scores(one, "", data._reading)
+            one if isinstance(one, str) else dataframes.given_scores(one, "", data._reading)
             for one in files
         ),
         questioned=_names(questioned),
         suspect=_names(suspect),
         case_recordings=None
         if case_recordings is None
-        else frames.given_recordings(case_recordings, "case"),
+        else dataframes.given_recordings(case_recordings, "case"),
         suspect_speaker=None if suspect_speaker is None else _name(suspect_speaker),
         method=method
         and _one_of(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from workbench.api.choices import notice
+from workbench.api.import_choices import notice
 from workbench.audio.decoding import open_sound
 from workbench.audio.folder import strays_beside
 from workbench.audio.measures import measure_recording

@@ -18,12 +18,12 @@ from workbench.study.methods.linear import LINEAR
 from workbench.study.methods.lineup import LINEUP_MEASURED
 from workbench.study.methods.normalised_case import normalised_evidence
 from workbench.study.methods.registry import answered, method_of, output_name
-from workbench.study.model.names import conditions_text, limit_text, output_unit
+from workbench.study.model.display_names import conditions_text, limit_text, output_unit
 from workbench.study.model.study import Study
 from workbench.study.validation.comparing import Difference
 from workbench.study.validation.congruence import Congruence
 from workbench.study.validation.criteria import verdicts
-from workbench.study.validation.table import ValidationRow
+from workbench.study.validation.validation_table import ValidationRow
 
 _OF_THE_LINEUP = (
     "size",

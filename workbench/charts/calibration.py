@@ -8,7 +8,7 @@ from workbench.charts.chart import Axis, Chart, Layer, Line
 from workbench.charts.palette import series_colour
 from workbench.charts.series import legend_keys, measured_series, roc_of, weights_of
 from workbench.stats.curves import PRIOR_LOG10_ODDS, bayes_errors, cross_entropy, pav_steps
-from workbench.study.validation.table import ValidationRow
+from workbench.study.validation.validation_table import ValidationRow
 
 
 def ece_chart(rows: Sequence[ValidationRow]) -> Chart:

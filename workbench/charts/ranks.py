@@ -9,7 +9,7 @@ from workbench.charts.lineup import rank_axis
 from workbench.charts.palette import series_colour
 from workbench.charts.series import legend_keys, subjects_in
 from workbench.study.validation.cohort_size import forecast, rank_shares
-from workbench.study.validation.table import ValidationRow
+from workbench.study.validation.validation_table import ValidationRow
 
 
 def cmc_chart(rows: Sequence[ValidationRow]) -> Chart:

@@ -13,8 +13,8 @@ from workbench.stats.arrays import FloatArray
 from workbench.stats.metrics import weighted_roc
 from workbench.stats.roc import Roc
 from workbench.study.data.scope import Scope
-from workbench.study.model.names import gives_lrs
-from workbench.study.validation.table import Performance, ValidationRow
+from workbench.study.model.display_names import gives_lrs
+from workbench.study.validation.validation_table import Performance, ValidationRow
 
 CLASSES = ((True, "same speaker"), (False, "different speakers"))
 

@@ -30,8 +30,8 @@ from workbench.stats.roc import eer_threshold
 from workbench.study.data.sets import sets_of, system_metrics
 from workbench.study.methods.registry import output_name
 from workbench.study.model.choices import Metric
-from workbench.study.model.names import METRIC_NAMES
-from workbench.study.validation.table import Performance, ValidationRow
+from workbench.study.model.display_names import METRIC_NAMES
+from workbench.study.validation.validation_table import Performance, ValidationRow
 
 _HISTOGRAM_BINS = 40
 

@@ -11,9 +11,14 @@ from workbench.core.wording import decimal, listed, two_figures
 from workbench.stats.metrics import LN_10
 from workbench.study.methods.registry import method_name, method_of
 from workbench.study.model.choices import Limit, Metric
-from workbench.study.model.names import METRIC_MEANINGS, METRIC_NAMES, limit_text, metric_text
+from workbench.study.model.display_names import (
+    METRIC_MEANINGS,
+    METRIC_NAMES,
+    limit_text,
+    metric_text,
+)
 from workbench.study.validation.criteria import verdicts
-from workbench.study.validation.table import ValidationRow
+from workbench.study.validation.validation_table import ValidationRow
 
 MAIN_METRICS: tuple[Metric, ...] = (
     "cllr",

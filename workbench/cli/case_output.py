@@ -10,7 +10,7 @@ from workbench.study.casework.cross_checks import cross_checks
 from workbench.study.casework.lineup_facts import lineup_facts, lineups_of, ranks_text
 from workbench.study.casework.why_held import why_held
 from workbench.study.methods.registry import output_name
-from workbench.study.model.names import conditions_text
+from workbench.study.model.display_names import conditions_text
 
 
 def print_case_tables(result: CaseResult, checks: list[Check]) -> None:

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from workbench.api import loading
-from workbench.api.choices import Choosing, Reading
+from workbench.api.import_choices import Choosing, Reading
 from workbench.api.values import difference_values
 from workbench.cli.options import PATH, basis_option, score_options
 from workbench.cli.output import print_json, progress_bar

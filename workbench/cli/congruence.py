@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from workbench.api import loading
-from workbench.api.choices import Choosing, Reading, notice
+from workbench.api.import_choices import Choosing, Reading, notice
 from workbench.api.values import congruence_values
 from workbench.charts.congruence import (
     AGREEMENT_TITLES,
@@ -27,10 +27,10 @@ from workbench.study.casework.matching import scope_of
 from workbench.study.data.pairs import pairs_summary
 from workbench.study.methods.registry import output_name
 from workbench.study.model.choices import Output, as_given
+from workbench.study.model.display_names import QUADRANT_NAMES
 from workbench.study.model.edits import with_all_pairs, with_conditions
-from workbench.study.model.names import QUADRANT_NAMES
 from workbench.study.model.study import Study
-from workbench.study.record import file
+from workbench.study.storage import file
 from workbench.study.validation import congruence as analysis
 from workbench.study.validation.congruence import axis_unit
 

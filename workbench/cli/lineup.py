@@ -4,7 +4,7 @@ import click
 
 from workbench.api import loading
 from workbench.api.cases import CaseRequest, case_methods, computed_case, requested_case
-from workbench.api.choices import Choosing, Reading, notice
+from workbench.api.import_choices import Choosing, Reading, notice
 from workbench.api.values import case_values
 from workbench.charts.lineup import lr_by_rank_chart
 from workbench.charts.printing import export

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from workbench.api import loading
-from workbench.api.choices import Choosing, Reading
+from workbench.api.import_choices import Choosing, Reading
 from workbench.cli.options import PATH, score_options
 from workbench.cli.output import print_json, print_table
 from workbench.core.wording import decimal, percent

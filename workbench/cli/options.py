@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from workbench.api.choices import Choosing, Reading
+from workbench.api.import_choices import Choosing, Reading
 from workbench.core.errors import UserError
 from workbench.scores.source import SCALE_NAMES, Answers
 from workbench.scores.tables.numbers import to_number

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import click
 import numpy as np
 
-from workbench.api.choices import NOTICES
+from workbench.api.import_choices import NOTICES
 from workbench.core.progress import Progress, silent
 
 

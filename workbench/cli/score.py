@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from workbench.api.choices import Reading, notice
+from workbench.api.import_choices import Reading, notice
 from workbench.api.loading import recordings_from
 from workbench.audio.folder import paths_of, recordings_in, strays_in, strays_text
 from workbench.audio.opening import ChosenFile, part_for
@@ -17,7 +17,7 @@ from workbench.cli.options import PATH, answer_option, json_option
 from workbench.cli.output import print_json, progress_bar
 from workbench.core.errors import UserError
 from workbench.core.wording import listed, quoted
-from workbench.scores.reader import Reader
+from workbench.scores.parsed_files import Reader
 from workbench.scores.recordings import Recordings
 from workbench.scores.source import Answers
 from workbench.scores.tables.files import InputFile

@@ -7,24 +7,24 @@ from pathlib import Path
 import click
 
 from workbench.api.cases import named_case
-from workbench.api.choices import notice, split_of
+from workbench.api.import_choices import notice, split_of
 from workbench.cli.options import PATH, json_option
 from workbench.cli.output import print_json, print_table, progress_bar
 from workbench.core.errors import UserError
 from workbench.core.progress import part
 from workbench.report.case.report import case_report
 from workbench.report.certificate import certificate
-from workbench.report.names.pseudonyms import Naming, Pseudonyms
+from workbench.report.output_formats import missing_fonts, require_report_name, write_report
+from workbench.report.redaction.pseudonyms import Naming, Pseudonyms
 from workbench.report.validation.report import validation_report
-from workbench.report.writing import missing_fonts, require_report_name, write_report
 from workbench.study.example import selfcheck as reference
 from workbench.study.example.study import write_example
+from workbench.study.history.chain import WHAT_IT_PROVES
 from workbench.study.model.case import Case
-from workbench.study.record import file
-from workbench.study.record import verify as verification
-from workbench.study.record.chain import WHAT_IT_PROVES
-from workbench.study.record.document import Document
-from workbench.study.record.findings import cells_of
+from workbench.study.storage import file
+from workbench.study.storage import verify as verification
+from workbench.study.storage.checked_cells import cells_of
+from workbench.study.storage.document import Document
 
 
 def _wrote(path: Path, as_json: bool) -> None:

@@ -4,16 +4,16 @@ from pathlib import Path
 import click
 
 from workbench.api import loading
-from workbench.api.choices import Choosing, Reading, split_of
+from workbench.api.import_choices import Choosing, Reading, split_of
 from workbench.api.values import row_values
 from workbench.charts.validation_tables import folded, validation_sheet
 from workbench.cli.options import PATH, score_options
 from workbench.cli.output import print_json, print_table, progress_bar
 from workbench.core.errors import InputError, Undefined, UserError
 from workbench.pages.validation import about_row
-from workbench.scores.reader import Reader
-from workbench.scores.reading import read_source
+from workbench.scores.parsed_files import Reader
 from workbench.scores.source import Meaning, Source
+from workbench.scores.source_parser import read_source
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import sets_of
 from workbench.study.importing.plan import ImportPlan, entered
@@ -22,7 +22,7 @@ from workbench.study.model.choices import BASES, DEFAULT_BASIS, Basis
 from workbench.study.model.edits import without_system
 from workbench.study.model.study import Study
 from workbench.study.validation.culprits import who_causes_errors
-from workbench.study.validation.table import Performance, remarks, validation_table
+from workbench.study.validation.validation_table import Performance, remarks, validation_table
 
 
 @click.command()

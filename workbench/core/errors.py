@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
-from workbench.core.names import AS_THEY_ARE, Names, Wording
+from workbench.core.name_marking import AS_THEY_ARE, Names, Wording
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")

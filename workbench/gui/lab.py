@@ -9,7 +9,7 @@ from PySide6.QtGui import QImageReader, QImageWriter
 from workbench.core.errors import UserError
 from workbench.scores.tables.files import InputFile
 from workbench.study.model.study import Letterhead, Study
-from workbench.study.record.document import login_name
+from workbench.study.storage.document import login_name
 
 _LARGEST_LOGO = QSize(900, 300)
 _LOGO_NAME = "logo.png"

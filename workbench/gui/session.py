@@ -16,18 +16,18 @@ from workbench.gui.audio.folders import folders_of
 from workbench.gui.worker import Worker
 from workbench.study.casework.case_result import CaseResult, compute_grid
 from workbench.study.data.scope import study_scope
+from workbench.study.history.changes import describe_changes
+from workbench.study.history.entry import Change
+from workbench.study.importing.freeze_guesses import settled
 from workbench.study.importing.linking import Library
-from workbench.study.importing.settling import settled
 from workbench.study.model.case import Case
 from workbench.study.model.edits import with_case
 from workbench.study.model.study import Letterhead, Study
-from workbench.study.record.changes import describe_changes
-from workbench.study.record.document import Document
-from workbench.study.record.entry import Change
-from workbench.study.record.file import Home
-from workbench.study.record.selection import Selection
-from workbench.study.record.verify import Verification
-from workbench.study.validation.table import ValidationRow, validation_table
+from workbench.study.storage.document import Document
+from workbench.study.storage.file import Home
+from workbench.study.storage.selection import Selection
+from workbench.study.storage.verify import Verification
+from workbench.study.validation.validation_table import ValidationRow, validation_table
 
 Written = TypeVar("Written")
 

@@ -35,7 +35,7 @@ from workbench.gui.views import TITLES
 from workbench.gui.views.welcome import Welcome
 from workbench.gui.widgets.layouts import column, holding
 from workbench.study.example.study import NOTICE, uses_example
-from workbench.study.record.file import is_study
+from workbench.study.storage.file import is_study
 
 if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace

@@ -9,7 +9,7 @@ from workbench.charts.congruence import Star
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress, silent
 from workbench.scores.joining import stem_of
-from workbench.scores.reading import held_value
+from workbench.scores.source_parser import held_value
 from workbench.stats.congruence import Point
 from workbench.study.casework.case_scores import cell_scores
 from workbench.study.casework.matching import scope_of
@@ -18,8 +18,8 @@ from workbench.study.methods.registry import answered
 from workbench.study.model.case import Case
 from workbench.study.model.choices import SIDES, Output
 from workbench.study.model.study import Inputs, Study
-from workbench.study.record.recomputing import stored_result
-from workbench.study.record.results import Results
+from workbench.study.storage.recomputing import stored_result
+from workbench.study.storage.results import Results
 from workbench.study.validation.congruence import Pairing, is_unbounded
 
 

@@ -19,9 +19,9 @@ from workbench.scores.comparisons import Comparisons
 from workbench.stats.arrays import IntArray
 from workbench.study.methods.registry import output_name
 from workbench.study.model.study import Study
-from workbench.study.record.document import View
-from workbench.study.record.results import Results
-from workbench.study.record.selection import Selection
+from workbench.study.storage.document import View
+from workbench.study.storage.results import Results
+from workbench.study.storage.selection import Selection
 from workbench.study.validation.congruence import (
     Congruence,
     Pairing,

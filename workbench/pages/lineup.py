@@ -16,9 +16,9 @@ from workbench.study.casework.lineup_facts import lineup_facts, lineups_of
 from workbench.study.casework.why_held import why_held
 from workbench.study.methods.case_lineup import Lineup, rank_text
 from workbench.study.model.study import Study
-from workbench.study.record.document import View
-from workbench.study.record.recomputing import stored_result
-from workbench.study.record.results import Results
+from workbench.study.storage.document import View
+from workbench.study.storage.recomputing import stored_result
+from workbench.study.storage.results import Results
 from workbench.study.validation.congruence import position_text
 
 

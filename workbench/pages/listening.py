@@ -27,8 +27,8 @@ from workbench.study.data.sets import foil_pool
 from workbench.study.importing.linking import Library
 from workbench.study.model.case import Case
 from workbench.study.model.study import Study
-from workbench.study.record.document import View
-from workbench.study.record.selection import Selection
+from workbench.study.storage.document import View
+from workbench.study.storage.selection import Selection
 
 _MOST_FOILS_DRAWN = 30
 

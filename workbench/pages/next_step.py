@@ -6,9 +6,9 @@ from workbench.core.errors import Undefined, attempt
 from workbench.core.progress import Progress
 from workbench.study.casework.responses import answer_to
 from workbench.study.casework.setup import require_scores, set_up
-from workbench.study.record.document import Document
-from workbench.study.record.entry import subjects_of
-from workbench.study.record.findings import case_findings, conclusions_asked, unanswered
+from workbench.study.history.entry import subjects_of
+from workbench.study.storage.checked_cells import case_findings, conclusions_asked, unanswered
+from workbench.study.storage.document import Document
 
 
 @dataclass(frozen=True)

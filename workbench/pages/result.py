@@ -15,9 +15,9 @@ from workbench.study.casework.to_run import comparisons_to_run, set_up_cells
 from workbench.study.data.dataset import dataset_of
 from workbench.study.model.case import Case
 from workbench.study.model.study import Study
-from workbench.study.record.findings import cell_finding
-from workbench.study.record.recomputing import stored_result
-from workbench.study.record.results import Results
+from workbench.study.storage.checked_cells import cell_finding
+from workbench.study.storage.recomputing import stored_result
+from workbench.study.storage.results import Results
 
 
 @dataclass(frozen=True)

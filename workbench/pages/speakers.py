@@ -14,7 +14,7 @@ from workbench.pages.overview import loaded_scope
 from workbench.scores.catalogue import Catalogue
 from workbench.stats.congruence import Point
 from workbench.study.model.study import Study
-from workbench.study.record.document import View
+from workbench.study.storage.document import View
 from workbench.study.validation.congruence import Pairing
 from workbench.study.validation.speaker_profiles import (
     Profiles,

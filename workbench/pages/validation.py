@@ -17,13 +17,13 @@ from workbench.study.methods.registry import method_of, output_name
 from workbench.study.model.case import Case
 from workbench.study.model.choices import DEFAULT_BASIS, Basis
 from workbench.study.model.study import Study
-from workbench.study.record.recomputing import compare_validation, stored_result
-from workbench.study.record.results import Results, StoredResult
+from workbench.study.storage.recomputing import compare_validation, stored_result
+from workbench.study.storage.results import Results, StoredResult
 from workbench.study.validation.comparing import against_its_parts, difference
 from workbench.study.validation.culprits import who_causes_errors
 from workbench.study.validation.paper_table import paper_rows
 from workbench.study.validation.splits import Split
-from workbench.study.validation.table import Performance, ValidationRow, validation_table
+from workbench.study.validation.validation_table import Performance, ValidationRow, validation_table
 
 _MOST_DESCRIBED = 2
 

@@ -17,21 +17,21 @@ from workbench.core.errors import Undefined, attempt
 from workbench.core.wording import counted, percent, score_text
 from workbench.report import explanations
 from workbench.report.blocks import Block, Facts, Figure, Heading, Paragraph, Table
-from workbench.report.names.pseudonyms import Pseudonyms
+from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.study.casework.phrasebook import findings_text
 from workbench.study.data.pairs import pairs_summary, unlike_a_case
 from workbench.study.data.scope import Scope, lost_to_blanks
 from workbench.study.data.sets import sets_of, system_metrics
 from workbench.study.example.study import NOTICE, uses_example
+from workbench.study.history.chain import WHAT_IT_PROVES
 from workbench.study.importing.plan import imports_of
 from workbench.study.methods.registry import output_name
 from workbench.study.model.audio import Linked
 from workbench.study.model.choices import Exclusion
-from workbench.study.model.names import criteria_text, scale_text
+from workbench.study.model.display_names import criteria_text, scale_text
 from workbench.study.model.study import Study
-from workbench.study.record.chain import WHAT_IT_PROVES
-from workbench.study.record.document import Document
-from workbench.study.record.format import software
+from workbench.study.storage.document import Document
+from workbench.study.storage.format import software
 from workbench.study.validation.congruence import Congruence, position_text
 
 NOT_GIVEN = "Not given."

@@ -1,7 +1,7 @@
 """Telling the user how a file was read: its encoding, its columns and its sides."""
 
 from workbench.core.wording import listed, quoted
-from workbench.scores.classical import caveat_in
+from workbench.scores.classical_mark import caveat_in
 from workbench.scores.roles import MATRIX_ROLES, Roles
 from workbench.scores.rows import Rows
 from workbench.scores.tables.table import Table

@@ -16,7 +16,7 @@ from workbench.scores.recordings import Recordings, propose_columns
 from workbench.scores.roles import Roles
 from workbench.scores.rows import Rows
 from workbench.scores.source import MatrixColumns
-from workbench.scores.speakers import guess_speaker_field
+from workbench.scores.speaker_labels import guess_speaker_field
 from workbench.scores.tables import shape
 from workbench.scores.tables.layout import LayoutGuesses
 from workbench.scores.tables.table import Table

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import counted, listed, percent, quoted
-from workbench.scores.embeddings.reading import (
+from workbench.scores.embeddings.named_rows import (
     Vectors,
     class_sizes,
     embedding_rows,
@@ -16,14 +16,14 @@ from workbench.scores.embeddings.reading import (
     without_means,
 )
 from workbench.scores.labels import labelled_also
-from workbench.scores.reader import Reader
-from workbench.scores.reading import combined, read_source
+from workbench.scores.parsed_files import Reader
 from workbench.scores.recordings import Recordings
 from workbench.scores.repeats import mirror_rows
 from workbench.scores.roles import MAY_BE_EMBEDDINGS, columns_with, has_numbered_columns
 from workbench.scores.rows import DIFFERENT, SAME, UNLABELLED, Rows
 from workbench.scores.source import Meaning, Resolved, Source
-from workbench.scores.speakers import Speakers, identify, no_labels_message
+from workbench.scores.source_parser import combined, read_source
+from workbench.scores.speaker_labels import Speakers, identify, no_labels_message
 from workbench.scores.tables.files import require_count
 from workbench.scores.vocabulary import SCORE
 from workbench.stats.arrays import BoolArray, IntArray

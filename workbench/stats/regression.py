@@ -15,8 +15,8 @@ from workbench.stats.arrays import CACHE_SIZED, BoolArray, FloatArray, IntArray
 from workbench.stats.derivatives import Derivatives, exact_derivatives
 from workbench.stats.metrics import LN_10
 from workbench.stats.roc import require_both_classes
-from workbench.stats.series import Series
 from workbench.stats.speakers import Trials, weights_at
+from workbench.stats.taylor_series import Series
 
 _MOST_STEPS = 200
 # Newton's error is about the square of its last step, here in ln LR.

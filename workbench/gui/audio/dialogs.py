@@ -11,7 +11,7 @@ from workbench.core.errors import UserError
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.widgets.layouts import column, form
 from workbench.gui.widgets.parts import Choice, label, set_text
-from workbench.scores.classical import CAVEAT
+from workbench.scores.classical_mark import CAVEAT
 
 
 class PartDialog(Dialog):

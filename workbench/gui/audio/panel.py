@@ -28,8 +28,8 @@ from workbench.pages.listening import (
 )
 from workbench.study.importing.linking import Library
 from workbench.study.model.study import Study
-from workbench.study.record.document import Document, View
-from workbench.study.record.selection import Selection
+from workbench.study.storage.document import Document, View
+from workbench.study.storage.selection import Selection
 
 
 class ListeningPanel(QWidget):

@@ -12,7 +12,7 @@ from workbench.gui import places
 from workbench.gui.commands.open_and_save import Opened, Studies
 from workbench.gui.dialogs.messages import Replies, tell
 from workbench.gui.session import Session
-from workbench.study.record import recovery
+from workbench.study.storage import recovery
 
 
 def recovery_root() -> Path:

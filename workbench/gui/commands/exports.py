@@ -12,7 +12,7 @@ from workbench.gui.dialogs.messages import tell
 from workbench.gui.session import Session
 from workbench.gui.widgets.table import export_sheet
 from workbench.report.certificate import certificate
-from workbench.report.writing import write_report
+from workbench.report.output_formats import write_report
 from workbench.study.casework.to_run import set_up_cells
 from workbench.study.example.selfcheck import ValueGroup, selfcheck, selfcheck_summary
 from workbench.study.example.study import write_example

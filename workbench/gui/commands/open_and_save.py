@@ -13,12 +13,12 @@ from workbench.gui.dialogs.files import ask_for_file, ask_where_to_write
 from workbench.gui.dialogs.messages import Replies, tell
 from workbench.gui.session import Session
 from workbench.study.example.study import example_document
+from workbench.study.history.events.of_the_lab import Started
 from workbench.study.importing.case_material import for_a_new_case
-from workbench.study.record import file
-from workbench.study.record.document import Document, View
-from workbench.study.record.events.of_the_lab import Started
-from workbench.study.record.file import ChangedOnDisk, Home
-from workbench.study.record.verify import Verification, verify
+from workbench.study.storage import file
+from workbench.study.storage.document import Document, View
+from workbench.study.storage.file import ChangedOnDisk, Home
+from workbench.study.storage.verify import Verification, verify
 
 STUDY_FILES = f"Studies (*{file.SUFFIX})"
 _MOST_RECENT = 8

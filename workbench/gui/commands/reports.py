@@ -18,21 +18,20 @@ from workbench.gui.session import Session
 from workbench.pages.overview import loaded_scope
 from workbench.report.blocks import Report
 from workbench.report.case.report import case_report
-from workbench.report.names.pseudonyms import Place, Pseudonyms
+from workbench.report.output_formats import missing_fonts, write_report
+from workbench.report.redaction.pseudonyms import Place, Pseudonyms
 from workbench.report.validation.report import validation_report
-from workbench.report.writing import missing_fonts, write_report
 from workbench.scores.identifying import condition_columns
 from workbench.study.casework.responses import answer_to
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import Scope
+from workbench.study.history.entry import Subject, subjects_of
+from workbench.study.history.events.event import NamedFile
+from workbench.study.history.events.of_the_work import ReportIssued
 from workbench.study.model.case import Case
-from workbench.study.model.names import conditions_text
+from workbench.study.model.display_names import conditions_text
 from workbench.study.model.notes import details_of
-from workbench.study.record.document import Document
-from workbench.study.record.entry import Subject, subjects_of
-from workbench.study.record.events.event import NamedFile
-from workbench.study.record.events.of_the_work import ReportIssued
-from workbench.study.record.findings import (
+from workbench.study.storage.checked_cells import (
     CellFinding,
     case_findings,
     cells_of,
@@ -40,6 +39,7 @@ from workbench.study.record.findings import (
     suspects_in,
     unanswered,
 )
+from workbench.study.storage.document import Document
 
 _PSEUDONYMS = "Unless you tick the box, other people's names are replaced by numbers."
 

@@ -10,7 +10,7 @@ from workbench.gui.commands.open_and_save import STUDY_FILES, Studies
 from workbench.gui.dialogs.files import ask_for_file
 from workbench.gui.dialogs.reporting.review import SignOffDialog, VerificationDialog
 from workbench.gui.session import Session
-from workbench.study.record.verify import Verification, verify
+from workbench.study.storage.verify import Verification, verify
 
 
 class Reviewing:

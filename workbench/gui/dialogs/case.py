@@ -13,8 +13,8 @@ from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import STRETCH, column, form, holding, row, scrolling
 from workbench.gui.widgets.parts import Choice, button, label, line_edit, literal, tip
 from workbench.scores.source import SCALE_NAMES
+from workbench.study.casework.case_recordings import describe
 from workbench.study.casework.new_case import likely_recordings, require_well_formed
-from workbench.study.casework.recordings import describe
 from workbench.study.data.scope import on_side, study_scope
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.choices import SIDES

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QLineEdit, QWidg
 
 from workbench.gui.widgets.parts import line_edit, small_button, tip
 from workbench.scores.tables.text import clean
-from workbench.study.casework.recordings import Described
+from workbench.study.casework.case_recordings import Described
 from workbench.study.model.case import CaseRecording, block_of
 
 MOST_LISTED = 2000

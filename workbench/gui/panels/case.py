@@ -11,8 +11,8 @@ from workbench.gui.widgets.layouts import column, form, holding, row
 from workbench.gui.widgets.parts import Choice, Elided, button, label, tip
 from workbench.study.methods.registry import METHODS, reportable_methods
 from workbench.study.model.choices import BASES
-from workbench.study.model.names import BASIS_MEANINGS
-from workbench.study.record.selection import Selection
+from workbench.study.model.display_names import BASIS_MEANINGS
+from workbench.study.storage.selection import Selection
 
 
 class CasePanel(QWidget):

@@ -19,7 +19,7 @@ from workbench.pages.overview import CohortCounts, cohort_counts
 from workbench.study.casework.cohort import Candidate
 from workbench.study.model.choices import Cohort, Exclusion
 from workbench.study.model.edits import with_criterion, without
-from workbench.study.record.selection import Selection
+from workbench.study.storage.selection import Selection
 
 
 class CohortPanel(QWidget):

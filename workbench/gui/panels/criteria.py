@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.gui.widgets.layouts import column, holding, refill, row
 from workbench.gui.widgets.parts import Elided, label, small_button
 from workbench.study.model.choices import Criterion
-from workbench.study.model.names import criterion_text
+from workbench.study.model.display_names import criterion_text
 
 _MATCHED = "Taken from the case's recordings. A filter of your own on this column replaces it."
 

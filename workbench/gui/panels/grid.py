@@ -14,8 +14,8 @@ from workbench.scores.joining import stem_of
 from workbench.study.casework.checks.check import Past
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.study import Study
-from workbench.study.record.document import Document
-from workbench.study.record.results import Results
+from workbench.study.storage.document import Document
+from workbench.study.storage.results import Results
 
 _MOST_ROWS_SHOWN = 5
 _MOST_COLUMNS_STRETCHED = 3

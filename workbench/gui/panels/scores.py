@@ -14,7 +14,7 @@ from workbench.gui.widgets.parts import button, label, set_text
 from workbench.gui.widgets.table import DataTable
 from workbench.pages.overview import metrics_by_system
 from workbench.stats.metrics import Metrics
-from workbench.study.model.names import METRIC_MEANINGS
+from workbench.study.model.display_names import METRIC_MEANINGS
 
 _MOST_ROWS_SHOWN = 4
 

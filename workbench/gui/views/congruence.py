@@ -23,10 +23,10 @@ from workbench.scores.comparisons import Comparisons
 from workbench.stats.congruence import Point
 from workbench.study.methods.registry import method_of, output_name, plottable
 from workbench.study.model.choices import BASES, Basis, Output
+from workbench.study.model.display_names import QUADRANT_NAMES
 from workbench.study.model.edits import without
-from workbench.study.model.names import QUADRANT_NAMES
 from workbench.study.model.study import TypedPoint
-from workbench.study.record.selection import Selection
+from workbench.study.storage.selection import Selection
 from workbench.study.validation.congruence import default_dividers
 
 _DIVIDERS = {"eer": "at the EER threshold", "zero": "at zero", "hand": "set by hand…"}

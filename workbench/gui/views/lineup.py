@@ -13,7 +13,7 @@ from workbench.gui.widgets.parts import Choice, caption, label
 from workbench.gui.widgets.table_tabs import TableTabs
 from workbench.pages.lineup import LineupPage, ShownLineup, lineup_page
 from workbench.study.methods.case_lineup import Lineup
-from workbench.study.record.selection import Selection
+from workbench.study.storage.selection import Selection
 
 
 class _LineupPlot(QWidget):

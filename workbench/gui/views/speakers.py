@@ -15,7 +15,7 @@ from workbench.gui.widgets.parts import Choice, button, caption
 from workbench.gui.widgets.table import DataTable
 from workbench.pages.speakers import SpeakersPage, speakers_page
 from workbench.stats.arrays import IntArray
-from workbench.study.record.selection import Selection
+from workbench.study.storage.selection import Selection
 from workbench.study.validation.speaker_profiles import Profiles
 
 

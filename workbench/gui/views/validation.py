@@ -40,7 +40,7 @@ from workbench.study.model.choices import BASES, Output
 from workbench.study.model.edits import toggled
 from workbench.study.validation.paper_table import ABOUT_THE_PAPERS_TABLE
 from workbench.study.validation.splits import Group, is_numeric
-from workbench.study.validation.table import ValidationRow
+from workbench.study.validation.validation_table import ValidationRow
 
 _MOST_ROWS_SHOWN = 12
 _MOST_FOR_THE_TABLE = 0.38

@@ -13,7 +13,7 @@ from workbench.gui.remedies import remedies_for
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import STRETCH, column, holding, refill, row
 from workbench.gui.widgets.parts import button, label
-from workbench.study.record.document import Document
+from workbench.study.storage.document import Document
 
 Inputs = TypeVarTuple("Inputs")
 Page = TypeVar("Page")

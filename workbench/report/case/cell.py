@@ -20,17 +20,17 @@ from workbench.report.blocks import (
 from workbench.report.case.material import Material
 from workbench.report.case.summary import statement
 from workbench.report.case.tables import foil_conditions_table, foil_scores_table, scores_table
-from workbench.report.names.pseudonyms import Pseudonyms
+from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import STATUS_NAMES
 from workbench.study.casework.cross_checks import cross_checks, why_missing
 from workbench.study.casework.lineup_facts import lineup_facts, lineups_of
 from workbench.study.methods.case_lineup import Lineup, rank_text
 from workbench.study.model.case import Case
-from workbench.study.model.names import criteria_text
+from workbench.study.model.display_names import criteria_text
 from workbench.study.model.study import Study
-from workbench.study.record.findings import CellFinding
-from workbench.study.validation.table import ValidationRow
+from workbench.study.storage.checked_cells import CellFinding
+from workbench.study.validation.validation_table import ValidationRow
 
 
 def cell_section(material: Material, finding: CellFinding) -> Iterator[Block]:

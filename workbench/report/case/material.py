@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
-from workbench.report.names.pseudonyms import Pseudonyms
+from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.report.sections import NOT_GIVEN
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import Check
 from workbench.study.casework.responses import answer_to, to_check
 from workbench.study.data.dataset import dataset_of
+from workbench.study.history.queries import AnyEntry
 from workbench.study.model.case import Case
 from workbench.study.model.notes import DEFAULT_PROPOSITIONS, details_of
 from workbench.study.model.study import Study
-from workbench.study.record.document import Document
-from workbench.study.record.findings import CellFinding, suspects_in
-from workbench.study.record.history import AnyEntry
+from workbench.study.storage.checked_cells import CellFinding, suspects_in
+from workbench.study.storage.document import Document
 
 
 @dataclass(frozen=True)

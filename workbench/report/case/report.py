@@ -23,15 +23,15 @@ from workbench.report.case.cell import cell_section
 from workbench.report.case.history import history_section
 from workbench.report.case.material import Material
 from workbench.report.case.summary import summary
-from workbench.report.names.pseudonyms import Naming, Pseudonyms
+from workbench.report.redaction.pseudonyms import Naming, Pseudonyms
 from workbench.study.casework.matching import scope_of
 from workbench.study.data.scope import Scope
+from workbench.study.history.queries import entries_about
 from workbench.study.methods.registry import METHODS
 from workbench.study.model.case import Case
 from workbench.study.model.verbal import scale_rows
-from workbench.study.record.document import Document
-from workbench.study.record.findings import CellFinding, case_findings, cells_of, unanswered
-from workbench.study.record.history import entries_about
+from workbench.study.storage.checked_cells import CellFinding, case_findings, cells_of, unanswered
+from workbench.study.storage.document import Document
 from workbench.study.validation.congruence import congruence, pair
 
 

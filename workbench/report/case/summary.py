@@ -17,7 +17,7 @@ from workbench.report.blocks import (
 )
 from workbench.report.case.material import Material
 from workbench.report.sections import NOT_GIVEN
-from workbench.scores.classical import CAVEAT, is_marked
+from workbench.scores.classical_mark import CAVEAT, is_marked
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.lineup_facts import lineups_of, ranks_text
 from workbench.study.casework.responses import answer_to
@@ -25,7 +25,7 @@ from workbench.study.casework.why_held import why_held
 from workbench.study.methods.registry import output_name
 from workbench.study.model.study import Study
 from workbench.study.model.verbal import verbal_statement
-from workbench.study.record.findings import CellFinding, conclusions_asked
+from workbench.study.storage.checked_cells import CellFinding, conclusions_asked
 
 
 def summary(material: Material) -> Iterator[Block]:

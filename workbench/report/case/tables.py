@@ -9,12 +9,12 @@ import numpy as np
 from workbench.core.wording import listed, score_text
 from workbench.report.blocks import Block, Paragraph, Subheading, Table
 from workbench.report.case.material import Material
-from workbench.report.names.pseudonyms import Pseudonyms
+from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.scores.identifying import condition_columns
 from workbench.scores.tables.numbers import is_number, to_number
 from workbench.scores.vocabulary import header_word
+from workbench.study.casework.case_recordings import describe_members
 from workbench.study.casework.case_scores import case_scores
-from workbench.study.casework.recordings import describe_members
 from workbench.study.casework.setup import Setup
 from workbench.study.data.dataset import dataset_of
 from workbench.study.methods.case_lineup import Lineup

@@ -15,18 +15,18 @@ from workbench.report.blocks import (
     Subheading,
     Table,
 )
-from workbench.report.names.pseudonyms import Pseudonyms
+from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.report.sections import NOT_GIVEN
 from workbench.stats.bootstrap import FEWEST_SPEAKERS
 from workbench.study.casework.lab_method import lab_default
 from workbench.study.data.scope import study_scope
 from workbench.study.methods.registry import output_name
-from workbench.study.model.names import limit_text
+from workbench.study.model.display_names import limit_text
 from workbench.study.model.study import PRESET_LIMIT, Study
-from workbench.study.record.document import Document
+from workbench.study.storage.document import Document
 from workbench.study.validation.criteria import Verdict, verdicts
 from workbench.study.validation.culprits import who_causes_errors
-from workbench.study.validation.table import ValidationRow
+from workbench.study.validation.validation_table import ValidationRow
 
 
 def opening(

@@ -7,17 +7,17 @@ from workbench.core.errors import Undefined, attempt
 from workbench.core.progress import Progress, part, silent
 from workbench.report import explanations, sections
 from workbench.report.blocks import Block, Bullets, Heading, Paragraph, Report
-from workbench.report.names.pseudonyms import Naming, Pseudonyms
+from workbench.report.redaction.pseudonyms import Naming, Pseudonyms
 from workbench.report.validation.judgement import criteria_history, opening
 from workbench.report.validation.results import by_condition, first_of_each_system, plots, results
 from workbench.study.data.scope import Scope, study_scope
 from workbench.study.methods.registry import method_of
 from workbench.study.model.study import Study
-from workbench.study.record.document import Document
+from workbench.study.storage.document import Document
 from workbench.study.validation.congruence import raw_congruence
 from workbench.study.validation.criteria import chosen_rows, judged, was_concluded_on
 from workbench.study.validation.splits import Split
-from workbench.study.validation.table import validation_table
+from workbench.study.validation.validation_table import validation_table
 
 
 def validation_report(

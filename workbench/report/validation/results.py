@@ -19,12 +19,12 @@ from workbench.core.progress import Progress, steps
 from workbench.core.wording import listed
 from workbench.report import explanations
 from workbench.report.blocks import Block, Bullets, Figure, Heading, Paragraph, Subheading, Table
-from workbench.report.names.pseudonyms import Pseudonyms
+from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.study.data.scope import Scope
 from workbench.study.methods.registry import method_of
 from workbench.study.validation.comparing import against_its_parts
 from workbench.study.validation.splits import Group, Split, groups
-from workbench.study.validation.table import Performance, ValidationRow, validation_row
+from workbench.study.validation.validation_table import Performance, ValidationRow, validation_row
 
 _PLOTTED_TOGETHER = 4
 

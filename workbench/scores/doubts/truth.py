@@ -12,7 +12,7 @@ from workbench.scores.recordings import Recordings
 from workbench.scores.repeats import mirror_rows
 from workbench.scores.rows import DIFFERENT, SAME, UNLABELLED, Rows
 from workbench.scores.source import Meaning
-from workbench.scores.speakers import field_candidates, from_rule
+from workbench.scores.speaker_labels import field_candidates, from_rule
 from workbench.scores.tables.numbers import is_number
 from workbench.scores.tables.table import Table
 from workbench.scores.tables.text import Coded

@@ -17,7 +17,7 @@ import numpy as np
 from workbench.core.errors import InputError
 from workbench.core.wording import listed
 from workbench.scores.embeddings.embedding import Embedding, is_mean_of_all
-from workbench.scores.embeddings.table import embeddings_in_table
+from workbench.scores.embeddings.text_columns import embeddings_in_table
 from workbench.scores.tables.files import InputFile, require_size
 from workbench.scores.tables.numbers import is_number, to_number
 from workbench.scores.tables.unpacking import UNICODE, decoded

@@ -2,7 +2,7 @@
 
 from workbench.audio.recognisers.model import Model, speaker_hash
 from workbench.core.errors import Undefined
-from workbench.study.casework.recordings import speakers_of
+from workbench.study.casework.case_recordings import speakers_of
 from workbench.study.data.dataset import dataset_of
 from workbench.study.model.case import Case
 from workbench.study.model.study import Study

@@ -20,7 +20,7 @@ from workbench.study.model.choices import SIDES, Output, as_given
 from workbench.study.model.edits import without
 from workbench.study.model.study import Study
 from workbench.study.validation.congruence import pair
-from workbench.study.validation.table import Performance, performance
+from workbench.study.validation.validation_table import Performance, performance
 
 
 @dataclass(frozen=True, eq=False)

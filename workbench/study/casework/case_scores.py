@@ -8,12 +8,12 @@ from workbench.core.errors import InputError, Undefined
 from workbench.core.memory import remembered
 from workbench.core.wording import score_text
 from workbench.scores.lookup import CaseSource, Named
-from workbench.scores.reading import held_value
 from workbench.scores.score_table import ScoreTable
+from workbench.scores.source_parser import held_value
 from workbench.stats.arrays import FloatArray
-from workbench.study.casework.recordings import case_table, describe
-from workbench.study.data.blocks import block_means
+from workbench.study.casework.case_recordings import case_table, describe
 from workbench.study.data.dataset import Dataset
+from workbench.study.data.recording_blocks import block_means
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import scores_of
 from workbench.study.methods.evidence import CaseScores

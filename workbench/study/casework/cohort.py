@@ -8,8 +8,8 @@ import numpy as np
 
 from workbench.scores.tables.text import fold
 from workbench.stats.arrays import BoolArray
+from workbench.study.casework.case_recordings import case_tables, describe
 from workbench.study.casework.matching import Matching
-from workbench.study.casework.recordings import case_tables, describe
 from workbench.study.data.dataset import Dataset
 from workbench.study.data.scope import excluded, meeting
 from workbench.study.model.case import Case

@@ -1,7 +1,7 @@
 """A case's LRs side by side, by system and method."""
 
 from workbench.core.errors import Undefined
-from workbench.core.names import Names
+from workbench.core.name_marking import Names
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.methods.case_lineup import line_up
 from workbench.study.methods.registry import method_of, output_name

@@ -9,9 +9,9 @@ from workbench.core.wording import counted, listed
 from workbench.scores.catalogue import Catalogue, same_column
 from workbench.scores.tables.text import fold
 from workbench.stats.arrays import BoolArray
-from workbench.study.casework.copies import Copies, copies_in_validation
-from workbench.study.casework.recordings import Described, describe, describe_members
-from workbench.study.data.blocks import BlockShape
+from workbench.study.casework.case_duplicates import Copies, copies_in_validation
+from workbench.study.casework.case_recordings import Described, describe, describe_members
+from workbench.study.data.recording_blocks import BlockShape
 from workbench.study.data.scope import (
     Scope,
     lost_to_blanks,

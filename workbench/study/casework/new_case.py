@@ -6,9 +6,9 @@ import numpy as np
 
 from workbench.core.errors import Undefined, UserError, attempt
 from workbench.scores.vocabulary import header_word, role_of
+from workbench.study.casework.case_recordings import case_tables, own_row, speakers_of
 from workbench.study.casework.case_scores import case_scores
 from workbench.study.casework.lab_method import with_lab_default
-from workbench.study.casework.recordings import case_tables, own_row, speakers_of
 from workbench.study.data.dataset import Dataset
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import system_metrics

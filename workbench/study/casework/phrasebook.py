@@ -7,7 +7,7 @@ from functools import cache, partial
 from string import Formatter
 from typing import Any
 
-from workbench.core.names import AS_THEY_ARE, Names
+from workbench.core.name_marking import AS_THEY_ARE, Names
 from workbench.core.shipped import shipped
 from workbench.core.wording import (
     counted,
@@ -21,8 +21,8 @@ from workbench.core.wording import (
 )
 from workbench.study.methods.registry import METHODS
 from workbench.study.model.choices import Limit
+from workbench.study.model.display_names import limit_text, metric_text
 from workbench.study.model.findings import Finding
-from workbench.study.model.names import limit_text, metric_text
 
 _NUMBERS: dict[str, Callable[[float], str]] = {
     "lr": lr_text,

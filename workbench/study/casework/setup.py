@@ -11,11 +11,11 @@ from workbench.core.progress import Progress, silent
 from workbench.core.wording import listed
 from workbench.scores.tables.text import fold
 from workbench.study.casework.background import require_unheard
+from workbench.study.casework.case_duplicates import Copies, copies_among_foils
+from workbench.study.casework.case_recordings import describe_members
 from workbench.study.casework.case_scores import bare, cell_scores
 from workbench.study.casework.cohort import candidates, mismatches
-from workbench.study.casework.copies import Copies, copies_among_foils
 from workbench.study.casework.matching import match
-from workbench.study.casework.recordings import describe_members
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import why_not_normalised
 from workbench.study.methods.evidence import Evidence

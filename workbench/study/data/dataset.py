@@ -7,10 +7,10 @@ from workbench.core.progress import Progress, silent, steps
 from workbench.scores.catalogue import Catalogue, build_catalogue
 from workbench.scores.comparisons import Comparisons
 from workbench.scores.embeddings.backends import COSINE
-from workbench.scores.embeddings.scoring import EmbeddingScores
+from workbench.scores.embeddings.pair_scores import EmbeddingScores
 from workbench.scores.listed import ListedScores
 from workbench.scores.lookup import SystemScores
-from workbench.scores.reader import Reader
+from workbench.scores.parsed_files import Reader
 from workbench.scores.recordings import Recordings
 from workbench.scores.score_table import ScoreTable, load_like, load_scores
 from workbench.scores.source import RecordingsSource, Source

@@ -14,9 +14,9 @@ from workbench.scores.catalogue import Catalogue
 from workbench.scores.tables.numbers import is_number, to_number
 from workbench.scores.tables.text import fold
 from workbench.stats.arrays import BoolArray, IntArray
-from workbench.study.data.blocks import Blocks, BlockShape, form_blocks
-from workbench.study.data.copies import copied_across_sides, copied_recordings
 from workbench.study.data.dataset import Dataset, dataset_of
+from workbench.study.data.duplicate_recordings import copied_across_sides, copied_recordings
+from workbench.study.data.recording_blocks import Blocks, BlockShape, form_blocks
 from workbench.study.model.choices import SIDES, Conditions, Criterion, Exclusion, Side
 from workbench.study.model.findings import Finding
 from workbench.study.model.study import Inputs, Matched, Study

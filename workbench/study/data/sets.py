@@ -13,13 +13,13 @@ from workbench.scores.lookup import Scores, rescored
 from workbench.stats.arrays import BoolArray, numbered
 from workbench.stats.metrics import Metrics, measure
 from workbench.stats.normalising import FEWEST_IN_A_COHORT
-from workbench.study.data.blocks import AveragedScores
 from workbench.study.data.foil_pool import FoilPool, pool_of
 from workbench.study.data.normalising import Cohorts, NormalisedScores, not_of_another_sex
 from workbench.study.data.pairs import like_a_case, scored_pairs, session_column, within_a_session
+from workbench.study.data.recording_blocks import AveragedScores
 from workbench.study.data.scope import Scope, meeting, on_side
 from workbench.study.model.choices import SIDES, Conditions, Criterion, Side
-from workbench.study.model.names import conditions_text, criterion_text
+from workbench.study.model.display_names import conditions_text, criterion_text
 
 FEWEST_COHORT_SCORES = 0.5
 FEWEST_NORMALISED = 0.9

@@ -16,7 +16,7 @@ from workbench.study.model.choices import BASES, Conditions, Criterion
 from workbench.study.model.edits import with_case
 from workbench.study.model.study import Study
 from workbench.study.validation.comparing import difference
-from workbench.study.validation.table import ValidationRow, validation_row
+from workbench.study.validation.validation_table import ValidationRow, validation_row
 
 
 def cautious_values(study: Study, name: str, expected: dict, progress: Progress) -> dict:

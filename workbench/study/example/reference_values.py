@@ -24,7 +24,7 @@ from workbench.study.model.choices import Conditions, Criterion, Output, as_give
 from workbench.study.model.edits import with_case
 from workbench.study.model.study import Study
 from workbench.study.validation.congruence import congruence, pair
-from workbench.study.validation.table import performance
+from workbench.study.validation.validation_table import performance
 
 
 def gaussian(problem: dict) -> dict:

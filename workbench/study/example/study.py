@@ -11,12 +11,12 @@ from workbench.core.shipped import shipped
 from workbench.scores.source import RecordingsSource, Source
 from workbench.scores.tables.files import InputFile
 from workbench.study.casework.case_result import compute_grid
-from workbench.study.importing.settling import settled
+from workbench.study.importing.freeze_guesses import settled
 from workbench.study.model.case import Case, CaseRecording, Details, SuspectNotes
 from workbench.study.model.choices import Conditions, Criterion, as_given
 from workbench.study.model.study import Study, System
-from workbench.study.record import file
-from workbench.study.record.document import Document, View, login_name
+from workbench.study.storage import file
+from workbench.study.storage.document import Document, View, login_name
 
 SYSTEMS = ("neural", "mfcc", "formants")
 NOTICE = "Example data: for demonstration and training only"

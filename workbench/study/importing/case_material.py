@@ -12,8 +12,8 @@ from workbench.scores.rows import UNLABELLED, Rows
 from workbench.scores.source import RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.layout import Layout, Shape
+from workbench.study.casework.choices_before_scores import Sightings
 from workbench.study.casework.cohort import of_cases_in
-from workbench.study.casework.sightings import Sightings
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.model.study import Parsed, Study
 

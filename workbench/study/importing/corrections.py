@@ -6,11 +6,11 @@ import numpy as np
 
 from workbench.core.errors import InputError
 from workbench.core.wording import counted
-from workbench.scores.reading import read_source
 from workbench.scores.rows import Rows, joined
 from workbench.scores.source import Source
+from workbench.scores.source_parser import read_source
 from workbench.study.data.dataset import Dataset
-from workbench.study.importing.systems import first_look
+from workbench.study.importing.adding_systems import first_look
 
 
 class Corrects(InputError):

@@ -6,19 +6,19 @@ from typing import Literal
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress, silent
 from workbench.scores.source import Meaning, RecordingsSource, Source
+from workbench.study.casework.case_recordings import case_summary, case_table
 from workbench.study.casework.lab_method import with_lab_default
 from workbench.study.casework.new_case import blank_case, with_likely_recordings
-from workbench.study.casework.recordings import case_summary, case_table
 from workbench.study.data.dataset import dataset_of
-from workbench.study.importing.corrections import require_no_correction
-from workbench.study.importing.settling import settled, settled_case
-from workbench.study.importing.systems import (
+from workbench.study.importing.adding_systems import (
     further_source,
     part_for,
     proposed_scale,
     require_distinct,
     systems_in,
 )
+from workbench.study.importing.corrections import require_no_correction
+from workbench.study.importing.freeze_guesses import settled, settled_case
 from workbench.study.model.case import Case
 from workbench.study.model.edits import (
     swapped_in,

@@ -7,19 +7,19 @@ from workbench.core.errors import InputError, UserError
 from workbench.core.memory import remembered
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, listed
-from workbench.scores.reading import with_roles
 from workbench.scores.recordings import Recordings
 from workbench.scores.roles import MATRIX_ROLES, Roles, side_columns
 from workbench.scores.source import EMBEDDINGS, RecordingsSource
-from workbench.scores.speakers import field_candidates, fields
+from workbench.scores.source_parser import with_roles
+from workbench.scores.speaker_labels import field_candidates, fields
 from workbench.scores.tables.table import Table
 from workbench.scores.tables.text import Coded
-from workbench.study.casework.recordings import own_row
+from workbench.study.casework.case_recordings import own_row
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import study_scope
+from workbench.study.importing.adding_systems import part_names
+from workbench.study.importing.freeze_guesses import settled
 from workbench.study.importing.plan import Imported, ImportPlan, carry_out
-from workbench.study.importing.settling import settled
-from workbench.study.importing.systems import part_names
 from workbench.study.model.case import Case
 from workbench.study.model.edits import with_case, with_recordings
 from workbench.study.model.study import Study

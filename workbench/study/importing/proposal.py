@@ -5,16 +5,16 @@ from typing import Literal
 
 from workbench.core.errors import UserError
 from workbench.scores import vocabulary
+from workbench.scores.parsed_files import Reader
 from workbench.scores.proposing import propose_roles
-from workbench.scores.reader import Reader
 from workbench.scores.source import Meaning, Source
-from workbench.scores.speakers import fields
+from workbench.scores.speaker_labels import fields
 from workbench.scores.tables.files import InputFile
 from workbench.scores.vocabulary import JUDGEMENT, KNOWN, LABEL, SCORE
 from workbench.study.data.dataset import dataset_of
+from workbench.study.importing.adding_systems import first_look, part_names, proposed_scale
 from workbench.study.importing.case_material import are_case_scores
 from workbench.study.importing.plan import ImportPlan
-from workbench.study.importing.systems import first_look, part_names, proposed_scale
 from workbench.study.model.edits import unused_name
 from workbench.study.model.study import Study
 

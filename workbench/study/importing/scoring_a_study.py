@@ -17,6 +17,8 @@ from workbench.scores.recordings import Recordings
 from workbench.study.casework.background import require_unheard
 from workbench.study.casework.cohort import of_cases_in
 from workbench.study.data.dataset import dataset_of
+from workbench.study.importing.adding_systems import require_distinct
+from workbench.study.importing.freeze_guesses import settled
 from workbench.study.importing.linking import Library, linked_sound
 from workbench.study.importing.scoring_files import (
     model_path,
@@ -24,8 +26,6 @@ from workbench.study.importing.scoring_files import (
     score_recordings,
     write_scored,
 )
-from workbench.study.importing.settling import settled
-from workbench.study.importing.systems import require_distinct
 from workbench.study.model.case import Case
 from workbench.study.model.edits import swapped_in, unused_name, with_case, with_system
 from workbench.study.model.study import Study, System, SystemNote

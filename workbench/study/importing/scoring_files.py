@@ -16,7 +16,7 @@ from workbench.core.errors import InputError
 from workbench.core.progress import Progress, part
 from workbench.core.wording import counted, listed
 from workbench.core.writing import write_file
-from workbench.scores.classical import CAVEAT, corner_cell
+from workbench.scores.classical_mark import CAVEAT, corner_cell
 from workbench.scores.computed import ComputedScores, ScoreRows
 from workbench.scores.joining import NameIndex
 from workbench.scores.recordings import Recordings

@@ -16,7 +16,7 @@ from workbench.study.methods.lineup import (
 )
 from workbench.study.methods.method import Method, Outcome, Validated
 from workbench.study.model.choices import AS_GIVEN, BASES, Basis, Limit, Output
-from workbench.study.model.names import limit_text
+from workbench.study.model.display_names import limit_text
 from workbench.study.model.study import Study
 
 

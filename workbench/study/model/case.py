@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from workbench.core.names import AS_THEY_ARE, Names
+from workbench.core.name_marking import AS_THEY_ARE, Names
 from workbench.scores.source import RecordingsSource, Source
 from workbench.study.model.audio import Audio
 from workbench.study.model.choices import DEFAULT_BASIS, Basis, Cohort, Conditions

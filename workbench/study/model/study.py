@@ -8,7 +8,7 @@ from typing import Literal
 
 from workbench.core.memory import Memory
 from workbench.scores.guesses import Guesses
-from workbench.scores.reader import Reader
+from workbench.scores.parsed_files import Reader
 from workbench.scores.source import Meaning, RecordingsSource, Source
 from workbench.scores.tables.files import InputFile
 from workbench.study.model.audio import Audio

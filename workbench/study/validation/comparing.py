@@ -16,7 +16,7 @@ from workbench.study.data.scope import Scope
 from workbench.study.methods.linear import LINEAR
 from workbench.study.methods.registry import output_name, validated
 from workbench.study.model.choices import Output
-from workbench.study.model.names import gives_lrs
+from workbench.study.model.display_names import gives_lrs
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from workbench.stats.roc import eer_threshold
 from workbench.study.data.scope import Scope
 from workbench.study.methods.registry import method_of, output_name, validated
 from workbench.study.model.choices import Output, as_given
-from workbench.study.model.names import QUADRANT_NAMES, gives_lrs, output_unit
+from workbench.study.model.display_names import QUADRANT_NAMES, gives_lrs, output_unit
 from workbench.study.model.study import Inputs
 
 Dividers = Literal["default", "zero", "eer"] | Point

@@ -9,9 +9,9 @@ from workbench.core.progress import Progress, part, silent
 from workbench.study.data.scope import study_scope
 from workbench.study.methods.registry import output_name
 from workbench.study.model.choices import Limit
-from workbench.study.model.names import is_rate, limit_text, metric_text
+from workbench.study.model.display_names import is_rate, limit_text, metric_text
 from workbench.study.model.study import JudgedMethod, Study, ValidationDetails
-from workbench.study.validation.table import ValidationRow, validation_rows
+from workbench.study.validation.validation_table import ValidationRow, validation_rows
 
 _OUTCOMES: dict[bool | None, Literal["met", "not met", "not judged"]] = {
     True: "met",

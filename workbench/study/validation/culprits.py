@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from workbench.core.errors import Undefined
-from workbench.core.names import AS_THEY_ARE, Names
+from workbench.core.name_marking import AS_THEY_ARE, Names
 from workbench.core.progress import Progress, silent
 from workbench.core.wording import listed, percent
 from workbench.study.data.scope import Scope

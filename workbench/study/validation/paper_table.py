@@ -11,7 +11,7 @@ from workbench.study.methods.linear import LINEAR_PUBLISHED
 from workbench.study.methods.lineup import LINEUP_PUBLISHED, LINEUP_UNBOUNDED
 from workbench.study.model.study import Study
 from workbench.study.validation.splits import Group, Split, groups
-from workbench.study.validation.table import ValidationRow, validation_row
+from workbench.study.validation.validation_table import ValidationRow, validation_row
 
 # The paper's names for its three methods.
 _METHODS = {"linear": LINEAR_PUBLISHED, "line-up": LINEUP_UNBOUNDED, "bounded": LINEUP_PUBLISHED}

@@ -11,7 +11,7 @@ from workbench.gui.widgets.layouts import STRETCH, column, row
 from workbench.gui.widgets.parts import Choice, button, label, line_edit, set_text
 from workbench.study.methods.registry import lr_outputs, output_name
 from workbench.study.model.choices import Limit
-from workbench.study.model.names import METRIC_NAMES, is_rate, limit_text
+from workbench.study.model.display_names import METRIC_NAMES, is_rate, limit_text
 
 _EVERY_ROW = "every row"
 

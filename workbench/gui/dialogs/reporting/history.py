@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from workbench.charts.sheet import Sheet
-from workbench.core.names import AS_THEY_ARE
+from workbench.core.name_marking import AS_THEY_ARE
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, row

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.widgets.layouts import column, form, holding
 from workbench.gui.widgets.parts import Choice, label, line_edit
-from workbench.report.names.pseudonyms import Naming, Place
+from workbench.report.redaction.pseudonyms import Naming, Place
 from workbench.study.validation.splits import Split
 
 FORMATS = {"pdf": "PDF", "docx": "Word document"}

@@ -13,7 +13,7 @@ from workbench.gui.widgets.parts import label
 from workbench.study.casework.phrasebook import check_title, findings_text
 from workbench.study.casework.responses import answer_to, answers, latest, with_responses
 from workbench.study.model.findings import Response
-from workbench.study.record.findings import CellFinding, conclusions_asked, responses_asked
+from workbench.study.storage.checked_cells import CellFinding, conclusions_asked, responses_asked
 
 
 class ResponsesDialog(Dialog):

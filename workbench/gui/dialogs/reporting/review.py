@@ -8,8 +8,8 @@ from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, form, row
 from workbench.gui.widgets.parts import button, caption, label, line_edit, set_text
-from workbench.study.record.chain import WHAT_IT_PROVES
-from workbench.study.record.verify import Verification
+from workbench.study.history.chain import WHAT_IT_PROVES
+from workbench.study.storage.verify import Verification
 
 
 class VerificationDialog(Dialog):

@@ -20,7 +20,7 @@ from workbench.study.methods.registry import (
     reportable_methods,
 )
 from workbench.study.model.choices import BASES, Output
-from workbench.study.model.names import gives_lrs
+from workbench.study.model.display_names import gives_lrs
 from workbench.study.model.study import JudgedMethod
 from workbench.study.validation.criteria import chosen_rows, judged, judged_text, was_concluded_on
 

@@ -13,7 +13,7 @@ from workbench.gui.session import Session
 from workbench.gui.views.learn.slider import Slider
 from workbench.gui.widgets.layouts import column, row
 from workbench.gui.widgets.parts import Choice, label
-from workbench.study.model.names import METRIC_MEANINGS
+from workbench.study.model.display_names import METRIC_MEANINGS
 
 
 def _eer_slider(system: str) -> Slider:

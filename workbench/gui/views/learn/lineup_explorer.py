@@ -10,7 +10,7 @@ from workbench.gui.session import Session
 from workbench.gui.views.learn.slider import Slider
 from workbench.gui.widgets.layouts import column, row
 from workbench.gui.widgets.parts import label, tip
-from workbench.study.model.names import METRIC_MEANINGS
+from workbench.study.model.display_names import METRIC_MEANINGS
 
 
 class LineupExplorer(QWidget):

@@ -16,7 +16,7 @@ from workbench.stats.metrics import costs
 from workbench.study.casework.mock_case import MockCase
 from workbench.study.example.study import example_study
 from workbench.study.methods.case_lineup import rank_text
-from workbench.study.model.names import METRIC_MEANINGS
+from workbench.study.model.display_names import METRIC_MEANINGS
 from workbench.study.model.study import Study
 
 _STRENGTHS = (1 / 100, 1 / 10, 1 / 3, 1, 3, 10, 100)

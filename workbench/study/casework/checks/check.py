@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 from workbench.core.errors import Undefined
-from workbench.core.names import AS_THEY_ARE, Names
+from workbench.core.name_marking import AS_THEY_ARE, Names
 from workbench.core.progress import Progress
 from workbench.study.casework.case_result import CaseResult
+from workbench.study.casework.choices_before_scores import Sightings
 from workbench.study.casework.phrasebook import check_title, findings_text
-from workbench.study.casework.sightings import Sightings
 from workbench.study.methods.case_lineup import Lineup
 from workbench.study.model.case import Case
 from workbench.study.model.findings import Finding
 from workbench.study.model.study import Study
-from workbench.study.validation.table import Performance
+from workbench.study.validation.validation_table import Performance
 
 Status = Literal["passed", "attention", "unchecked"]
 STATUS_NAMES: dict[Status, str] = {

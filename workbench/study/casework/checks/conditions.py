@@ -9,8 +9,8 @@ from workbench.core.errors import Undefined
 from workbench.scores.identifying import condition_columns, measure_in
 from workbench.scores.tables.text import fold
 from workbench.scores.vocabulary import header_word
+from workbench.study.casework.case_recordings import describe
 from workbench.study.casework.checks.check import Found, Review, failed, passed
-from workbench.study.casework.recordings import describe
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.normalised_case import typicality
 from workbench.study.model.audio import MEASURED

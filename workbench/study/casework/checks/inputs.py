@@ -1,7 +1,7 @@
 """The check that the files were read as they were meant. It shows only where there is a doubt."""
 
+from workbench.study.casework.case_recordings import case_table
 from workbench.study.casework.checks.check import Found, Review, failed
-from workbench.study.casework.recordings import case_table
 from workbench.study.casework.setup import linked_systems
 from workbench.study.model.findings import Finding
 

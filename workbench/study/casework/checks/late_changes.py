@@ -5,9 +5,9 @@ import numpy as np
 from workbench.core.errors import Undefined, attempt
 from workbench.stats.arrays import BoolArray
 from workbench.study.casework.checks.check import Found, Review, failed, passed
+from workbench.study.casework.choices_before_scores import Sighting, catalogue_hash, first_sighting
 from workbench.study.casework.cohort import in_a_score_file
 from workbench.study.casework.setup import Setup, set_up
-from workbench.study.casework.sightings import Sighting, catalogue_hash, first_sighting
 from workbench.study.data.scope import on_side
 from workbench.study.data.sets import class_counts
 from workbench.study.methods.registry import answered

@@ -8,7 +8,7 @@ from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks import (
     agreement,
     conditions,
-    copies,
+    double_counting,
     foils,
     inputs,
     late_changes,
@@ -36,7 +36,7 @@ CHECKS: dict[str, Callable[[Review], Found | None]] = {
     "chosen_beforehand": late_changes.chosen_beforehand,
     "foils_scored": foils.every_foil_scored,
     "single_foil": foils.no_foil_decides,
-    "duplicates": copies.nothing_copied,
+    "duplicates": double_counting.nothing_copied,
     "systems_agree": agreement.systems_agree,
     "clouds": agreement.inside_a_cloud,
     "methods_agree": agreement.methods_agree,

@@ -5,9 +5,9 @@ import numpy as np
 from workbench.core.errors import Undefined
 from workbench.scores.tables.numbers import to_number
 from workbench.stats.arrays import FloatArray
+from workbench.study.casework.case_recordings import describe_members
 from workbench.study.casework.checks.check import Found, Review, failed, passed
 from workbench.study.casework.matching import WHOSE
-from workbench.study.casework.recordings import describe_members
 from workbench.study.data.sets import sets_of
 from workbench.study.model.audio import BANDWIDTH, CLIPPING, SNR, SPEECH
 from workbench.study.model.choices import SIDES

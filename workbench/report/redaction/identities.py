@@ -1,0 +1,156 @@
+"""Everything in a study that could identify a person."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.core.name_marking import Names
+from workbench.scores.catalogue import SPEAKER, same_column
+from workbench.scores.identifying import holds_notes, names_nobody, names_staff
+from workbench.scores.joining import stem_of
+from workbench.scores.tables.numbers import is_number
+from workbench.scores.vocabulary import role_of
+from workbench.study.casework.case_recordings import describe, own_row
+from workbench.study.data.dataset import Dataset
+from workbench.study.data.scope import study_scope
+from workbench.study.history.older_entry import OlderEntry
+from workbench.study.history.queries import History
+from workbench.study.model.case import Case, CaseRecording
+from workbench.study.storage.document import Document
+
+_FOLDERS = re.compile(r".*[\\/]")
+SPEAKER_KIND, RECORDING_KIND = "Speaker", "Recording"
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Whom or what a name stands for. All the names of one identity get one pseudonym.
+
+    That is its kind and a number, unless it is `called` something else.
+    """
+
+    kind: str
+    name: str
+    called: str = ""
+
+
+@dataclass(frozen=True)
+class Identities:
+    """`own` are the reported case's names, which stay. Values of `safe_columns` name nobody."""
+
+    by_name: dict[str, Identity]
+    own: set[str]
+    safe_columns: list[str]
+
+
+def without_folders(name: str) -> str:
+    return _FOLDERS.sub("", name)
+
+
+def identities_in(document: Document, cells: Sequence[Case]) -> Identities:
+    """Gather every name, those of scores and cases that have since been removed too."""
+    study = document.study
+    scope = study_scope(study)
+    catalogue = scope.catalogue
+    safe = [column for column in catalogue.conditions if names_nobody(catalogue, column)]
+    naming = [own for own in catalogue.conditions if own not in safe and not holds_notes(own)]
+
+    by_name = {name: Identity("Name", name) for name in _mentioned_in(document.history, safe)}
+    for column in naming:
+        for number, value in enumerate(catalogue.columns[column].texts()):
+            by_name[value] = Identity(SPEAKER_KIND, catalogue.speaker[number] or value)
+            if names_staff(column):
+                by_name[value] = Identity("Name", value)
+    recordings, speakers = list(catalogue.numbers), list(catalogue.speaker.values)
+    for entry in document.history:
+        recordings += entry.computation.foils if entry.computation else ()
+        speakers += [subject.speaker for subject in entry.about]
+    for other in study.cases:
+        recordings += [one.name for one in other.audio.recordings]
+        for recording in other.every_recording():
+            recordings.append(recording.name)
+            own = describe(scope.dataset, other, recording).speakers
+            speakers += own
+            for value in _naming_values(scope.dataset, other, recording, safe):
+                by_name.setdefault(value, Identity(SPEAKER_KIND, next(iter(own), value)))
+    for name in recordings:
+        by_name |= dict.fromkeys(_spellings(name), Identity(RECORDING_KIND, stem_of(name)))
+    for name in (subject.recording for entry in document.history for subject in entry.about):
+        if name and (
+            name not in catalogue.numbers or not catalogue.scored[catalogue.numbers[name]]
+        ):
+            by_name |= dict.fromkeys(
+                _spellings(name),
+                Identity(RECORDING_KIND, stem_of(name), "Another suspect's recording"),
+            )
+    by_name |= {name: Identity(SPEAKER_KIND, name) for name in speakers}
+    by_name.pop("", None)
+    of_staff = list(filter(names_staff, naming))
+    of_speakers = [column for column in naming if column not in of_staff]
+    pairs = (pair for cell in cells for pair in cell.pairs())
+    kept = {
+        name
+        for pair in pairs
+        for name in _own_names(scope.dataset, pair, of_speakers, safe + of_staff)
+    }
+    kept |= {
+        spelling
+        for entry in document.history
+        for subject in entry.about
+        if subject.speaker in kept
+        for spelling in _spellings(subject.recording)
+    }
+    return Identities(by_name, kept, safe)
+
+
+class _Mentions(Names):
+    """Collects the names in the history, by having its entries worded."""
+
+    def __init__(self, safe_columns: list[str]) -> None:
+        self._safe_columns = safe_columns
+        self.names: list[str] = []
+
+    def name(self, name: str) -> str:
+        self.names.append(name)
+        return name
+
+    def values(self, column: str, values: Sequence[str]) -> None:
+        if column not in self._safe_columns and not holds_notes(column):
+            self.names += [value for value in values if not is_number(value)]
+
+
+def _mentioned_in(history: History, safe_columns: list[str]) -> list[str]:
+    mentions = _Mentions(safe_columns)
+    for entry in history:
+        entry.worded(mentions)
+        mentions.names += entry.names if isinstance(entry, OlderEntry) else ()
+    return mentions.names
+
+
+def _naming_values(
+    dataset: Dataset, case: Case, recording: CaseRecording, safe: list[str]
+) -> list[str]:
+    """A case's table is too short to show which columns are conditions: any may hold names."""
+    row = own_row(dataset, case.recordings, recording.name)
+    return [
+        value
+        for column, value in row.items()
+        if not any(same_column(column, own) for own in (SPEAKER, *safe))
+        and not (holds_notes(column) or is_number(value) or role_of(value))
+    ]
+
+
+def _own_names(dataset: Dataset, case: Case, columns: list[str], safe: list[str]) -> set[str]:
+    """The suspect's other recordings count too. A questioned speaker who is known does not."""
+    catalogue, suspect = dataset.catalogue, describe(dataset, case, case.suspect)
+    others = [catalogue.names[at] for at in catalogue.of_speakers(suspect.speakers).nonzero()[0]]
+    recordings = [case.questioned.name, case.suspect.name, *others]
+    names = {spelling for name in recordings for spelling in _spellings(name)}
+    names.update(_naming_values(dataset, case, case.suspect, safe))
+    return {*names, *suspect.speakers, *map(suspect.values.__getitem__, columns)} - {""}
+
+
+def _spellings(recording: str) -> list[str]:
+    """Add the name without its folders, and without its extension."""
+    names = [recording, without_folders(recording)]
+    return [*names, *map(stem_of, names)]

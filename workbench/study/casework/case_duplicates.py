@@ -1,0 +1,115 @@
+"""Copies of recordings that would distort a case, found by their scores."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from workbench.scores.catalogue import Catalogue
+from workbench.stats.arrays import BoolArray
+from workbench.stats.score_distance import FEWEST_SHARED, close_pairs, improbable_ties, is_telling
+from workbench.study.casework.case_recordings import describe
+from workbench.study.casework.case_scores import case_scores, cell_scores
+from workbench.study.data.dataset import Dataset
+from workbench.study.data.duplicate_recordings import copied_recordings, signatures
+from workbench.study.data.scope import Scope
+from workbench.study.model.case import Case
+from workbench.study.model.choices import SIDES
+
+
+@dataclass(frozen=True)
+class Copies:
+    """Numbers in the catalogue. `of_the_case` are copies of the case's own recordings.
+
+    `among_others` pairs each further copy with the other speaker's recording that it repeats.
+    """
+
+    of_the_case: tuple[int, ...] = ()
+    among_others: tuple[tuple[int, int], ...] = ()
+    compared_with_itself: bool = False
+
+    def __add__(self, other: "Copies") -> "Copies":
+        return Copies(
+            self.of_the_case + other.of_the_case,
+            self.among_others + other.among_others,
+            self.compared_with_itself or other.compared_with_itself,
+        )
+
+    def marked(self, catalogue: Catalogue) -> BoolArray:
+        """Mark the copies. A copy of the case's own recording takes its whole speaker along."""
+        marked = catalogue.of_speakers([catalogue.speaker[number] for number in self.of_the_case])
+        marked[[*self.of_the_case, *(copy for copy, _ in self.among_others)]] = True
+        return marked
+
+
+def copies_in_validation(scope: Scope, case: Case) -> Copies:
+    dataset, catalogue = scope.dataset, scope.catalogue
+    present = catalogue.scored.copy()
+    present[list(scope.left_out)] = False
+    of_the_case = set()
+    every_pair = [pair for cell in case.cells() for pair in cell.pairs()]
+    for system, own_pair in product(dataset.tables, every_pair):
+        scores = case_scores(dataset, own_pair, system)
+        of_the_case.update(signatures(dataset, system, "questioned").like(scores.of_questioned))
+        of_the_case.update(signatures(dataset, system, "known").like(scores.of_suspect))
+    own = Copies(tuple(number for number in sorted(of_the_case) if present[number]))
+
+    # The speaker with more recordings is taken for the original, on both sides alike.
+    speaker = catalogue.speaker.codes
+    recordings_of = Counter(speaker[catalogue.scored].tolist())
+    among_others: dict[int, int] = {}
+    for side in SIDES:
+        if not copied_recordings(dataset, side):
+            continue
+        admitted = scope.admits(side) & ~own.marked(catalogue)
+        for pair in copied_recordings(dataset, side):
+            original, copy = sorted(pair, key=lambda at: (-recordings_of[speaker[at]], speaker[at]))
+            if admitted[original] and admitted[copy] and speaker[original] != speaker[copy]:
+                among_others.setdefault(copy, original)
+    with_itself = any(_is_one_recording(dataset, pair) for pair in case.pairs())
+    return Copies(own.of_the_case, tuple(among_others.items()), with_itself)
+
+
+def _is_one_recording(dataset: Dataset, case: Case) -> bool:
+    numbers = [describe(dataset, case, own).number for own in (case.questioned, case.suspect)]
+    if None not in numbers:
+        pairs = [set(pair) for side in SIDES for pair in copied_recordings(dataset, side)]
+        if numbers[0] == numbers[1] or set(numbers) in pairs:
+            return True
+    for system in dataset.tables:
+        scores = case_scores(dataset, case, system)
+        rows = np.array([scores.of_questioned, scores.of_suspect])
+        tolerance = signatures(dataset, system, "known").tolerance
+        if is_telling(rows).all() and close_pairs(rows, tolerance):
+            return True
+    return False
+
+
+def copies_among_foils(scope: Scope, case: Case, foils: Sequence[int]) -> Copies:
+    """Find copies among the recordings whose only scores are against the questioned one."""
+    dataset, count = scope.dataset, len(scope.catalogue.names)
+    members = np.array([count + 1, *foils])
+    by_system = [cell_scores(scope, case, system) for system in dataset.tables]
+    columns = [scores.at(np.array([count]), members) for scores in by_system]
+    columns = [own for own in columns if np.isfinite(own).sum() >= FEWEST_SHARED]
+    if not columns:
+        return Copies()
+    complete = np.isfinite(columns).all(axis=0)
+    members, scores = members[complete], np.transpose(columns)[complete]
+    suspect_is_known = any(is_telling(own.of_suspect[None])[0] for own in by_system)
+    has_signature = np.append(dataset.catalogue.scored, (False, suspect_is_known))
+    of_the_case, among_others = [], []
+    for group in improbable_ties(scores):
+        original, *others = sorted(
+            members[group].tolist(), key=lambda at: (at < count, not has_signature[at])
+        )
+        for copy in others:
+            if has_signature[original] and has_signature[copy]:
+                continue  # their other scores have shown that they differ
+            if original > count:
+                of_the_case.append(copy)
+            else:
+                among_others.append((copy, original))
+    return Copies(tuple(of_the_case), tuple(among_others))

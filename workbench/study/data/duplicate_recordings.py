@@ -1,0 +1,95 @@
+"""Recordings that the validation files hold twice."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.memory import remembered
+from workbench.scores.lookup import grid
+from workbench.stats.arrays import FloatArray, IntArray
+from workbench.stats.score_distance import (
+    FEWEST_SHARED,
+    close_pairs,
+    copy_tolerance,
+    distances,
+    is_telling,
+)
+from workbench.study.data.dataset import Dataset
+from workbench.study.model.choices import Side
+
+_MOST_PARTNERS = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Signatures:
+    """The `scores` of one side's `recordings`, a row each, against some `partners` on the other."""
+
+    recordings: IntArray
+    partners: IntArray
+    scores: FloatArray
+    tolerance: float
+
+    def like(self, against_all: FloatArray) -> list[int]:
+        """Return the recordings that score as one does whose scores follow the catalogue."""
+        signature = against_all[None, self.partners]
+        if not len(self.recordings) or not is_telling(signature)[0]:
+            return []
+        return self.recordings[distances(signature, self.scores)[0] <= self.tolerance].tolist()
+
+
+@remembered
+def signatures(dataset: Dataset, system: str, side: Side) -> Signatures:
+    catalogue = dataset.catalogue
+    partners = np.flatnonzero(catalogue.known if side == "questioned" else catalogue.questioned)
+    partners = partners[:: len(partners) // _MOST_PARTNERS + 1]
+    anyone = np.ones(len(catalogue.names), dtype=bool)
+    is_partner = np.isin(np.arange(len(anyone)), partners)
+    counts = np.zeros(len(anyone), dtype=np.int64)
+    marks = (anyone, is_partner) if side == "questioned" else (is_partner, anyone)
+    for comparisons in dataset.comparisons(system, *marks):
+        if comparisons.named:
+            counts += np.bincount(getattr(comparisons, side), minlength=len(anyone))
+    recordings = np.flatnonzero(counts >= FEWEST_SHARED)
+    if side == "questioned":
+        scores = grid(dataset.scores(system), recordings, partners)
+    else:
+        scores = grid(dataset.scores(system), partners, recordings).T
+    telling = is_telling(scores)
+    return Signatures(
+        recordings[telling], partners, scores[telling], copy_tolerance(scores[telling])
+    )
+
+
+@remembered
+def copied_recordings(dataset: Dataset, side: Side) -> list[tuple[int, int]]:
+    """Return the pairs of recordings that any system scores alike against everyone."""
+    pairs = set()
+    for system in dataset.tables:
+        of_system = signatures(dataset, system, side)
+        numbers = of_system.recordings.tolist()
+        pairs |= {
+            (numbers[i], numbers[j]) for i, j in close_pairs(of_system.scores, of_system.tolerance)
+        }
+    return sorted(pairs)
+
+
+@remembered
+def copied_across_sides(dataset: Dataset) -> list[tuple[int, int]]:
+    """Pair known recordings with their speaker's questioned ones that score alike.
+
+    Only a system that can score any pair shows these.
+    """
+    pairs = set()
+    for system in dataset.tables:
+        known = signatures(dataset, system, "known")
+        catalogue = dataset.catalogue
+        questioned = np.flatnonzero(catalogue.questioned & ~catalogue.known)
+        if not len(known.recordings):
+            continue
+        rows = grid(dataset.scores(system), known.partners, questioned).T
+        telling = is_telling(rows)
+        for number, scores in zip(questioned[telling].tolist(), rows[telling], strict=True):
+            theirs = catalogue.speaker.codes[known.recordings] == catalogue.speaker.codes[number]
+            close = distances(scores[None], known.scores[theirs])[0] <= known.tolerance
+            pairs |= {(original, number) for original in known.recordings[theirs][close].tolist()}
+    return sorted(pairs)

@@ -1,0 +1,1 @@
+"""The history: its entries and events, and the hashes that chain them."""

@@ -1,0 +1,50 @@
+"""The history, and the entries in it that concern a case."""
+
+from collections.abc import Sequence
+
+from workbench.study.casework.case_recordings import describe, speakers_of
+from workbench.study.casework.checks.check import EarlierLr
+from workbench.study.data.dataset import dataset_of
+from workbench.study.history.entry import Entry, Subject
+from workbench.study.history.older_entry import OlderEntry
+from workbench.study.model.case import Case, CaseRecording
+from workbench.study.model.study import Study
+
+AnyEntry = Entry | OlderEntry
+History = tuple[AnyEntry, ...]
+
+
+def entries_about(history: History, study: Study, cells: Sequence[Case]) -> list[AnyEntry]:
+    """Return the entries about the whole study or these cells' suspects, in any case."""
+    dataset = dataset_of(study)
+    case, names = cells[0], {name for cell in cells for name in cell.suspect.names}
+    own = {name.casefold() for cell in cells for name in speakers_of(dataset, cell, cell.suspect)}
+
+    # Two people's recordings may have one name, each in its own case's files.
+    namesakes = {
+        Subject(block.name, speaker)
+        for other in study.other_cases(case)
+        if set(other.sources).isdisjoint(case.sources)
+        for block in other.all_suspects
+        for speaker in speakers_of(dataset, other, block)
+        if speaker.casefold() not in own
+    }
+
+    def is_own(subject: Subject) -> bool:
+        if subject in namesakes:
+            return False
+        recording = CaseRecording(subject.recording, subject.speaker)
+        speakers = {name.casefold() for name in describe(dataset, case, recording).speakers}
+        return subject.recording in names or bool(speakers & own)
+
+    return [entry for entry in history if not entry.about or any(map(is_own, entry.about))]
+
+
+def earlier_lrs(history: History, case: Case) -> tuple[EarlierLr, ...]:
+    return tuple(
+        EarlierLr(one.lr, one.method, one.foils)
+        for entry in history
+        if (one := entry.computation)
+        and one.questioned_names == case.questioned.names
+        and tuple(subject.recording for subject in entry.about) == case.suspect.names
+    )

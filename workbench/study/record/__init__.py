@@ -1,1 +1,0 @@
-"""The history, the stored results and the study file."""

@@ -1,0 +1,1 @@
+"""The open document, its stored results and the study file."""
