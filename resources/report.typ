@@ -44,7 +44,7 @@
   ..it.rows.map(((label, value)) => (text(fill: muted, label), fitted(value))).flatten(),
 )
 
-#let finding(it) = block(
+#let headline(it) = block(
   width: 100%, above: 1.4em, below: 1.2em, inset: 14pt, breakable: false,
   fill: rgb("#eef3f9"), stroke: (left: 3pt + accent),
   {
@@ -113,8 +113,8 @@
     list(..it.items)
   } else if it.kind == "Facts" {
     block(sticky: is-signed, facts(it))
-  } else if it.kind == "Finding" {
-    finding(it)
+  } else if it.kind == "Headline" {
+    headline(it)
   } else if it.kind == "SignatureLines" {
     signatures(it)
   } else if it.kind == "Table" {

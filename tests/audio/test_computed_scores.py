@@ -3,7 +3,7 @@
 import pytest
 
 from workbench.scores.computed import ComputedScores
-from workbench.scores.parsed_files import Reader
+from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.score_table import load_scores
 from workbench.scores.source import Meaning
 
@@ -17,7 +17,9 @@ def test_scores_that_look_like_clutter_are_all_kept(write):
         f"q{row}": {name: row / 7 + at / 50 for at, name in enumerate(names)} for row in range(12)
     }
     rows["q3"]["4"] = rows["q5"]["6"] = -9999
-    table = load_scores(Reader(), (write(rows).source("a.csv"),), Meaning(), None, for_case=True)
+    table = load_scores(
+        ParsedFiles(), (write(rows).source("a.csv"),), Meaning(), None, for_case=True
+    )
     expected = sorted(score for row in rows.values() for score in row.values())
     assert sorted(table.rows.score) == pytest.approx(expected, abs=1e-6)
     assert set(table.rows.names) == {*names, *rows}

@@ -14,7 +14,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QSlider
 
 from workbench.api import loading
-from workbench.api.import_choices import Choosing, Reading
+from workbench.api.import_choices import FilterOptions, ImportOptions
 from workbench.charts.chart import Axis, Chart
 from workbench.charts.congruence import clouds
 from workbench.charts.placing import place
@@ -190,7 +190,7 @@ def listening(folder, scores, name):
     window, folder = main_window(), Path(folder)
     session = window.session
     document = loading.load(
-        [Path(scores)], Reading(recordings=folder / "recordings.csv"), Choosing()
+        [Path(scores)], ImportOptions(recordings=folder / "recordings.csv"), FilterOptions()
     )
     study, _ = link_folder(settled(document.study), folder, {}, silent)
     remember_folder(study, study, folder)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tests.studies import FIXTURES
-from workbench.scores.parsed_files import Reader
+from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.score_table import load_scores
 from workbench.scores.source import Meaning, Source
 from workbench.scores.tables.files import InputFile
@@ -78,7 +78,7 @@ def test_speakers_as_names_keep_their_cllr(command):
 
 def test_listeners_equal_answers_all_count():
     table = load_scores(
-        Reader(), (Source(InputFile.read(FAULTS / "listeners_signed.csv")),), Meaning(), None
+        ParsedFiles(), (Source(InputFile.read(FAULTS / "listeners_signed.csv")),), Meaning(), None
     )
     assert sorted(table.rows.score) == [-1.25, -0.75, 0.75, 1.25]
 
@@ -227,13 +227,13 @@ def test_a_refusal_says_what_the_file_is(command, write, name, content, words):
 def test_a_file_that_format_1_misread_keeps_its_numbers_and_its_doubt(name):
     source = Source(InputFile.read(FAULTS / name))
     old = load_scores(
-        Reader(FORMAT_1_GUESSES),
+        ParsedFiles(FORMAT_1_GUESSES),
         (source,),
         Meaning(speaker_field=1 if "lab" in name else None),
         None,
     )
     again = load_scores(
-        Reader(), old.sources, Meaning(speaker_field=1 if "lab" in name else None), None
+        ParsedFiles(), old.sources, Meaning(speaker_field=1 if "lab" in name else None), None
     )
     assert np.array_equal(old.rows.score, again.rows.score)
     assert len(again.rows.doubts) == 1

@@ -8,7 +8,7 @@ import workbench
 from tests.studies import FIXTURES
 from tests.vectors import embeddings
 from workbench.core.errors import UserError
-from workbench.scores.parsed_files import Reader
+from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.score_table import load_scores
 from workbench.scores.source import Meaning, Source
 from workbench.scores.tables.files import InputFile
@@ -93,7 +93,7 @@ def test_listeners_under_other_headers(header):
     rows = ["a,b,1,1,same,3", "a,b,1,2,different,1", "a,c,0,1,different,2", "a,c,0,2,same,1"]
     text = "\n".join([f"questioned,known,label,{header}", *rows])
     source = Source(InputFile.of("panel.csv", text.encode()))
-    assert sorted(load_scores(Reader(), (source,), Meaning(), None).rows.score) == [-0.5, 1]
+    assert sorted(load_scores(ParsedFiles(), (source,), Meaning(), None).rows.score) == [-0.5, 1]
 
 
 @pytest.mark.parametrize("clutter", ["mean_f0", "failed", "Mittel"])

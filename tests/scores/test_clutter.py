@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from workbench.scores.doubts.questions import Question
-from workbench.scores.parsed_files import Reader
+from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.score_table import load_scores
 from workbench.scores.source import Meaning, Source
 from workbench.scores.tables.files import InputFile
@@ -37,7 +37,7 @@ def read(text, **answers):
     """Return the scores by class, having followed each question's first answer."""
     try:
         source = Source(InputFile.of("scores.csv", text.encode()), answers=tuple(answers.items()))
-        rows = load_scores(Reader(), (source,), Meaning(speaker_field=1), None).rows
+        rows = load_scores(ParsedFiles(), (source,), Meaning(speaker_field=1), None).rows
     except Question as question:
         assert question.topic not in answers
         return read(text, **answers, **{question.topic: next(iter(question.options))})

@@ -11,7 +11,7 @@ from tests.vectors import embeddings, write_embeddings
 from workbench.core.errors import InputError
 from workbench.scores.embeddings.means import speakers_means
 from workbench.scores.embeddings.packing import embeddings_source
-from workbench.scores.parsed_files import Reader
+from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.score_table import load_scores
 from workbench.scores.source import Meaning, Resolved
 
@@ -22,7 +22,7 @@ RANDOM = np.random.default_rng(0)
 
 def read(*paths, for_case=False):
     source = embeddings_source(paths)
-    return load_scores(Reader(), (source,), Meaning(speaker_field=1), None, for_case=for_case)
+    return load_scores(ParsedFiles(), (source,), Meaning(speaker_field=1), None, for_case=for_case)
 
 
 def unit(matrix):
@@ -184,7 +184,7 @@ def test_a_stored_study_keeps_its_means_and_gets_a_doubt(tmp_path):
     new = read(write_embeddings(recordings | means, tmp_path, "npz")).sources[0]
     old = replace(new, resolved=(Resolved(new.file.sha256, swapped=False),))
     for source, count, doubts in ((new, 19, 0), (old, 25, 1)):
-        rows = load_scores(Reader(), (source,), Meaning(speaker_field=1), None).rows
+        rows = load_scores(ParsedFiles(), (source,), Meaning(speaker_field=1), None).rows
         assert (len(rows.names), len(rows.doubts)) == (count, doubts)
 
 

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.scores.parsed_files import Reader
+from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.score_table import load_scores
 from workbench.scores.source import Meaning, RecordingsSource, Source
 from workbench.scores.tables.files import InputFile
@@ -170,9 +170,9 @@ def read_back(layout, saved_as, rows):
     }
     recordings = RecordingsSource(files.pop("recordings")) if "recordings" in files else None
     source = Source(**files, part=parts.get("part", ""))
-    reader = Reader()
-    table = recordings and reader.recordings(recordings)
-    found = load_scores(reader, (source,), Meaning(lower_is_same=False), table).rows
+    parsed_files = ParsedFiles()
+    table = recordings and parsed_files.recordings(recordings)
+    found = load_scores(parsed_files, (source,), Meaning(lower_is_same=False), table).rows
     names = found.names or [""]
     return sorted(
         (names[q].removesuffix(":a"), names[k].removesuffix("_k"), round(score, 5), label)

@@ -7,7 +7,7 @@ from tests.lab import Lab, source, table_text
 from workbench.core.errors import InputError, Undefined
 from workbench.scores.source import Meaning, Source
 from workbench.scores.tables.files import InputFile
-from workbench.study.casework.case_duplicates import Copies
+from workbench.study.casework.case_duplicates import Duplicates
 from workbench.study.casework.case_result import compute_case
 from workbench.study.casework.setup import set_up
 from workbench.study.importing.plan import ImportPlan, carry_out
@@ -94,7 +94,7 @@ def test_coarse_scores_are_no_copies(decimals):
         name: {pair: s for pair, s in own.items() if pair[1] < "P20"}
         for name, own in lab.scores.items()
     }
-    assert lab.setup().copies == Copies()
+    assert lab.setup().duplicates == Duplicates()
 
 
 def test_one_file_is_refused_as_a_second_system_however_it_is_saved(lab, command, write):

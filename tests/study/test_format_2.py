@@ -19,7 +19,7 @@ from workbench.study.data.pairs import unlike_a_case
 from workbench.study.data.scope import study_scope
 from workbench.study.history.chain import moment_of
 from workbench.study.storage import file
-from workbench.study.storage.checked_cells import case_findings, conclusions_asked, responses_asked
+from workbench.study.storage.checked_cells import check_cells, conclusions_asked, responses_asked
 from workbench.study.storage.verify import verify
 
 RELEASED = json.loads((FIXTURES / "format-2.json").read_bytes())
@@ -84,8 +84,8 @@ def test_stored_responses_and_conclusions_still_hold():
     for case in document.study.cases:
         # The linear limit has changed some findings of the cautious line-up.
         if (case.method, case.basis) != ("lineup", "cautious"):
-            findings = case_findings(document, case.cells())
-            asked = responses_asked(findings) + conclusions_asked(findings)
+            checked_cells = check_cells(document, case.cells())
+            asked = responses_asked(checked_cells) + conclusions_asked(checked_cells)
             assert sum(bool(answer_to(case, one)) for one in asked) == len(case.responses)
 
 

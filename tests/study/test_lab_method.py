@@ -16,7 +16,7 @@ from workbench.study.storage import file
 LINEAR, LINEUP = Output("linear", ("beta",)), Output("lineup", ("alpha",), "cautious")
 
 
-def choosing(study, *methods, default=None):
+def filters(study, *methods, default=None):
     return replace(study, validation=ValidationDetails(methods=methods, default_method=default))
 
 
@@ -31,7 +31,7 @@ def choosing(study, *methods, default=None):
     ],
 )
 def test_a_new_case_reports_the_labs_default(lab, methods, default, expected):
-    study = choosing(lab.bare_document().study, *methods, default=default)
+    study = filters(lab.bare_document().study, *methods, default=default)
     scores = source("alpha.csv", table_text(lab.case_scores["alpha"]))
     plan = ImportPlan(scores, "case", system="alpha", recordings=study.recordings)
     for case in (blank_case(study), carry_out(study, plan).new_case):
@@ -40,7 +40,7 @@ def test_a_new_case_reports_the_labs_default(lab, methods, default, expected):
 
 def test_another_method_or_basis_than_the_labs_fails_a_check(lab):
     def status(*methods, **changes):
-        return lab.checks(choosing(lab.study(**changes), *methods))["lab_method"].status
+        return lab.checks(filters(lab.study(**changes), *methods))["lab_method"].status
 
     assert "lab_method" not in lab.checks()
     assert status(LINEAR, LINEUP) == "passed"

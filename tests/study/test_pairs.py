@@ -19,7 +19,7 @@ from workbench.study.data.sets import class_counts, cohorts_of, sets_of
 from workbench.study.importing.freeze_guesses import settled
 from workbench.study.model.choices import SIDES, Conditions, Criterion, Limit, Output
 from workbench.study.model.edits import with_all_pairs, with_condition
-from workbench.study.storage.checked_cells import case_findings
+from workbench.study.storage.checked_cells import check_cells
 from workbench.study.storage.document import Document, View
 from workbench.study.validation.criteria import verdicts
 from workbench.study.validation.validation_table import validation_rows
@@ -129,5 +129,5 @@ def test_keeping_all_pairs_after_the_scores_were_seen_is_a_late_change(lab):
     study = settled(with_sessions(lab, lambda row: int("call2" in row)))
     document = Document(view=View("Case 1")).edited(study)
     document = computed(document.edited(with_all_pairs(study, document.case, True)))
-    (finding,) = case_findings(document, [document.case])
-    assert "chosen_beforehand" in [check.id for check in finding.attention]
+    (checked,) = check_cells(document, [document.case])
+    assert "chosen_beforehand" in [check.id for check in checked.attention]

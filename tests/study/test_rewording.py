@@ -30,7 +30,7 @@ from workbench.study.model.findings import CONCLUSION, Finding, OlderResponse
 from workbench.study.model.notes import DEFAULT_PROPOSITIONS
 from workbench.study.model.study import Letterhead
 from workbench.study.storage import file
-from workbench.study.storage.checked_cells import case_findings, conclusions_asked, responses_asked
+from workbench.study.storage.checked_cells import check_cells, conclusions_asked, responses_asked
 from workbench.study.storage.verify import verify
 
 
@@ -48,8 +48,8 @@ def reword(monkeypatch):
 
 
 def with_everything_answered(document):
-    findings = case_findings(document, document.case.cells())
-    asked = responses_asked(findings) + conclusions_asked(findings)
+    checked_cells = check_cells(document, document.case.cells())
+    asked = responses_asked(checked_cells) + conclusions_asked(checked_cells)
     answered = with_responses(document.case, [replace(one, text="Noted.") for one in asked])
     return edited(document, responses=answered.responses)
 
@@ -76,8 +76,8 @@ def test_the_released_studies_keep_their_fingerprints_and_responses(reword):
         assert verify(FIXTURES / name, fingerprint=released["fingerprint"]).differences == ()
     document = file.open_study(FIXTURES / "format-2-scores.fvw")
     for case in map(document.study.case, ("Plain", "Mixed", "Typed")):
-        findings = case_findings(document, case.cells())
-        asked = responses_asked(findings) + conclusions_asked(findings)
+        checked_cells = check_cells(document, case.cells())
+        asked = responses_asked(checked_cells) + conclusions_asked(checked_cells)
         assert sum(bool(answer_to(case, one)) for one in asked) == len(case.responses)
     assert not validation_report(file.open_study(FIXTURES / "format-2-import.fvw")).is_draft
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.api import loading
-from workbench.api.import_choices import Choosing, Reading, notice
+from workbench.api.import_choices import FilterOptions, ImportOptions, notice
 from workbench.api.loading import Given
 from workbench.charts.tables import to_run_sheet
 from workbench.core.errors import Undefined, UserError
@@ -26,7 +26,7 @@ from workbench.study.casework.setup import set_up
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.pairs import pairs_summary
 from workbench.study.data.scope import study_scope
-from workbench.study.importing.adding_systems import require_distinct
+from workbench.study.importing.adding_systems import require_usable_scores
 from workbench.study.importing.freeze_guesses import is_settled
 from workbench.study.methods.method import Method
 from workbench.study.methods.registry import METHODS, reportable_methods
@@ -61,7 +61,7 @@ class CaseRequest:
 
 
 def requested_case(
-    document: Document, request: CaseRequest, reading: Reading, choosing: Choosing
+    document: Document, request: CaseRequest, import_options: ImportOptions, filters: FilterOptions
 ) -> tuple[Study, Case]:
     """Return the study with the case in it. The document itself stays as it is."""
     study, names = (
@@ -78,22 +78,24 @@ def requested_case(
         _with_blocks(own, *names, request.suspect_speaker), request.method, request.basis
     )
     if request.case_recordings:
-        own = replace(own, recordings=loading.recordings_from(request.case_recordings, reading))
-    if choosing.system or not own.system:
+        own = replace(
+            own, recordings=loading.recordings_from(request.case_recordings, import_options)
+        )
+    if filters.system or not own.system:
         files = 1 if is_stored else len({system.sources[0].file for system in study.systems})
-        own = replace(own, system=_leading_system(study, own, choosing, files))
+        own = replace(own, system=_leading_system(study, own, filters, files))
     loading.announce(study)
     if request.case and not is_stored:
         paths = tuple(Path(one) if isinstance(one, str) else one for one in request.case)
-        own = replace(own, sources=_case_sources(study, paths, reading))
-        require_distinct(study, study.system_names, own)
+        own = replace(own, sources=_case_sources(study, paths, import_options))
+        require_usable_scores(study, study.system_names, own)
     notice(*(f"case: {line}" for line in case_summary(dataset_of(study), own, own.system)))
     own = replace(
         own,
-        conditions=loading.conditions_from(study, own.conditions, choosing),
-        unmatched=study_scope(study).matched if choosing.no_match else own.unmatched,
-        all_pairs=own.all_pairs or choosing.all_pairs,
-        accepts_linked=own.accepts_linked or ("linked", "accept") in reading.answers,
+        conditions=loading.conditions_from(study, own.conditions, filters),
+        unmatched=study_scope(study).matched if filters.no_match else own.unmatched,
+        all_pairs=own.all_pairs or filters.all_pairs,
+        accepts_linked=own.accepts_linked or ("linked", "accept") in import_options.answers,
     )
     if stored is None or own != stored or not document.results.of(study, stored):
         own = own.under_todays_rules()
@@ -110,16 +112,16 @@ def _with_method(case: Case, method: str | None, basis: Basis | None) -> Case:
     return replace(case, method=chosen.key, basis=basis or case.basis)
 
 
-def _leading_system(study: Study, case: Case, choosing: Choosing, files: int) -> str:
+def _leading_system(study: Study, case: Case, filters: FilterOptions, files: int) -> str:
     """Of several files the first is reported. Of a file's several systems, one must be named."""
-    named = [name for name in choosing.system if name in study.system_names]
+    named = [name for name in filters.system if name in study.system_names]
     if METHODS[case.method].fuses or (files > 1 and not named):
         return study.system_names[0]
-    return loading.chosen_systems(study, choosing, 1)[0]
+    return loading.chosen_systems(study, filters, 1)[0]
 
 
 def _case_sources(
-    study: Study, paths: tuple[Given, ...], reading: Reading
+    study: Study, paths: tuple[Given, ...], import_options: ImportOptions
 ) -> tuple[tuple[str, Source], ...]:
     files = list(dict.fromkeys(system.sources[0].file for system in study.systems))
     if len(paths) != len(files):
@@ -130,7 +132,7 @@ def _case_sources(
         path, stem = paths[at], stems[at]
         if stem != system.name and {stem, system.name} <= {*stems} & {*study.system_names}:
             raise UserError(f"{path} is in the place of the {system.name} file. Keep one order.")
-        sources.append((system.name, loading.companion_source(study, path, reading, system)))
+        sources.append((system.name, loading.companion_source(study, path, import_options, system)))
     return tuple(sources)
 
 

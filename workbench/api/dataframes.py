@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from workbench.api.import_choices import Reading
+from workbench.api.import_choices import ImportOptions
 from workbench.api.loading import Given
 from workbench.core.errors import UserError
 from workbench.scores import vocabulary
@@ -24,23 +24,23 @@ Table: TypeAlias = str | os.PathLike | pd.DataFrame | pd.Series
 _WIDEST_LIST = 5
 
 
-def given_scores(table: Table, name: str, reading: Reading) -> Given:
+def given_scores(table: Table, name: str, import_options: ImportOptions) -> Given:
     """`name` is the system's, or empty for the file's own."""
     if isinstance(table, str | os.PathLike):
         path = Path(table)
         if not name:
             return path
-        if reading.embeddings or holds_embeddings(path):
-            return packed(name, embeddings_in(path, encoding=reading.encoding or ""))
+        if import_options.embeddings or holds_embeddings(path):
+            return packed(name, embeddings_in(path, encoding=import_options.encoding or ""))
         return replace(InputFile.read(path), name=f"{name}.csv")
     frame, name = _frame(table, "score"), name or "scores"
-    may_be_matrix = not (reading.column or reading.different)
+    may_be_matrix = not (import_options.column or import_options.different)
     file = (
         _matrix_file(frame, name)
         if may_be_matrix and _is_matrix(frame)
         else _list_file(frame, name)
     )
-    return packed(name, embeddings_in_table(file)) if reading.embeddings else file
+    return packed(name, embeddings_in_table(file)) if import_options.embeddings else file
 
 
 def given_list(table: Table, name: str) -> Path | InputFile:

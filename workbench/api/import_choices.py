@@ -28,7 +28,7 @@ def notice(*lines: str) -> None:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ImportOptions:
     key: Path | InputFile | None = None
     recordings: Path | InputFile | None = None
     speaker_field: int | None = None
@@ -58,7 +58,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Choosing:
+class FilterOptions:
     system: tuple[str, ...] = ()
     where: tuple[Criterion, ...] = ()
     known_where: tuple[Criterion, ...] = ()
@@ -66,7 +66,7 @@ class Choosing:
     no_match: bool = False
     all_pairs: bool = False
 
-    def narrowed(self, further: "Choosing") -> "Choosing":
+    def narrowed(self, further: "FilterOptions") -> "FilterOptions":
         """Keep only the recordings that both keep."""
 
         def on_one_side(earlier: Criteria, later: Criteria) -> Criteria:
@@ -75,7 +75,7 @@ class Choosing:
             both = (one for one in self.where + further.where if header_word(one.column) in columns)
             return _all_of((*earlier, *later, *both))
 
-        return Choosing(
+        return FilterOptions(
             where=_all_of(self.where + further.where),
             known_where=on_one_side(self.known_where, further.known_where),
             questioned_where=on_one_side(self.questioned_where, further.questioned_where),

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.api.import_choices import Choosing, Reading, notice
+from workbench.api.import_choices import FilterOptions, ImportOptions, notice
 from workbench.core.errors import InputError, UserError
 from workbench.core.wording import listed, quoted
 from workbench.scores import roles
 from workbench.scores.embeddings.formats import holds_embeddings
 from workbench.scores.embeddings.packing import embeddings_source
-from workbench.scores.parsed_files import Reader
+from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.proposing import assign
 from workbench.scores.source import SCALE_NAMES, Meaning, RecordingsSource, Source
 from workbench.scores.source_parser import with_roles
@@ -25,7 +25,7 @@ from workbench.study.importing.adding_systems import (
     further_source,
     part_names,
     proposed_scale,
-    require_distinct,
+    require_usable_scores,
 )
 from workbench.study.importing.freeze_guesses import is_settled
 from workbench.study.importing.plan import ImportPlan, entered
@@ -44,44 +44,47 @@ def file_of(given: Path | InputFile) -> InputFile:
 
 
 def recordings_from(
-    given: Path | InputFile, reading: Reading, sheet: str | None = None
+    given: Path | InputFile, import_options: ImportOptions, sheet: str | None = None
 ) -> RecordingsSource:
     return RecordingsSource(
-        file_of(given), sheet or "", encoding=_encoding(reading), answers=reading.answers
+        file_of(given),
+        sheet or "",
+        encoding=_encoding(import_options),
+        answers=import_options.answers,
     )
 
 
-def _encoding(reading: Reading) -> str:
-    return encoding_named(reading.encoding) if reading.encoding else ""
+def _encoding(import_options: ImportOptions) -> str:
+    return encoding_named(import_options.encoding) if import_options.encoding else ""
 
 
-def source_from(reader: Reader, path: Given, reading: Reading) -> Source:
+def source_from(parsed_files: ParsedFiles, path: Given, import_options: ImportOptions) -> Source:
     if isinstance(path, Source):
-        return replace(path, answers=reading.answers)
-    if isinstance(path, Path) and (reading.embeddings or holds_embeddings(path)):
+        return replace(path, answers=import_options.answers)
+    if isinstance(path, Path) and (import_options.embeddings or holds_embeddings(path)):
         return replace(
-            embeddings_source([path], _encoding(reading)),
-            answers=reading.answers,
-            key=file_of(reading.key) if reading.key else None,
+            embeddings_source([path], _encoding(import_options)),
+            answers=import_options.answers,
+            key=file_of(import_options.key) if import_options.key else None,
         )
     source = with_roles(
-        reader,
+        parsed_files,
         Source(
             file_of(path),
-            file_of(reading.key) if reading.key else None,
-            file_of(reading.different) if reading.different else None,
-            reading.sheet or "",
-            swap_sides=reading.swap_sides,
-            same_label=reading.same_label or "",
-            average_repeats=bool(reading.average_repeats),
-            encoding=_encoding(reading),
-            answers=reading.answers,
+            file_of(import_options.key) if import_options.key else None,
+            file_of(import_options.different) if import_options.different else None,
+            import_options.sheet or "",
+            swap_sides=import_options.swap_sides,
+            same_label=import_options.same_label or "",
+            average_repeats=bool(import_options.average_repeats),
+            encoding=_encoding(import_options),
+            answers=import_options.answers,
         ),
     )
-    table, chosen = reader.table(source), source.roles
-    assignments = list(reading.column)
-    if reading.split:
-        assignments.append(f"{SPLIT}={reading.split}")
+    table, chosen = parsed_files.table(source), source.roles
+    assignments = list(import_options.column)
+    if import_options.split:
+        assignments.append(f"{SPLIT}={import_options.split}")
     for text in assignments:
         role, _, names = text.partition("=")
         role = role.strip().lower().replace("-", "_")
@@ -92,63 +95,68 @@ def source_from(reader: Reader, path: Given, reading: Reading) -> Source:
     return replace(source, roles=chosen)
 
 
-def companion_source(study: Study, path: Given, reading: Reading, system: System) -> Source:
+def companion_source(
+    study: Study, path: Given, import_options: ImportOptions, system: System
+) -> Source:
     """Read a case or calibration file. Choices of columns carry over only to the same layout."""
-    reader = study.parsed.reader
-    plain = replace(reading, key=None, different=None)
-    source = source_from(reader, path, replace(plain, column=(), split=None, swap_sides=None))
-    first, table = system.sources[0], reader.table(source)
-    model = reader.table(first)
+    parsed_files = study.parsed.files
+    plain = replace(import_options, key=None, different=None)
+    source = source_from(parsed_files, path, replace(plain, column=(), split=None, swap_sides=None))
+    first, table = system.sources[0], parsed_files.table(source)
+    model = parsed_files.table(first)
     both_matrices = source.roles == first.roles == roles.MATRIX_ROLES
     if source.holds_embeddings or first.holds_embeddings:
         return source
     if both_matrices or (table.header, len(table.columns)) == (model.header, len(model.columns)):
         source = replace(source, roles=first.roles, swap_sides=first.swap_sides)
-    return further_source(reader, system, source, set(study.system_names) - {system.name})
+    return further_source(parsed_files, system, source, set(study.system_names) - {system.name})
 
 
-def load(paths: Sequence[Given], reading: Reading, choosing: Choosing) -> Document:
+def load(paths: Sequence[Given], import_options: ImportOptions, filters: FilterOptions) -> Document:
     """Open a study, or make one of score files."""
     studies = [path for path in paths if isinstance(path, Path) and file.is_study(path)]
     if not studies:
-        return Document(_study_of_files(paths, reading, choosing.system))
-    if len(paths) > 1 or replace(reading, answer=()) != Reading():
+        return Document(_study_of_files(paths, import_options, filters.system))
+    if len(paths) > 1 or replace(import_options, answer=()) != ImportOptions():
         raise UserError("A study has its own files and import choices. Give it alone.")
     document = file.open_study(studies[0])
-    _require_systems(choosing.system, document.study.system_names)
+    _require_systems(filters.system, document.study.system_names)
     return document
 
 
-def _study_of_files(paths: Sequence[Given], reading: Reading, wanted: tuple[str, ...]) -> Study:
+def _study_of_files(
+    paths: Sequence[Given], import_options: ImportOptions, wanted: tuple[str, ...]
+) -> Study:
     study, choices = Study(), []
-    reader = study.parsed.reader
+    parsed_files = study.parsed.files
     for path in paths:
-        source = source_from(reader, path, reading)
-        for part in part_names(reader, source):
-            plan = _plan(study, replace(source, part=part), reading)
+        source = source_from(parsed_files, path, import_options)
+        for part in part_names(parsed_files, source):
+            plan = _plan(study, replace(source, part=part), import_options)
             choices.append(part or plan.name)
             if not (part and wanted) or part in wanted:
                 study, _ = entered(study, plan)
     _require_systems(wanted, choices)
     for system in study.systems:
-        if not reading.scale and system.meaning.gives_lrs:
+        if not import_options.scale and system.meaning.gives_lrs:
             notice(
                 f"{system.name}: read as {SCALE_NAMES[system.meaning.scale]}, going by its header."
             )
-    if not reading.recordings:
+    if not import_options.recordings:
         return study
     return with_recordings(
-        study, recordings_from(reading.recordings, reading, reading.recordings_sheet)
+        study,
+        recordings_from(import_options.recordings, import_options, import_options.recordings_sheet),
     )
 
 
-def _plan(study: Study, source: Source, reading: Reading) -> ImportPlan:
+def _plan(study: Study, source: Source, import_options: ImportOptions) -> ImportPlan:
     """The options say what the window's dialog would."""
     meaning = Meaning(
-        reading.scale or proposed_scale(study.parsed.reader, source),
-        reading.lower_is_same,
-        reading.speaker_field,
-        reading.speaker_pattern or "",
+        import_options.scale or proposed_scale(study.parsed.files, source),
+        import_options.lower_is_same,
+        import_options.speaker_field,
+        import_options.speaker_pattern or "",
     )
     name = unused_name(source.part or source.file.stem, study.system_names)
     return ImportPlan(source, name=name, meaning=meaning)
@@ -164,10 +172,10 @@ def _require_systems(wanted: Sequence[str], present: Sequence[str]) -> None:
             )
 
 
-def chosen_systems(study: Study, choosing: Choosing, count: int) -> tuple[str, ...]:
+def chosen_systems(study: Study, filters: FilterOptions, count: int) -> tuple[str, ...]:
     names = study.system_names
     if len(names) != count:
-        names = tuple(name for name in choosing.system if name in names) or names
+        names = tuple(name for name in filters.system if name in names) or names
     if len(names) != count:
         raise InputError(
             f"This command takes {'one system' if count == 1 else 'two systems'}, and was given "
@@ -184,7 +192,7 @@ def announce(study: Study) -> None:
         for table in tables:
             notice(*(f"{system}: {line}" for line in table.summary()))
     if not is_settled(study):  # a stored study gets a failed check instead
-        require_distinct(study, study.system_names)
+        require_usable_scores(study, study.system_names)
     backwards = [system for system, tables in loaded.items() if tables[0].backwards]
     if (
         0 < len(backwards) < len(loaded)
@@ -196,12 +204,12 @@ def announce(study: Study) -> None:
         )
 
 
-def conditions_from(study: Study, base: Conditions, choosing: Choosing) -> Conditions:
+def conditions_from(study: Study, base: Conditions, filters: FilterOptions) -> Conditions:
     catalogue = dataset_of(study).catalogue
     options: list[tuple[list[Side], tuple]] = [
-        ([], choosing.where),
-        (["known"], choosing.known_where),
-        (["questioned"], choosing.questioned_where),
+        ([], filters.where),
+        (["known"], filters.known_where),
+        (["questioned"], filters.questioned_where),
     ]
     for sides, criteria in options:
         columns = [column_named(catalogue, criterion.column) for criterion in criteria]
@@ -213,12 +221,12 @@ def conditions_from(study: Study, base: Conditions, choosing: Choosing) -> Condi
     return base
 
 
-def with_study_conditions(study: Study, choosing: Choosing) -> Study:
-    study = replace(study, conditions=conditions_from(study, study.conditions, choosing))
-    if choosing.all_pairs:
+def with_study_conditions(study: Study, filters: FilterOptions) -> Study:
+    study = replace(study, conditions=conditions_from(study, study.conditions, filters))
+    if filters.all_pairs:
         study = with_all_pairs(study, None, True)
     notice(findings_text(lost_to_blanks(study_scope(study))), *pairs_summary(study_scope(study)))
-    if choosing.no_match:
+    if filters.no_match:
         return replace(
             study, validation=replace(study.validation, unmatched=study_scope(study).matched)
         )

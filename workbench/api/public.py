@@ -14,7 +14,7 @@ import pandas as pd
 from workbench.api import dataframes, loading
 from workbench.api.cases import CaseRequest, case_methods, computed_case, requested_case
 from workbench.api.dataframes import Table
-from workbench.api.import_choices import Choosing, Reading, split_of
+from workbench.api.import_choices import FilterOptions, ImportOptions, split_of
 from workbench.api.values import case_values, congruence_values, difference_values, row_values
 from workbench.charts.chart import Chart
 from workbench.charts.congruence import congruence_chart
@@ -54,8 +54,8 @@ class Data:
     """Loaded scores, or an opened study. Printing it tells how each file was read."""
 
     _document: Document
-    _reading: Reading
-    _choosing: Choosing
+    _import_options: ImportOptions
+    _filters: FilterOptions
 
     @property
     def systems(self) -> list[str]:
@@ -75,14 +75,14 @@ class Data:
         all_pairs: bool = False,
     ) -> "Data":
         """Keep some recordings. A column takes a value, a list of values or a tuple (low, high)."""
-        further = Choosing(
+        further = FilterOptions(
             where=_criteria(both),
             questioned_where=_criteria(questioned),
             known_where=_criteria(known),
             no_match=not match,
             all_pairs=all_pairs,
         )
-        return replace(self, _choosing=self._choosing.narrowed(further))
+        return replace(self, _filters=self._filters.narrowed(further))
 
     def __repr__(self) -> str:
         tables = dataset_of(self._document.study).tables
@@ -131,12 +131,12 @@ def load(
     }
     if recordings is not None:
         options["recordings"] = dataframes.given_recordings(recordings, "recordings")
-    reading = Reading(
+    import_options = ImportOptions(
         column=tuple(f"{role}={title}" for role, title in (columns or {}).items()),
         answer=tuple((answers or {}).items()),
         **options,
     )
-    if reading.scale not in (None, *SCALE_NAMES):
+    if import_options.scale not in (None, *SCALE_NAMES):
         raise UserError(f"The scale must be one of {listed(list(SCALE_NAMES))}.")
     named = [
         pair
@@ -144,17 +144,17 @@ def load(
         for pair in (one.items() if isinstance(one, Mapping) else [("", one)])
     ]
     document = loading.load(
-        [dataframes.given_scores(table, name, reading) for name, table in named],
-        reading,
-        Choosing(),
+        [dataframes.given_scores(table, name, import_options) for name, table in named],
+        import_options,
+        FilterOptions(),
     )
     loading.announce(document.study)
-    return Data(document, reading, Choosing())
+    return Data(document, import_options, FilterOptions())
 
 
 def open_study(path: str | os.PathLike) -> Data:
     """Open a study file. Nothing here changes it."""
-    return Data(file.open_study(Path(path)), Reading(), Choosing())
+    return Data(file.open_study(Path(path)), ImportOptions(), FilterOptions())
 
 
 def metrics(data: Data) -> pd.DataFrame:
@@ -246,7 +246,7 @@ def likelihood_ratio(
     files = [] if case is None else case if isinstance(case, list) else [case]
     request = CaseRequest(
         case=tuple(
-            one if isinstance(one, str) else dataframes.given_scores(one, "", data._reading)
+            one if isinstance(one, str) else dataframes.given_scores(one, "", data._import_options)
             for one in files
         ),
         questioned=_names(questioned),
@@ -261,8 +261,8 @@ def likelihood_ratio(
         ),
         basis=basis and _one_of(basis, BASES),
     )
-    choosing = replace(data._choosing, system=(_one_of(system, data.systems),) if system else ())
-    study, own = requested_case(data._document, request, data._reading, choosing)
+    filters = replace(data._filters, system=(_one_of(system, data.systems),) if system else ())
+    study, own = requested_case(data._document, request, data._import_options, filters)
     result = computed_case(study, own, None, silent)
     values = case_values(result, run_checks(study, own, result, data._document.past(own)))
 
@@ -284,7 +284,7 @@ def _names(names: Any) -> tuple[str, ...]:
 
 
 def _study(data: Data) -> Study:
-    return loading.with_study_conditions(data._document.study, data._choosing)
+    return loading.with_study_conditions(data._document.study, data._filters)
 
 
 def _rows(study: Study, basis: Basis, by: str | None, variants: bool) -> list[ValidationRow]:

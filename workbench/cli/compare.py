@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from workbench.api import loading
-from workbench.api.import_choices import Choosing, Reading
+from workbench.api.import_choices import FilterOptions, ImportOptions
 from workbench.api.values import difference_values
 from workbench.cli.options import PATH, basis_option, score_options
 from workbench.cli.output import print_json, progress_bar
@@ -30,18 +30,18 @@ def compare(
     files: tuple[Path, ...],
     method: str,
     basis: Basis | None,
-    reading: Reading,
-    choosing: Choosing,
+    import_options: ImportOptions,
+    filters: FilterOptions,
     as_json: bool,
 ) -> None:
     """Say whether system B is better than A: two score files, one that holds both, or a study."""
-    study = loading.load(files, reading, choosing).study
+    study = loading.load(files, import_options, filters).study
     a, b = (
         METHODS[method].output((system,), basis or DEFAULT_BASIS)
-        for system in loading.chosen_systems(study, choosing, 2)
+        for system in loading.chosen_systems(study, filters, 2)
     )
     loading.announce(study)
-    scope = study_scope(loading.with_study_conditions(study, choosing))
+    scope = study_scope(loading.with_study_conditions(study, filters))
     try:
         with progress_bar() as progress:
             found = difference(scope, a, b, progress=progress)

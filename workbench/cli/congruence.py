@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from workbench.api import loading
-from workbench.api.import_choices import Choosing, Reading, notice
+from workbench.api.import_choices import FilterOptions, ImportOptions, notice
 from workbench.api.values import congruence_values
 from workbench.charts.congruence import (
     AGREEMENT_TITLES,
@@ -48,20 +48,20 @@ def congruence(
     highlight: str,
     point: tuple[str, ...],
     plot: Path | None,
-    reading: Reading,
-    choosing: Choosing,
+    import_options: ImportOptions,
+    filters: FilterOptions,
     as_json: bool,
 ) -> None:
     """Show where two systems agree: two score files, one that holds both, or a study."""
-    document = loading.load(files, reading, choosing)
+    document = loading.load(files, import_options, filters)
     study, case, axes = document.study, document.cell, document.axes
-    if choosing.system or not file.is_study(files[0]) or axes is None:
-        x, y = (as_given(name) for name in loading.chosen_systems(study, choosing, 2))
+    if filters.system or not file.is_study(files[0]) or axes is None:
+        x, y = (as_given(name) for name in loading.chosen_systems(study, filters, 2))
         axes = x, y
     loading.announce(study)
-    conditions = loading.conditions_from(study, (case or study).conditions, choosing)
+    conditions = loading.conditions_from(study, (case or study).conditions, filters)
     document = replace(document, study=with_conditions(study, case, conditions))
-    if choosing.all_pairs:
+    if filters.all_pairs:
         document = replace(document, study=with_all_pairs(document.study, document.case, True))
     notice(*pairs_summary(scope_of(document.study, document.cell)))
     with progress_bar() as progress:

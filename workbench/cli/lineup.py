@@ -4,7 +4,7 @@ import click
 
 from workbench.api import loading
 from workbench.api.cases import CaseRequest, case_methods, computed_case, requested_case
-from workbench.api.import_choices import Choosing, Reading, notice
+from workbench.api.import_choices import FilterOptions, ImportOptions, notice
 from workbench.api.values import case_values
 from workbench.charts.lineup import lr_by_rank_chart
 from workbench.charts.printing import export
@@ -56,12 +56,12 @@ def lineup(
     basis: Basis | None,
     to_run: Path | None,
     plot: Path | None,
-    reading: Reading,
-    choosing: Choosing,
+    import_options: ImportOptions,
+    filters: FilterOptions,
     as_json: bool,
 ) -> None:
     """Give a case's likelihood ratio, with its checks."""
-    document = loading.load(scores, reading, choosing)
+    document = loading.load(scores, import_options, filters)
     request = CaseRequest(
         case=case,
         questioned=questioned,
@@ -71,7 +71,7 @@ def lineup(
         method=method,
         basis=basis,
     )
-    study, own = requested_case(document, request, reading, choosing)
+    study, own = requested_case(document, request, import_options, filters)
     with progress_bar() as progress:
         result = computed_case(study, own, to_run, progress)
     checks = run_checks(study, own, result, document.past(own))

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from workbench.api import loading
-from workbench.api.import_choices import Choosing, Reading
+from workbench.api.import_choices import FilterOptions, ImportOptions
 from workbench.cli.options import PATH, score_options
 from workbench.cli.output import print_json, print_table
 from workbench.core.wording import decimal, percent
@@ -15,12 +15,14 @@ from workbench.study.data.sets import system_metrics
 @click.command()
 @click.argument("scores", type=PATH)
 @score_options
-def metrics(scores: Path, reading: Reading, choosing: Choosing, as_json: bool) -> None:
+def metrics(
+    scores: Path, import_options: ImportOptions, filters: FilterOptions, as_json: bool
+) -> None:
     """Give the EER, Cllr and Cllr min of one system."""
-    study = loading.load([scores], reading, choosing).study
-    (system,) = loading.chosen_systems(study, choosing, 1)
+    study = loading.load([scores], import_options, filters).study
+    (system,) = loading.chosen_systems(study, filters, 1)
     loading.announce(study)
-    found = system_metrics(study_scope(loading.with_study_conditions(study, choosing)), system)
+    found = system_metrics(study_scope(loading.with_study_conditions(study, filters)), system)
     if as_json:
         print_json({"system": system, **asdict(found)})
         return

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from workbench.api.import_choices import Choosing, Reading
+from workbench.api.import_choices import FilterOptions, ImportOptions
 from workbench.core.errors import UserError
 from workbench.scores.source import SCALE_NAMES, Answers
 from workbench.scores.tables.numbers import to_number
@@ -145,13 +145,15 @@ def _require_inputs_to_survive(given: dict[str, Any]) -> None:
 
 
 def score_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options, and hand them to the command as `reading` and `choosing`."""
+    """Add the options, and hand them to the command as `import_options` and `filters`."""
 
     @functools.wraps(command)
     def bundled(**given: Any) -> None:
         _require_inputs_to_survive(given)
-        reading = Reading(**{one.name: given.pop(one.name) for one in fields(Reading)})
-        choosing = Choosing(**{one.name: given.pop(one.name) for one in fields(Choosing)})
-        command(reading=reading, choosing=choosing, **given)
+        import_options = ImportOptions(
+            **{one.name: given.pop(one.name) for one in fields(ImportOptions)}
+        )
+        filters = FilterOptions(**{one.name: given.pop(one.name) for one in fields(FilterOptions)})
+        command(import_options=import_options, filters=filters, **given)
 
     return functools.reduce(lambda inner, option: option(inner), reversed(_OPTIONS), bundled)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from workbench.api.import_choices import Reading, notice
+from workbench.api.import_choices import ImportOptions, notice
 from workbench.api.loading import recordings_from
 from workbench.audio.folder import paths_of, recordings_in, strays_in, strays_text
 from workbench.audio.opening import ChosenFile, part_for
@@ -17,7 +17,7 @@ from workbench.cli.options import PATH, answer_option, json_option
 from workbench.cli.output import print_json, progress_bar
 from workbench.core.errors import UserError
 from workbench.core.wording import listed, quoted
-from workbench.scores.parsed_files import Reader
+from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.recordings import Recordings
 from workbench.scores.source import Answers
 from workbench.scores.tables.files import InputFile
@@ -75,9 +75,9 @@ def score(
         raise UserError(f"{output} is an input, and would be overwritten. Choose another name.")
     if not output.parent.is_dir():
         raise UserError(f"The folder {output.parent} does not exist.")
-    reading = Reading(encoding=encoding, answer=answer)
+    import_options = ImportOptions(encoding=encoding, answer=answer)
     chosen = Part(channel, tier, label)
-    table = Reader().recordings(recordings_from(recordings, reading))
+    table = ParsedFiles().recordings(recordings_from(recordings, import_options))
     trained = Model.of(InputFile.read(model)) if model else None
     if trained and trained.recogniser.key != system:
         raise UserError(f"{model} is a model of {trained.key}, not of {system}.")
@@ -88,7 +88,7 @@ def score(
         if case_recordings is None:
             scored = score_recordings(recogniser, table, of_lab, trained, progress)
         elif trained:
-            of_case = Reader().recordings(recordings_from(case_recordings, reading))
+            of_case = ParsedFiles().recordings(recordings_from(case_recordings, import_options))
             questioned, known = _case_sides(of_case, paths, chosen, trained)
             scored = score_case(trained, table, of_lab, questioned, known, progress)
         else:

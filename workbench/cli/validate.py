@@ -4,14 +4,14 @@ from pathlib import Path
 import click
 
 from workbench.api import loading
-from workbench.api.import_choices import Choosing, Reading, split_of
+from workbench.api.import_choices import FilterOptions, ImportOptions, split_of
 from workbench.api.values import row_values
 from workbench.charts.validation_tables import folded, validation_sheet
 from workbench.cli.options import PATH, score_options
 from workbench.cli.output import print_json, print_table, progress_bar
 from workbench.core.errors import InputError, Undefined, UserError
 from workbench.pages.validation import about_row
-from workbench.scores.parsed_files import Reader
+from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.source import Meaning, Source
 from workbench.scores.source_parser import read_source
 from workbench.study.data.scope import study_scope
@@ -41,20 +41,20 @@ def validate(
     calibration: tuple[Path, ...],
     by: str | None,
     basis: Basis | None,
-    reading: Reading,
-    choosing: Choosing,
+    import_options: ImportOptions,
+    filters: FilterOptions,
     as_json: bool,
 ) -> None:
     """Cross-validate linear, line-up and fused LRs on your own data."""
-    study = loading.load(scores, reading, choosing).study
-    if set(choosing.system) & set(study.system_names):
+    study = loading.load(scores, import_options, filters).study
+    if set(filters.system) & set(study.system_names):
         for system in study.systems:
-            if system.name not in choosing.system:
+            if system.name not in filters.system:
                 study = without_system(study, system)
     if calibration:
-        study = _with_calibration(study, calibration, reading)
+        study = _with_calibration(study, calibration, import_options)
     loading.announce(study)
-    study = loading.with_study_conditions(study, choosing)
+    study = loading.with_study_conditions(study, filters)
     scope = study_scope(study)
     sets_of(scope, study.system_names[0])  # conditions that leave nothing are bad input
     every_basis: tuple[Basis, ...] = ("plain", "cautious", "normalised")
@@ -89,23 +89,25 @@ def validate(
         click.echo("Use --no-match to stop matching.")
 
 
-def _with_calibration(study: Study, paths: tuple[Path, ...], reading: Reading) -> Study:
+def _with_calibration(
+    study: Study, paths: tuple[Path, ...], import_options: ImportOptions
+) -> Study:
     one_for_all = len(paths) == 1 and all(system.sources[0].part for system in study.systems)
     paths = paths * len(study.systems) if one_for_all else paths
     if len(paths) != len(study.systems):
         raise UserError("Give --calibration once for each system, in the same order.")
     for system, path in zip(study.systems, paths, strict=True):
-        source = loading.companion_source(study, path, reading, system)
-        source = _keyed(study.parsed.reader, source, system.sources[0])
+        source = loading.companion_source(study, path, import_options, system)
+        source = _keyed(study.parsed.files, source, system.sources[0])
         study, _ = entered(study, ImportPlan(source, "calibration", system=system.name))
     return study
 
 
-def _keyed(reader: Reader, source: Source, validation: Source) -> Source:
+def _keyed(parsed_files: ParsedFiles, source: Source, validation: Source) -> Source:
     """One key may label both sets. It is used if the calibration file's pairs are in it."""
     keyed = replace(source, key=validation.key)
     try:
-        read_source(reader, keyed, Meaning(), None)
+        read_source(parsed_files, keyed, Meaning(), None)
     except InputError as error:
         if error.setting == "key":
             return source

@@ -7,7 +7,7 @@ from workbench.core.progress import Progress
 from workbench.study.casework.responses import answer_to
 from workbench.study.casework.setup import require_scores, set_up
 from workbench.study.history.entry import subjects_of
-from workbench.study.storage.checked_cells import case_findings, conclusions_asked, unanswered
+from workbench.study.storage.checked_cells import check_cells, conclusions_asked, unanswered
 from workbench.study.storage.document import Document
 
 
@@ -53,7 +53,7 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
                 return step("Add case scores…", "add_case_scores", "The case lacks scores.")
             return step("Edit the case…", "edit_case", "The case cannot be computed yet.")
         return step("Compute", "compute", "Check the conditions and the foils first.")
-    findings = case_findings(document, case.cells(), progress)
+    checked_cells = check_cells(document, case.cells(), progress)
     stages.append("Case")
     if not case.details.examiner:
         return step("Fill in the details…", "case_details", "The report needs an examiner.")
@@ -61,8 +61,8 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
         return step(
             "Fill in the details…", "case_details", "The report needs the relevant population."
         )
-    if unanswered(findings) or not all(
-        answer_to(case, asked) for asked in conclusions_asked(findings)
+    if unanswered(checked_cells) or not all(
+        answer_to(case, asked) for asked in conclusions_asked(checked_cells)
     ):
         return step("Respond and conclude…", "responses", "The report needs your words.")
     subjects = set(subjects_of(case))

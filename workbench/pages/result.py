@@ -15,7 +15,7 @@ from workbench.study.casework.to_run import comparisons_to_run, set_up_cells
 from workbench.study.data.dataset import dataset_of
 from workbench.study.model.case import Case
 from workbench.study.model.study import Study
-from workbench.study.storage.checked_cells import cell_finding
+from workbench.study.storage.checked_cells import check_cell
 from workbench.study.storage.recomputing import stored_result
 from workbench.study.storage.results import Results
 
@@ -59,7 +59,7 @@ def grid_page(
         text = "–"
         if computed:
             with suppress(UserError):  # the result under the grid gives the reason
-                found = cell_finding(study, cell, results, past, step)
+                found = check_cell(study, cell, results, past, step)
                 text = "no LR" if found.lr is None else lr_text(found.lr, fraction=False)
                 text += " ⚠" if found.attention else ""
         texts[cell.questioned.name, cell.suspect.name] = text

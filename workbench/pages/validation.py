@@ -55,7 +55,7 @@ class ValidationPage:
 
 
 @dataclass(frozen=True)
-class Findings:
+class SelectedRowsSummary:
     """What there is to say of the selected rows. `grid` is for a table that is split."""
 
     facts: dict[str, str]
@@ -98,9 +98,9 @@ def _outdated(study: Study, stored: StoredResult, progress: Progress) -> str:
     return " ".join(found.notes)
 
 
-def findings(
+def selected_rows_summary(
     chosen: list[ValidationRow], every: list[ValidationRow], progress: Progress
-) -> Findings:
+) -> SelectedRowsSummary:
     facts = {}
     if len(chosen) == 2:
         facts["Which is better?"] = _which_is_better(chosen[0], chosen[1], progress)
@@ -119,8 +119,10 @@ def findings(
         isinstance(row.result, Undefined) and row.result.setting == "unmatch" for row in every
     )
     if not own:
-        return Findings(facts, Sheet(), "", can_unmatch)
-    return Findings(facts, grid_sheet(own), f"Grid of {output_name(own[0].output)}", can_unmatch)
+        return SelectedRowsSummary(facts, Sheet(), "", can_unmatch)
+    return SelectedRowsSummary(
+        facts, grid_sheet(own), f"Grid of {output_name(own[0].output)}", can_unmatch
+    )
 
 
 def _which_is_better(a: ValidationRow, b: ValidationRow, progress: Progress) -> str:

@@ -41,7 +41,7 @@ class Facts:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Headline:
     """The one result that a reader must not miss."""
 
     label: str
@@ -85,7 +85,7 @@ class SignatureLines:
 
 
 Block = (
-    Heading | Subheading | Paragraph | Bullets | Facts | Finding | Table | Figure | SignatureLines
+    Heading | Subheading | Paragraph | Bullets | Facts | Headline | Table | Figure | SignatureLines
 )
 
 

@@ -5,7 +5,7 @@ import platform
 
 from workbench.core.shipped import shipped
 from workbench.report import sections
-from workbench.report.blocks import Block, Facts, Finding, Paragraph, Report, Table
+from workbench.report.blocks import Block, Facts, Headline, Paragraph, Report, Table
 from workbench.study.example.selfcheck import REFERENCE_FILES, ValueGroup, selfcheck_verdict
 
 
@@ -18,7 +18,7 @@ def certificate(groups: list[ValueGroup]) -> Report:
         for value in group.failures
     )
     blocks: list[Block] = [
-        Finding("Self-check", verdict, (detail.capitalize(),)),
+        Headline("Self-check", verdict, (detail.capitalize(),)),
         Paragraph(
             "The program recomputed reference values on this computer. They were first computed "
             "with other software: llreval, scikit-learn, lir and SciPy. The check shows that this "

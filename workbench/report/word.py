@@ -23,8 +23,8 @@ from workbench.report.blocks import (
     Bullets,
     Facts,
     Figure,
-    Finding,
     Heading,
+    Headline,
     Paragraph,
     Report,
     SignatureLines,
@@ -155,8 +155,8 @@ class _Writer:
                 for cells, texts in zip(self._grid(len(rows), (1, 2.8)), rows, strict=True):
                     for cell, text, style in zip(cells, texts, ("Label", "Value"), strict=True):
                         _write(cell.paragraphs[0], text, style)
-            case Finding():
-                self._add_finding(block)
+            case Headline():
+                self._add_headline(block)
             case SignatureLines():
                 self._add_signatures(block)
             case Table():
@@ -202,7 +202,7 @@ class _Writer:
             _write(cell.add_paragraph(), f"{role}: signature and date", "Page Line")
             _write(cell.add_paragraph(), name, "Value")
 
-    def _add_finding(self, finding: Finding) -> None:
+    def _add_headline(self, headline: Headline) -> None:
         ((cell,),) = self._grid(1, (1,))
         edge = _element("tcBorders", _element("left", val="single", sz="24", color=_ACCENT))
         margins = [
@@ -210,14 +210,14 @@ class _Writer:
         ]
         shade = _element("shd", val="clear", fill="EEF3F9")
         cell._tc.get_or_add_tcPr().extend((edge, shade, _element("tcMar", *margins)))
-        for text, size in ((f"{finding.label}   ", 13), (finding.value, 24)):
+        for text, size in ((f"{headline.label}   ", 13), (headline.value, 24)):
             font = _write(cell.paragraphs[0], text).font
             font.size, font.bold, font.color.rgb = (
                 Pt(size),
                 size > 13,
                 RGBColor.from_string(_ACCENT),
             )
-        for line in finding.lines:
+        for line in headline.lines:
             _write(cell.add_paragraph(), line)
 
     def _add_table(self, table: Table) -> None:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from workbench.core.errors import InputError
 from workbench.core.wording import listed, quoted
 from workbench.scores import vocabulary
-from workbench.scores.doubts.questions import BETWEEN_WORDS, ORDER, Question, Settling
+from workbench.scores.doubts.questions import BETWEEN_WORDS, ORDER, Question, Questions
 from workbench.scores.doubts.truth import further_labels
 from workbench.scores.labels import labelled_also, read_labels
 from workbench.scores.roles import Roles, columns_with, score_columns, side_columns
@@ -70,7 +70,7 @@ def matrix_rows(table: Table, matrix: MatrixColumns) -> Rows:
 
 
 def table_rows(
-    table: Table, roles: Roles, score_column: int | None, same_label: str, settling: Settling
+    table: Table, roles: Roles, score_column: int | None, same_label: str, questions: Questions
 ) -> Rows:
     """Read one comparison a row. A key has no scores, and gets zeros."""
     count = len(table.lines)
@@ -84,14 +84,14 @@ def table_rows(
     label = np.full(count, UNLABELLED, np.int8)
     if LABEL in roles:
         at = roles.index(LABEL)
-        unwanted = settling.settle("third-label", lambda: further_labels(table, at, same_label))
+        unwanted = questions.settle("third-label", lambda: further_labels(table, at, same_label))
         label = read_labels(table, at, same_label, unwanted)
     rows = Rows(
         origin=table.name,
         names=names.values,
         questioned=sides[QUESTIONED],
         known=sides[KNOWN],
-        score=_scores(table, roles, score_column, same_label, settling),
+        score=_scores(table, roles, score_column, same_label, questions),
         label=label,
         line=table.lines,
         read=count,
@@ -129,12 +129,12 @@ def _joined_cells(table: Table, columns: list[int]) -> pa.ChunkedArray:
 
 
 def _scores(
-    table: Table, roles: Roles, score_column: int | None, same_label: str, settling: Settling
+    table: Table, roles: Roles, score_column: int | None, same_label: str, questions: Questions
 ) -> FloatArray:
     if score_column is not None:
         return parse_numbers(as_text(table.columns[score_column]), table.place)
     if JUDGEMENT in roles:
-        return _listeners_scores(table, roles, same_label, settling.answers.get(ORDER, ""))
+        return _listeners_scores(table, roles, same_label, questions.answers.get(ORDER, ""))
     return np.zeros(len(table.lines))
 
 

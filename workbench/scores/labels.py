@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.errors import InputError
 from workbench.core.wording import counted, listed, quoted
-from workbench.scores.doubts.questions import MUST_BE_ASKED, Doubt, Option, Settling
+from workbench.scores.doubts.questions import MUST_BE_ASKED, Doubt, Option, Questions
 from workbench.scores.joining import NameIndex
 from workbench.scores.rows import DIFFERENT, UNLABELLED, UNWANTED, Rows
 from workbench.scores.tables.table import Table
@@ -66,7 +66,7 @@ def labelled_also(rows: Rows, label: IntArray, source: str) -> Rows:
     return replace(rows, label=np.maximum(rows.label, label).astype(np.int8))
 
 
-def labelled_by_key(rows: Rows, key: Rows, settling: Settling, *, has_speakers: bool) -> Rows:
+def labelled_by_key(rows: Rows, key: Rows, questions: Questions, *, has_speakers: bool) -> Rows:
     if not rows.names:
         raise InputError(f"{rows.origin} has no names, so the key {key.origin} cannot be joined.")
     key = key.take(stable_order(key.pairs()))
@@ -76,7 +76,7 @@ def labelled_by_key(rows: Rows, key: Rows, settling: Settling, *, has_speakers: 
             f"{key.origin} labels a pair both ways: {key.describe(conflicts)}. Correct the key."
         )
     key = key.take(~repeated)
-    in_key = _names_in_key(rows, key, settling)
+    in_key = _names_in_key(rows, key, questions)
     questioned, known = in_key[rows.questioned], in_key[rows.known]
     # A comparison has one label whichever way round the key names it.
     forward, backward = (
@@ -93,7 +93,9 @@ def labelled_by_key(rows: Rows, key: Rows, settling: Settling, *, has_speakers: 
         )
     unlisted = (
         DIFFERENT
-        if settling.settle("unlisted", lambda: _unlisted(rows, key, entry, settling, has_speakers))
+        if questions.settle(
+            "unlisted", lambda: _unlisted(rows, key, entry, questions, has_speakers)
+        )
         else UNLABELLED
     )
     label = np.where(entry >= 0, key.label[entry], unlisted)
@@ -111,7 +113,7 @@ def labelled_by_key(rows: Rows, key: Rows, settling: Settling, *, has_speakers: 
     )
 
 
-def _names_in_key(rows: Rows, key: Rows, settling: Settling) -> IntArray:
+def _names_in_key(rows: Rows, key: Rows, questions: Questions) -> IntArray:
     """Names join as they do in the recordings table: with or without folder and extension."""
     joined = NameIndex(key.names).join(rows.names).row
     code = {name: number for number, name in enumerate(key.names)}
@@ -123,16 +125,16 @@ def _names_in_key(rows: Rows, key: Rows, settling: Settling) -> IntArray:
     )
     return (
         joined
-        if settling.settle("key-names", lambda: None if np.array_equal(joined, exact) else loosely)
+        if questions.settle("key-names", lambda: None if np.array_equal(joined, exact) else loosely)
         else exact
     )
 
 
 def _unlisted(
-    rows: Rows, key: Rows, entry: IntArray, settling: Settling, has_speakers: bool
+    rows: Rows, key: Rows, entry: IntArray, questions: Questions, has_speakers: bool
 ) -> Doubt | None:
     options = {"different": Option("They are different-speaker pairs", ("different",))}
-    if settling.answers.get("unlisted") == "different":
+    if questions.answers.get("unlisted") == "different":
         return Doubt("", "", options)
     if (
         entry.min() >= 0

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from workbench.core.memory import Memory
-from workbench.scores.doubts.questions import Settling
+from workbench.scores.doubts.questions import Questions
 from workbench.scores.embeddings.packing import overview
 from workbench.scores.guesses import Guesses, present_guesses
 from workbench.scores.recordings import Recordings, read_recordings
@@ -13,7 +13,7 @@ from workbench.scores.tables.reader import TableReader
 from workbench.scores.tables.table import Table
 
 
-class Reader:
+class ParsedFiles:
     """Parses each file once. What it parsed lasts for as long as a result uses it."""
 
     def __init__(self, guesses: Guesses | None = None) -> None:
@@ -56,14 +56,14 @@ class Reader:
         def read() -> Recordings:
             table = self.recordings_table(source)
             is_new = self.guesses.asks and source.layout != table.layout
-            settling = Settling(
+            questions = Questions(
                 table.name,
                 source.answers,
                 () if is_new else source.outcomes,
                 is_new=is_new,
                 of_table=True,
             )
-            return read_recordings(table, self.with_columns(source), settling)
+            return read_recordings(table, self.with_columns(source), questions)
 
         recordings = self._recordings.recall(source, read)
         self._recordings.also_under(recordings.source, recordings)

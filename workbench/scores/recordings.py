@@ -10,7 +10,7 @@ from workbench.core.errors import InputError
 from workbench.core.wording import counted, listed, quoted
 from workbench.scores import vocabulary
 from workbench.scores.accounting import how_it_was_decoded
-from workbench.scores.doubts.questions import Settling
+from workbench.scores.doubts.questions import Questions
 from workbench.scores.doubts.spellings import other_spellings, respelt, sex_spellings
 from workbench.scores.joining import Join, NameIndex
 from workbench.scores.source import RecordingsSource
@@ -74,7 +74,7 @@ def propose_columns(table: Table) -> tuple[int, int]:
     return recording, speaker
 
 
-def read_recordings(table: Table, source: RecordingsSource, settling: Settling) -> Recordings:
+def read_recordings(table: Table, source: RecordingsSource, questions: Questions) -> Recordings:
     """`source` has its layout and its columns filled in."""
     titles = [table.title(at) for at in range(len(table.columns))]
     name_at, speaker_at = source.recording_column, source.speaker_column
@@ -103,7 +103,7 @@ def read_recordings(table: Table, source: RecordingsSource, settling: Settling) 
         title: cells[at] for at, title in enumerate(titles) if at not in (name_at, speaker_at)
     }
     for topic, find in (("sexes", sex_spellings), ("spellings", other_spellings)):
-        if merges := settling.settle(topic, partial(find, columns)):
+        if merges := questions.settle(topic, partial(find, columns)):
             columns = respelt(columns, merges)
             notes.append(
                 f"Several spellings of {listed(list(dict.fromkeys(map(quoted, merges[2::3]))))} "
@@ -115,9 +115,9 @@ def read_recordings(table: Table, source: RecordingsSource, settling: Settling) 
     if roles:
         coded, sign = Coded.of(roles), {QUESTIONED: 1, KNOWN: -1}
         side = coded.lookup([sign.get(vocabulary.role_of(r) or "", 0) for r in coded.values], 0)
-    doubts = (*settling.unsettled, *(f"{table.name}: {doubt}" for doubt in table.doubts))
+    doubts = (*questions.unsettled, *(f"{table.name}: {doubt}" for doubt in table.doubts))
     return Recordings(
-        replace(source, outcomes=settling.outcomes),
+        replace(source, outcomes=questions.outcomes),
         cells[name_at],
         speakers,
         columns,

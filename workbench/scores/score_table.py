@@ -16,7 +16,7 @@ from workbench.scores.embeddings.named_rows import (
     without_means,
 )
 from workbench.scores.labels import labelled_also
-from workbench.scores.parsed_files import Reader
+from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.recordings import Recordings
 from workbench.scores.repeats import mirror_rows
 from workbench.scores.roles import MAY_BE_EMBEDDINGS, columns_with, has_numbered_columns
@@ -94,7 +94,7 @@ class ScoreTable:
 
 
 def load_scores(
-    reader: Reader,
+    parsed_files: ParsedFiles,
     sources: tuple[Source, ...],
     meaning: Meaning,
     recordings: Recordings | None,
@@ -104,23 +104,27 @@ def load_scores(
     progress: Progress = silent,
 ) -> ScoreTable:
     """Embeddings that go with others must be of their `model`."""
-    read = partial(_read, reader, sources, meaning, recordings, for_case, progress)
+    read = partial(_read, parsed_files, sources, meaning, recordings, for_case, progress)
     if any(source.holds_embeddings for source in sources):
-        read = partial(_read_embeddings, reader, sources, meaning, recordings, for_case, model)
+        read = partial(
+            _read_embeddings, parsed_files, sources, meaning, recordings, for_case, model
+        )
     try:
-        table = reader.score_tables.recall(
+        table = parsed_files.score_tables.recall(
             (sources, meaning, recordings, for_case, model), read, progress
         )
     except InputError as error:
-        if error.setting in ("", "speaker_field") and _may_hold_vectors(reader, sources[0]):
+        if error.setting in ("", "speaker_field") and _may_hold_vectors(parsed_files, sources[0]):
             raise InputError(f"{error} {MAY_BE_EMBEDDINGS}", "embeddings") from error
         raise
-    reader.score_tables.also_under((table.sources, meaning, recordings, for_case, model), table)
+    parsed_files.score_tables.also_under(
+        (table.sources, meaning, recordings, for_case, model), table
+    )
     return table
 
 
 def load_like(
-    reader: Reader,
+    parsed_files: ParsedFiles,
     system: str,
     lab: ScoreTable,
     sources: tuple[Source, ...],
@@ -136,7 +140,7 @@ def load_like(
             f"{sources[-1].file.name} holds none. Choose another system or file."
         )
     model = lab.vectors.model if lab.vectors else None
-    table = load_scores(reader, sources, meaning, recordings, for_case=for_case, model=model)
+    table = load_scores(parsed_files, sources, meaning, recordings, for_case=for_case, model=model)
     if lab.vectors and table.vectors:
         expected, length = lab.vectors.unit.shape[1], table.vectors.unit.shape[1]
         if length != expected:
@@ -147,12 +151,12 @@ def load_like(
     return table
 
 
-def _may_hold_vectors(reader: Reader, source: Source) -> bool:
-    return not source.holds_embeddings and has_numbered_columns(reader.table(source))
+def _may_hold_vectors(parsed_files: ParsedFiles, source: Source) -> bool:
+    return not source.holds_embeddings and has_numbered_columns(parsed_files.table(source))
 
 
 def _read(
-    reader: Reader,
+    parsed_files: ParsedFiles,
     sources: tuple[Source, ...],
     meaning: Meaning,
     recordings: Recordings | None,
@@ -162,7 +166,9 @@ def _read(
     pieces, resolved = [], []
     for source, step in steps(sources, part(progress, 0, 0.8)):
         step(0, f"Reading {source.file.name}")
-        piece, with_outcomes = read_source(reader, source, meaning, recordings, for_case=for_case)
+        piece, with_outcomes = read_source(
+            parsed_files, source, meaning, recordings, for_case=for_case
+        )
         pieces.append(piece)
         resolved.append(with_outcomes)
     progress(0.8, "")
@@ -180,7 +186,7 @@ def _read(
     table_row, speakers = np.full(len(rows.names), -1), Speakers([])
     if rows.names:
         rows, table_row, in_table = _joined_to(recordings, rows, required=not for_case)
-        infer = None if for_case else partial(_speaker_field, reader, sources)
+        infer = None if for_case else partial(_speaker_field, parsed_files, sources)
         rows, speakers = identify(rows, in_table, meaning, infer)
     elif for_case:
         raise InputError(f"{rows.origin} has no names, and case scores need them.", "roles")
@@ -190,7 +196,7 @@ def _read(
         rows = rows.noting("Every comparison has its mirror, so each pair counts once.")
     if infinite := np.count_nonzero(np.isinf(rows.score)):
         rows = rows.noting(f"Infinite, so kept but left out of linear fits: {infinite:,}.")
-    may_ask = meaning.lower_is_same is None and reader.may_ask(sources)
+    may_ask = meaning.lower_is_same is None and parsed_files.may_ask(sources)
     backwards = not for_case and _runs_backwards(rows, may_ask)
     if backwards:
         rows = rows.noting(
@@ -204,7 +210,7 @@ def _read(
 
 
 def _read_embeddings(
-    reader: Reader,
+    parsed_files: ParsedFiles,
     sources: tuple[Source, ...],
     meaning: Meaning,
     recordings: Recordings | None,
@@ -216,7 +222,7 @@ def _read_embeddings(
         raise InputError(
             f"{rows.origin}: cosines are raw scores, and higher means the same speaker."
         )
-    is_new = reader.may_ask(sources)
+    is_new = parsed_files.may_ask(sources)
     if is_new and not for_case and len(unit) > 1 and np.allclose(unit, unit[0]):
         raise InputError(
             f"{rows.origin}: all embeddings are the same, so they tell no speakers apart. Make "
@@ -261,13 +267,13 @@ def _read_embeddings(
 
 
 def _speaker_field(
-    reader: Reader, sources: tuple[Source, ...], rows: Rows, speakers: list[str]
+    parsed_files: ParsedFiles, sources: tuple[Source, ...], rows: Rows, speakers: list[str]
 ) -> int:
     """The stored field holds only while the files are those that it was worked out from."""
     stored = sources[0].inferred_field
     if stored is not None and all(source.inferred_field == stored for source in sources):
         return stored
-    return reader.guesses.speaker_field(rows, speakers)
+    return parsed_files.guesses.speaker_field(rows, speakers)
 
 
 def _joined_to(

@@ -12,7 +12,7 @@ EMBEDDINGS = "embeddings"
 # The user's answers to questions, by topic.
 Answers = tuple[tuple[str, str], ...]
 # For each topic, what was settled: the names, values or columns that it applies to.
-Outcomes = tuple[tuple[str, tuple[str, ...]], ...]
+DoubtAnswers = tuple[tuple[str, tuple[str, ...]], ...]
 
 Scale = Literal["raw", "lr", "ln", "log10"]
 SCALE_NAMES: dict[Scale, str] = {"raw": "raw score", "lr": "LR", "ln": "ln LR", "log10": "log10 LR"}
@@ -35,7 +35,7 @@ class Resolved:
     key_roles: tuple[str, ...] | None = None
     matrix: MatrixColumns | None = None
     swapped: bool | None = None
-    outcomes: Outcomes = ()
+    outcomes: DoubtAnswers = ()
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class RecordingsSource:
     layout: Layout | None = None
     encoding: str = ""
     answers: Answers = ()
-    outcomes: Outcomes = ()
+    outcomes: DoubtAnswers = ()
 
 
 @dataclass(frozen=True)

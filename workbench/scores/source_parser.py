@@ -12,11 +12,11 @@ from workbench.scores import roles as column
 from workbench.scores.accounting import how_it_was_decoded, with_what_is_what
 from workbench.scores.columns import matrix_rows, table_rows
 from workbench.scores.doubts.codes import error_codes
-from workbench.scores.doubts.questions import Doubt, Option, Settling
+from workbench.scores.doubts.questions import Doubt, Option, Questions
 from workbench.scores.doubts.summaries import summaries
 from workbench.scores.doubts.truth import decisions, speakers_as_names, with_a_recording_a_side
 from workbench.scores.labels import labelled_also, labelled_by_key
-from workbench.scores.parsed_files import Reader
+from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.proposing import propose_roles
 from workbench.scores.recordings import Recordings
 from workbench.scores.repeats import panel_means, with_axes_alike, with_other_half, without_repeats
@@ -35,7 +35,7 @@ _AS_GOOD_AS_INFINITE = 1e307
 
 
 def read_source(
-    reader: Reader,
+    parsed_files: ParsedFiles,
     source: Source,
     meaning: Meaning,
     recordings: Recordings | None,
@@ -47,9 +47,9 @@ def read_source(
 
     Without `asking`, the rows are only good for a first look.
     """
-    source = with_roles(reader, source)
-    reading = _Reading(reader, source, meaning, recordings, for_case, asking)
-    pieces = [reading.read_file(file) for file in filter(None, (source.file, source.different))]
+    source = with_roles(parsed_files, source)
+    parser = SourceParser(parsed_files, source, meaning, recordings, for_case, asking)
+    pieces = [parser.read_file(file) for file in filter(None, (source.file, source.different))]
     pa.default_memory_pool().release_unused()
     if source.different:
         pieces = [
@@ -57,14 +57,14 @@ def read_source(
             for piece, label in zip(pieces, (SAME, DIFFERENT), strict=True)
         ]
     rows = combined(pieces, source.average_repeats)
-    return rows, replace(source, resolved=tuple(reading.resolved))
+    return rows, replace(source, resolved=tuple(parser.resolved))
 
 
-def with_roles(reader: Reader, source: Source) -> Source:
+def with_roles(parsed_files: ParsedFiles, source: Source) -> Source:
     if source.roles:
         return source
     return replace(
-        source, roles=propose_roles(reader.table(source), one_class=bool(source.different))
+        source, roles=propose_roles(parsed_files.table(source), one_class=bool(source.different))
     )
 
 
@@ -92,51 +92,51 @@ def held_value(value: float, meaning: Meaning) -> float:
     return held
 
 
-class _Reading:
+class SourceParser:
     """One source's files on their way to rows. `resolved` gathers what was settled about each."""
 
     def __init__(
         self,
-        reader: Reader,
+        parsed_files: ParsedFiles,
         source: Source,
         meaning: Meaning,
         recordings: Recordings | None,
         for_case: bool,
         asking: bool,
     ) -> None:
-        self._reader, self._source, self._meaning, self._recordings = (
-            reader,
+        self._parsed_files, self._source, self._meaning, self._recordings = (
+            parsed_files,
             source,
             meaning,
             recordings,
         )
-        self._for_case, self._asking = for_case, asking and reader.guesses.asks
+        self._for_case, self._asking = for_case, asking and parsed_files.guesses.asks
         self.resolved: list[Resolved] = []
         self._key = self._read_key(source.key) if source.key else None
 
-    def _stored(self, file: InputFile, table: Table) -> tuple[Resolved, Settling]:
+    def _stored(self, file: InputFile, table: Table) -> tuple[Resolved, Questions]:
         stored = self._source.resolved_for(file)
         if stored.layout != table.layout:
             stored = Resolved(file.sha256)
-        settling = Settling(
+        questions = Questions(
             file.name,
             self._source.answers,
             stored.outcomes,
             is_new=self._asking and stored.layout is None,
             of_case=self._for_case,
         )
-        settling.unsettled += [f"{file.name}: {doubt}" for doubt in table.doubts]
-        return stored, settling
+        questions.unsettled += [f"{file.name}: {doubt}" for doubt in table.doubts]
+        return stored, questions
 
     def _read_key(self, file: InputFile) -> Rows:
         source = self._source
-        table = self._reader.tables.read(
+        table = self._parsed_files.tables.read(
             file, layout=source.resolved_for(file).layout, encoding=source.encoding
         )
-        stored, settling = self._stored(file, table)
-        roles = stored.key_roles or self._reader.guesses.key_roles(table)
+        stored, questions = self._stored(file, table)
+        roles = stored.key_roles or self._parsed_files.guesses.key_roles(table)
         column.require_complete(table, roles, key=True)
-        key = table_rows(table, roles, None, source.same_label, settling)
+        key = table_rows(table, roles, None, source.same_label, questions)
         if LABEL not in roles:
             key = replace(key, label=np.full(len(key), SAME, np.int8))
         self.resolved.append(
@@ -145,40 +145,40 @@ class _Reading:
                 table.layout,
                 key_roles=roles,
                 swapped=False,
-                outcomes=settling.outcomes,
+                outcomes=questions.outcomes,
             )
         )
         return replace(
-            key, doubts=tuple(settling.unsettled), notes=tuple(how_it_was_decoded(table))
+            key, doubts=tuple(questions.unsettled), notes=tuple(how_it_was_decoded(table))
         )
 
     def read_file(self, file: InputFile) -> Rows:
         source, roles = self._source, self._source.roles
-        table = self._reader.table(source, file)
+        table = self._parsed_files.table(source, file)
         if roles != MATRIX_ROLES and len(roles) != len(table.columns):
             raise InputError(
                 f"{file.name} has {counted(len(table.columns), 'column')}, and "
                 f"{source.file.name} has {len(roles)}. Save both in the same layout."
             )
         column.require_complete(table, roles)
-        stored, settling = self._stored(file, table)
+        stored, questions = self._stored(file, table)
         matrix = score_column = None
         if roles == MATRIX_ROLES:
-            matrix = stored.matrix or self._reader.guesses.matrix_columns(table)
+            matrix = stored.matrix or self._parsed_files.guesses.matrix_columns(table)
             rows = with_axes_alike(matrix_rows(table, matrix))
         else:
             table, score_column, elsewhere = _part(table, roles, source.part)
-            rows = table_rows(table, roles, score_column, source.same_label, settling)
+            rows = table_rows(table, roles, score_column, source.same_label, questions)
             rows = replace(rows, read=rows.read + elsewhere).counting(
                 "rows of other systems", elsewhere
             )
             rows = _with_scale_note(rows, table, score_column, self._meaning)
-        rows = self._without_clutter(rows, settling)
+        rows = self._without_clutter(rows, questions)
         rows, swapped = self._sides(rows, table, stored)
-        rows = self._labelled(rows, table, settling)
+        rows = self._labelled(rows, table, questions)
         rows = _with_usable_scores(rows.swapped() if swapped else rows, self._meaning)
         if rows.names:
-            if not self._for_case and settling.settle(
+            if not self._for_case and questions.settle(
                 "diagonal", lambda: speakers_as_names(rows, self._meaning, self._recordings)
             ):
                 rows = with_a_recording_a_side(rows)
@@ -187,25 +187,25 @@ class _Reading:
             raise InputError(f"{file.name} has no score that can be used. Export it again.")
         rows = with_what_is_what(rows, table, roles, score_column, swapped)
         if rows.names:
-            rows = _one_row_a_pair(rows, table, source, score_column, settling)
+            rows = _one_row_a_pair(rows, table, source, score_column, questions)
         self.resolved.append(
             Resolved(
                 file.sha256,
                 table.layout,
                 matrix=matrix,
                 swapped=swapped,
-                outcomes=settling.outcomes,
+                outcomes=questions.outcomes,
             )
         )
-        return replace(rows, doubts=(*rows.doubts, *settling.unsettled))
+        return replace(rows, doubts=(*rows.doubts, *questions.unsettled))
 
-    def _without_clutter(self, rows: Rows, settling: Settling) -> Rows:
+    def _without_clutter(self, rows: Rows, questions: Questions) -> Rows:
         rows = rows.without(rows.label == UNWANTED, "rows with a third label")
-        if names := settling.settle("summary", lambda: summaries(rows, self._recordings)):
+        if names := questions.settle("summary", lambda: summaries(rows, self._recordings)):
             rows = rows.without_names(names, "cells that sum up others").listing(
                 f"Taken for summaries: {listed(names, 10)}."
             )
-        if codes := settling.settle("extreme", lambda: error_codes(rows, self._meaning)):
+        if codes := questions.settle("extreme", lambda: error_codes(rows, self._meaning)):
             rows = rows.without(
                 np.isin(rows.score, list(map(float, codes))),
                 f"error codes, {listed([score_text(float(code)) for code in codes])}",
@@ -222,14 +222,14 @@ class _Reading:
             return rows, bool(self._source.swap_sides)
         swapped = stored.swapped
         if swapped is None:
-            swapped = self._reader.guesses.sides_swapped(rows, table, self._recordings)
+            swapped = self._parsed_files.guesses.sides_swapped(rows, table, self._recordings)
         return (
             rows.noting("The sides are swapped, going by the recordings' roles.")
             if swapped
             else rows
         ), swapped
 
-    def _labelled(self, rows: Rows, table: Table, settling: Settling) -> Rows:
+    def _labelled(self, rows: Rows, table: Table, questions: Questions) -> Rows:
         meaning, roles = self._meaning, self._source.roles
         has_speakers = bool(
             rows.names
@@ -243,17 +243,17 @@ class _Reading:
         if LABEL in roles:
             elsewhere = has_speakers or self._for_case or self._key is not None
             doubt = partial(decisions, rows, table, roles.index(LABEL), has_other_labels=elsewhere)
-            for title in settling.settle("labels", doubt):
+            for title in questions.settle("labels", doubt):
                 rows = replace(rows, label=np.full(len(rows), UNLABELLED, np.int8))
                 rows = rows.noting(f"{quoted(title)} is ignored, as the system's own decisions.")
         if self._key is None:
             return rows
-        rows = labelled_by_key(rows, self._key, settling, has_speakers=has_speakers)
+        rows = labelled_by_key(rows, self._key, questions, has_speakers=has_speakers)
         return replace(rows, doubts=self._key.doubts).noting(*self._key.notes)
 
 
 def _one_row_a_pair(
-    rows: Rows, table: Table, source: Source, score_column: int | None, settling: Settling
+    rows: Rows, table: Table, source: Source, score_column: int | None, questions: Questions
 ) -> Rows:
     roles = source.roles
     is_panel = roles != MATRIX_ROLES and score_column is None
@@ -261,7 +261,7 @@ def _one_row_a_pair(
         dropped = Doubt(
             "different listeners' equal answers count once.", "", {"mean": Option("", ("mean",))}
         )
-        is_panel = bool(settling.settle("listeners", lambda: dropped))
+        is_panel = bool(questions.settle("listeners", lambda: dropped))
     if is_panel:
         listener = _codes(table, roles.index(LISTENER), rows) if LISTENER in roles else None
         return panel_means(rows, listener)

@@ -50,7 +50,7 @@ def _sorted_out(study: Study, paths: list[Path], progress: Progress) -> Waiting:
     A new case reports the system of its first file, so the preferred system's file comes first.
     """
     files = [InputFile.read(path) for path in paths if not holds_embeddings(path)]
-    kinds = {file: kind_of(study.parsed.reader, file) for file, _ in steps(files, progress)}
+    kinds = {file: kind_of(study.parsed.files, file) for file, _ in steps(files, progress)}
     keys = [file for file in files if kinds[file] == "key"]
     scores = [file for file in files if kinds[file] == "scores"]
     if keys and not scores:

@@ -116,7 +116,7 @@ class Studies:
     def new_case_from_this(self) -> None:
         view = self._session.document.view
         fresh = Document(
-            for_a_new_case(self._session.study, self._session.document.sightings),
+            for_a_new_case(self._session.study, self._session.document.choices_log),
             view=View(x=view.x, y=view.y),
             user=self._session.document.user,
         )

@@ -32,9 +32,9 @@ from workbench.study.model.case import Case
 from workbench.study.model.display_names import conditions_text
 from workbench.study.model.notes import details_of
 from workbench.study.storage.checked_cells import (
-    CellFinding,
-    case_findings,
+    CheckedCell,
     cells_of,
+    check_cells,
     conclusions_asked,
     suspects_in,
     unanswered,
@@ -63,7 +63,7 @@ class Reports:
         assert case
         self._submit(
             "report",
-            partial(case_findings, document, case.cells()),
+            partial(check_cells, document, case.cells()),
             partial(ResponsesDialog, self._window, self._session),
             text="Checking the result",
         )
@@ -73,13 +73,13 @@ class Reports:
         assert case
 
         def prepare(progress: Progress) -> tuple[str, dict[str, list[Place]]]:
-            findings = case_findings(document, case.cells(), progress)
+            checked_cells = check_cells(document, case.cells(), progress)
             suspects = list(suspects_in(dataset_of(document.study), case))
             places = {
                 name: Pseudonyms(document, cells_of(document.study, case, name)).places
                 for name in ["", *(suspects if len(suspects) > 1 else ())]
             }
-            return _reminders(document, case, findings), places
+            return _reminders(document, case, checked_cells), places
 
         def ask(prepared: tuple[str, dict[str, list[Place]]]) -> None:
             note, places = prepared
@@ -178,9 +178,9 @@ class Reports:
         )
 
 
-def _reminders(document: Document, case: Case, findings: list[CellFinding]) -> str:
+def _reminders(document: Document, case: Case, checked_cells: list[CheckedCell]) -> str:
     lines, study = [_PSEUDONYMS], document.study
-    if waiting := unanswered(findings):
+    if waiting := unanswered(checked_cells):
         lines.append(f"The report will be marked as a draft, because {waiting}.")
     if any(
         (issued.case, issued.version) == (case.name, case.details.version) and not issued.is_draft
@@ -199,7 +199,9 @@ def _reminders(document: Document, case: Case, findings: list[CellFinding]) -> s
             for cell in case.cells()
         ),
         "why the validation data are representative": case.details.representativeness,
-        "your conclusion": all(answer_to(case, asked) for asked in conclusions_asked(findings)),
+        "your conclusion": all(
+            answer_to(case, asked) for asked in conclusions_asked(checked_cells)
+        ),
         "the systems' versions": all(study.note_on(name).version for name in study.system_names),
     }
     if blank := [what for what, is_given in given.items() if not is_given]:

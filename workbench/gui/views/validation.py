@@ -27,12 +27,12 @@ from workbench.gui.widgets.parts import (
 )
 from workbench.gui.widgets.table import DataTable
 from workbench.pages.validation import (
-    Findings,
+    SelectedRowsSummary,
     TableOptions,
     ValidationPage,
-    findings,
     first_rows,
     paper_page,
+    selected_rows_summary,
     validation_page,
     validation_plot,
 )
@@ -143,19 +143,19 @@ class ValidationView(QWidget):
         self.facts = FactList()
         self.unmatch = button("Stop matching the validation foils", self._stop_matching)
         told = scrolling(holding(column(self.facts, self.unmatch, STRETCH)))
-        self.findings = Live(
+        self.summary = Live(
             session,
             "findings",
             column(told),
-            findings,
+            selected_rows_summary,
             lambda _: (self._chosen(), self._every),
-            self._present_findings,
+            self._present_summary,
         )
         hint = Elided("Ctrl+click adds a row")
         hint.setProperty("role", "muted")
         chooser = row(caption("&Plot", self.kind), self.kind, hint, grow=hint)
         return split(
-            {holding(column(chooser, self.plot_live, grow=self.plot_live)): 3, self.findings: 2}
+            {holding(column(chooser, self.plot_live, grow=self.plot_live)): 3, self.summary: 2}
         )
 
     def _options(self) -> TableOptions:
@@ -203,9 +203,9 @@ class ValidationView(QWidget):
 
     def _show_choice(self) -> None:
         self.plot_live.refresh()
-        self.findings.refresh()
+        self.summary.refresh()
 
-    def _present_findings(self, found: Findings) -> None:
+    def _present_summary(self, found: SelectedRowsSummary) -> None:
         self.facts.show_facts(found.facts)
         self.unmatch.setVisible(found.can_unmatch and not self._session.case)
         self.grid.show_sheet(found.grid)

@@ -11,8 +11,8 @@ from workbench.report.blocks import (
     Block,
     Facts,
     Figure,
-    Finding,
     Heading,
+    Headline,
     Paragraph,
     Subheading,
     Table,
@@ -29,25 +29,25 @@ from workbench.study.methods.case_lineup import Lineup, rank_text
 from workbench.study.model.case import Case
 from workbench.study.model.display_names import criteria_text
 from workbench.study.model.study import Study
-from workbench.study.storage.checked_cells import CellFinding
+from workbench.study.storage.checked_cells import CheckedCell
 from workbench.study.validation.validation_table import ValidationRow
 
 
-def cell_section(material: Material, finding: CellFinding) -> Iterator[Block]:
-    result, names = finding.result, material.names
-    title = f"{material.label(finding)}: {material.pair(finding)}" if material.is_grid else "Result"
+def cell_section(material: Material, checked: CheckedCell) -> Iterator[Block]:
+    result, names = checked.result, material.names
+    title = f"{material.label(checked)}: {material.pair(checked)}" if material.is_grid else "Result"
     yield Heading(title, new_page=material.is_grid and isinstance(result, CaseResult))
     if isinstance(result, Undefined):
         yield Paragraph(f"There is no LR. {result.worded(names)}")
-        yield from scores_table(material, finding.cell)
+        yield from scores_table(material, checked.cell)
         return
     if material.is_grid:
-        yield Finding("Likelihood ratio", finding.lr_text, statement(material.study, result))
-    yield from scores_table(material, finding.cell)
+        yield Headline("Likelihood ratio", checked.lr_text, statement(material.study, result))
+    yield from scores_table(material, checked.cell)
     yield from _lrs(material.study, result, names)
-    yield from _cohort(material, finding.cell, result)
+    yield from _cohort(material, checked.cell, result)
     yield from _validation(result)
-    yield _checks(material, finding)
+    yield _checks(material, checked)
 
 
 def _cohort(material: Material, cell: Case, result: CaseResult) -> Iterator[Block]:
@@ -128,11 +128,11 @@ def _validation(result: CaseResult) -> Iterator[Block]:
         yield Figure(chart, f"Tippett plot. {explanations.TIPPETT}", 2.8)
 
 
-def _checks(material: Material, finding: CellFinding) -> Table:
+def _checks(material: Material, checked: CheckedCell) -> Table:
     rows = []
-    for check in finding.checks:
+    for check in checked.checks:
         text = check.worded(material.names)
         if check.status == "attention":
-            text += f"\nExaminer's response: {material.response(finding, check) or 'None yet.'}"
+            text += f"\nExaminer's response: {material.response(checked, check) or 'None yet.'}"
         rows.append((check.title, STATUS_NAMES[check.status], text))
     return Table(("Check", "Outcome", "Finding"), tuple(rows), (1.9, 0.8, 3.6), small=True)

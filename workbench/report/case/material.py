@@ -12,17 +12,17 @@ from workbench.study.history.queries import AnyEntry
 from workbench.study.model.case import Case
 from workbench.study.model.notes import DEFAULT_PROPOSITIONS, details_of
 from workbench.study.model.study import Study
-from workbench.study.storage.checked_cells import CellFinding, suspects_in
+from workbench.study.storage.checked_cells import CheckedCell, suspects_in
 from workbench.study.storage.document import Document
 
 
 @dataclass(frozen=True)
 class Material:
-    """`findings` are the reported cells, and `history` the entries that concern them."""
+    """`checked_cells` are the reported cells, and `history` the entries that concern them."""
 
     document: Document
     case: Case
-    findings: list[CellFinding]
+    checked_cells: list[CheckedCell]
     history: list[AnyEntry]
     names: Pseudonyms
 
@@ -32,15 +32,15 @@ class Material:
 
     @property
     def is_grid(self) -> bool:
-        return len(self.findings) > 1
+        return len(self.checked_cells) > 1
 
     @property
     def results(self) -> list[CaseResult]:
-        return [one.result for one in self.findings if isinstance(one.result, CaseResult)]
+        return [one.result for one in self.checked_cells if isinstance(one.result, CaseResult)]
 
     @property
     def whom(self) -> str:
-        dataset, cells = dataset_of(self.study), [one.cell for one in self.findings]
+        dataset, cells = dataset_of(self.study), [one.cell for one in self.checked_cells]
         reported = [
             speaker
             for speaker, blocks in suspects_in(dataset, self.case).items()
@@ -48,22 +48,22 @@ class Material:
         ]
         return "these suspects" if len(reported) > 1 else "this suspect"
 
-    def label(self, finding: CellFinding) -> str:
-        return f"Result {self.findings.index(finding) + 1}" if self.is_grid else "Result"
+    def label(self, checked: CheckedCell) -> str:
+        return f"Result {self.checked_cells.index(checked) + 1}" if self.is_grid else "Result"
 
-    def pair(self, finding: CellFinding) -> str:
-        return finding.cell.pair_text(self.names)
+    def pair(self, checked: CheckedCell) -> str:
+        return checked.cell.pair_text(self.names)
 
     def note(self, name: str) -> str:
         """A note that differs between suspects has a line for each."""
         texts = {}
-        for finding in self.findings:
-            typed = getattr(details_of(finding.cell), name)
+        for checked in self.checked_cells:
+            typed = getattr(details_of(checked.cell), name)
             text = DEFAULT_PROPOSITIONS[name] if typed is None else self.names.words(typed)
-            texts[self.names.block(finding.cell.suspect)] = text or NOT_GIVEN
+            texts[self.names.block(checked.cell.suspect)] = text or NOT_GIVEN
         if len(distinct := set(texts.values())) == 1:
             return distinct.pop()
         return "\n".join(f"{suspect}: {text}" for suspect, text in texts.items())
 
-    def response(self, finding: CellFinding, check: Check) -> str:
-        return self.names.words(answer_to(self.case, to_check(finding.cell, check)))
+    def response(self, checked: CheckedCell, check: Check) -> str:
+        return self.names.words(answer_to(self.case, to_check(checked.cell, check)))

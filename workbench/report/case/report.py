@@ -30,7 +30,7 @@ from workbench.study.history.queries import entries_about
 from workbench.study.methods.registry import METHODS
 from workbench.study.model.case import Case
 from workbench.study.model.verbal import scale_rows
-from workbench.study.storage.checked_cells import CellFinding, case_findings, cells_of, unanswered
+from workbench.study.storage.checked_cells import CheckedCell, cells_of, check_cells, unanswered
 from workbench.study.storage.document import Document
 from workbench.study.validation.congruence import congruence, pair
 
@@ -48,13 +48,13 @@ def case_report(
     material = Material(
         document=document,
         case=case,
-        findings=case_findings(document, cells, part(progress, 0, 0.7)),
+        checked_cells=check_cells(document, cells, part(progress, 0, 0.7)),
         history=entries_about(document.history, study, cells),
         names=Pseudonyms(document, cells, naming),
     )
     blocks = [*summary(material), *_data(material), *_method(material)]
-    for finding in material.findings:
-        blocks += cell_section(material, finding)
+    for checked in material.checked_cells:
+        blocks += cell_section(material, checked)
     if material.results:
         blocks += _congruence(material, part(progress, 0.7, 1))
         blocks += [Heading("Limits"), Bullets(explanations.limits([METHODS[case.method]]))]
@@ -66,7 +66,7 @@ def case_report(
         material.names,
         {name for cell in cells for name in cell.questioned.names + cell.suspect.names},
     )
-    details, waiting = case.details, unanswered(material.findings)
+    details, waiting = case.details, unanswered(material.checked_cells)
     return Report(
         title="Forensic voice comparison",
         subtitle=sections.subtitle(),
@@ -81,12 +81,12 @@ def case_report(
     )
 
 
-def _by_scope(material: Material) -> dict[Scope, list[CellFinding]]:
+def _by_scope(material: Material) -> dict[Scope, list[CheckedCell]]:
     """Group the cells by their validation set. Recordings of other conditions have another."""
-    found: dict[Scope, list[CellFinding]] = {}
-    for finding in material.findings:
-        if isinstance(scope := attempt(scope_of, material.study, finding.cell), Scope):
-            found.setdefault(scope, []).append(finding)
+    found: dict[Scope, list[CheckedCell]] = {}
+    for checked in material.checked_cells:
+        if isinstance(scope := attempt(scope_of, material.study, checked.cell), Scope):
+            found.setdefault(scope, []).append(checked)
     return found
 
 
@@ -102,8 +102,8 @@ def _data(material: Material) -> Iterator[Block]:
     )
     yield from sections.systems_section(study, names)
     groups = _by_scope(material)
-    for scope, findings in groups.items():
-        whose = f" of {', '.join(map(material.label, findings))}" if len(groups) > 1 else ""
+    for scope, checked_cells in groups.items():
+        whose = f" of {', '.join(map(material.label, checked_cells))}" if len(groups) > 1 else ""
         yield Subheading(f"Validation set{whose}")
         yield Paragraph(explanations.HELD_OUT)
         if blocks := scope.blocks:
@@ -147,16 +147,16 @@ def _congruence(material: Material, progress: Progress) -> Iterator[Block]:
     yield Paragraph(
         f"{explanations.CONGRUENCE} Its axes and dividers are as the examiner had them on screen."
     )
-    for (scope, findings), step in steps(list(_by_scope(material).items()), progress):
+    for (scope, checked_cells), step in steps(list(_by_scope(material).items()), progress):
         try:
             found = congruence(pair(scope, *axes, progress=step), view.dividers)
         except Undefined as reason:
             yield Paragraph(f"There is no plot. {reason.worded(material.names)}")
             continue
         stars, absent = [], []
-        for finding in findings:
-            label = material.label(finding) if material.is_grid else ""
-            point = attempt(point_of, study, document.results, finding.cell, found.pairing)
+        for checked in checked_cells:
+            label = material.label(checked) if material.is_grid else ""
+            point = attempt(point_of, study, document.results, checked.cell, found.pairing)
             if isinstance(point, Undefined):
                 why = point.worded(material.names)
                 absent.append(f"{label or 'The case'} is not on the plot. {why}")

@@ -9,7 +9,7 @@ from workbench.report.blocks import (
     Block,
     Bullets,
     Facts,
-    Finding,
+    Headline,
     Paragraph,
     SignatureLines,
     Subheading,
@@ -25,7 +25,7 @@ from workbench.study.casework.why_held import why_held
 from workbench.study.methods.registry import output_name
 from workbench.study.model.study import Study
 from workbench.study.model.verbal import verbal_statement
-from workbench.study.storage.checked_cells import CellFinding, conclusions_asked
+from workbench.study.storage.checked_cells import CheckedCell, conclusions_asked
 
 
 def summary(material: Material) -> Iterator[Block]:
@@ -33,7 +33,7 @@ def summary(material: Material) -> Iterator[Block]:
     if material.is_grid:
         yield from _grid(material)
     else:
-        yield _finding(material, material.findings[0])
+        yield _headline(material, material.checked_cells[0])
     if material.results:
         yield Paragraph(explanations.NOT_A_PROBABILITY)
         yield from _classical(material)
@@ -44,7 +44,7 @@ def summary(material: Material) -> Iterator[Block]:
 
 
 def _the_case(material: Material) -> Iterator[Block]:
-    case, cells = material.case, [one.cell for one in material.findings]
+    case, cells = material.case, [one.cell for one in material.checked_cells]
     facts = [
         ("Case", f"{case.details.reference or case.name}, report version {case.details.version}")
     ]
@@ -72,13 +72,13 @@ def _the_case(material: Material) -> Iterator[Block]:
     )
 
 
-def _finding(material: Material, finding: CellFinding) -> Finding:
-    result = finding.result
+def _headline(material: Material, checked: CheckedCell) -> Headline:
+    result = checked.result
     if isinstance(result, Undefined):
         reason = result.worded(material.names)
         lines = (reason, "This report therefore supports neither proposition.")
-        return Finding("Likelihood ratio", "none can be given", lines)
-    return Finding("Likelihood ratio", finding.lr_text, statement(material.study, result))
+        return Headline("Likelihood ratio", "none can be given", lines)
+    return Headline("Likelihood ratio", checked.lr_text, statement(material.study, result))
 
 
 def _meaning(study: Study, result: CaseResult) -> list[str]:
@@ -103,7 +103,7 @@ def statement(study: Study, result: CaseResult) -> tuple[str, ...]:
 
 def _grid(material: Material) -> Iterator[Block]:
     names, rows = material.names, []
-    for number, one in enumerate(material.findings, start=1):
+    for number, one in enumerate(material.checked_cells, start=1):
         if isinstance(one.result, Undefined):
             meaning = one.result.worded(names)
         else:
@@ -127,12 +127,12 @@ def _classical(material: Material) -> Iterator[Block]:
 def _verdict(material: Material) -> Iterator[Block]:
     these = "these results" if material.is_grid else "this result"
     yield Subheading(f"Does the validation support {these}?")
-    for finding in material.findings:
-        if not finding.checks:
+    for checked in material.checked_cells:
+        if not checked.checks:
             continue
-        lead = f"{material.label(finding)}: " if material.is_grid else ""
-        total = len(finding.checks)
-        open_checks = [check for check in finding.checks if check.status != "passed"]
+        lead = f"{material.label(checked)}: " if material.is_grid else ""
+        total = len(checked.checks)
+        open_checks = [check for check in checked.checks if check.status != "passed"]
         if not open_checks:
             yield Paragraph(f"{lead}All {total} checks passed.")
             continue
@@ -141,7 +141,7 @@ def _verdict(material: Material) -> Iterator[Block]:
         for check in open_checks:
             yield Bullets((check.for_the_court(material.names),))
             if check.status == "attention":
-                response = material.response(finding, check) or "None yet."
+                response = material.response(checked, check) or "None yet."
                 yield Paragraph(f"Examiner's response: {response}", indented=True)
 
 
@@ -178,10 +178,10 @@ def _earlier_reports(material: Material) -> Iterator[Block]:
 
 def _conclusion(material: Material) -> Iterator[Block]:
     details, names = material.case.details, material.names
-    suspects = dict.fromkeys(one.cell.suspect for one in material.findings)
+    suspects = dict.fromkeys(one.cell.suspect for one in material.checked_cells)
     texts = [
         names.words(answer_to(material.case, asked)) or NOT_GIVEN
-        for asked in conclusions_asked(material.findings)
+        for asked in conclusions_asked(material.checked_cells)
     ]
     yield Subheading("The examiner's conclusion")
     if len(texts) == 1:

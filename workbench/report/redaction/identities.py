@@ -10,7 +10,7 @@ from workbench.scores.identifying import holds_notes, names_nobody, names_staff
 from workbench.scores.joining import stem_of
 from workbench.scores.tables.numbers import is_number
 from workbench.scores.vocabulary import role_of
-from workbench.study.casework.case_recordings import describe, own_row
+from workbench.study.casework.case_recordings import case_table_row, describe
 from workbench.study.data.dataset import Dataset
 from workbench.study.data.scope import study_scope
 from workbench.study.history.older_entry import OlderEntry
@@ -131,7 +131,7 @@ def _naming_values(
     dataset: Dataset, case: Case, recording: CaseRecording, safe: list[str]
 ) -> list[str]:
     """A case's table is too short to show which columns are conditions: any may hold names."""
-    row = own_row(dataset, case.recordings, recording.name)
+    row = case_table_row(dataset, case.recordings, recording.name)
     return [
         value
         for column, value in row.items()

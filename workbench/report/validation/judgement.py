@@ -8,8 +8,8 @@ from workbench.report.blocks import (
     Block,
     Bullets,
     Facts,
-    Finding,
     Heading,
+    Headline,
     Paragraph,
     SignatureLines,
     Subheading,
@@ -94,7 +94,7 @@ def _criteria(
             f"The lab made {counted(len(study.exclusions), 'exclusion')} from the data. The next "
             "section gives the reasons."
         )
-    yield Finding(
+    yield Headline(
         "Acceptance criteria met", f"{outcomes.count(True)} of {len(found)}", tuple(lines)
     )
     yield Table(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from workbench.core.errors import InputError
-from workbench.scores.source import Answers, Outcomes
+from workbench.scores.source import Answers, DoubtAnswers
 
 ORDER = "order"
 OF_A_CASE = "case-"
@@ -48,7 +48,7 @@ class Question(InputError):
         self.topic, self.options, self.words, self.of_table = topic, options, words, of_table
 
 
-class Settling:
+class Questions:
     """The doubts about one file. Only a new file is asked about: a stored study must open.
 
     A stored file keeps its outcomes. Where it has none, it is read as it always was, and the
@@ -59,7 +59,7 @@ class Settling:
         self,
         name: str,
         answers: Answers,
-        stored: Outcomes,
+        stored: DoubtAnswers,
         *,
         is_new: bool,
         of_table: bool = False,
@@ -72,7 +72,7 @@ class Settling:
         self.unsettled: list[str] = []
 
     @property
-    def outcomes(self) -> Outcomes:
+    def outcomes(self) -> DoubtAnswers:
         return tuple(self._outcomes.items())
 
     def settle(self, topic: str, find: Callable[[], Doubt | None]) -> tuple[str, ...]:

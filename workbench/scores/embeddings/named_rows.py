@@ -8,12 +8,12 @@ import numpy as np
 
 from workbench.core.errors import InputError
 from workbench.core.wording import listed
-from workbench.scores.doubts.questions import Doubt, Option, Question, Settling
+from workbench.scores.doubts.questions import Doubt, Option, Question, Questions
 from workbench.scores.embeddings.means import speakers_means
 from workbench.scores.embeddings.packing import unpacked
 from workbench.scores.recordings import Recordings
 from workbench.scores.rows import Rows
-from workbench.scores.source import Outcomes, Source
+from workbench.scores.source import DoubtAnswers, Source
 from workbench.scores.tables.text import Coded
 from workbench.stats.arrays import BoolArray, FloatArray, IntArray
 
@@ -98,7 +98,7 @@ def _chosen_model(origin: str, models: list[str], wanted: str | None, answer: st
 
 def without_means(
     rows: Rows, unit: FloatArray, speakers: list[str], sources: tuple[Source, ...], *, is_new: bool
-) -> tuple[Rows, FloatArray, Outcomes]:
+) -> tuple[Rows, FloatArray, DoubtAnswers]:
     """Leave out speakers' means. A study that was stored with them keeps them, and gets a doubt."""
 
     def doubt() -> Doubt | None:
@@ -107,14 +107,14 @@ def without_means(
         return Doubt(finding, "", {"drop": Option("", means)}) if means else None
 
     stored = () if is_new else sources[0].resolved_for(sources[0].file).outcomes
-    settling = Settling(rows.origin, (), stored, is_new=is_new)
-    means = set(settling.settle("means", doubt))
+    questions = Questions(rows.origin, (), stored, is_new=is_new)
+    means = set(questions.settle("means", doubt))
     is_kept = np.array([name not in means for name in rows.names])
     if left_out := list(compress(rows.names, ~is_kept)):
         rows = replace(rows, names=list(compress(rows.names, is_kept)))
         rows = rows.counting("means of other embeddings", len(left_out))
         rows = rows.listing(f"Taken for speakers' means: {listed(left_out, 10)}.")
-    return replace(rows, doubts=tuple(settling.unsettled)), unit[is_kept], settling.outcomes
+    return replace(rows, doubts=tuple(questions.unsettled)), unit[is_kept], questions.outcomes
 
 
 def sides_by_role(

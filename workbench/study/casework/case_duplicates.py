@@ -13,14 +13,14 @@ from workbench.stats.score_distance import FEWEST_SHARED, close_pairs, improbabl
 from workbench.study.casework.case_recordings import describe
 from workbench.study.casework.case_scores import case_scores, cell_scores
 from workbench.study.data.dataset import Dataset
-from workbench.study.data.duplicate_recordings import copied_recordings, signatures
+from workbench.study.data.duplicate_recordings import duplicate_recordings, signatures
 from workbench.study.data.scope import Scope
 from workbench.study.model.case import Case
 from workbench.study.model.choices import SIDES
 
 
 @dataclass(frozen=True)
-class Copies:
+class Duplicates:
     """Numbers in the catalogue. `of_the_case` are copies of the case's own recordings.
 
     `among_others` pairs each further copy with the other speaker's recording that it repeats.
@@ -30,8 +30,8 @@ class Copies:
     among_others: tuple[tuple[int, int], ...] = ()
     compared_with_itself: bool = False
 
-    def __add__(self, other: "Copies") -> "Copies":
-        return Copies(
+    def __add__(self, other: "Duplicates") -> "Duplicates":
+        return Duplicates(
             self.of_the_case + other.of_the_case,
             self.among_others + other.among_others,
             self.compared_with_itself or other.compared_with_itself,
@@ -40,11 +40,11 @@ class Copies:
     def marked(self, catalogue: Catalogue) -> BoolArray:
         """Mark the copies. A copy of the case's own recording takes its whole speaker along."""
         marked = catalogue.of_speakers([catalogue.speaker[number] for number in self.of_the_case])
-        marked[[*self.of_the_case, *(copy for copy, _ in self.among_others)]] = True
+        marked[[*self.of_the_case, *(duplicate for duplicate, _ in self.among_others)]] = True
         return marked
 
 
-def copies_in_validation(scope: Scope, case: Case) -> Copies:
+def duplicates_in_validation(scope: Scope, case: Case) -> Duplicates:
     dataset, catalogue = scope.dataset, scope.catalogue
     present = catalogue.scored.copy()
     present[list(scope.left_out)] = False
@@ -54,28 +54,34 @@ def copies_in_validation(scope: Scope, case: Case) -> Copies:
         scores = case_scores(dataset, own_pair, system)
         of_the_case.update(signatures(dataset, system, "questioned").like(scores.of_questioned))
         of_the_case.update(signatures(dataset, system, "known").like(scores.of_suspect))
-    own = Copies(tuple(number for number in sorted(of_the_case) if present[number]))
+    own = Duplicates(tuple(number for number in sorted(of_the_case) if present[number]))
 
     # The speaker with more recordings is taken for the original, on both sides alike.
     speaker = catalogue.speaker.codes
     recordings_of = Counter(speaker[catalogue.scored].tolist())
     among_others: dict[int, int] = {}
     for side in SIDES:
-        if not copied_recordings(dataset, side):
+        if not duplicate_recordings(dataset, side):
             continue
         admitted = scope.admits(side) & ~own.marked(catalogue)
-        for pair in copied_recordings(dataset, side):
-            original, copy = sorted(pair, key=lambda at: (-recordings_of[speaker[at]], speaker[at]))
-            if admitted[original] and admitted[copy] and speaker[original] != speaker[copy]:
-                among_others.setdefault(copy, original)
+        for pair in duplicate_recordings(dataset, side):
+            original, duplicate = sorted(
+                pair, key=lambda at: (-recordings_of[speaker[at]], speaker[at])
+            )
+            if (
+                admitted[original]
+                and admitted[duplicate]
+                and speaker[original] != speaker[duplicate]
+            ):
+                among_others.setdefault(duplicate, original)
     with_itself = any(_is_one_recording(dataset, pair) for pair in case.pairs())
-    return Copies(own.of_the_case, tuple(among_others.items()), with_itself)
+    return Duplicates(own.of_the_case, tuple(among_others.items()), with_itself)
 
 
 def _is_one_recording(dataset: Dataset, case: Case) -> bool:
     numbers = [describe(dataset, case, own).number for own in (case.questioned, case.suspect)]
     if None not in numbers:
-        pairs = [set(pair) for side in SIDES for pair in copied_recordings(dataset, side)]
+        pairs = [set(pair) for side in SIDES for pair in duplicate_recordings(dataset, side)]
         if numbers[0] == numbers[1] or set(numbers) in pairs:
             return True
     for system in dataset.tables:
@@ -87,7 +93,7 @@ def _is_one_recording(dataset: Dataset, case: Case) -> bool:
     return False
 
 
-def copies_among_foils(scope: Scope, case: Case, foils: Sequence[int]) -> Copies:
+def duplicates_among_foils(scope: Scope, case: Case, foils: Sequence[int]) -> Duplicates:
     """Find copies among the recordings whose only scores are against the questioned one."""
     dataset, count = scope.dataset, len(scope.catalogue.names)
     members = np.array([count + 1, *foils])
@@ -95,7 +101,7 @@ def copies_among_foils(scope: Scope, case: Case, foils: Sequence[int]) -> Copies
     columns = [scores.at(np.array([count]), members) for scores in by_system]
     columns = [own for own in columns if np.isfinite(own).sum() >= FEWEST_SHARED]
     if not columns:
-        return Copies()
+        return Duplicates()
     complete = np.isfinite(columns).all(axis=0)
     members, scores = members[complete], np.transpose(columns)[complete]
     suspect_is_known = any(is_telling(own.of_suspect[None])[0] for own in by_system)
@@ -105,11 +111,11 @@ def copies_among_foils(scope: Scope, case: Case, foils: Sequence[int]) -> Copies
         original, *others = sorted(
             members[group].tolist(), key=lambda at: (at < count, not has_signature[at])
         )
-        for copy in others:
-            if has_signature[original] and has_signature[copy]:
+        for duplicate in others:
+            if has_signature[original] and has_signature[duplicate]:
                 continue  # their other scores have shown that they differ
             if original > count:
-                of_the_case.append(copy)
+                of_the_case.append(duplicate)
             else:
-                among_others.append((copy, original))
-    return Copies(tuple(of_the_case), tuple(among_others))
+                among_others.append((duplicate, original))
+    return Duplicates(tuple(of_the_case), tuple(among_others))

@@ -40,7 +40,9 @@ def case_summary(dataset: Dataset, case: Case, system: str) -> list[str]:
         return []
     names, unknown = table.rows.names, dataset.catalogue.numbers_of(table) < 0
     own = {one.name for one in case.every_recording()}
-    own |= {name for name in compress(names, unknown) if own_row(dataset, case.recordings, name)}
+    own |= {
+        name for name in compress(names, unknown) if case_table_row(dataset, case.recordings, name)
+    }
     lines = table.summary(labels=False)
     if strangers := [name for name in compress(names, unknown) if name not in own]:
         lines.append(f"Not in the lab's data, so never foils: {listed(strangers, 3)}.")
@@ -65,7 +67,7 @@ def speakers_of(dataset: Dataset, case: Case, block: CaseRecording) -> tuple[str
     return tuple(dict.fromkeys(name for one in described for name in one.speakers))
 
 
-def own_row(dataset: Dataset, table: RecordingsSource | None, name: str) -> dict[str, str]:
+def case_table_row(dataset: Dataset, table: RecordingsSource | None, name: str) -> dict[str, str]:
     """Return what the case's own table says of a recording, its speaker included."""
     if table is None:
         return {}
@@ -87,7 +89,7 @@ def _described(
     catalogue, name = dataset.catalogue, recording.name
     tables = tuple(table for table in tables if name in table.rows.names)
     number = _number(catalogue, tables, name)
-    row = own_row(dataset, own_table, name)
+    row = case_table_row(dataset, own_table, name)
     speakers, cells = [recording.speaker, row.pop(SPEAKER, "")], [*recording.values, *row.items()]
     if number is not None:
         speakers.append(catalogue.speaker[number])

@@ -17,7 +17,7 @@ from workbench.study.model.study import Study
 
 
 @dataclass(frozen=True)
-class Sighting:
+class ChoicesBeforeScores:
     """Scores in validation files can be seen once the case exists, and others `with_files`.
 
     One that is not `dated` stands in where the history does not say when the choices were made.
@@ -39,7 +39,7 @@ class Sighting:
     all_pairs: bool = False
 
     @classmethod
-    def of(cls, study: Study, case: Case) -> "Sighting":
+    def of(cls, study: Study, case: Case) -> "ChoicesBeforeScores":
         return cls(
             questioned=case.questioned.name,
             with_files=bool(case.sources or case.typed_scores),
@@ -52,10 +52,10 @@ class Sighting:
         )
 
     @classmethod
-    def undated(cls, study: Study, case: Case) -> "Sighting":
+    def undated(cls, study: Study, case: Case) -> "ChoicesBeforeScores":
         return replace(cls.of(study, case), cohort=Cohort(), dated=False)
 
-    def with_descriptions(self, study: Study, case: Case) -> "Sighting":
+    def with_descriptions(self, study: Study, case: Case) -> "ChoicesBeforeScores":
         dataset = dataset_of(study)
         return replace(
             self,
@@ -94,7 +94,7 @@ class Sighting:
         return with_case(study, case, then), then
 
 
-Sightings = tuple[Sighting, ...]
+ChoicesLog = tuple[ChoicesBeforeScores, ...]
 
 
 def _as_if_typed(dataset: Dataset, case: Case) -> tuple[CaseRecording, ...]:
@@ -127,8 +127,10 @@ def catalogue_hash(dataset: Dataset) -> str:
     return hashlib.sha256(json.dumps(rows).encode()).hexdigest()
 
 
-def _first(sightings: Sightings, questioned: str, *, with_files: bool) -> Sighting | None:
-    own = (one for one in sightings if one.questioned == questioned)
+def _first(
+    choices_log: ChoicesLog, questioned: str, *, with_files: bool
+) -> ChoicesBeforeScores | None:
+    own = (one for one in choices_log if one.questioned == questioned)
     return next((one for one in own if one.with_files or not with_files), None)
 
 
@@ -136,27 +138,29 @@ def _questioned_names(case: Case) -> list[str]:
     return [name for block in case.all_questioned for name in block.names]
 
 
-def after_edit(sightings: Sightings, old: Study, new: Study) -> Sightings:
-    """Add a sighting for each case that is new, or has its first scores. None is ever removed."""
+def after_edit(choices_log: ChoicesLog, old: Study, new: Study) -> ChoicesLog:
+    """Log the choices of each case that is new, or has its first scores. None is ever removed."""
     named = [(case, name) for case in new.cases for name in _questioned_names(case)]
     for case, name in named:
-        now = replace(Sighting.of(new, case), questioned=name)
-        if _first(sightings, now.questioned, with_files=now.with_files):
+        now = replace(ChoicesBeforeScores.of(new, case), questioned=name)
+        if _first(choices_log, now.questioned, with_files=now.with_files):
             continue
         with suppress(UserError):  # files that cannot be read give no LR either
             now = now.with_descriptions(new, case)
         before = old.case(case.name)
-        if before and Sighting.of(old, before).with_files:
+        if before and ChoicesBeforeScores.of(old, before).with_files:
             # Another name for the questioned recording does not make its files unseen.
-            earlier = _first(sightings, before.questioned.name, with_files=True)
-            now = replace(earlier or Sighting.undated(old, before), questioned=now.questioned)
-        sightings += (now,)
-    return sightings
+            earlier = _first(choices_log, before.questioned.name, with_files=True)
+            now = replace(
+                earlier or ChoicesBeforeScores.undated(old, before), questioned=now.questioned
+            )
+        choices_log += (now,)
+    return choices_log
 
 
-def first_sighting(sightings: Sightings, study: Study, case: Case) -> Sighting:
+def first_choices(choices_log: ChoicesLog, study: Study, case: Case) -> ChoicesBeforeScores:
     dataset = dataset_of(study)
     number = describe(dataset, case, case.questioned).number
     in_validation = number is not None and dataset.catalogue.scored[number]
-    found = _first(sightings, case.questioned.name, with_files=not in_validation)
-    return found or Sighting.undated(study, case)
+    found = _first(choices_log, case.questioned.name, with_files=not in_validation)
+    return found or ChoicesBeforeScores.undated(study, case)

@@ -9,7 +9,7 @@ from workbench.core.wording import counted, listed
 from workbench.scores.catalogue import Catalogue, same_column
 from workbench.scores.tables.text import fold
 from workbench.stats.arrays import BoolArray
-from workbench.study.casework.case_duplicates import Copies, copies_in_validation
+from workbench.study.casework.case_duplicates import Duplicates, duplicates_in_validation
 from workbench.study.casework.case_recordings import Described, describe, describe_members
 from workbench.study.data.recording_blocks import BlockShape
 from workbench.study.data.scope import (
@@ -41,7 +41,7 @@ class Matching:
     held_out: BoolArray
     lacking: tuple[tuple[Side, str], ...]
     warnings: tuple[Finding, ...]
-    copies: Copies
+    duplicates: Duplicates
 
     @property
     def recordings_held_out(self) -> int:
@@ -109,9 +109,9 @@ def match(study: Study, case: Case) -> Matching:
         ),
         held_out,
     )
-    copies = copies_in_validation(scope, case)
+    duplicates = duplicates_in_validation(scope, case)
     if not case.keeps_copies:
-        held_out |= copies.marked(catalogue)
+        held_out |= duplicates.marked(catalogue)
         scope = _without(scope, held_out)
     return Matching(
         scope=replace(scope, shape=matcher.shape()),
@@ -120,7 +120,7 @@ def match(study: Study, case: Case) -> Matching:
         held_out=held_out,
         lacking=tuple(dict.fromkeys(matcher.lacking)),
         warnings=(*matcher.warnings, *lost_to_blanks(scope)),
-        copies=copies,
+        duplicates=duplicates,
     )
 
 

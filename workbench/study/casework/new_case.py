@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.core.errors import Undefined, UserError, attempt
 from workbench.scores.vocabulary import header_word, role_of
-from workbench.study.casework.case_recordings import case_tables, own_row, speakers_of
+from workbench.study.casework.case_recordings import case_table_row, case_tables, speakers_of
 from workbench.study.casework.case_scores import case_scores
 from workbench.study.casework.lab_method import with_lab_default
 from workbench.study.data.dataset import Dataset
@@ -90,7 +90,7 @@ def with_likely_recordings(dataset: Dataset, case: Case) -> Case:
 
 
 def _role(dataset: Dataset, case: Case, name: str) -> str | None:
-    row = own_row(dataset, case.recordings, name)
+    row = case_table_row(dataset, case.recordings, name)
     return next((role_of(row[column]) for column in row if header_word(column) == "role"), None)
 
 

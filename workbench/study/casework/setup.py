@@ -11,7 +11,7 @@ from workbench.core.progress import Progress, silent
 from workbench.core.wording import listed
 from workbench.scores.tables.text import fold
 from workbench.study.casework.background import require_unheard
-from workbench.study.casework.case_duplicates import Copies, copies_among_foils
+from workbench.study.casework.case_duplicates import Duplicates, duplicates_among_foils
 from workbench.study.casework.case_recordings import describe_members
 from workbench.study.casework.case_scores import bare, cell_scores
 from workbench.study.casework.cohort import candidates, mismatches
@@ -41,7 +41,7 @@ class Setup:
     outputs: tuple[Output, ...]
     mismatches: tuple[Finding, ...]
     warnings: tuple[Finding, ...]
-    copies: Copies
+    duplicates: Duplicates
 
     @cached_property
     def memory(self) -> Memory:
@@ -83,9 +83,9 @@ def set_up(study: Study, case: Case) -> Setup:
     matching.require_complete()
     foils = tuple(one.number for one in candidates(study, case, matching) if one.is_foil)
     dataset = matching.scope.dataset
-    copies = matching.copies + copies_among_foils(matching.scope, case, foils)
+    duplicates = matching.duplicates + duplicates_among_foils(matching.scope, case, foils)
     if not case.keeps_copies:
-        if copies.compared_with_itself:
+        if duplicates.compared_with_itself:
             raise Undefined(
                 lambda names: (
                     f"{case.questioned.worded(names)} and {case.suspect.worded(names)} hold copies "
@@ -94,8 +94,8 @@ def set_up(study: Study, case: Case) -> Setup:
                 "case",
                 "Check which files were compared.",
             )
-        is_copy = copies.marked(dataset.catalogue)
-        foils = tuple(foil for foil in foils if not is_copy[foil])
+        is_duplicate = duplicates.marked(dataset.catalogue)
+        foils = tuple(foil for foil in foils if not is_duplicate[foil])
     return Setup(
         scope=matching.scope,
         case=bare(case),
@@ -104,7 +104,7 @@ def set_up(study: Study, case: Case) -> Setup:
         outputs=tuple(outputs(study, reportable_methods())),
         mismatches=mismatches(matching, foils),
         warnings=matching.warnings,
-        copies=copies,
+        duplicates=duplicates,
     )
 
 

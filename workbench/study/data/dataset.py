@@ -10,7 +10,7 @@ from workbench.scores.embeddings.backends import COSINE
 from workbench.scores.embeddings.pair_scores import EmbeddingScores
 from workbench.scores.listed import ListedScores
 from workbench.scores.lookup import SystemScores
-from workbench.scores.parsed_files import Reader
+from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.recordings import Recordings
 from workbench.scores.score_table import ScoreTable, load_like, load_scores
 from workbench.scores.source import RecordingsSource, Source
@@ -27,16 +27,18 @@ class Dataset:
     `tables` hold each system's validation set, and then any separate calibration set.
     """
 
-    def __init__(self, reader: Reader, inputs: Inputs, progress: Progress) -> None:
-        self.reader, self.inputs = reader, inputs
+    def __init__(self, parsed_files: ParsedFiles, inputs: Inputs, progress: Progress) -> None:
+        self.parsed_files, self.inputs = parsed_files, inputs
         self.memory = Memory()
         self.of_scopes = Memory(_SCOPES_HELD, while_used=True)
         self.of_cases = Memory(_CASES_HELD, while_used=True)
-        self._recordings = reader.recordings(inputs.recordings) if inputs.recordings else None
+        self._recordings = parsed_files.recordings(inputs.recordings) if inputs.recordings else None
         self.tables: dict[str, list[ScoreTable]] = {}
         for system, step in steps(inputs.systems, progress):
             self.tables[system.name] = [
-                load_scores(reader, system.sources, system.meaning, self._recordings, progress=step)
+                load_scores(
+                    parsed_files, system.sources, system.meaning, self._recordings, progress=step
+                )
             ]
             if system.calibration:
                 self.tables[system.name].append(
@@ -54,7 +56,7 @@ class Dataset:
     def _like(self, system: str, sources: tuple[Source, ...], *, for_case: bool) -> ScoreTable:
         lab, meaning = self.tables[system][0], self.inputs.system(system).meaning
         return load_like(
-            self.reader, system, lab, sources, meaning, self._recordings, for_case=for_case
+            self.parsed_files, system, lab, sources, meaning, self._recordings, for_case=for_case
         )
 
     def comparisons(
@@ -75,7 +77,7 @@ class Dataset:
     @remembered
     def further_recordings(self, source: RecordingsSource) -> Recordings:
         """Read a table whose recordings stay out of the catalogue."""
-        return self.reader.recordings(source)
+        return self.parsed_files.recordings(source)
 
     @remembered
     def further_table(self, system: str, sources: tuple[Source, ...]) -> ScoreTable:
@@ -84,7 +86,7 @@ class Dataset:
 
 
 def dataset_of(study: Study, progress: Progress = silent) -> Dataset:
-    read = partial(Dataset, study.parsed.reader, study.inputs, progress)
+    read = partial(Dataset, study.parsed.files, study.inputs, progress)
     return study.parsed.datasets.recall(study.inputs, read, progress)
 
 

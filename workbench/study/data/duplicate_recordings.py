@@ -61,7 +61,7 @@ def signatures(dataset: Dataset, system: str, side: Side) -> Signatures:
 
 
 @remembered
-def copied_recordings(dataset: Dataset, side: Side) -> list[tuple[int, int]]:
+def duplicate_recordings(dataset: Dataset, side: Side) -> list[tuple[int, int]]:
     """Return the pairs of recordings that any system scores alike against everyone."""
     pairs = set()
     for system in dataset.tables:
@@ -74,7 +74,7 @@ def copied_recordings(dataset: Dataset, side: Side) -> list[tuple[int, int]]:
 
 
 @remembered
-def copied_across_sides(dataset: Dataset) -> list[tuple[int, int]]:
+def duplicates_across_sides(dataset: Dataset) -> list[tuple[int, int]]:
     """Pair known recordings with their speaker's questioned ones that score alike.
 
     Only a system that can score any pair shows these.

@@ -13,7 +13,7 @@ _CELLS_AT_ONCE = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Cohorts:
+class NormalisingCohorts:
     """The validation set's `questioned` recordings, and its `foils`.
 
     `speaker`, `stratum` and `sex` have an entry for every recording that may be asked for.
@@ -31,7 +31,7 @@ class Cohorts:
     def questioned_for(self, known: int) -> IntArray:
         return not_of_another_sex(self.questioned, self.sex, int(self.sex[known]))
 
-    def with_strangers(self, stratum: int) -> "Cohorts":
+    def with_strangers(self, stratum: int) -> "NormalisingCohorts":
         """Add a questioned and a known recording, after the last, by speakers in no cohort."""
         sex = self.sex[self.foils_in(stratum)[0]]
         return replace(
@@ -50,7 +50,7 @@ def not_of_another_sex(recordings: IntArray, sex: IntArray, wanted: int) -> IntA
 class NormalisedScores:
     """t is a score standardised by the foils, and z is t standardised by the questioned cohort."""
 
-    def __init__(self, scores: Scores, cohorts: Cohorts) -> None:
+    def __init__(self, scores: Scores, cohorts: NormalisingCohorts) -> None:
         self._scores, self._cohorts = scores, cohorts
 
     def at(self, questioned: IntArray, known: IntArray) -> FloatArray:

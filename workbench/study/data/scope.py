@@ -15,7 +15,7 @@ from workbench.scores.tables.numbers import is_number, to_number
 from workbench.scores.tables.text import fold
 from workbench.stats.arrays import BoolArray, IntArray
 from workbench.study.data.dataset import Dataset, dataset_of
-from workbench.study.data.duplicate_recordings import copied_across_sides, copied_recordings
+from workbench.study.data.duplicate_recordings import duplicate_recordings, duplicates_across_sides
 from workbench.study.data.recording_blocks import Blocks, BlockShape, form_blocks
 from workbench.study.model.choices import SIDES, Conditions, Criterion, Exclusion, Side
 from workbench.study.model.findings import Finding
@@ -73,9 +73,9 @@ class Scope:
         speaker, duplicates = self.catalogue.speaker.codes, set()
         questioned, known = map(self._chosen, SIDES)
         for pairs, has_original, has_duplicate in (
-            (copied_recordings(self.dataset, "questioned"), questioned, questioned),
-            (copied_recordings(self.dataset, "known"), known, known),
-            (copied_across_sides(self.dataset), known, questioned),
+            (duplicate_recordings(self.dataset, "questioned"), questioned, questioned),
+            (duplicate_recordings(self.dataset, "known"), known, known),
+            (duplicates_across_sides(self.dataset), known, questioned),
         ):
             for original, duplicate in pairs:
                 both_count = has_original[original] and has_duplicate[duplicate]
@@ -130,7 +130,7 @@ def proposed_matching(study: Study, dataset: Dataset) -> Matched:
     """Return the columns that the import chose, or guess them if it has not yet."""
     if study.matched is not None:
         return study.matched
-    guesses = dataset.reader.guesses
+    guesses = dataset.parsed_files.guesses
     columns = tuple(filter(guesses.is_matched, dataset.catalogue.columns))
     return Matched(columns, tuple(filter(guesses.is_sex, columns)))
 

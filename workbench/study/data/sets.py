@@ -14,7 +14,11 @@ from workbench.stats.arrays import BoolArray, numbered
 from workbench.stats.metrics import Metrics, measure
 from workbench.stats.normalising import FEWEST_IN_A_COHORT
 from workbench.study.data.foil_pool import FoilPool, pool_of
-from workbench.study.data.normalising import Cohorts, NormalisedScores, not_of_another_sex
+from workbench.study.data.normalising import (
+    NormalisedScores,
+    NormalisingCohorts,
+    not_of_another_sex,
+)
 from workbench.study.data.pairs import like_a_case, scored_pairs, session_column, within_a_session
 from workbench.study.data.recording_blocks import AveragedScores
 from workbench.study.data.scope import Scope, meeting, on_side
@@ -79,7 +83,7 @@ def varying_strata(scope: Scope, system: str) -> list[str]:
 
 
 @remembered
-def cohorts_of(scope: Scope, system: str) -> Cohorts:
+def cohorts_of(scope: Scope, system: str) -> NormalisingCohorts:
     """Raise Undefined if under half of the pairs of the two cohorts are scored."""
     pool, sets = foil_pool(scope, system), sets_of(scope, system)
     questioned = numbered(len(pool.is_foil), sets.training.questioned)[0]
@@ -101,7 +105,7 @@ def cohorts_of(scope: Scope, system: str) -> Cohorts:
         )
     # Foils that are not matched on sex are one cohort, and so are the questioned recordings.
     sex = sex if scope.sex in scope.strata else unknown
-    return Cohorts(questioned, foils, scope.catalogue.speaker.codes, pool.stratum, sex)
+    return NormalisingCohorts(questioned, foils, scope.catalogue.speaker.codes, pool.stratum, sex)
 
 
 def _normalised_sets(scope: Scope, system: str) -> Sets:

@@ -10,7 +10,7 @@ import json
 from dataclasses import dataclass, fields
 from typing import Any
 
-from workbench.study.casework.choices_before_scores import Sightings
+from workbench.study.casework.choices_before_scores import ChoicesLog
 from workbench.study.model.study import Study
 
 _ALWAYS = object()
@@ -78,7 +78,7 @@ STUDY = _fields(
     },
     limits=[{"metric": "cllr", "below": 1}],
 )
-SIGHTING = _fields(
+CHOICES_BEFORE_SCORES = _fields(
     "questioned with_files conditions unmatched cohort exclusions also_matched",
     {"cohort": _COHORT, "exclusions": _EXCLUSION},
     dated=True,
@@ -126,6 +126,9 @@ def digest(*stored: object) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def state_of(study: Study, sightings: Sightings) -> str:
+def state_of(study: Study, choices_log: ChoicesLog) -> str:
     """Return the hash of the inputs and the choices."""
-    return digest(essentials(as_stored(study), STUDY), essentials(as_stored(sightings), SIGHTING))
+    return digest(
+        essentials(as_stored(study), STUDY),
+        essentials(as_stored(choices_log), CHOICES_BEFORE_SCORES),
+    )

@@ -9,7 +9,7 @@ from workbench.core.wording import quoted
 from workbench.scores import roles
 from workbench.scores.embeddings.named_rows import embedding_rows
 from workbench.scores.embeddings.packing import unpacked
-from workbench.scores.parsed_files import Reader
+from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.proposing import propose_scale
 from workbench.scores.recordings import Recordings
 from workbench.scores.rows import Rows
@@ -24,50 +24,56 @@ from workbench.study.model.edits import unused_name
 from workbench.study.model.study import Study, System
 
 
-def part_names(reader: Reader, source: Source) -> list[str]:
-    source = with_roles(reader, source)
-    return list(roles.parts(reader.table(source), source.roles))
+def part_names(parsed_files: ParsedFiles, source: Source) -> list[str]:
+    source = with_roles(parsed_files, source)
+    return list(roles.parts(parsed_files.table(source), source.roles))
 
 
-def proposed_scale(reader: Reader, source: Source) -> Scale:
-    source = with_roles(reader, source)
+def proposed_scale(parsed_files: ParsedFiles, source: Source) -> Scale:
+    source = with_roles(parsed_files, source)
     return propose_scale(
-        reader.table(source), source.roles, source.part or part_names(reader, source)[0]
+        parsed_files.table(source), source.roles, source.part or part_names(parsed_files, source)[0]
     )
 
 
 def systems_in(
-    reader: Reader, source: Source, meaning: Meaning, scale: Scale | None, taken: Collection[str]
+    parsed_files: ParsedFiles,
+    source: Source,
+    meaning: Meaning,
+    scale: Scale | None,
+    taken: Collection[str],
 ) -> list[System]:
     """Return a system for the source's part, or for every part. `scale` outranks the headers."""
-    source, parts = with_roles(reader, source), part_names(reader, source)
+    source, parts = with_roles(parsed_files, source), part_names(parsed_files, source)
     systems: list[System] = []
     for part in [source.part] if source.part and len(parts) > 1 else parts:
         of_part = replace(source, part=part)
         name = unused_name(part or source.file.stem, [*taken, *(system.name for system in systems)])
         systems.append(
             System(
-                name, (of_part,), replace(meaning, scale=scale or proposed_scale(reader, of_part))
+                name,
+                (of_part,),
+                replace(meaning, scale=scale or proposed_scale(parsed_files, of_part)),
             )
         )
     return systems
 
 
-def part_for(reader: Reader, system: System, source: Source) -> Source:
+def part_for(parsed_files: ParsedFiles, system: System, source: Source) -> Source:
     """From a file of several systems, take the part that has this system's name."""
-    parts = part_names(reader, source)
+    parts = part_names(parsed_files, source)
     named = next((name for name in (system.sources[0].part, system.name) if name in parts), "")
-    return replace(with_roles(reader, source), part=source.part or named)
+    return replace(with_roles(parsed_files, source), part=source.part or named)
 
 
 def further_source(
-    reader: Reader, system: System, source: Source, others: Collection[str] = ()
+    parsed_files: ParsedFiles, system: System, source: Source, others: Collection[str] = ()
 ) -> Source:
     """Take a system's part of a further file, unless that says it is of another system or scale."""
-    source = part_for(reader, system, source)
+    source = part_for(parsed_files, system, source)
     first = system.sources[0]
-    its_names = {system.name, first.part, *_names_given(reader, first)}
-    given = _names_given(reader, source)
+    its_names = {system.name, first.part, *_names_given(parsed_files, first)}
+    given = _names_given(parsed_files, source)
     if source.file.stem in others:
         given.append(source.file.stem)
     for name in given:
@@ -76,8 +82,8 @@ def further_source(
                 f"{source.file.name} seems to hold scores of {quoted(name)}, not of "
                 f"{quoted(system.name)}. Choose the right file or system, or correct the name."
             )
-    stated = proposed_scale(reader, source)
-    if stated not in ("raw", system.meaning.scale, proposed_scale(reader, first)):
+    stated = proposed_scale(parsed_files, source)
+    if stated not in ("raw", system.meaning.scale, proposed_scale(parsed_files, first)):
         raise InputError(
             f"The header of {source.file.name} says {SCALE_NAMES[stated]}, and {system.name} is "
             f"read as {SCALE_NAMES[system.meaning.scale]}. Export both on one scale."
@@ -85,14 +91,14 @@ def further_source(
     return source
 
 
-def _names_given(reader: Reader, source: Source) -> list[str]:
+def _names_given(parsed_files: ParsedFiles, source: Source) -> list[str]:
     """Return what a file of one system calls it, in a column of its own or over its scores."""
-    table, chosen = reader.table(source), with_roles(reader, source).roles
+    table, chosen = parsed_files.table(source), with_roles(parsed_files, source).roles
     if (
         table.header is None
         or source.holds_embeddings
         or chosen == roles.MATRIX_ROLES
-        or len(part_names(reader, source)) > 1
+        or len(part_names(parsed_files, source)) > 1
     ):
         return []
     names = []
@@ -104,7 +110,7 @@ def _names_given(reader: Reader, source: Source) -> list[str]:
     return names
 
 
-def require_distinct(study: Study, added: Collection[str], case: Case | None = None) -> None:
+def require_usable_scores(study: Study, added: Collection[str], case: Case | None = None) -> None:
     """Refuse scores that are all equal, or that another system has too: the lab's, or a case's."""
     dataset = dataset_of(study)
     for name in added:
@@ -128,9 +134,9 @@ def require_distinct(study: Study, added: Collection[str], case: Case | None = N
 
 
 def first_look(
-    reader: Reader, source: Source, meaning: Meaning, recordings: Recordings | None
+    parsed_files: ParsedFiles, source: Source, meaning: Meaning, recordings: Recordings | None
 ) -> Rows:
     """Read a file without a question, to see what it is for."""
     if source.holds_embeddings:
         return embedding_rows((source,), next(iter(unpacked(source.file).by_model)))[0]
-    return read_source(reader, source, meaning, recordings, for_case=True, asking=False)[0]
+    return read_source(parsed_files, source, meaning, recordings, for_case=True, asking=False)[0]

@@ -12,7 +12,7 @@ from workbench.scores.rows import UNLABELLED, Rows
 from workbench.scores.source import RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.layout import Layout, Shape
-from workbench.study.casework.choices_before_scores import Sightings
+from workbench.study.casework.choices_before_scores import ChoicesLog
 from workbench.study.casework.cohort import of_cases_in
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.model.study import Parsed, Study
@@ -39,7 +39,7 @@ def is_case_table(study: Study, source: RecordingsSource) -> bool:
         return False
     catalogue = dataset_of(study).catalogue
     try:
-        recordings = study.parsed.reader.recordings(source)
+        recordings = study.parsed.files.recordings(source)
     except UserError:
         return False
     if not study.systems:
@@ -67,13 +67,13 @@ def are_case_scores(dataset: Dataset, rows: Rows) -> bool:
     return 0 < strangers <= _MOST_CASE_RECORDINGS
 
 
-def for_a_new_case(study: Study, sightings: Sightings = ()) -> Study:
+def for_a_new_case(study: Study, choices_log: ChoicesLog = ()) -> Study:
     """Keep the validation data and how it is read. Drop everything that belongs to a case."""
     # A reason that was written once there was a case may tell of that case.
-    earlier = sightings[0].exclusions if sightings and sightings[0].dated else ()
+    earlier = choices_log[0].exclusions if choices_log and choices_log[0].dated else ()
     exclusions = tuple(
         one
-        if one in earlier or not (study.cases or sightings)
+        if one in earlier or not (study.cases or choices_log)
         else replace(one, reason=_REASON_STAYS_BEHIND)
         for one in study.exclusions
     )

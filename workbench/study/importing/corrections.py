@@ -35,8 +35,10 @@ def require_no_correction(
     def rows_of(source: Source) -> Rows:
         meaning = dataset.inputs.system(system).meaning
         if source.resolved:
-            return read_source(dataset.reader, source, meaning, dataset.catalogue.recordings)[0]
-        return first_look(dataset.reader, source, meaning, dataset.catalogue.recordings)
+            return read_source(dataset.parsed_files, source, meaning, dataset.catalogue.recordings)[
+                0
+            ]
+        return first_look(dataset.parsed_files, source, meaning, dataset.catalogue.recordings)
 
     rows = rows_of(new)
     for earlier in held:

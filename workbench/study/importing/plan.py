@@ -14,7 +14,7 @@ from workbench.study.importing.adding_systems import (
     further_source,
     part_for,
     proposed_scale,
-    require_distinct,
+    require_usable_scores,
     systems_in,
 )
 from workbench.study.importing.corrections import require_no_correction
@@ -76,7 +76,7 @@ def carry_out(study: Study, plan: ImportPlan, progress: Progress = silent) -> Im
         return _with_case_scores(study, plan, progress)
     study, systems = entered(study, plan, progress)
     study = settled(study, progress)
-    require_distinct(study, systems)
+    require_usable_scores(study, systems)
     tables = dataset_of(study).tables
     summary = [
         f"{system}: {line}" if len(systems) > 1 else line
@@ -89,7 +89,7 @@ def carry_out(study: Study, plan: ImportPlan, progress: Progress = silent) -> Im
 def entered(study: Study, plan: ImportPlan, progress: Progress = silent) -> tuple[Study, list[str]]:
     """Take the first step of `carry_out`: give a lab's file its place, and name its systems.
 
-    A command enters all its files before it reads them together, with `require_distinct`.
+    A command enters all its files before it reads them together, with `require_usable_scores`.
     """
     if plan.purpose == "system":
         systems = _new_systems(study, plan)
@@ -110,12 +110,12 @@ def entered(study: Study, plan: ImportPlan, progress: Progress = silent) -> tupl
 
 def _new_systems(study: Study, plan: ImportPlan) -> list[System]:
     """The headers give each system its scale, unless the plan's is another than they propose."""
-    reader, scale = study.parsed.reader, plan.meaning.scale
-    systems = systems_in(reader, plan.source, plan.meaning, scale, study.system_names)
+    parsed_files, scale = study.parsed.files, plan.meaning.scale
+    systems = systems_in(parsed_files, plan.source, plan.meaning, scale, study.system_names)
     if len(systems) == 1:
         return [replace(systems[0], name=_checked_name(study, plan.name))]
-    if scale == proposed_scale(reader, plan.source):
-        return systems_in(reader, plan.source, plan.meaning, None, study.system_names)
+    if scale == proposed_scale(parsed_files, plan.source):
+        return systems_in(parsed_files, plan.source, plan.meaning, None, study.system_names)
     return systems
 
 
@@ -125,12 +125,12 @@ def _earlier_and_new(
     """Return the file that gives way to a further file of a system, if any, and that new file."""
     if plan.system not in study.system_names:
         raise InputError("Choose the system that gave these scores.", "system")
-    reader, system = study.parsed.reader, study.system(plan.system)
+    parsed_files, system = study.parsed.files, study.system(plan.system)
     if plan.replacing:
-        source = part_for(reader, system, plan.source)
+        source = part_for(parsed_files, system, plan.source)
     else:
         source = further_source(
-            reader, system, plan.source, without(study.system_names, system.name)
+            parsed_files, system, plan.source, without(study.system_names, system.name)
         )
     earlier, held = plan.replacing, _files_in_that_use(study, plan)
     if plan.supersedes:
@@ -184,7 +184,7 @@ def _with_case_scores(study: Study, plan: ImportPlan, progress: Progress) -> Imp
     case = replace(case, sources=swapped_in(case.sources, replaced, (plan.system, source)))
     dataset = dataset_of(study, progress)
     case = settled_case(dataset, case)
-    require_distinct(study, [plan.system], case)
+    require_usable_scores(study, [plan.system], case)
     table = case_table(dataset, case, plan.system)
     assert table
     summary = tuple(case_summary(dataset, case, plan.system))

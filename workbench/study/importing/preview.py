@@ -14,7 +14,7 @@ from workbench.scores.source_parser import with_roles
 from workbench.scores.speaker_labels import field_candidates, fields
 from workbench.scores.tables.table import Table
 from workbench.scores.tables.text import Coded
-from workbench.study.casework.case_recordings import own_row
+from workbench.study.casework.case_recordings import case_table_row
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import study_scope
 from workbench.study.importing.adding_systems import part_names
@@ -42,13 +42,16 @@ def preview(study: Study, plan: ImportPlan, progress: Progress) -> Preview:
         shown = Preview(carry_out(study, plan, progress))
     except UserError as error:
         shown = Preview(error)
-    reader = study.parsed.reader
+    parsed_files = study.parsed.files
     with suppress(UserError):  # the outcome has the same error
         if not plan.source.holds_embeddings:  # these are stored as a zip file, like a spreadsheet
-            shown.sheets = reader.tables.sheet_names(plan.source.file)
-        shown.table, shown.roles = reader.table(plan.source), with_roles(reader, plan.source).roles
+            shown.sheets = parsed_files.tables.sheet_names(plan.source.file)
+        shown.table, shown.roles = (
+            parsed_files.table(plan.source),
+            with_roles(parsed_files, plan.source).roles,
+        )
         shown.pieces = _pieces(shown.table, shown.roles)
-        shown.parts = part_names(reader, plan.source)
+        shown.parts = part_names(parsed_files, plan.source)
     return shown
 
 
@@ -81,11 +84,14 @@ def preview_recordings(
     study: Study, source: RecordingsSource, case: Case | None, progress: Progress
 ) -> RecordingsPreview:
     """With a `case`, the table is that case's own."""
-    shown, reader = RecordingsPreview(source), study.parsed.reader
+    shown, parsed_files = RecordingsPreview(source), study.parsed.files
     try:
-        shown.sheets = reader.tables.sheet_names(source.file)
-        shown.table, shown.source = reader.recordings_table(source), reader.with_columns(source)
-        recordings = reader.recordings(source)
+        shown.sheets = parsed_files.tables.sheet_names(source.file)
+        shown.table, shown.source = (
+            parsed_files.recordings_table(source),
+            parsed_files.with_columns(source),
+        )
+        recordings = parsed_files.recordings(source)
         shown.source = recordings.source
         if case:
             return _for_the_case(study, case, shown, recordings)
@@ -111,7 +117,7 @@ def _for_the_case(
     study: Study, case: Case, shown: RecordingsPreview, recordings: Recordings
 ) -> RecordingsPreview:
     names = [one.name for one in case.every_recording()]
-    absent = [name for name in names if not own_row(dataset_of(study), shown.source, name)]
+    absent = [name for name in names if not case_table_row(dataset_of(study), shown.source, name)]
     if absent == names:
         raise InputError(
             f"No recording of {case.name} ({listed(names, 3)}) is in {recordings.origin}."

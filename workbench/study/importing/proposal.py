@@ -5,7 +5,7 @@ from typing import Literal
 
 from workbench.core.errors import UserError
 from workbench.scores import vocabulary
-from workbench.scores.parsed_files import Reader
+from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.proposing import propose_roles
 from workbench.scores.source import Meaning, Source
 from workbench.scores.speaker_labels import fields
@@ -19,10 +19,10 @@ from workbench.study.model.edits import unused_name
 from workbench.study.model.study import Study
 
 
-def kind_of(reader: Reader, file: InputFile) -> Literal["scores", "recordings", "key"]:
+def kind_of(parsed_files: ParsedFiles, file: InputFile) -> Literal["scores", "recordings", "key"]:
     """Anything in doubt counts as scores, whose dialog explains what is wrong with a file."""
     try:
-        table = reader.tables.read(file)
+        table = parsed_files.tables.read(file)
     except UserError:
         return "scores"
     proposed = propose_roles(table)
@@ -47,7 +47,7 @@ def kind_of(reader: Reader, file: InputFile) -> Literal["scores", "recordings", 
 
 def first_plan(study: Study, source: Source, active_case: str | None) -> ImportPlan:
     """Propose what to do with a file. Whatever is wrong with it shows in the preview."""
-    reader, stem = study.parsed.reader, source.file.stem
+    parsed_files, stem = study.parsed.files, source.file.stem
     named = stem if stem in study.system_names else ""
     plan = ImportPlan(
         source,
@@ -56,13 +56,13 @@ def first_plan(study: Study, source: Source, active_case: str | None) -> ImportP
         recordings=study.recordings,
     )
     try:
-        scale = proposed_scale(reader, source)
+        scale = proposed_scale(parsed_files, source)
         if not study.systems:
             return replace(plan, meaning=Meaning(scale))
         rule = study.systems[-1].meaning  # systems in one study usually name recordings alike
         plan = replace(plan, meaning=replace(rule, scale=scale, lower_is_same=None))
-        first_part = replace(source, part=part_names(reader, source)[0])
-        rows = first_look(reader, first_part, Meaning(), None)
+        first_part = replace(source, part=part_names(parsed_files, source)[0])
+        rows = first_look(parsed_files, first_part, Meaning(), None)
     except UserError:
         return plan
     alike = [

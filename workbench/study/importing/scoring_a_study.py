@@ -17,7 +17,7 @@ from workbench.scores.recordings import Recordings
 from workbench.study.casework.background import require_unheard
 from workbench.study.casework.cohort import of_cases_in
 from workbench.study.data.dataset import dataset_of
-from workbench.study.importing.adding_systems import require_distinct
+from workbench.study.importing.adding_systems import require_usable_scores
 from workbench.study.importing.freeze_guesses import settled
 from workbench.study.importing.linking import Library, linked_sound
 from workbench.study.importing.scoring_files import (
@@ -73,7 +73,7 @@ def with_scored_system(
         model=scored.model.file(model_path(path).name),
     )
     study = settled(with_system(study, None, system), part(progress, 0.95, 1))
-    require_distinct(study, [system.name])
+    require_usable_scores(study, [system.name])
     return _with_note(study, system.name, recogniser), [*scored.summary, *problems]
 
 

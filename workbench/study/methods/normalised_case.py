@@ -11,7 +11,7 @@ from workbench.scores.lookup import grid
 from workbench.scores.tables.text import fold
 from workbench.stats.arrays import IntArray
 from workbench.stats.normalising import mean_among_others, standard_score
-from workbench.study.data.normalising import Cohorts, NormalisedScores
+from workbench.study.data.normalising import NormalisedScores, NormalisingCohorts
 from workbench.study.data.sets import cohorts_of, why_not_normalised
 from workbench.study.methods.evidence import CaseScores, Evidence
 from workbench.study.methods.linear import require_scored_alike
@@ -19,7 +19,7 @@ from workbench.study.methods.linear import require_scored_alike
 _FEWEST_SCORED = 0.9
 
 
-def case_cohorts(evidence: Evidence, system: str) -> Cohorts:
+def case_cohorts(evidence: Evidence, system: str) -> NormalisingCohorts:
     """The suspect joins the foils that are most like them, and of those the largest group."""
     scope = evidence.scope
     cohorts = cohorts_of(scope, system)

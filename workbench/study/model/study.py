@@ -8,7 +8,7 @@ from typing import Literal
 
 from workbench.core.memory import Memory
 from workbench.scores.guesses import Guesses
-from workbench.scores.parsed_files import Reader
+from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.source import Meaning, RecordingsSource, Source
 from workbench.scores.tables.files import InputFile
 from workbench.study.model.audio import Audio
@@ -108,7 +108,7 @@ class Parsed:
     """What has been read from one study's files. Edits and undo steps share it."""
 
     def __init__(self, guesses: Guesses | None = None) -> None:
-        self.reader = Reader(guesses)
+        self.files = ParsedFiles(guesses)
         self.datasets = Memory(3, while_used=True)
 
 

@@ -23,7 +23,7 @@ from workbench.study.storage.results import Results
 
 
 @dataclass(frozen=True)
-class CellFinding:
+class CheckedCell:
     cell: Case
     result: CaseResult | Undefined
     checks: tuple[Check, ...] = ()
@@ -41,25 +41,25 @@ class CellFinding:
         return [check for check in self.checks if check.status == "attention"]
 
 
-def cell_finding(
+def check_cell(
     study: Study, cell: Case, results: Results, past: Past, progress: Progress
-) -> CellFinding:
+) -> CheckedCell:
     """Raise Undefined if the cell could have an LR, and has none stored that recomputes."""
     if results.of(study, cell) is None:
         try:
             setup = set_up(study, cell)
             answered(setup.evidence, setup.reported, progress)
         except Undefined as reason:
-            return CellFinding(cell, reason.introduced())
+            return CheckedCell(cell, reason.introduced())
     result = stored_result(study, cell, results, progress)
-    return CellFinding(cell, result, tuple(run_checks(study, cell, result, past, progress)))
+    return CheckedCell(cell, result, tuple(run_checks(study, cell, result, past, progress)))
 
 
-def case_findings(
+def check_cells(
     document: Document, cells: Sequence[Case], progress: Progress = silent
-) -> list[CellFinding]:
+) -> list[CheckedCell]:
     return [
-        cell_finding(document.study, cell, document.results, document.past(cell), step)
+        check_cell(document.study, cell, document.results, document.past(cell), step)
         for cell, step in steps(cells, progress)
     ]
 
@@ -87,28 +87,33 @@ def cells_of(study: Study, case: Case, suspect: str = "") -> list[Case]:
     )
 
 
-def conclusions_asked(findings: Sequence[CellFinding]) -> list[Response]:
-    suspects = dict.fromkeys(one.cell.suspect for one in findings)
+def conclusions_asked(checked_cells: Sequence[CheckedCell]) -> list[Response]:
+    suspects = dict.fromkeys(one.cell.suspect for one in checked_cells)
     return [
         to_suspect(
             suspect,
-            {one.cell.questioned.label: one.lr for one in findings if one.cell.suspect == suspect},
+            {
+                one.cell.questioned.label: one.lr
+                for one in checked_cells
+                if one.cell.suspect == suspect
+            },
         )
         for suspect in suspects
     ]
 
 
-def responses_asked(findings: Sequence[CellFinding]) -> list[Response]:
-    return [to_check(one.cell, check) for one in findings for check in one.attention]
+def responses_asked(checked_cells: Sequence[CheckedCell]) -> list[Response]:
+    return [to_check(one.cell, check) for one in checked_cells for check in one.attention]
 
 
-def unanswered(findings: Sequence[CellFinding]) -> str:
+def unanswered(checked_cells: Sequence[CheckedCell]) -> str:
     """Say what keeps a report a draft: open checks, or a conclusion on an earlier result."""
-    case = findings[0].cell
-    if waiting := sum(not answer_to(case, asked) for asked in responses_asked(findings)):
+    case = checked_cells[0].cell
+    if waiting := sum(not answer_to(case, asked) for asked in responses_asked(checked_cells)):
         return f"the examiner has yet to respond to {counted(waiting, 'check')}"
     if any(
-        latest(case, asked) and not answer_to(case, asked) for asked in conclusions_asked(findings)
+        latest(case, asked) and not answer_to(case, asked)
+        for asked in conclusions_asked(checked_cells)
     ):
         return "the examiner's conclusion was written for an earlier result"
     return ""

@@ -12,7 +12,7 @@ from workbench.core.errors import UserError
 from workbench.study.casework.case_recordings import speakers_of
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import Past
-from workbench.study.casework.choices_before_scores import Sightings, after_edit
+from workbench.study.casework.choices_before_scores import ChoicesLog, after_edit
 from workbench.study.history.chain import broken_links, extended, fingerprint
 from workbench.study.history.changes import describe_changes
 from workbench.study.history.entry import Change, Entry, Subject, subjects_of
@@ -94,7 +94,7 @@ class Document:
     history: History = ()
     view: View = View()
     results: Results = field(default_factory=Results)
-    sightings: Sightings = ()
+    choices_log: ChoicesLog = ()
     user: str = field(default_factory=login_name, compare=False)
 
     @property
@@ -108,7 +108,7 @@ class Document:
     @cached_property
     def state(self) -> str:
         """The hash of the inputs and the choices."""
-        return state_of(self.study, self.sightings)
+        return state_of(self.study, self.choices_log)
 
     @property
     def fingerprint(self) -> str:
@@ -131,7 +131,7 @@ class Document:
     def edited(self, study: Study, changes: Iterable[Change] | None = None) -> "Document":
         """Make `study` current, and log how it differs. Undo gives its own `changes`."""
         document = replace(
-            self, study=study, sightings=after_edit(self.sightings, self.study, study)
+            self, study=study, choices_log=after_edit(self.choices_log, self.study, study)
         )
         document = replace(document, view=self.view.following(self.study, study))
         return document._with_changes(changes or describe_changes(self.study, study))
@@ -140,7 +140,7 @@ class Document:
         return self.edited(study, [Change(events=(Started(origin),))])
 
     def past(self, case: Case | None) -> Past:
-        return Past(self.sightings, earlier_lrs(self.history, case) if case else ())
+        return Past(self.choices_log, earlier_lrs(self.history, case) if case else ())
 
     def with_validation(self, study: Study, rows: list[ValidationRow]) -> "Document":
         """Store the validation table of `study`, in the place of any earlier one."""

@@ -13,7 +13,7 @@ from workbench import PRODUCT, __version__
 from workbench.core.errors import InputError
 from workbench.core.wording import quoted
 from workbench.scores.tables.files import InputFile
-from workbench.study.casework.choices_before_scores import Sighting, Sightings
+from workbench.study.casework.choices_before_scores import ChoicesBeforeScores, ChoicesLog
 from workbench.study.history.entry import Entry
 from workbench.study.history.events.of_the_work import FoundAltered
 from workbench.study.history.hashing import as_stored, digest, state_of
@@ -50,7 +50,7 @@ class Record:
     results: tuple[StoredResult, ...]
     history: History
     view: View
-    sightings: Sightings = ()
+    sightings: ChoicesLog = ()
     seal: str = ""
 
     @classmethod
@@ -64,7 +64,7 @@ class Record:
             results=tuple(document.results.current(study)),
             history=document.history,
             view=document.view,
-            sightings=document.sightings,
+            sightings=document.choices_log,
         )
 
     def document(self) -> Document:
@@ -122,10 +122,10 @@ def from_json(name: str, text: bytes, load_input: Callable[[str, str], InputFile
     _require_consistent(name, record)
     if is_format_1:
         study = settled_as_format_1(record.study)
-        sightings = tuple(Sighting.undated(study, case) for case in study.cases)
+        choices_log = tuple(ChoicesBeforeScores.undated(study, case) for case in study.cases)
         older = (entry for entry in record.history if isinstance(entry, OlderEntry))
-        history = chained(with_subjects(older, study), state_of(study, sightings))
-        return replace(record, study=study, history=history, sightings=sightings)
+        history = chained(with_subjects(older, study), state_of(study, choices_log))
+        return replace(record, study=study, history=history, sightings=choices_log)
     if record.seal != _seal(as_written):
         # Saving makes a new seal, so what the old one showed must go into the history.
         noted = record.document().logged(FoundAltered())

@@ -13,16 +13,18 @@ from workbench.gui.widgets.parts import label
 from workbench.study.casework.phrasebook import check_title, findings_text
 from workbench.study.casework.responses import answer_to, answers, latest, with_responses
 from workbench.study.model.findings import Response
-from workbench.study.storage.checked_cells import CellFinding, conclusions_asked, responses_asked
+from workbench.study.storage.checked_cells import CheckedCell, conclusions_asked, responses_asked
 
 
 class ResponsesDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, findings: Sequence[CellFinding]) -> None:
+    def __init__(
+        self, parent: QWidget, session: Session, checked_cells: Sequence[CheckedCell]
+    ) -> None:
         super().__init__(parent, "Responses and conclusion")
-        self._session, self._case = session, findings[0].cell
+        self._session, self._case = session, checked_cells[0].cell
         self._fields: dict[Response, QPlainTextEdit] = {}
         self._content = column(spacing=4)
-        responses = responses_asked(findings)
+        responses = responses_asked(checked_cells)
         intro = "No check needs attention."
         if responses:
             intro = "The report is a draft until each of these checks has your response."
@@ -35,7 +37,7 @@ class ResponsesDialog(Dialog):
                 f"⚠ Check not passed: {check_title(asked.check)}{where}",
                 findings_text(asked.findings),
             )
-        for asked in conclusions_asked(findings):
+        for asked in conclusions_asked(checked_cells):
             title = f"Conclusion on {asked.suspect}"
             lrs = "; ".join(findings_text([finding]) for finding in asked.findings)
             self._ask(asked, title, title, f"LR of {lrs}")

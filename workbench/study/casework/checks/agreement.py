@@ -5,7 +5,7 @@ from typing import Any
 from workbench.core.errors import Undefined
 from workbench.stats.congruence import Position
 from workbench.study.casework.case_result import CaseResult
-from workbench.study.casework.checks.check import Found, Review, failed, passed
+from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
 from workbench.study.casework.why_held import direction
 from workbench.study.data.same_system import are_one_system
 from workbench.study.methods.linear import LINEAR
@@ -24,8 +24,8 @@ def _positions(result: CaseResult) -> dict[str, Position]:
     return positions
 
 
-def systems_agree(review: Review) -> Found:
-    result = review.result
+def systems_agree(context: CheckContext) -> CheckResult:
+    result = context.result
     positions = {name: one for name, one in _positions(result).items() if one.quadrant}
     if not positions:
         raise Undefined("The case lies on a divider, so a system points neither way.")
@@ -43,8 +43,8 @@ def systems_agree(review: Review) -> Found:
     return passed(*findings)
 
 
-def inside_a_cloud(review: Review) -> Found:
-    result = review.result
+def inside_a_cloud(context: CheckContext) -> CheckResult:
+    result = context.result
     inside = {name: position.inside_a_cloud for name, position in _positions(result).items()}
     if others := [name for name, verdict in inside.items() if verdict is False]:
         return failed(Finding.of("outside_the_clouds", system=result.system, others=others))
@@ -53,8 +53,8 @@ def inside_a_cloud(review: Review) -> Found:
     return passed(Finding.of("inside_a_cloud"))
 
 
-def methods_agree(review: Review) -> Found:
-    result, lineup = review.result, review.lineup()
+def methods_agree(context: CheckContext) -> CheckResult:
+    result, lineup = context.result, context.lineup()
     output = result.setup.reported.on("plain")
     if result.method.uses_foils:
         output = LINEAR.output((result.system,))

@@ -7,7 +7,7 @@ from workbench.core.errors import Undefined
 from workbench.core.name_marking import AS_THEY_ARE, Names
 from workbench.core.progress import Progress
 from workbench.study.casework.case_result import CaseResult
-from workbench.study.casework.choices_before_scores import Sightings
+from workbench.study.casework.choices_before_scores import ChoicesLog
 from workbench.study.casework.phrasebook import check_title, findings_text
 from workbench.study.methods.case_lineup import Lineup
 from workbench.study.model.case import Case
@@ -50,18 +50,18 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Found:
+class CheckResult:
     passed: bool
     findings: tuple[Finding, ...]
     advice: str = ""
 
 
-def passed(*findings: Finding) -> Found:
-    return Found(True, findings)
+def passed(*findings: Finding) -> CheckResult:
+    return CheckResult(True, findings)
 
 
-def failed(*findings: Finding, advice: str = "") -> Found:
-    return Found(False, findings, advice)
+def failed(*findings: Finding, advice: str = "") -> CheckResult:
+    return CheckResult(False, findings, advice)
 
 
 @dataclass(frozen=True)
@@ -77,12 +77,12 @@ class EarlierLr:
 class Past:
     """What the history says of a case."""
 
-    sightings: Sightings = ()
+    choices_log: ChoicesLog = ()
     lrs: tuple[EarlierLr, ...] = ()
 
 
 @dataclass(frozen=True)
-class Review:
+class CheckContext:
     study: Study
     case: Case
     result: CaseResult

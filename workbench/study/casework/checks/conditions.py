@@ -10,7 +10,7 @@ from workbench.scores.identifying import condition_columns, measure_in
 from workbench.scores.tables.text import fold
 from workbench.scores.vocabulary import header_word
 from workbench.study.casework.case_recordings import describe
-from workbench.study.casework.checks.check import Found, Review, failed, passed
+from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.normalised_case import typicality
 from workbench.study.model.audio import MEASURED
@@ -20,9 +20,9 @@ from workbench.study.model.findings import Finding
 _MOST_DEVIATIONS = 3
 
 
-def inside_validated_conditions(review: Review) -> Found:
-    scope, case = review.result.setup.scope, review.case
-    catalogue, tested = scope.catalogue, sets_of(scope, review.result.system).tested
+def inside_validated_conditions(context: CheckContext) -> CheckResult:
+    scope, case = context.result.setup.scope, context.case
+    catalogue, tested = scope.catalogue, sets_of(scope, context.result.system).tested
     tested.require_names("their conditions are not known")
     columns = [
         column
@@ -71,8 +71,8 @@ def _outside(value: str, validated: list[str], about: Mapping[str, str]) -> Find
     return Finding.of("value_unknown", value=value, validated=validated, **about)
 
 
-def scores_like_validation(review: Review) -> Found:
-    setup = review.result.setup
+def scores_like_validation(context: CheckContext) -> CheckResult:
+    setup = context.result.setup
     try:
         sums = {
             system: sum(typicality(setup.evidence, system)) for system in setup.reported.systems

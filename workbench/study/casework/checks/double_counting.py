@@ -9,7 +9,7 @@ from workbench.core.wording import listed
 from workbench.scores.score_table import have_same_scores
 from workbench.stats.score_distance import FEWEST_SHARED
 from workbench.study.casework.case_recordings import case_table
-from workbench.study.casework.checks.check import Found, Review, failed, passed
+from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
 from workbench.study.data.same_system import are_one_system
 from workbench.study.data.sets import sets_of
 from workbench.study.model.findings import Finding
@@ -18,45 +18,46 @@ from workbench.study.model.findings import Finding
 _BEYOND_SAME_SPEAKER = 0.25
 
 
-def nothing_copied(review: Review) -> Found:
-    setup = review.result.setup
-    problems = [*_recordings(review), *_systems(review), *_too_alike(review)]
+def no_duplicates(context: CheckContext) -> CheckResult:
+    setup = context.result.setup
+    problems = [*_recordings(context), *_systems(context), *_too_alike(context)]
     if not problems:
         return passed(
             Finding.of("no_other_duplicates" if setup.scope.duplicates else "no_duplicates")
         )
     names = setup.scope.catalogue.names
-    copies = [names[number] for number in setup.copies.of_the_case]
-    copies += [
-        f"{names[copy]} (of {names[original]})" for copy, original in setup.copies.among_others
+    duplicates = [names[number] for number in setup.duplicates.of_the_case]
+    duplicates += [
+        f"{names[duplicate]} (of {names[original]})"
+        for duplicate, original in setup.duplicates.among_others
     ]
-    return failed(*problems, advice=f"The copies: {listed(copies)}." if copies else "")
+    return failed(*problems, advice=f"The copies: {listed(duplicates)}." if duplicates else "")
 
 
-def _recordings(review: Review) -> Iterator[Finding]:
-    copies, kept = review.result.setup.copies, review.case.keeps_copies
-    if copies.compared_with_itself:
+def _recordings(context: CheckContext) -> Iterator[Finding]:
+    duplicates, kept = context.result.setup.duplicates, context.case.keeps_copies
+    if duplicates.compared_with_itself:
         yield Finding.of("compared_with_itself")
-    if copies.of_the_case:
-        yield Finding.of("duplicates_of_the_case", count=len(copies.of_the_case), kept=kept)
-    if copies.among_others:
-        yield Finding.of("duplicates_among_others", count=len(copies.among_others), kept=kept)
+    if duplicates.of_the_case:
+        yield Finding.of("duplicates_of_the_case", count=len(duplicates.of_the_case), kept=kept)
+    if duplicates.among_others:
+        yield Finding.of("duplicates_among_others", count=len(duplicates.among_others), kept=kept)
 
 
-def _systems(review: Review) -> Iterator[Finding]:
-    setup = review.result.setup
-    for one, other in combinations(review.result.systems, 2):
+def _systems(context: CheckContext) -> Iterator[Finding]:
+    setup = context.result.setup
+    for one, other in combinations(context.result.systems, 2):
         if are_one_system(setup.scope, one, other):
             yield Finding.of("one_system", one=one, other=other)
         elif have_same_scores(
-            *(case_table(setup.scope.dataset, review.case, name) for name in (one, other))
+            *(case_table(setup.scope.dataset, context.case, name) for name in (one, other))
         ):
             yield Finding.of("one_case_file", one=one, other=other)
 
 
-def _too_alike(review: Review) -> Iterator[Finding]:
+def _too_alike(context: CheckContext) -> Iterator[Finding]:
     """With separate sides, a copy shows only in the score itself."""
-    setup = review.result.setup
+    setup = context.result.setup
     for system in setup.reported.systems:
         training = sets_of(setup.scope, system).training
         same, score = training.score[training.same], setup.evidence.score(system)

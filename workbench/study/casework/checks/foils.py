@@ -4,7 +4,7 @@ from workbench.core.errors import Undefined, attempt
 from workbench.core.wording import counted, listed
 from workbench.stats.foils import BiasCheck
 from workbench.stats.lineup import lr_at
-from workbench.study.casework.checks.check import Found, Review, failed, passed
+from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
 from workbench.study.casework.cohort import in_a_score_file
 from workbench.study.casework.lineup_facts import bias_finding
 from workbench.study.casework.phrasebook import findings_text
@@ -14,12 +14,12 @@ from workbench.study.methods.case_lineup import Lineup
 from workbench.study.model.findings import Finding
 
 
-def like_the_suspect(review: Review) -> Found:
-    result = review.result
+def like_the_suspect(context: CheckContext) -> CheckResult:
+    result = context.result
     problems = result.setup.mismatches + result.setup.warnings
     if problems and isinstance(attempt(result.lineup), Undefined):
         return failed(*problems)
-    bias = review.lineup().bias
+    bias = context.lineup().bias
     counts = bias_finding(bias)
     # A normalised line-up allows for a suspect who scores high against anyone.
     allowed_for = result.method.uses_foils and result.reported.normalised is not None
@@ -37,19 +37,19 @@ def like_the_suspect(review: Review) -> Found:
     return passed(counts, Finding.of("bias_allowed_for")) if bias.bias_suspected else passed(counts)
 
 
-def no_foil_decides(review: Review) -> Found:
-    reported, lineup = review.result.reported, review.lineup()
+def no_foil_decides(context: CheckContext) -> CheckResult:
+    reported, lineup = context.result.reported, context.lineup()
     which, lr, lrs = "cross_check", lineup.lr, list(lineup.without_each_foil().values())
-    if review.result.method.uses_foils:
-        which, lr, lrs = "reported", reported.lr, _reported_without_each_foil(review)
+    if context.result.method.uses_foils:
+        which, lr, lrs = "reported", reported.lr, _reported_without_each_foil(context)
     if len({direction(one) for one in {lr, *lrs}}) == 1:
         return passed(Finding.of("no_foil_decides", which=which, low=min(lrs), high=max(lrs)))
     return failed(Finding.of("one_foil_decides", which=which, low=min(lrs), high=max(lrs)))
 
 
-def _reported_without_each_foil(review: Review) -> list[float]:
-    reported, basis = review.result.reported, review.result.setup.reported.basis
-    plain = review.lineup().without_each_foil()
+def _reported_without_each_foil(context: CheckContext) -> list[float]:
+    reported, basis = context.result.reported, context.result.setup.reported.basis
+    plain = context.lineup().without_each_foil()
     if basis == "plain":
         return list(plain.values())
     normalised: dict[str, float | None] = dict.fromkeys(plain)
@@ -61,11 +61,11 @@ def _reported_without_each_foil(review: Review) -> list[float]:
     return [cautious_lr(lr, normalised[foil], linear) for foil, lr in plain.items()]
 
 
-def every_foil_scored(review: Review) -> Found | None:
-    if not review.result.method.uses_foils:
+def every_foil_scored(context: CheckContext) -> CheckResult | None:
+    if not context.result.method.uses_foils:
         return None
-    lineup, dataset = review.lineup(), review.result.setup.scope.dataset
-    in_a_file = in_a_score_file(dataset, review.case)
+    lineup, dataset = context.lineup(), context.result.setup.scope.dataset
+    in_a_file = in_a_score_file(dataset, context.case)
     lacking = [name for name in lineup.missing if in_a_file[dataset.catalogue.numbers[name]]]
     if lacking:
         return failed(

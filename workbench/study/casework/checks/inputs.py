@@ -1,17 +1,17 @@
 """The check that the files were read as they were meant. It shows only where there is a doubt."""
 
 from workbench.study.casework.case_recordings import case_table
-from workbench.study.casework.checks.check import Found, Review, failed
+from workbench.study.casework.checks.check import CheckContext, CheckResult, failed
 from workbench.study.casework.setup import linked_systems
 from workbench.study.model.findings import Finding
 
 
-def read_as_meant(review: Review) -> Found | None:
-    setup, dataset = review.result.setup, review.result.setup.scope.dataset
+def read_as_meant(context: CheckContext) -> CheckResult | None:
+    setup, dataset = context.result.setup, context.result.setup.scope.dataset
     tables = [
         table
         for system in setup.reported.systems
-        for table in (*dataset.tables[system], case_table(dataset, review.case, system))
+        for table in (*dataset.tables[system], case_table(dataset, context.case, system))
         if table
     ]
     doubts = list(dict.fromkeys(doubt for table in tables for doubt in table.rows.doubts))

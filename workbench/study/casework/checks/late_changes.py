@@ -4,8 +4,12 @@ import numpy as np
 
 from workbench.core.errors import Undefined, attempt
 from workbench.stats.arrays import BoolArray
-from workbench.study.casework.checks.check import Found, Review, failed, passed
-from workbench.study.casework.choices_before_scores import Sighting, catalogue_hash, first_sighting
+from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
+from workbench.study.casework.choices_before_scores import (
+    ChoicesBeforeScores,
+    catalogue_hash,
+    first_choices,
+)
 from workbench.study.casework.cohort import in_a_score_file
 from workbench.study.casework.setup import Setup, set_up
 from workbench.study.data.scope import on_side
@@ -15,13 +19,13 @@ from workbench.study.model.choices import SIDES, Side
 from workbench.study.model.findings import Finding
 
 
-def chosen_beforehand(review: Review) -> Found:
-    sighting = first_sighting(review.past.sightings, review.study, review.case)
-    if changes := _changes_since(review, sighting):
+def chosen_beforehand(context: CheckContext) -> CheckResult:
+    choices = first_choices(context.past.choices_log, context.study, context.case)
+    if changes := _changes_since(context, choices):
         return failed(*changes)
     # This also finds what came in another way, such as a corrected score file.
-    foils = review.lineup().foils if review.result.method.uses_foils else ()
-    for earlier in review.past.lrs:
+    foils = context.lineup().foils if context.result.method.uses_foils else ()
+    for earlier in context.past.lrs:
         if foils and earlier.foils and set(earlier.foils) != set(foils):
             return failed(
                 Finding.of(
@@ -32,20 +36,20 @@ def chosen_beforehand(review: Review) -> Found:
                     lr=earlier.lr,
                 )
             )
-    return passed(Finding.of("unchanged" if sighting.dated else "nobody_taken_out"))
+    return passed(Finding.of("unchanged" if choices.dated else "nobody_taken_out"))
 
 
-def _changes_since(review: Review, sighting: Sighting) -> list[Finding]:
-    now, dated = review.result.setup, sighting.dated
-    if sighting.catalogue not in ("", catalogue_hash(now.scope.dataset)):
+def _changes_since(context: CheckContext, choices: ChoicesBeforeScores) -> list[Finding]:
+    now, dated = context.result.setup, choices.dated
+    if choices.catalogue not in ("", catalogue_hash(now.scope.dataset)):
         return [Finding.of("recordings_changed", dated=dated)]
-    restored = sighting.restored(review.study, review.case)
-    then = attempt(set_up, *sighting.described_as_then(*restored))
+    restored = choices.restored(context.study, context.case)
+    then = attempt(set_up, *choices.described_as_then(*restored))
     if isinstance(then, Undefined):  # filling in what a case cannot do without is no choice
         then = attempt(set_up, *restored)
     if isinstance(then, Undefined):
         return [Finding.of("conditions_changed", dated=dated), Finding.of("no_lr_before")]
-    in_a_file = in_a_score_file(now.scope.dataset, review.case)
+    in_a_file = in_a_score_file(now.scope.dataset, context.case)
     before, after = ({foil for foil in setup.foils if in_a_file[foil]} for setup in (then, now))
     if before != after:
         left, joined = len(before - after), len(after - before)
@@ -56,7 +60,7 @@ def _changes_since(review: Review, sighting: Sighting) -> list[Finding]:
         change = Finding.of("pairs_changed", dated=dated)
     else:
         return []
-    outcome = attempt(answered, then.evidence, then.reported, review.progress)
+    outcome = attempt(answered, then.evidence, then.reported, context.progress)
     if isinstance(outcome, Undefined):
         return [change, Finding.of("no_lr_before")]
     return [change, Finding.of("lr_before", lr=outcome.lr)]

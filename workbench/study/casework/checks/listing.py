@@ -15,13 +15,13 @@ from workbench.study.casework.checks import (
     sound,
     validation,
 )
-from workbench.study.casework.checks.check import Check, Found, Past, Review, Status
+from workbench.study.casework.checks.check import Check, CheckContext, CheckResult, Past, Status
 from workbench.study.model.case import Case
 from workbench.study.model.study import Study
 
 # The ids are stored in responses, and never change.
 # A check returns None where it does not apply, and raises Undefined where it lacks its data.
-CHECKS: dict[str, Callable[[Review], Found | None]] = {
+CHECKS: dict[str, Callable[[CheckContext], CheckResult | None]] = {
     "files_read": inputs.read_as_meant,
     "lab_method": validation.chosen_by_the_lab,
     "cllr": validation.cllr_under_one,
@@ -36,7 +36,7 @@ CHECKS: dict[str, Callable[[Review], Found | None]] = {
     "chosen_beforehand": late_changes.chosen_beforehand,
     "foils_scored": foils.every_foil_scored,
     "single_foil": foils.no_foil_decides,
-    "duplicates": double_counting.nothing_copied,
+    "duplicates": double_counting.no_duplicates,
     "systems_agree": agreement.systems_agree,
     "clouds": agreement.inside_a_cloud,
     "methods_agree": agreement.methods_agree,
@@ -50,10 +50,10 @@ def run_checks(
     past: Past | None = None,
     progress: Progress = silent,
 ) -> list[Check]:
-    review, checks = Review(study, case, result, past or Past(), progress), []
+    context, checks = CheckContext(study, case, result, past or Past(), progress), []
     for check_id, check in CHECKS.items():
         try:
-            found = check(review)
+            found = check(context)
         except Undefined as reason:
             checks.append(Check(check_id, "unchecked", (), reason.introduced(), reason.advice))
             continue

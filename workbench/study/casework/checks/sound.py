@@ -6,7 +6,7 @@ from workbench.core.errors import Undefined
 from workbench.scores.tables.numbers import to_number
 from workbench.stats.arrays import FloatArray
 from workbench.study.casework.case_recordings import describe_members
-from workbench.study.casework.checks.check import Found, Review, failed, passed
+from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
 from workbench.study.casework.matching import WHOSE
 from workbench.study.data.sets import sets_of
 from workbench.study.model.audio import BANDWIDTH, CLIPPING, SNR, SPEECH
@@ -19,14 +19,14 @@ _BANDWIDTH_FACTOR = 1.25
 _FEWEST_MEASURED = 5
 
 
-def sounds_alike(review: Review) -> Found | None:
-    setup, case = review.result.setup, review.case
+def sounds_alike(context: CheckContext) -> CheckResult | None:
+    setup, case = context.result.setup, context.case
     scope, catalogue = setup.scope, setup.scope.catalogue
-    if not review.study.audio and not case.audio:
+    if not context.study.audio and not case.audio:
         return None
     if BANDWIDTH not in catalogue.columns:
         raise Undefined("The lab's recordings have not been measured.", advice="Link their folder.")
-    tested = sets_of(scope, review.result.system).tested
+    tested = sets_of(scope, context.result.system).tested
     sides = (
         (
             case.questioned,

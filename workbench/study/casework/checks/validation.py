@@ -1,7 +1,7 @@
 """Checks of the reported method on the validation set."""
 
 from workbench.stats.bootstrap import FEWEST_SPEAKERS
-from workbench.study.casework.checks.check import Found, Review, failed, passed
+from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
 from workbench.study.data.pairs import unlike_a_case
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.registry import output_name
@@ -11,8 +11,8 @@ from workbench.study.model.findings import Finding
 from workbench.study.model.study import PRESET_LIMIT
 
 
-def chosen_by_the_lab(review: Review) -> Found | None:
-    chosen, reported = review.study.validation.methods, review.result.setup.reported
+def chosen_by_the_lab(context: CheckContext) -> CheckResult | None:
+    chosen, reported = context.study.validation.methods, context.result.setup.reported
     if not chosen:
         return None
     if reported in chosen:
@@ -23,20 +23,22 @@ def chosen_by_the_lab(review: Review) -> Found | None:
     )
 
 
-def cllr_under_one(review: Review) -> Found:
-    cllr = review.validation().metrics.cllr
+def cllr_under_one(context: CheckContext) -> CheckResult:
+    cllr = context.validation().metrics.cllr
     assert cllr is not None
     if cllr < 1:
         return passed(Finding.of("cllr_useful", cllr=cllr))
     return failed(Finding.of("cllr_useless", cllr=cllr))
 
 
-def criteria_met(review: Review) -> Found | None:
-    reported = review.result.setup.reported
-    limits = [one for one in without(review.study.limits, PRESET_LIMIT) if one.applies_to(reported)]
+def criteria_met(context: CheckContext) -> CheckResult | None:
+    reported = context.result.setup.reported
+    limits = [
+        one for one in without(context.study.limits, PRESET_LIMIT) if one.applies_to(reported)
+    ]
     if not limits:
         return None
-    values = {limit: getattr(review.validation().metrics, limit.metric) for limit in limits}
+    values = {limit: getattr(context.validation().metrics, limit.metric) for limit in limits}
 
     def finding(outcome: str, limit: Limit) -> Finding:
         return Finding.of(outcome, metric=limit.metric, below=limit.below, value=values[limit])
@@ -46,11 +48,11 @@ def criteria_met(review: Review) -> Found | None:
     return passed(*(finding("criterion_met", limit) for limit in limits))
 
 
-def inside_validated_range(review: Review) -> Found:
-    result, log10_lr = review.result, review.validation().values.score
+def inside_validated_range(context: CheckContext) -> CheckResult:
+    result, log10_lr = context.result, context.validation().values.score
     low, high = 10 ** float(log10_lr.min()), 10 ** float(log10_lr.max())
     rounding = slack = 1 + 1e-9
-    if result.method.uses_foils and (size := review.lineup().size) > 2:
+    if result.method.uses_foils and (size := context.lineup().size) > 2:
         # A validation line-up is two foils short, which lowers its ceiling in that proportion.
         slack *= size / max(size - 2, 2)
     if low / rounding <= result.lr <= high * rounding:
@@ -60,8 +62,8 @@ def inside_validated_range(review: Review) -> Found:
     return failed(Finding.of("outside_range", low=low, high=high))
 
 
-def enough_speakers(review: Review) -> Found:
-    setup = review.result.setup
+def enough_speakers(context: CheckContext) -> CheckResult:
+    setup = context.result.setup
     sets = [sets_of(setup.scope, system) for system in setup.reported.systems]
     count = min(len(one.trials.speakers) for both in sets for one in (both.tested, both.training))
     if count >= FEWEST_SPEAKERS:
@@ -69,11 +71,11 @@ def enough_speakers(review: Review) -> Found:
     return failed(Finding.of("few_speakers", count=count, fewest=FEWEST_SPEAKERS))
 
 
-def pairs_like_a_case(review: Review) -> Found | None:
-    scope = review.result.setup.scope
-    if not scope.all_pairs or not (kept := unlike_a_case(scope, review.result.system)).total:
+def pairs_like_a_case(context: CheckContext) -> CheckResult | None:
+    scope = context.result.setup.scope
+    if not scope.all_pairs or not (kept := unlike_a_case(scope, context.result.system)).total:
         return None
     advice = "Leave them out under Conditions."
-    if not review.case.all_pairs:
+    if not context.case.all_pairs:
         advice = "An earlier release computed this case. Compute it again to leave them out."
     return failed(Finding.of("flattering_pairs", kept.text(), count=kept.total), advice=advice)
