@@ -34,9 +34,11 @@ def write_embeddings(vectors, folder, form):
         (folder / "vectors.ark").write_bytes(data)
         (folder / "vectors.scp").write_text("\n".join(lines))
     elif form == "text ark":
-        path.write_text("".join(f"{name}  [ {' '.join(own)} ]\n" for name, own in texts.items()))
+        path.write_text(
+            "".join(f"{name}  [ {' '.join(numbers)} ]\n" for name, numbers in texts.items())
+        )
     elif form == "csv":
-        path.write_text("".join(f"{name},{','.join(own)}\n" for name, own in texts.items()))
+        path.write_text("".join(f"{name},{','.join(numbers)}\n" for name, numbers in texts.items()))
     elif form == "npz":
         np.savez(path, **vectors)
     elif form == "matrix npz":

@@ -41,14 +41,14 @@ def lab_case(paths):
 
 @pytest.mark.parametrize(("highlight", "key"), [("", ""), ("s0567", "_S0567")])
 def test_congruence(command, highlight, key):
-    found = command.json("congruence", NEURAL, FORMANTS, *SUBSET, "--highlight", highlight)
+    printed = command.json("congruence", NEURAL, FORMANTS, *SUBSET, "--highlight", highlight)
     expected = REFERENCE[f"congruence_neural_formants{key}"]
-    assert (found["comparisons"], found["quadrants"]) == (
+    assert (printed["comparisons"], printed["quadrants"]) == (
         expected["comparisons"],
         expected["quadrants"],
     )
-    assert found["dividers"] == pytest.approx(expected["dividers"])
-    assert found["spearman"] == pytest.approx(expected["spearman"])
+    assert printed["dividers"] == pytest.approx(expected["dividers"])
+    assert printed["spearman"] == pytest.approx(expected["spearman"])
 
 
 def test_congruence_places_a_point_and_writes_a_plot(command, tmp_path):
@@ -75,25 +75,25 @@ def test_congruence_places_a_point_and_writes_a_plot(command, tmp_path):
     [("default", "lr"), ("published", "lr_published"), ("measured", "lr_measured")],
 )
 def test_lineup(command, method, key):
-    found, expected = (
+    printed, expected = (
         command.json(*example_case(4), "--method", method, "--basis", "plain"),
         REFERENCE["cases"]["case-4 neural"],
     )
-    assert (found["size"], found["rank"], len(found["foils"]), len(found["lr_by_rank"])) == (
-        57,
-        3,
-        56,
-        57,
-    )
-    assert found["lr"] == pytest.approx(expected[key])
     assert (
-        found["linear_lr"]
-        == found["linear_lr_unbounded"]
+        printed["size"],
+        printed["rank"],
+        len(printed["foils"]),
+        len(printed["lr_by_rank"]),
+    ) == (57, 3, 56, 57)
+    assert printed["lr"] == pytest.approx(expected[key])
+    assert (
+        printed["linear_lr"]
+        == printed["linear_lr_unbounded"]
         == pytest.approx(expected["linear_lr_unbounded"])
     )
-    assert found["elub"] == pytest.approx(expected["elub"])
-    assert expected["fairness"].items() <= found["fairness"].items()
-    assert found["fairness"]["bias_found"] is False
+    assert printed["elub"] == pytest.approx(expected["elub"])
+    assert expected["fairness"].items() <= printed["fairness"].items()
+    assert printed["fairness"]["bias_found"] is False
 
 
 def test_matching_takes_a_false_lr_of_69_to_1(command):
@@ -168,8 +168,8 @@ def test_commands_take_a_study(command, lab, tmp_path):
     file.save(computed(lab.document(cohort=Cohort(draw=9))), path)
     assert command.json("metrics", path, "--system", "beta")["same_speaker"] == 48
     assert command.json("congruence", path)["points"][0]["point"] == [3, 3]
-    found = command.json("lineup", path)
-    assert (found["size"], found["fused_lr"] > 1) == (10, True)
+    printed = command.json("lineup", path)
+    assert (printed["size"], printed["fused_lr"] > 1) == (10, True)
     assert len(command.json("validate", path, "--system", "alpha")["rows"]) == 3 * 10
     assert "--system" in command.refusal("metrics", path)
     assert "Give it alone" in command.refusal("metrics", path, "--scale", "ln")
@@ -247,8 +247,8 @@ def test_several_systems_give_the_reference_lr_on_each_basis(command, method):
     reference = json.loads(shipped("resources/reference-cautious.json").read_bytes())
     expected = reference["fusion" if method == "fusion" else "mfcc"]["cases"]["K2_interview.wav"]
     expected = expected.get({"default": "lineup"}.get(method, method), expected)
-    found = command.json(*arguments)
-    assert {key: found[key] for key in expected} == pytest.approx(expected, rel=1e-4)
-    assert (found["basis"], bool(found["held"])) == ("cautious", method != "linear")
+    printed = command.json(*arguments)
+    assert {key: printed[key] for key in expected} == pytest.approx(expected, rel=1e-4)
+    assert (printed["basis"], bool(printed["held"])) == ("cautious", method != "linear")
     arguments[4], arguments[5] = arguments[5], arguments[4]
     assert "Keep one order" in command.refusal(*arguments)

@@ -46,14 +46,14 @@ def test_every_form_gives_the_cosines(command, write, tmp_path, form):
     expected = command.json(
         "metrics", write("matrix.csv", matrix_text(VECTORS, VECTORS)), "--speaker-field", "1"
     )
-    found = command.json(
+    printed = command.json(
         "metrics",
         write_embeddings(VECTORS, tmp_path / "lab", form),
         "--embeddings",
         "--speaker-field",
         "1",
     )
-    assert found == pytest.approx(expected | {"system": found["system"]})
+    assert printed == pytest.approx(expected | {"system": printed["system"]})
     assert "This program computes it" in command.err
 
 
@@ -61,7 +61,9 @@ def test_every_form_gives_the_cosines(command, write, tmp_path, form):
 def test_a_case_is_one_more_file(command, write, tmp_path, with_roles):
     pair = ("P00x_call", "P00x_room")
     lab = write_embeddings(
-        {name: own for name, own in VECTORS.items() if name not in pair}, tmp_path / "lab", "npy"
+        {name: vector for name, vector in VECTORS.items() if name not in pair},
+        tmp_path / "lab",
+        "npy",
     )
     case = write_embeddings({name: VECTORS[name] for name in pair}, tmp_path / "case", "ark")
     options = ["--questioned", pair[0], "--suspect", pair[1], "--speaker-field", "1"]
@@ -70,20 +72,20 @@ def test_a_case_is_one_more_file(command, write, tmp_path, with_roles):
         options += ["--recordings", write("table.csv", roles_text(VECTORS))]
         sides = [[name for name in VECTORS if take in name] for take in ("call", "room")]
     expected = command.json("lineup", write("matrix.csv", matrix_text(*sides)), *options)
-    found = command.json(
+    printed = command.json(
         "lineup", lab, "--embeddings", "--case", case, "--to-run", tmp_path / "none.csv", *options
     )
     for key in ("lr", "lr_plain", "lr_normalised", "linear_lr", "size", "score"):
-        assert found[key] == pytest.approx(expected[key])
+        assert printed[key] == pytest.approx(expected[key])
     assert "lists 0 comparisons" in command.err
 
 
 def test_background_speakers_stay_out(command, write, tmp_path):
     table = write("table.csv", roles_text(VECTORS).replace("P03x,known", "P03x,background"))
-    found = command.json(
+    printed = command.json(
         "metrics", write_embeddings(VECTORS, tmp_path / "lab", "npz"), "--recordings", table
     )
-    assert (found["same_speaker"], found["different_speaker"]) == (23, 23 * 22)
+    assert (printed["same_speaker"], printed["different_speaker"]) == (23, 23 * 22)
 
 
 @pytest.mark.parametrize(
@@ -132,9 +134,9 @@ def test_a_study_holds_ten_thousand_without_their_matrix(tmp_path):
 )
 def test_public_embeddings(command, public, path, field, expected):
     for given_path in (public / path, *(public / path).glob("xvector.scp")):
-        found = command.json("metrics", given_path, "--embeddings", "--speaker-field", field)
+        printed = command.json("metrics", given_path, "--embeddings", "--speaker-field", field)
         keys = ("same_speaker", "different_speaker", "eer", "cllr_min")
-        assert tuple(map(found.get, keys)) == pytest.approx(expected, abs=1e-6)
+        assert tuple(map(printed.get, keys)) == pytest.approx(expected, abs=1e-6)
 
 
 def test_a_back_end_is_fitted_on_the_background_and_scores_lab_and_case(monkeypatch, tmp_path):

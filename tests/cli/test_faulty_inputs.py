@@ -64,8 +64,8 @@ def following_advice(command, line, advice):
     ],
 )
 def test_the_right_metrics(command, line, advice, expected):
-    found = following_advice(command, f"metrics {line}", advice)
-    assert (found["same_speaker"], found["different_speaker"], found["eer"]) == pytest.approx(
+    printed = following_advice(command, f"metrics {line}", advice)
+    assert (printed["same_speaker"], printed["different_speaker"], printed["eer"]) == pytest.approx(
         expected, abs=1e-6
     )
 
@@ -114,9 +114,9 @@ def test_blanks_that_drop_foils_are_counted(command, write):
         "table.csv",
         re.sub(r"(S000[1-4],known),male", r"\1,", (FAULTS / "lab/recordings.csv").read_text()),
     )
-    found = command.json("lineup", "lab/scores.csv", "--recordings", table, *CASE.split())
-    assert found["size"] == 21
-    assert "4 known recordings without a value for sex" in found["warnings"][0]
+    printed = command.json("lineup", "lab/scores.csv", "--recordings", table, *CASE.split())
+    assert printed["size"] == 21
+    assert "4 known recordings without a value for sex" in printed["warnings"][0]
 
 
 def test_spellings_of_a_condition_are_asked_about(command, write):
@@ -196,12 +196,12 @@ def test_linked_speakers_are_a_question_once_a_case_rests_on_them(command, lab, 
     ]
     path = write("linked.csv", "\n".join(["questioned,known,score,label", *rows]))
     assert command.json("metrics", path)["same_speaker"] == 48
-    found = following_advice(
+    printed = following_advice(
         command,
         f"lineup {path.as_posix()} --questioned r0x --suspect r48x",
         ["--answer linked=accept"],
     )
-    assert (found["checks"][0]["title"], found["checks"][0]["status"]) == (
+    assert (printed["checks"][0]["title"], printed["checks"][0]["status"]) == (
         "files_read",
         "attention",
     )

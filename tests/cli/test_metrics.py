@@ -31,9 +31,9 @@ def test_small_inputs_on_which_other_tools_go_wrong(
     command, write, same, different, scale, expected, step
 ):
     lines = labelled(same, different).splitlines(keepends=True)[::step]
-    found = command.json("metrics", write("s.txt", "".join(lines)), "--scale", scale)
-    assert {key: found[key] for key in expected} == pytest.approx(expected, rel=5e-6)
-    assert (found["same_speaker"], found["different_speaker"]) == (len(same), len(different))
+    printed = command.json("metrics", write("s.txt", "".join(lines)), "--scale", scale)
+    assert {key: printed[key] for key in expected} == pytest.approx(expected, rel=5e-6)
+    assert (printed["same_speaker"], printed["different_speaker"]) == (len(same), len(different))
 
 
 def test_the_table_says_why_cllr_is_undefined(command, write):

@@ -89,7 +89,7 @@ def test_a_folder_in_the_suspects_name_does_not_make_them_their_own_foil(command
         "--case",
         write("c.csv", table_text(case)),
     )
-    found = command.json(
+    printed = command.json(
         "lineup",
         *files,
         "--speaker-field",
@@ -101,7 +101,7 @@ def test_a_folder_in_the_suspects_name_does_not_make_them_their_own_foil(command
         "--basis",
         "plain",
     )
-    assert found["size"] == 24
+    assert printed["size"] == 24
     assert "3 validation recordings" in command.err
 
 

@@ -10,10 +10,10 @@ def in_the_folder(public, monkeypatch):
 
 @pytest.mark.parametrize(("name", "options", "same", "different", "eer", "cllr_min"), PUBLIC_FILES)
 def test_counts_and_metrics(command, name, options, same, different, eer, cllr_min):
-    found = command.json("metrics", name, *options.split())
-    assert (found["same_speaker"], found["different_speaker"]) == (same, different)
-    assert rounds_to(100 * found["eer"], eer)
-    assert rounds_to(found["cllr_min"], cllr_min)
+    printed = command.json("metrics", name, *options.split())
+    assert (printed["same_speaker"], printed["different_speaker"]) == (same, different)
+    assert rounds_to(100 * printed["eer"], eer)
+    assert rounds_to(printed["cllr_min"], cllr_min)
 
 
 @pytest.mark.parametrize(
@@ -65,25 +65,25 @@ def test_ambiguous_files_get_their_question(command, arguments, words):
 
 
 def test_columns_of_a_score_file_are_conditions(command):
-    found = [
+    printed = [
         command.json("metrics", "sre2008/tno.2008.csv.gz", "--where", f"gender={sex}")
         for sex in "fm"
     ]
-    assert sum(one["same_speaker"] for one in found) == 20449
-    assert all(one["same_speaker"] for one in found)
+    assert sum(one["same_speaker"] for one in printed) == 20449
+    assert all(one["same_speaker"] for one in printed)
 
 
 def test_any_two_vocalise_recordings_make_a_case(command, public):
     path = "vocalise/unittestrefnorm_rawscores.csv"
     names = [name.strip('"') for name in (public / path).read_text().splitlines()[0].split(",")[1:]]
     for questioned, suspect in zip(names[::3], [*names[1::6], *names[::-6]], strict=True):
-        found = command.json(
+        printed = command.json(
             "lineup", path, "--speaker-field", 1, "--questioned", questioned, "--suspect", suspect
         )
-        own = {questioned.split("_")[0], suspect.split("_")[0]}
-        assert found["size"] == 11 - len(own)
-        assert not own & {foil.split("_")[0] for foil in found["foils"]}
-        assert found["lr_plain"] == found["lr_by_rank"][found["rank"] - 1]
+        case_speakers = {questioned.split("_")[0], suspect.split("_")[0]}
+        assert printed["size"] == 11 - len(case_speakers)
+        assert not case_speakers & {foil.split("_")[0] for foil in printed["foils"]}
+        assert printed["lr_plain"] == printed["lr_by_rank"][printed["rank"] - 1]
 
 
 @pytest.mark.parametrize(

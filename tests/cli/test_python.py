@@ -48,8 +48,8 @@ def test_a_dataframe_gives_what_its_file_gives(command, lab):
     long = pd.read_csv(path).sample(frac=1, random_state=0)
     wide = long.pivot(index="questioned", columns="known", values="score")
     for frame in (long, wide, wide.T):
-        (found,) = workbench.metrics(workbench.load(frame, speaker_field=1)).to_dict("records")
-        assert found["cllr_min"] == pytest.approx(expected["cllr_min"])
+        (metrics,) = workbench.metrics(workbench.load(frame, speaker_field=1)).to_dict("records")
+        assert metrics["cllr_min"] == pytest.approx(expected["cllr_min"])
 
 
 def test_embeddings_come_as_a_dataframe_too():

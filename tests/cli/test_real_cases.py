@@ -25,14 +25,14 @@ def test_blocks_give_the_reference_values(command, problem):
         for name in problem[side]
         for word in (f"--{side}", name)
     ]
-    found = command.json(
+    printed = command.json(
         "lineup",
         EXAMPLE / "validation/neural.csv",
         "--recordings",
         EXAMPLE / "recordings.csv",
         *names,
     )
-    assert {key: found[key] for key in problem["lineup"]} == pytest.approx(
+    assert {key: printed[key] for key in problem["lineup"]} == pytest.approx(
         problem["lineup"], rel=1e-4
     )
 
@@ -54,9 +54,9 @@ def test_recordings_of_two_speakers_are_not_combined(command):
 
 
 def test_verify_names_the_file_and_each_lr(command, saved):
-    found = command.json("verify", saved)
-    (confirmed,) = found["confirmed"]
-    assert (found["file"], confirmed["suspect"]) == (saved.name, "suspect.wav")
+    printed = command.json("verify", saved)
+    (confirmed,) = printed["confirmed"]
+    assert (printed["file"], confirmed["suspect"]) == (saved.name, "suspect.wav")
     assert confirmed["lr"] == result_of(file.open_study(saved)).lr
 
 

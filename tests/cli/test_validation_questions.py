@@ -25,14 +25,14 @@ def test_compare_gives_the_reference_difference(command):
         "linear_cllr_mfcc_minus_neural"
     ]
     files = [EXAMPLE / f"validation/{name}.csv" for name in ("neural", "mfcc")]
-    found = command.json(
+    printed = command.json(
         "compare", *files, *FEMALE_MICROPHONE, "--method", "linear", "--basis", "plain"
     )
-    assert [found["difference"], *found["interval"]] == pytest.approx(
+    assert [printed["difference"], *printed["interval"]] == pytest.approx(
         [expected["difference"], *expected["interval"]], abs=2e-4
     )
-    assert (found["comparisons"], found["speakers"]) == (6272, 56)
-    assert "do not show which is better" in found["sentence"]
+    assert (printed["comparisons"], printed["speakers"]) == (6272, 56)
+    assert "do not show which is better" in printed["sentence"]
 
 
 def test_systems_are_compared_on_the_comparisons_that_both_have(command, lab):
@@ -44,15 +44,15 @@ def test_systems_are_compared_on_the_comparisons_that_both_have(command, lab):
     }
     paths = lab.write()
     arguments = (paths["alpha.csv"], paths["beta.csv"], "--recordings", paths["recordings.csv"])
-    found = command.json("compare", *arguments, "--method", "linear", "--all-pairs")
-    assert (found["comparisons"], found["interval"]) == (128, None)
-    assert "Not counted: 1,024 comparisons" in found["sentence"]
+    printed = command.json("compare", *arguments, "--method", "linear", "--all-pairs")
+    assert (printed["comparisons"], printed["interval"]) == (128, None)
+    assert "Not counted: 1,024 comparisons" in printed["sentence"]
     assert command.run("validate", *arguments) == 0
     assert "On the fusion's 128 comparisons" in command.out
 
 
-def linear_rows(found):
-    return [row for row in found["rows"] if row["method"] == "linear"]
+def linear_rows(printed):
+    return [row for row in printed["rows"] if row["method"] == "linear"]
 
 
 def test_a_split_keeps_the_cross_channel_comparisons(command):
@@ -126,7 +126,7 @@ def test_the_speaker_behind_the_errors_is_named(command, lab):
 
 
 def test_one_speaker_causes_every_miss_in_voiceprivacy(command, public):
-    found = command.json(
+    printed = command.json(
         "validate",
         public / "voiceprivacy/baseline.scores",
         "--key",
@@ -134,7 +134,7 @@ def test_one_speaker_causes_every_miss_in_voiceprivacy(command, public):
         "--basis",
         "plain",
     )
-    assert "all 42 misses" in found["who_causes_errors"][0]
+    assert "all 42 misses" in printed["who_causes_errors"][0]
 
 
 def test_a_refusal_blames_the_matching_and_its_advice_works(command, public):
@@ -159,7 +159,7 @@ def test_a_shifted_condition_shows_in_its_pooled_cllr(command, lab):
         lab.scores["alpha"][questioned, known] += 4 * ("call2" in questioned)
     paths = lab.write()
     paths["recordings.csv"].write_text(re.sub(r"(call2.*)phone", r"\1voip", lab.recordings_text()))
-    found = command.json(
+    printed = command.json(
         "validate",
         paths["alpha.csv"],
         "--recordings",
@@ -169,4 +169,4 @@ def test_a_shifted_condition_shows_in_its_pooled_cllr(command, lab):
         "--basis",
         "plain",
     )
-    assert [row["cllr_pooled"] > 1.5 * row["cllr"] for row in linear_rows(found)] == [True, True]
+    assert [row["cllr_pooled"] > 1.5 * row["cllr"] for row in linear_rows(printed)] == [True, True]

@@ -25,10 +25,10 @@ def view(casework):
 def test_two_selected_rows_are_compared(casework, view):
     casework.click_row(view.table, 0)
     casework.click_row(view.table, 3, Qt.KeyboardModifier.ControlModifier)
-    found = difference(view.rows[0].scope, view.rows[0].output, view.rows[3].output)
-    assert found.names == ("alpha, linear, cautious", "beta, linear, cautious")
-    assert found.text() in casework.text()
-    assert "On the 900 comparisons that both have" in found.text()
+    cllr_difference = difference(view.rows[0].scope, view.rows[0].output, view.rows[3].output)
+    assert cllr_difference.names == ("alpha, linear, cautious", "beta, linear, cautious")
+    assert cllr_difference.text() in casework.text()
+    assert "On the 900 comparisons that both have" in cllr_difference.text()
 
 
 def test_a_numeric_column_splits_into_a_grid_and_a_forest_plot(casework, view):

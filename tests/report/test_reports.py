@@ -49,7 +49,7 @@ def document():
 
 
 def test_page_one_has_the_propositions_the_lr_and_what_needs_attention(document, tmp_path):
-    found = pages(case_report(document, document.case), tmp_path / "r.pdf")
+    page_texts = pages(case_report(document, document.case), tmp_path / "r.pdf")
     for words in (
         "The speaker in the questioned recording is the suspect.",
         "rank 1 of 16",
@@ -58,12 +58,13 @@ def test_page_one_has_the_propositions_the_lr_and_what_needs_attention(document,
         "The systems disagree about this case",
         "An LR was computed 2 times",
     ):
-        assert words in found[0]
-    assert "Validation set" not in found[0]
+        assert words in page_texts[0]
+    assert "Validation set" not in page_texts[0]
     assert all(
-        f"Page {number} of {len(found)}" in page for number, page in enumerate(found, start=1)
+        f"Page {number} of {len(page_texts)}" in page
+        for number, page in enumerate(page_texts, start=1)
     )
-    assert "demonstration" not in found[0]
+    assert "demonstration" not in page_texts[0]
 
 
 @FORMATS

@@ -87,7 +87,10 @@ def test_a_format_1_history_is_sorted_by_suspect_too():
 
     study = Study(cases=(Case("R v Ann", CaseRecording("q.wav"), CaseRecording("a.wav")),))
     history = with_subjects(tuple(map(entry, texts)), study)
-    assert ["".join(one.recording[0] for one in own.about) for own in history] == [*"aabbbaa", ""]
+    assert ["".join(one.recording[0] for one in older_entry.about) for older_entry in history] == [
+        *"aabbbaa",
+        "",
+    ]
 
 
 def test_a_prediction_is_called_one_and_stands_beside_what_was_observed():

@@ -22,7 +22,7 @@ STATISTICS = [
     np.ptp,
     len,
     partial(np.percentile, q=90),
-    lambda own: np.sum(own > 0),
+    lambda line_scores: np.sum(line_scores > 0),
 ]
 TITLES = ["Max", "Höchstwert", "平均", "moyenne", "p90", "n > 0", "Total"]
 CODES = [-9999, 9999, -999.0, -1e30, 1e6, -99]
@@ -46,7 +46,7 @@ def read(text, **answers):
 
 def by_class(scores):
     same = np.eye(len(scores), dtype=bool)
-    return [sorted(scores[own & ~np.isnan(scores)]) for own in (same, ~same)]
+    return [sorted(scores[in_class & ~np.isnan(scores)]) for in_class in (same, ~same)]
 
 
 def lines_of(grid):
@@ -81,7 +81,7 @@ def test_a_cluttered_matrix(seed, size, summaries, code, index):
         grid.append(
             [
                 title,
-                *(round(statistic(own), 3) for own in scores.T),
+                *(round(statistic(column_scores), 3) for column_scores in scores.T),
                 *[""] * (len(grid[0]) - size - 1),
             ]
         )

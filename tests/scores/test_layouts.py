@@ -172,12 +172,16 @@ def read_back(layout, saved_as, rows):
     source = Source(**files, part=parts.get("part", ""))
     parsed_files = ParsedFiles()
     table = recordings and parsed_files.recordings(recordings)
-    found = load_scores(parsed_files, (source,), Meaning(lower_is_same=False), table).rows
-    names = found.names or [""]
+    loaded_rows = load_scores(parsed_files, (source,), Meaning(lower_is_same=False), table).rows
+    names = loaded_rows.names or [""]
     return sorted(
         (names[q].removesuffix(":a"), names[k].removesuffix("_k"), round(score, 5), label)
         for q, k, score, label in zip(
-            found.questioned, found.known, found.score.tolist(), found.label, strict=True
+            loaded_rows.questioned,
+            loaded_rows.known,
+            loaded_rows.score.tolist(),
+            loaded_rows.label,
+            strict=True,
         )
     )
 

@@ -16,8 +16,8 @@ UNLABELLED = "questioned,known,score\na_1,a_2,3\na_1,b_2,1\nb_1,b_2,4\nb_1,a_2,0
 MATRIX = ",a_2,b_2\na_1,3,1\nb_1,0,4\n"
 
 
-def counts(found):
-    return found["same_speaker"], found["different_speaker"]
+def counts(printed):
+    return printed["same_speaker"], printed["different_speaker"]
 
 
 @pytest.mark.parametrize(
@@ -147,10 +147,10 @@ def test_a_faulty_recordings_table(command, write, table, expected):
 
 def test_conditions_ignore_spelling_and_a_blank_fails(command, write):
     table = write("t.csv", "file;spk;Gender\na_1;A;Female\na_2;A; F\nb_1;B;\nb_2;B;female.\n")
-    found = command.json(
+    printed = command.json(
         "metrics", write("s.csv", GOOD), "--recordings", table, "--where", "gender=FEMALE"
     )
-    assert counts(found) == (1, 1)
+    assert counts(printed) == (1, 1)
 
 
 def test_roles_turn_a_matrix_round(command, write):

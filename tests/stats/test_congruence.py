@@ -34,8 +34,10 @@ def test_trend_line_skips_infinite_points():
 
 
 def test_a_point_on_a_divider_is_in_no_quadrant():
-    found = count_quadrants(np.array([0, 0, 1.0]), np.array([0, 1, 1.0]), np.ones(3, bool), (0, 0))
-    assert found.same == Agreement(right=1, wrong=0, incongruent=0, on_divider=2)
+    quadrants = count_quadrants(
+        np.array([0, 0, 1.0]), np.array([0, 1, 1.0]), np.ones(3, bool), (0, 0)
+    )
+    assert quadrants.same == Agreement(right=1, wrong=0, incongruent=0, on_divider=2)
 
 
 def test_typicality_uses_mahalanobis_distance():
@@ -46,8 +48,12 @@ def test_typicality_uses_mahalanobis_distance():
 
 
 def test_a_far_point_is_in_no_cloud():
-    found = position((9, -9), X, Y, X > 0, (0, 0))
-    assert (found.quadrant, found.congruent, found.inside_a_cloud) == ("bottom_right", False, False)
+    placed = position((9, -9), X, Y, X > 0, (0, 0))
+    assert (placed.quadrant, placed.congruent, placed.inside_a_cloud) == (
+        "bottom_right",
+        False,
+        False,
+    )
 
 
 def test_lr_axes_are_unbounded_and_an_lr_of_1_is_no_disagreement():

@@ -77,13 +77,19 @@ def test_the_cautious_lr_is_never_further_from_1_than_the_plain_one(seed, score,
     lab = Lab(speakers=13, men=0, separation=2, seed=seed)
     for scores in lab.case_scores.values():
         scores["trace.wav", "suspect.wav"] = score
-        scores |= {pair: own + offset for pair, own in scores.items() if pair[1] == "suspect.wav"}
+        scores |= {
+            pair: plain_score + offset
+            for pair, plain_score in scores.items()
+            if pair[1] == "suspect.wav"
+        }
     scope = lab.setup().scope
     for output, outcome in outcomes(lab).items():
         if output.basis == "cautious":
             assert min(1, outcome.plain.lr) <= outcome.lr <= max(1, outcome.plain.lr)
             assert bool(outcome.held_by) == (outcome.lr != outcome.plain.lr)
-            cautious, plain = (validated(scope, output.on(own)).values.score for own in BASES[:2])
+            cautious, plain = (
+                validated(scope, output.on(each_basis)).values.score for each_basis in BASES[:2]
+            )
             assert np.all((np.abs(cautious) <= np.abs(plain)) & (cautious * plain >= 0))
 
 
@@ -126,9 +132,9 @@ def test_a_suspect_who_scores_high_against_anyone_is_held(lab):
 def test_a_cautious_lr_has_the_interval_of_the_lr_that_it_equals(lab):
     cautious = compute_case(lab.setup())
     (equal,) = (
-        own
+        on_basis
         for basis in BASES[1:]
-        if (own := compute_case(lab.setup(basis=basis))).lr == cautious.lr
+        if (on_basis := compute_case(lab.setup(basis=basis))).lr == cautious.lr
     )
     assert cautious.interval == equal.interval is not None
 
@@ -166,9 +172,9 @@ def test_a_symmetric_matrix_is_normalised_in_both_directions_at_half_weight():
     text = table_text(half | {(b, a): score for (a, b), score in half.items()})
     scope = study_scope(Study((System("s", (source("s.csv", text),), Meaning(speaker_field=1)),)))
     for basis in ("normalised", "cautious"):
-        found = performance(scope, Output("linear", ("s",), basis))
-        assert (found.metrics.same_speaker, len(found.values)) == (14, 2 * len(half))
-        assert not np.allclose(found.values.score, found.values.score[found.values.mirror])
+        measured = performance(scope, Output("linear", ("s",), basis))
+        assert (measured.metrics.same_speaker, len(measured.values)) == (14, 2 * len(half))
+        assert not np.allclose(measured.values.score, measured.values.score[measured.values.mirror])
 
 
 def test_a_separate_calibration_set_gives_both_cohorts():
@@ -184,7 +190,7 @@ def test_a_separate_calibration_set_gives_both_cohorts():
     )
     tested = sets_of(replace(study_scope(Study((system,))), normalised=True), "s").tested
     questioned, foils = (
-        [name for name in own if name >= apart] for own in (lab.questioned, lab.known)
+        [name for name in side_names if name >= apart] for side_names in (lab.questioned, lab.known)
     )
     expected = by_definition(scores, lambda name: name[:4], questioned, foils, *tested.names_at(3))
     assert (len(tested), tested.score[3]) == (30 * 15, pytest.approx(expected))

@@ -44,15 +44,17 @@ def test_nothing_of_the_cases_speakers_reaches_its_validation_set(questioned, su
         "questioned": CaseRecording(lab.questioned[questioned]),
         "suspect": CaseRecording(lab.known[suspect]),
     }
-    own = {recording.name[:4] for recording in names.values()}
+    case_speakers = {recording.name[:4] for recording in names.values()}
     setup = lab.setup(sources=(), **names)
     tested = sets_of(setup.scope, "alpha").tested
-    assert len(tested) == 2 * (10 - len(own)) ** 2
-    assert not own & {name[:4] for row in range(len(tested)) for name in tested.names_at(row)}
+    assert len(tested) == 2 * (10 - len(case_speakers)) ** 2
+    assert not case_speakers & {
+        name[:4] for row in range(len(tested)) for name in tested.names_at(row)
+    }
     before = numbers(setup)
     for scores in lab.scores.values():
         for pair in scores:
-            if own & {name[:4] for name in pair} and pair[0] != names["questioned"].name:
+            if case_speakers & {name[:4] for name in pair} and pair[0] != names["questioned"].name:
                 scores[pair] += 50
     assert numbers(lab.setup(sources=(), **names)) == before
 

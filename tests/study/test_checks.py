@@ -32,8 +32,8 @@ def with_column(lab, column, value_of):
 
 def checks_of(document):
     result = compute_case(set_up(document.study, document.case))
-    found = run_checks(document.study, document.case, result, document.past(document.case))
-    return {check.id: check for check in found}
+    checks = run_checks(document.study, document.case, result, document.past(document.case))
+    return {check.id: check for check in checks}
 
 
 @pytest.fixture(scope="module")
@@ -142,14 +142,14 @@ def test_columns_that_merely_name_things_do_not_count(lab, column, value_of):
 
 def test_the_bias_finding_gives_the_ratio_and_never_clears_a_line_up(command, public):
     folder = public / "voiceprivacy"
-    found = command.json(
+    printed = command.json(
         *("lineup", folder / "baseline.scores", "--key", folder / "trials", "--basis", "plain"),
         *("--questioned", "121-123852-0000", "--suspect", "121"),
     )
-    (check,) = (one for one in found["checks"] if "bias" in one["title"])
-    assert (check["status"], found["fairness"]["bias_found"]) == ("attention", False)
+    (check,) = (one for one in printed["checks"] if "bias" in one["title"])
+    assert (check["status"], printed["fairness"]["bias_found"]) == ("attention", False)
     assert "115 of 699 line-ups: 2.5 times the 45.8 expected" in check["finding"]
-    assert "no bias" not in str(found).lower()
+    assert "no bias" not in str(printed).lower()
 
 
 def test_systems_that_agree_against_the_lr_need_attention(lab):

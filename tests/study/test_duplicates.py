@@ -91,8 +91,8 @@ def test_coarse_scores_are_no_copies(decimals):
     for scores in (*lab.scores.values(), *lab.case_scores.values()):
         scores |= {pair: round(score, decimals) for pair, score in scores.items()}
     lab.scores = {
-        name: {pair: s for pair, s in own.items() if pair[1] < "P20"}
-        for name, own in lab.scores.items()
+        name: {pair: s for pair, s in system_scores.items() if pair[1] < "P20"}
+        for name, system_scores in lab.scores.items()
     }
     assert lab.setup().duplicates == Duplicates()
 

@@ -82,8 +82,12 @@ def test_format_1_opens_whole_verifies_and_reports(path, command, tmp_path):
     assert all(contains(after[key], before[key]) for key in ("study", "results", "history", "view"))
     assert result_of(document).lr == pytest.approx(before["results"][0]["numbers"]["lr"], rel=1e-9)
     for study in (path, again):
-        found = verify(study)
-        assert (found.results, found.differences, found.earlier_revisions) == (2, (), ())
+        verification = verify(study)
+        assert (verification.results, verification.differences, verification.earlier_revisions) == (
+            2,
+            (),
+            (),
+        )
         assert command.run("report", study, "-o", tmp_path / "r.pdf") == 0
 
 
@@ -199,8 +203,8 @@ def test_renaming_a_system_keeps_its_results(old_study):
     renamed = carry_out(study, plan).study
     assert describe_changes(study, renamed)[0].text == "Rename the system alpha to alpha/2"
     file.save(replace(document, study=renamed), old_study)
-    found = verify(old_study)
-    assert (found.results, found.differences) == (2, ())
+    verification = verify(old_study)
+    assert (verification.results, verification.differences) == (2, ())
     assert result_of(file.open_study(old_study)).lr == lr
 
 

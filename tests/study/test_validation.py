@@ -52,9 +52,12 @@ def test_a_speakers_scores_change_no_fit_or_roc_used_for_that_speaker(monkeypatc
         solve_each, tables = Regression.solve_each, RankModel._tables
 
         def watched_folds(trials):
-            found, both = folds(trials), np.array([trials.questioned_speaker, trials.known_speaker])
-            tests_two[:] = [2 in both[:, fold.tested] for fold in found]
-            return found
+            per_fold, both = (
+                folds(trials),
+                np.array([trials.questioned_speaker, trials.known_speaker]),
+            )
+            tests_two[:] = [2 in both[:, fold.tested] for fold in per_fold]
+            return per_fold
 
         def watched_fits(problem, *arguments):
             solutions = list(solve_each(problem, *arguments))
@@ -63,9 +66,9 @@ def test_a_speakers_scores_change_no_fit_or_roc_used_for_that_speaker(monkeypatc
             return solutions
 
         def watched_tables(*arguments):
-            found = list(tables(*arguments))
-            used.extend(np.concatenate(own(8)) for own in compress(found, tests_two))
-            return found
+            per_fold = list(tables(*arguments))
+            used.extend(np.concatenate(table_of(8)) for table_of in compress(per_fold, tests_two))
+            return per_fold
 
         with monkeypatch.context() as patch:
             for module in (calibration, lineup_validation):
@@ -190,7 +193,7 @@ def test_sparse_scores_keep_the_linear_row_and_explain_the_others():
 def test_acceptance_criteria(lab):
     linear = Output("linear", ("alpha",))
     rows = table(lab.study())[:1]
-    found = verdicts(
+    judged = verdicts(
         (
             Limit("cllr", 1),
             Limit("eer", 0.001, linear),
@@ -198,7 +201,7 @@ def test_acceptance_criteria(lab):
         ),
         rows,
     )
-    assert [verdict.met for verdict in found] == [True, False]
+    assert [verdict.met for verdict in judged] == [True, False]
 
 
 def test_exclusions_leave_both_sides(lab):
@@ -217,11 +220,14 @@ def test_systems_are_paired_by_name_and_the_rest_is_listed(lab):
     lab.scores["beta"] = dict(
         reversed([(pair, 2 * score) for pair, score in lab.scores["alpha"].items()][3:])
     )
-    found = raw_congruence(study_scope(lab.study()), "alpha", "beta")
-    assert (found.comparisons, found.spearman.all) == (42 * 21 + 6 * 3 - 3, pytest.approx(1))
+    congruence = raw_congruence(study_scope(lab.study()), "alpha", "beta")
+    assert (congruence.comparisons, congruence.spearman.all) == (
+        42 * 21 + 6 * 3 - 3,
+        pytest.approx(1),
+    )
     assert (
         "Only alpha has 3 comparisons: P00x_call1.wav against P00x_interview.wav"
-        in found.pairing.unpaired_text()
+        in congruence.pairing.unpaired_text()
     )
 
 
@@ -253,21 +259,21 @@ def test_speaker_profiles_find_the_difficult_speaker(lab):
             lab.scores["alpha"][questioned, known] = (
                 -1.0 if questioned[:4] == known[:4] else score + 1
             )
-    found = speaker_profiles(study_scope(lab.study()), "alpha")
-    assert (found.misses[7], found.same[7], found.different[7], found.mean_same[7]) == (
+    profiles = speaker_profiles(study_scope(lab.study()), "alpha")
+    assert (profiles.misses[7], profiles.same[7], profiles.different[7], profiles.mean_same[7]) == (
         2,
         2,
         80,
         -1,
     )
-    assert (found.animals()[7], found.cllr_share.argmax()) == ("worm", 7)
-    assert found.cllr_share.sum() == pytest.approx(1)
+    assert (profiles.animals()[7], profiles.cllr_share.argmax()) == ("worm", 7)
+    assert profiles.cllr_share.sum() == pytest.approx(1)
 
 
 def test_more_foils_raise_the_top_lr_and_lower_the_cllr(lab):
-    found = forecast(study_scope(lab.study()), "alpha")
-    assert np.all(np.diff(found.lr_first) > 0)
-    assert found.cllr[-1] < found.cllr[0] < 1
+    forecasts = forecast(study_scope(lab.study()), "alpha")
+    assert np.all(np.diff(forecasts.lr_first) > 0)
+    assert forecasts.cllr[-1] < forecasts.cllr[0] < 1
 
 
 def test_independent_scores_rank_as_predicted():

@@ -73,36 +73,36 @@ def requested_case(
     if stored is None and not all(names):
         raise UserError("Name the two recordings.", "recordings")
     unused = unused_name("Case", [one.name for one in study.cases])
-    own = stored or with_lab_default(study, Case(unused, CaseRecording(""), CaseRecording("")))
-    own = _with_method(
-        _with_blocks(own, *names, request.suspect_speaker), request.method, request.basis
+    case = stored or with_lab_default(study, Case(unused, CaseRecording(""), CaseRecording("")))
+    case = _with_method(
+        _with_blocks(case, *names, request.suspect_speaker), request.method, request.basis
     )
     if request.case_recordings:
-        own = replace(
-            own, recordings=loading.recordings_from(request.case_recordings, import_options)
+        case = replace(
+            case, recordings=loading.recordings_from(request.case_recordings, import_options)
         )
-    if filters.system or not own.system:
+    if filters.system or not case.system:
         files = 1 if is_stored else len({system.sources[0].file for system in study.systems})
-        own = replace(own, system=_leading_system(study, own, filters, files))
+        case = replace(case, system=_leading_system(study, case, filters, files))
     loading.announce(study)
     if request.case and not is_stored:
         paths = tuple(Path(one) if isinstance(one, str) else one for one in request.case)
-        own = replace(own, sources=_case_sources(study, paths, import_options))
-        require_usable_scores(study, study.system_names, own)
-    notice(*(f"case: {line}" for line in case_summary(dataset_of(study), own, own.system)))
-    own = replace(
-        own,
-        conditions=loading.conditions_from(study, own.conditions, filters),
-        unmatched=study_scope(study).matched if filters.no_match else own.unmatched,
-        all_pairs=own.all_pairs or filters.all_pairs,
-        accepts_linked=own.accepts_linked or ("linked", "accept") in import_options.answers,
+        case = replace(case, sources=_case_sources(study, paths, import_options))
+        require_usable_scores(study, study.system_names, case)
+    notice(*(f"case: {line}" for line in case_summary(dataset_of(study), case, case.system)))
+    case = replace(
+        case,
+        conditions=loading.conditions_from(study, case.conditions, filters),
+        unmatched=study_scope(study).matched if filters.no_match else case.unmatched,
+        all_pairs=case.all_pairs or filters.all_pairs,
+        accepts_linked=case.accepts_linked or ("linked", "accept") in import_options.answers,
     )
-    if stored is None or own != stored or not document.results.of(study, stored):
-        own = own.under_todays_rules()
+    if stored is None or case != stored or not document.results.of(study, stored):
+        case = case.under_todays_rules()
     if stored:
         _warn_of_stored_result(document, stored)
-    study = with_case(study, stored, own)
-    return study, named_case(study, own.name)
+    study = with_case(study, stored, case)
+    return study, named_case(study, case.name)
 
 
 def _with_method(case: Case, method: str | None, basis: Basis | None) -> Case:
@@ -222,7 +222,7 @@ def computed_case(study: Study, case: Case, to_run: Path | None, progress: Progr
         notice(f"{to_run} lists {counted(len(sheet), 'comparison')} to run.")
     result = compute_case(setup, progress=progress)
     notice(*(f"Warning: {findings_text([one])}" for one in setup.warnings + setup.mismatches))
-    if missing := [name for own in lineups_of(result.reported)[:1] for name in own.missing]:
+    if missing := [name for lineup in lineups_of(result.reported)[:1] for name in lineup.missing]:
         notice(f"Left the line-up for want of a score: {listed(missing, 10)}.")
     notice(*why_missing(result))
     return result

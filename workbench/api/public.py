@@ -169,16 +169,16 @@ def congruence(
 ) -> Result:
     """Pair two systems' scores. The result's table has a row for each comparison."""
     axes = [as_given(system) for system in _two_systems(data, x, y)]
-    found = analysis.congruence(
+    agreement = analysis.congruence(
         analysis.pair(study_scope(_study(data)), *axes), highlight=highlight
     )
-    points = found.pairing.points
+    points = agreement.pairing.points
     names = np.array(points.catalogue.names)
     table = pd.DataFrame(
         {"questioned": names[points.questioned], "known": names[points.known], "same": points.same}
     )
     table[[axis.system for axis in axes]] = points.values.T
-    return Result(congruence_values(found, []), table, partial(congruence_chart, found))
+    return Result(congruence_values(agreement, []), table, partial(congruence_chart, agreement))
 
 
 def validate(
@@ -262,9 +262,11 @@ def likelihood_ratio(
         basis=basis and _one_of(basis, BASES),
     )
     filters = replace(data._filters, system=(_one_of(system, data.systems),) if system else ())
-    study, own = requested_case(data._document, request, data._import_options, filters)
-    result = computed_case(study, own, None, silent)
-    values = case_values(result, run_checks(study, own, result, data._document.past(own)))
+    study, requested = requested_case(data._document, request, data._import_options, filters)
+    result = computed_case(study, requested, None, silent)
+    values = case_values(
+        result, run_checks(study, requested, result, data._document.past(requested))
+    )
 
     def chart() -> Chart:
         return lr_by_rank_chart(

@@ -51,15 +51,23 @@ def congruence_chart(
         ends = np.array([described.min(), described.max()])
         layers.append(Line("Trend", ends, np.polyval(congruence.trend, ends), "ink"))
     for active in (False, True):
-        if own := [star for star in stars if star.active == active]:
-            across, up = np.transpose([star.point for star in own])
-            others = "Other cases" if len(own) < len(stars) else "Cases"
+        if group_stars := [star for star in stars if star.active == active]:
+            across, up = np.transpose([star.point for star in group_stars])
+            others = "Other cases" if len(group_stars) < len(stars) else "Cases"
             this = "This case"
             if any(star.active and star.of_a_grid for star in stars):
                 this, others = "This pair", "Other pairs"
             name, colour, size = (this, "case", 22) if active else (others, "paper", 16)
             layers.append(
-                Points(name, across, up, colour, "star", size, labels=tuple(s.label for s in own))
+                Points(
+                    name,
+                    across,
+                    up,
+                    colour,
+                    "star",
+                    size,
+                    labels=tuple(s.label for s in group_stars),
+                )
             )
     inputs = pairing.scope.inputs
     titles = [f"{output_name(axis)} ({axis_unit(inputs, axis)})" for axis in pairing.axes]
@@ -167,8 +175,8 @@ AGREEMENT_TITLES = ("Class", "Both right", "Both wrong", "Incongruent")
 
 def agreement_sheet(quadrants: Quadrants) -> Sheet:
     counts = [
-        (kind, own.right, own.wrong, own.incongruent)
-        for kind, own in (
+        (kind, class_counts.right, class_counts.wrong, class_counts.incongruent)
+        for kind, class_counts in (
             ("Same speaker", quadrants.same),
             ("Different speakers", quadrants.different),
         )

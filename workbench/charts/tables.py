@@ -38,8 +38,8 @@ def comparisons_sheet(points: Comparisons, titles: Sequence[str]) -> Sheet:
                 "Class", points.same.view(np.int8), names=("different speakers", "same speaker")
             ),
             *(
-                Column(title, own, _lined_up(own))
-                for title, own in zip(titles, points.values, strict=True)
+                Column(title, axis_values, _lined_up(axis_values))
+                for title, axis_values in zip(titles, points.values, strict=True)
             ),
         )
     )
@@ -100,8 +100,8 @@ def to_run_sheet(setups: Iterable[Setup]) -> Sheet:
 
 def every_lr_sheet(result: CaseResult) -> Sheet:
     numbers = [
-        (output.system, method_name(output), own.lr, own.unbounded)
-        for output, own in result.outcomes.items()
+        (output.system, method_name(output), outcome.lr, outcome.unbounded)
+        for output, outcome in result.outcomes.items()
     ]
     titles = ("System", "Method", "LR", "Unbounded LR")
     return replace(Sheet.of_text(*cross_checks(result)), numbers=Sheet.of_text(titles, numbers))

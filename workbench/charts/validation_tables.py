@@ -46,9 +46,9 @@ def folded(rows: Sequence[ValidationRow]) -> list[TableLine]:
         key = str(row.result) if isinstance(row.result, Undefined) else row.output
         by_system.setdefault((row.group, row.output.systems), {}).setdefault(key, []).append(row)
     return [
-        tuple(own[key])
-        for own in by_system.values()
-        for key in sorted(own, key=lambda key: isinstance(key, str))
+        tuple(system_rows[key])
+        for system_rows in by_system.values()
+        for key in sorted(system_rows, key=lambda key: isinstance(key, str))
     ]
 
 
@@ -97,9 +97,19 @@ def _methods(line: TableLine) -> str:
 def count_columns(rows: Sequence[ValidationRow]) -> list[Column]:
     counts = [row.counts() for row in rows]
     return [
-        Column("SS", [own[0] for own in counts], _whole, "Same-speaker comparisons.", always=True),
         Column(
-            "DS", [own[1] for own in counts], _whole, "Different-speaker comparisons.", always=True
+            "SS",
+            [row_counts[0] for row_counts in counts],
+            _whole,
+            "Same-speaker comparisons.",
+            always=True,
+        ),
+        Column(
+            "DS",
+            [row_counts[1] for row_counts in counts],
+            _whole,
+            "Different-speaker comparisons.",
+            always=True,
         ),
     ]
 

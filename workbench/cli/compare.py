@@ -44,14 +44,16 @@ def compare(
     scope = study_scope(loading.with_study_conditions(study, filters))
     try:
         with progress_bar() as progress:
-            found = difference(scope, a, b, progress=progress)
+            cllr_difference = difference(scope, a, b, progress=progress)
     except Undefined as reason:
         if (
             method == LINEUP.key
             and not reason.setting
             and not isinstance(
                 attempt(
-                    difference, scope, *(LINEAR.output(own.systems, own.basis) for own in (a, b))
+                    difference,
+                    scope,
+                    *(LINEAR.output(output.systems, output.basis) for output in (a, b)),
                 ),
                 Undefined,
             )
@@ -59,13 +61,13 @@ def compare(
             raise Undefined(reason.cause, advice="Use --method linear.") from reason
         raise
     if not as_json:
-        click.echo(found.text())
+        click.echo(cllr_difference.text())
         return
     print_json(
         {
             "systems": [a.system, b.system],
             "method": method,
             "basis": a.basis,
-            **difference_values(found),
+            **difference_values(cllr_difference),
         }
     )

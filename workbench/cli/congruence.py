@@ -69,29 +69,32 @@ def congruence(
         marked = stars(document.study, document.cell, document.results, pairing, progress) + [
             _star(study, axes, text) for text in point
         ]
-    found = analysis.congruence(pairing, dividers or "default", highlight)
-    if not found.comparisons:
+    agreement = analysis.congruence(pairing, dividers or "default", highlight)
+    if not agreement.comparisons:
         raise UserError(f"No speaker or recording in the plot matches {quoted(highlight)}.")
     notice(*filter(None, [pairing.unpaired_text()]))
     if plot:
-        notice(export(congruence_chart(found, marked), plot))
+        notice(export(congruence_chart(agreement, marked), plot))
     if as_json:
-        print_json(congruence_values(found, marked))
+        print_json(congruence_values(agreement, marked))
     else:
-        _print_tables(found, marked)
+        _print_tables(agreement, marked)
 
 
 def _star(study: Study, axes: tuple[Output, Output], text: str) -> Star:
     values = [to_number(piece.strip()) for piece in text.split(",")]
     if len(values) != 2 or any(map(math.isnan, values)):
         raise UserError(f"--point {text} is not two numbers X,Y.")
-    x, y = (axis_value(study.inputs, *own) for own in zip(axes, values, strict=True))
+    x, y = (
+        axis_value(study.inputs, *axis_and_value)
+        for axis_and_value in zip(axes, values, strict=True)
+    )
     return Star(text, (x, y))
 
 
-def _print_tables(found: analysis.Congruence, marked: list[Star]) -> None:
-    pairing, quadrants = found.pairing, found.quadrants
-    for letter, axis, divider in zip("xy", pairing.axes, found.dividers, strict=True):
+def _print_tables(agreement: analysis.Congruence, marked: list[Star]) -> None:
+    pairing, quadrants = agreement.pairing, agreement.quadrants
+    for letter, axis, divider in zip("xy", pairing.axes, agreement.dividers, strict=True):
         unit = axis_unit(pairing.scope.inputs, axis)
         click.echo(f"{letter}: {output_name(axis)} ({unit}), divided at {score_text(divider)}")
     click.echo()
@@ -107,10 +110,9 @@ def _print_tables(found: analysis.Congruence, marked: list[Star]) -> None:
         ],
     )
     print_table(AGREEMENT_TITLES, agreement_rows(quadrants))
-    click.echo(spearman_text(found.spearman))
+    click.echo(spearman_text(agreement.spearman))
     if on_divider := on_divider_text(quadrants):
         click.echo(on_divider)
     for star in marked:
-        click.echo(
-            f"{star.label}: {analysis.position_text(pairing.position(star.point, found.dividers))}"
-        )
+        position = pairing.position(star.point, agreement.dividers)
+        click.echo(f"{star.label}: {analysis.position_text(position)}")

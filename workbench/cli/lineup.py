@@ -71,10 +71,10 @@ def lineup(
         method=method,
         basis=basis,
     )
-    study, own = requested_case(document, request, import_options, filters)
+    study, requested = requested_case(document, request, import_options, filters)
     with progress_bar() as progress:
-        result = computed_case(study, own, to_run, progress)
-    checks = run_checks(study, own, result, document.past(own))
+        result = computed_case(study, requested, to_run, progress)
+    checks = run_checks(study, requested, result, document.past(requested))
     if plot:
         lineups = lineups_of(result.reported) or [result.lineup()]
         notice(export(lr_by_rank_chart(lineups, result.lineup_method.name), plot))

@@ -22,26 +22,28 @@ def metrics(
     study = loading.load([scores], import_options, filters).study
     (system,) = loading.chosen_systems(study, filters, 1)
     loading.announce(study)
-    found = system_metrics(study_scope(loading.with_study_conditions(study, filters)), system)
+    by_system = system_metrics(study_scope(loading.with_study_conditions(study, filters)), system)
     if as_json:
-        print_json({"system": system, **asdict(found)})
+        print_json({"system": system, **asdict(by_system)})
         return
     rows = [
         ("System", system),
-        ("Same-speaker comparisons", f"{found.same_speaker:,}"),
-        ("Different-speaker comparisons", f"{found.different_speaker:,}"),
-        ("EER (convex hull)", percent(found.eer, 3)),
-        ("EER (interpolated)", percent(found.eer_interpolated, 3)),
-        ("Cllr min", decimal(found.cllr_min, 4)),
+        ("Same-speaker comparisons", f"{by_system.same_speaker:,}"),
+        ("Different-speaker comparisons", f"{by_system.different_speaker:,}"),
+        ("EER (convex hull)", percent(by_system.eer, 3)),
+        ("EER (interpolated)", percent(by_system.eer_interpolated, 3)),
+        ("Cllr min", decimal(by_system.cllr_min, 4)),
         (
             "Cllr",
-            "undefined: raw scores are not LRs" if found.cllr is None else decimal(found.cllr, 4),
+            "undefined: raw scores are not LRs"
+            if by_system.cllr is None
+            else decimal(by_system.cllr, 4),
         ),
     ]
-    if found.cllr is not None:
+    if by_system.cllr is not None:
         rows += [
-            ("Cllr cal", decimal(found.cllr_cal, 4)),
-            ("Same-speaker LRs under 1", percent(found.misleading_same)),
-            ("Different-speaker LRs over 1", percent(found.misleading_different)),
+            ("Cllr cal", decimal(by_system.cllr_cal, 4)),
+            ("Same-speaker LRs under 1", percent(by_system.misleading_same)),
+            ("Different-speaker LRs over 1", percent(by_system.misleading_different)),
         ]
     print_table(None, rows)

@@ -77,10 +77,14 @@ def report(
             content = validation_report(
                 document, split=split_of(by), naming=Naming(real_names), progress=step
             )
-        elif own := named_case(document.study, case) if case else document.case:
-            _show_places(document, cells_of(document.study, own, suspect or ""), real_names)
+        elif chosen_case := named_case(document.study, case) if case else document.case:
+            _show_places(document, cells_of(document.study, chosen_case, suspect or ""), real_names)
             content = case_report(
-                document, own, suspect=suspect or "", naming=Naming(real_names), progress=step
+                document,
+                chosen_case,
+                suspect=suspect or "",
+                naming=Naming(real_names),
+                progress=step,
             )
         else:
             raise UserError("The study has no active case. Use --case NAME or --validation.")
@@ -104,13 +108,13 @@ def _show_places(document: Document, cells: list[Case], real_names: bool) -> Non
 def verify(study: Path, fingerprint: str | None, as_json: bool) -> None:
     """Check a study's hashes and history, and recompute its stored results."""
     with progress_bar() as progress:
-        found = verification.verify(study, progress, fingerprint=fingerprint)
+        verified = verification.verify(study, progress, fingerprint=fingerprint)
     if as_json:
-        print_json({"verified": not found.differences, **asdict(found)})
+        print_json({"verified": not verified.differences, **asdict(verified)})
     else:
-        click.echo("\n".join([found.summary(), *found.lines()]))
+        click.echo("\n".join([verified.summary(), *verified.lines()]))
     notice(WHAT_IT_PROVES)
-    sys.exit(1 if found.differences else 0)
+    sys.exit(1 if verified.differences else 0)
 
 
 @click.command()

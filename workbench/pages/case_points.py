@@ -31,12 +31,12 @@ def stars(
     progress: Progress = silent,
 ) -> list[Star]:
     """Return the active case, other cases with the same conditions, and the typed points."""
-    found = []
+    case_stars = []
     for case in (cell for whole in study.cases for cell in whole.cells()):
         try:
             if _same_conditions(scope_of(study, case), pairing.scope):
                 point = point_of(study, results, case, pairing, progress)
-                found.append(Star(_label(case, active), point, case == active, case.is_grid))
+                case_stars.append(Star(_label(case, active), point, case == active, case.is_grid))
         except UserError:
             continue  # `why_no_star` tells the active case's reason
     for typed in study.points:
@@ -44,8 +44,8 @@ def stars(
         if all(axis in values for axis in pairing.axes):
             with suppress(UserError):  # the system's scale has changed, and no longer takes it
                 x, y = (axis_value(study.inputs, axis, values[axis]) for axis in pairing.axes)
-                found.append(Star(typed.label, (x, y)))
-    return found
+                case_stars.append(Star(typed.label, (x, y)))
+    return case_stars
 
 
 def point_of(

@@ -58,30 +58,30 @@ def viewed_congruence(study: Study, view: View, progress: Progress) -> Congruenc
 def congruence_page(
     study: Study, view: View, results: Results, progress: Progress
 ) -> CongruencePage:
-    case, found = view.cell(study), viewed_congruence(study, view, progress)
-    pairing, marked = found.pairing, stars(study, case, results, found.pairing, progress)
+    case, agreement = view.cell(study), viewed_congruence(study, view, progress)
+    pairing, marked = agreement.pairing, stars(study, case, results, agreement.pairing, progress)
     progress(1, "")
     selected = view.selection.mask(pairing.points)
     listed, table = _listing(pairing, replace(view.selection, pairs=()), view.highlight)
     chart = congruence_chart(
-        found, marked, trend=view.trend, outlined=view.contours, selected=selected
+        agreement, marked, trend=view.trend, outlined=view.contours, selected=selected
     )
     if case and not any(star.active for star in marked):
         chart = replace(chart, note=f"{chart.note}\n{why_no_star(study, results, case, pairing)}")
     return CongruencePage(
-        congruence=found,
+        congruence=agreement,
         placed=place(chart),
         listed=listed,
         table=table,
         picked=np.flatnonzero(Selection(pairs=view.selection.pairs).mask(listed)),
-        agreement=agreement_sheet(found.quadrants),
-        case_points=_case_points(found, marked),
+        agreement=agreement_sheet(agreement.quadrants),
+        case_points=_case_points(agreement, marked),
         unpaired=_unpaired(pairing),
     )
 
 
-def _case_points(found: Congruence, marked: list[Star]) -> Sheet:
-    positions = [found.pairing.position(star.point, found.dividers) for star in marked]
+def _case_points(agreement: Congruence, marked: list[Star]) -> Sheet:
+    positions = [agreement.pairing.position(star.point, agreement.dividers) for star in marked]
     return Sheet(
         (
             Column("Point", [star.label for star in marked]),

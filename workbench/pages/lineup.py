@@ -62,12 +62,12 @@ def lineup_page(
     selected = selected_speakers(study, view, progress)
     shown = [
         ShownLineup(
-            lineup=own,
-            heading=_heading(own, result if is_reported else None),
-            scores=place(lineup_chart(own, study.inputs, selected)),
-            sheet=lineup_sheet(own),
+            lineup=system_lineup,
+            heading=_heading(system_lineup, result if is_reported else None),
+            scores=place(lineup_chart(system_lineup, study.inputs, selected)),
+            sheet=lineup_sheet(system_lineup),
         )
-        for own in lineups
+        for system_lineup in lineups
     ]
     lrs = place(lr_by_rank_chart(lineups, result.lineup_method.name))
     return LineupPage(shown, lrs, facts, every_lr_sheet(result))

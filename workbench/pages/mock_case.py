@@ -36,7 +36,7 @@ def mock_case_page(study: Study, seed: int, progress: Progress) -> MockCasePage:
     try:
         if first is last:
             raise Undefined("A case point needs a second system.")
-        found = raw_congruence(mock.setup.scope, first.name, last.name)
+        agreement = raw_congruence(mock.setup.scope, first.name, last.name)
         star = Star(
             _STAMP,
             (mock.setup.evidence.score(first.name), mock.setup.evidence.score(last.name)),
@@ -44,7 +44,7 @@ def mock_case_page(study: Study, seed: int, progress: Progress) -> MockCasePage:
         )
     except Undefined:
         return MockCasePage(mock, lineup, None, "")
-    chart = congruence_chart(found, [star])
+    chart = congruence_chart(agreement, [star])
     chart = replace(
         chart, rules=tuple(replace(rule, draggable=False) for rule in chart.rules), stamp=_STAMP
     )
@@ -52,5 +52,5 @@ def mock_case_page(study: Study, seed: int, progress: Progress) -> MockCasePage:
         mock,
         lineup,
         place(chart),
-        position_text(found.pairing.position(star.point, found.dividers)),
+        position_text(agreement.pairing.position(star.point, agreement.dividers)),
     )

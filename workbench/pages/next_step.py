@@ -32,11 +32,19 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
         if study.audio:
             return step("Score the recordings…", "score", "The recordings are measured.")
         return step("Add scores…", "add_scores", "Start with a system's validation scores.")
-    own = study.validation
-    is_validated = all((own.methods, own.conclusion, own.scope, own.author, own.approver))
+    validation = study.validation
+    is_validated = all(
+        (
+            validation.methods,
+            validation.conclusion,
+            validation.scope,
+            validation.author,
+            validation.approver,
+        )
+    )
     stages += ["Data", "Validation"] if is_validated else ["Data"]
     if case is None:
-        if own.methods and not is_validated:
+        if validation.methods and not is_validated:
             return step("Conclude the validation…", "validation_details", "The methods are chosen.")
         why = "Check the validation, then take a case."
         if any(system.model for system in study.systems):

@@ -59,8 +59,8 @@ def grid_page(
         text = "–"
         if computed:
             with suppress(UserError):  # the result under the grid gives the reason
-                found = check_cell(study, cell, results, past, step)
-                text = "no LR" if found.lr is None else lr_text(found.lr, fraction=False)
-                text += " ⚠" if found.attention else ""
+                checked = check_cell(study, cell, results, past, step)
+                text = "no LR" if checked.lr is None else lr_text(checked.lr, fraction=False)
+                text += " ⚠" if checked.attention else ""
         texts[cell.questioned.name, cell.suspect.name] = text
     return texts

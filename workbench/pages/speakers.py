@@ -35,14 +35,14 @@ class SpeakersPage:
 def speakers_page(study: Study, view: View, system: str, progress: Progress) -> SpeakersPage:
     scope = loaded_scope(study, view.cell(study), progress)
     profiles = speaker_profiles(scope, system, progress=progress)
-    found, selected = (
+    agreement, selected = (
         attempt(viewed_congruence, study, view, progress),
         selected_speakers(study, view, progress),
     )
     sheet = (
         speakers_sheet(profiles, None)
-        if isinstance(found, Undefined)
-        else _sheet(found.pairing, profiles, found.dividers)
+        if isinstance(agreement, Undefined)
+        else _sheet(agreement.pairing, profiles, agreement.dividers)
     )
     zoo = zoo_chart(profiles, scope.inputs.system(system).meaning.unit, selected)
     rows = [at for at, name in enumerate(profiles.names) if name in selected]

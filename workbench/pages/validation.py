@@ -92,10 +92,10 @@ def validation_page(
 
 
 def _outdated(study: Study, stored: StoredResult, progress: Progress) -> str:
-    found = compare_validation(study, stored, part(progress, 1, 1))
-    if found.differences:
-        return f"The stored validation table does not recompute: {found.differences[0]}."
-    return " ".join(found.notes)
+    comparison = compare_validation(study, stored, part(progress, 1, 1))
+    if comparison.differences:
+        return f"The stored validation table does not recompute: {comparison.differences[0]}."
+    return " ".join(comparison.notes)
 
 
 def selected_rows_summary(
@@ -114,22 +114,24 @@ def selected_rows_summary(
     if len(chosen) > _MOST_DESCRIBED:
         facts["The other rows"] = "Select one by itself to see its fit."
     is_split = all(row.group for row in every)
-    own = [row for row in every if is_split and chosen and row.output == chosen[0].output]
+    split_rows = [row for row in every if is_split and chosen and row.output == chosen[0].output]
     can_unmatch = any(
         isinstance(row.result, Undefined) and row.result.setting == "unmatch" for row in every
     )
-    if not own:
+    if not split_rows:
         return SelectedRowsSummary(facts, Sheet(), "", can_unmatch)
     return SelectedRowsSummary(
-        facts, grid_sheet(own), f"Grid of {output_name(own[0].output)}", can_unmatch
+        facts, grid_sheet(split_rows), f"Grid of {output_name(split_rows[0].output)}", can_unmatch
     )
 
 
 def _which_is_better(a: ValidationRow, b: ValidationRow, progress: Progress) -> str:
     if a.scope != b.scope:
         return "Two groups share no comparison. The forest plot shows their intervals."
-    found = attempt(difference, a.scope, a.output, b.output, progress=progress)
-    return str(found) if isinstance(found, Undefined) else found.text()
+    cllr_difference = attempt(difference, a.scope, a.output, b.output, progress=progress)
+    return (
+        str(cllr_difference) if isinstance(cllr_difference, Undefined) else cllr_difference.text()
+    )
 
 
 def about_row(row: ValidationRow, progress: Progress = silent) -> list[str]:

@@ -27,7 +27,10 @@ def certificate(groups: list[ValueGroup]) -> Report:
         ),
         Table(
             ("Reference values", "Tolerance", "Reproduced"),
-            tuple((own.title, own.tolerance, own.tally) for own in groups),
+            tuple(
+                (value_group.title, value_group.tolerance, value_group.tally)
+                for value_group in groups
+            ),
             (2.6, 2.2, 1),
             2,
         ),

@@ -98,5 +98,5 @@ _GENERAL_LIMITS = (
 
 
 def limits(methods: Iterable[Method]) -> tuple[str, ...]:
-    own = [limit for method in methods for limit in method.limits]
-    return (*dict.fromkeys(own), *_GENERAL_LIMITS)
+    method_limits = [limit for method in methods for limit in method.limits]
+    return (*dict.fromkeys(method_limits), *_GENERAL_LIMITS)

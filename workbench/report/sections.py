@@ -128,20 +128,26 @@ def exclusions_table(
 
 
 def congruence_section(
-    found: Congruence, stars: Sequence[Star] = (), *, trend: bool = False, outlined: bool = False
+    agreement: Congruence,
+    stars: Sequence[Star] = (),
+    *,
+    trend: bool = False,
+    outlined: bool = False,
 ) -> Iterator[Block]:
-    x, y = map(output_name, found.pairing.axes)
-    dividers = " and ".join(map(score_text, found.dividers))
-    caption = f"Congruence of {x} and {y}, divided at {dividers}. {spearman_text(found.spearman)}."
-    if unpaired := sum(map(len, found.pairing.unpaired)):
+    x, y = map(output_name, agreement.pairing.axes)
+    dividers = " and ".join(map(score_text, agreement.dividers))
+    caption = (
+        f"Congruence of {x} and {y}, divided at {dividers}. {spearman_text(agreement.spearman)}."
+    )
+    if unpaired := sum(map(len, agreement.pairing.unpaired)):
         caption += f" Not drawn: {counted(unpaired, 'comparison')} that only one system has."
-    caption = f"{caption} {on_divider_text(found.quadrants)}".strip()
+    caption = f"{caption} {on_divider_text(agreement.quadrants)}".strip()
     for star in stars:
-        position = position_text(found.pairing.position(star.point, found.dividers))
+        position = position_text(agreement.pairing.position(star.point, agreement.dividers))
         caption += f" {star.label or 'The case'}: {position}"
-    chart = congruence_chart(found, stars, trend=trend, outlined=outlined)
+    chart = congruence_chart(agreement, stars, trend=trend, outlined=outlined)
     yield Figure(replace(chart, numbers=None), caption, 5.4)
-    rows = tuple(map(tuple, agreement_rows(found.quadrants)))
+    rows = tuple(map(tuple, agreement_rows(agreement.quadrants)))
     yield Table(AGREEMENT_TITLES, rows, (1.4, 1, 1, 1), 1, small=True)
 
 
@@ -183,8 +189,11 @@ def files_section(
 
 def _part_text(sound: Linked) -> str:
     praat = "With a TextGrid or corrected formants" if len(sound.hashes) > 1 else ""
-    own = sound.measures
-    measures = f"{own.speech:g} s of speech, SNR {own.snr:g} dB, bandwidth {own.bandwidth:,g} Hz"
+    measured = sound.measures
+    measures = (
+        f"{measured.speech:g} s of speech, SNR {measured.snr:g} dB, "
+        f"bandwidth {measured.bandwidth:,g} Hz"
+    )
     return ". ".join(
         filter(None, (sound.part.text()[:1].upper() + sound.part.text()[1:], praat, measures))
     )

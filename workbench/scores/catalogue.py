@@ -40,7 +40,7 @@ class Catalogue:
 
     def column_name(self, name: str) -> str | None:
         """Find a column however its name is typed."""
-        return next((own for own in self.columns if same_column(own, name)), None)
+        return next((column for column in self.columns if same_column(column, name)), None)
 
     def find(self, name: str) -> int | None:
         """Find a recording by its name, or by what the recordings table takes that name for."""
@@ -94,17 +94,17 @@ def build_catalogue(
         questioned_by_role[listed] = recordings.side > 0
     # Speakers that a file names outrank speakers that were only linked.
     for table in sorted(tables, key=lambda table: table.speakers.linked):
-        own = [numbers[name] for name in table.rows.names]
-        if not own:
+        row_numbers = [numbers[name] for name in table.rows.names]
+        if not row_numbers:
             continue
-        _fill(speakers, own, table.speakers.names)
+        _fill(speakers, row_numbers, table.speakers.names)
         for column, by_name in table.rows.conditions.items():
             column = next((held for held in columns if same_column(held, column)), column)
             values = [by_name.get(name, "") for name in table.rows.names]
-            _fill(columns.setdefault(column, [""] * len(names)), own, values)
+            _fill(columns.setdefault(column, [""] * len(names)), row_numbers, values)
         for marks, side in zip((questioned, known), table.sides(), strict=True):
-            marks[np.array(own)[side]] = True
-        scored[own] = True
+            marks[np.array(row_numbers)[side]] = True
+        scored[row_numbers] = True
     for name in measured.keys() & numbers.keys():
         for column, value in measured[name].items():
             columns.setdefault(column, [""] * len(names))[numbers[name]] = value
@@ -173,7 +173,9 @@ def _with_models(sex: Coded, names: list[str], speaker: Coded) -> Coded:
     """An enrolment model that is named after its speaker has that speaker's sex."""
     of_speaker = np.full(len(speaker.values) + 1, BLANK)
     of_speaker[speaker.codes[sex.codes != BLANK]] = sex.codes[sex.codes != BLANK]
-    is_model = np.array([name == own for name, own in zip(names, speaker.texts(), strict=True)])
+    is_model = np.array(
+        [name == speaker_name for name, speaker_name in zip(names, speaker.texts(), strict=True)]
+    )
     return Coded(
         sex.values, np.where(is_model & (sex.codes == BLANK), of_speaker[speaker.codes], sex.codes)
     )

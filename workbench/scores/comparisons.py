@@ -51,9 +51,11 @@ class Comparisons:
             if not np.array_equal(number, np.arange(len(number))):
                 questioned, known = number.take(questioned), number.take(known)
         same, named = rows.label == SAME, bool(rows.names)
-        found = cls(catalogue, questioned, known, same, rows.score[None], named, table.mirrored)
-        found = found.where(rows.label != UNLABELLED)
-        return found.in_order() if found.mirrored else found
+        comparisons = cls(
+            catalogue, questioned, known, same, rows.score[None], named, table.mirrored
+        )
+        comparisons = comparisons.where(rows.label != UNLABELLED)
+        return comparisons.in_order() if comparisons.mirrored else comparisons
 
     def __len__(self) -> int:
         return len(self.same)
@@ -102,10 +104,12 @@ class Comparisons:
         return kept.once() if once else kept
 
     def with_values(self, values: FloatArray) -> "Comparisons":
-        found = replace(self, values=np.atleast_2d(values))
+        revalued = replace(self, values=np.atleast_2d(values))
         # Who is compared has not changed, and on millions of rows these are dear to work out.
-        vars(found).update({name: own for name, own in vars(self).items() if name in _OF_NAMES})
-        return found
+        vars(revalued).update(
+            {name: cached for name, cached in vars(self).items() if name in _OF_NAMES}
+        )
+        return revalued
 
     @cached_property
     def pairs(self) -> IntArray:

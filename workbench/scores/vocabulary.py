@@ -125,10 +125,10 @@ def scale_of(header: str) -> Scale | None:
 def side_and_condition(header: str) -> tuple[str | None, str]:
     """Split a header such as `known_channel` into its side and its condition."""
     for pattern in (r"(?P<side>[^_\s]+)[_\s]+(?P<rest>.+)", r"(?P<rest>.+)[_\s]+(?P<side>[^_\s]+)"):
-        if found := re.fullmatch(pattern, header):
+        if match := re.fullmatch(pattern, header):
             for side, words in _SIDES.items():
-                if header_word(found["side"]) in words:
-                    return side, found["rest"]
+                if header_word(match["side"]) in words:
+                    return side, match["rest"]
     return None, header
 
 

@@ -80,9 +80,13 @@ class CaseDialog(Dialog):
     def _row_sides(self) -> list[RowSide]:
         catalogue, sides = self._catalogue, []
         likely = likely_recordings(self._dataset, self._case)
-        for side, own, (title, _, _, unknown) in zip(SIDES, likely, _SIDES, strict=True):
+        for side, side_recordings, (title, _, _, unknown) in zip(
+            SIDES, likely, _SIDES, strict=True
+        ):
             numbers = on_side(catalogue, side).nonzero()[0][:MOST_LISTED]
-            sides.append(RowSide(title, own + [catalogue.names[at] for at in numbers], unknown))
+            sides.append(
+                RowSide(title, side_recordings + [catalogue.names[at] for at in numbers], unknown)
+            )
         return sides
 
     def _score_fields(self) -> QWidget:
@@ -105,9 +109,9 @@ class CaseDialog(Dialog):
     def _all_rows(self) -> list[RecordingRow]:
         return [one for side in self.rows for one in side]
 
-    def _add_row(self, side: int, own: CaseRecording, *, combined: bool = False) -> None:
+    def _add_row(self, side: int, recording: CaseRecording, *, combined: bool = False) -> None:
         added = RecordingRow(
-            self._sides[side], own, combined=combined, remove=partial(self._remove_row, side)
+            self._sides[side], recording, combined=combined, remove=partial(self._remove_row, side)
         )
         for name in self.matches:
             added.add_column(name, self._catalogue.columns[name].values)
@@ -194,7 +198,9 @@ class CaseDialog(Dialog):
             self._case.with_recordings(*map(blocks_of, self.rows)),
             name=name,
             typed_scores=tuple((system, score) for system, score in scores if score is not None),
-            unmatched=tuple(own for own, box in self.matches.items() if not box.isChecked()),
+            unmatched=tuple(
+                condition for condition, box in self.matches.items() if not box.isChecked()
+            ),
         )
         case = replace(case, audio=case.audio.keeping([one.name for one in case.every_recording()]))
         require_well_formed(self._dataset, case)

@@ -50,15 +50,15 @@ class RecordingRow:
     def __init__(
         self,
         side: RowSide,
-        own: CaseRecording,
+        recording: CaseRecording,
         *,
         combined: bool,
         remove: Callable[["RecordingRow"], object],
     ) -> None:
-        self._side, self._typed = side, dict(own.values)
-        self._is_new = not own.name
-        self.name = _typed_or_listed("", side.options, own.name, 20)
-        self.speaker = line_edit("", own.speaker)
+        self._side, self._typed = side, dict(recording.values)
+        self._is_new = not recording.name
+        self.name = _typed_or_listed("", side.options, recording.name, 20)
+        self.speaker = line_edit("", recording.speaker)
         self.values: dict[str, QComboBox] = {}
         self.combined = QCheckBox("Combine with above")
         self.combined.setChecked(combined)

@@ -26,7 +26,7 @@ class CohortPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._found: CohortCounts | None = None
+        self._counts: CohortCounts | None = None
         self.criteria = CriteriaList(
             lambda criterion: self._edit(criteria=without(self._cohort.criteria, criterion))
         )
@@ -83,17 +83,17 @@ class CohortPanel(QWidget):
     def _edit(self, **changes: Any) -> None:
         self._session.edit_case(cohort=replace(self._cohort, **changes))
 
-    def _present(self, found: CohortCounts) -> None:
-        self._found = found
-        self.summary.setText(found.summary())
-        set_text(self.warning, found.warning)
+    def _present(self, counts: CohortCounts) -> None:
+        self._counts = counts
+        self.summary.setText(counts.summary())
+        set_text(self.warning, counts.warning)
         self.criteria.show_criteria(self._cohort.criteria, self._cohort.criteria)
         self.foils.blockSignals(True)
-        while self.foils.count() > len(found.pool):
+        while self.foils.count() > len(counts.pool):
             self.foils.takeItem(self.foils.count() - 1)
-        for at, one in enumerate(found.pool):
+        for at, one in enumerate(counts.pool):
             item = self.foils.item(at) or QListWidgetItem(self.foils)
-            name, state = found.label(one), found.state_of(one)
+            name, state = counts.label(one), counts.state_of(one)
             item.setText(f"{name} ({state})" if state else name)
             item.setToolTip(tip(f"Speaker {one.speaker}. {one.excluded_for or ''}"))
             item.setData(Qt.ItemDataRole.ForegroundRole, theme().colour("muted") if state else None)
@@ -106,7 +106,7 @@ class CohortPanel(QWidget):
         self._enable_picking()
 
     def _current(self) -> Candidate | None:
-        pool = self._found.pool if self._found else []
+        pool = self._counts.pool if self._found else []
         return pool[self.foils.currentRow()] if 0 <= self.foils.currentRow() < len(pool) else None
 
     def _select(self) -> None:
@@ -118,9 +118,9 @@ class CohortPanel(QWidget):
         self.pick.setEnabled(current is not None and len(current.alternatives) > 1)
 
     def _ticked(self, item: QListWidgetItem) -> None:
-        assert self._found
+        assert self._counts
         speaker, exclusions = (
-            self._found.pool[self.foils.row(item)].speaker,
+            self._counts.pool[self.foils.row(item)].speaker,
             self._cohort.exclusions,
         )
         if not self._session.may_change():
@@ -140,7 +140,7 @@ class CohortPanel(QWidget):
         ask_for_criterion(
             self,
             self._session,
-            self._found.catalogue if self._found else None,
+            self._counts.catalogue if self._found else None,
             lambda criterion, _: self._edit(
                 criteria=with_criterion(self._cohort.criteria, criterion)
             ),
@@ -148,14 +148,19 @@ class CohortPanel(QWidget):
         )
 
     def _ask_for_draw(self) -> None:
-        assert self._found
-        pool = sum(one.excluded_for is None for one in self._found.pool)
+        assert self._counts
+        pool = sum(one.excluded_for is None for one in self._counts.pool)
         DrawDialog(self, self._cohort, pool, lambda draw, seed: self._edit(draw=draw, seed=seed))
 
     def _ask_for_pick(self) -> None:
         current = self._current()
-        assert self._found and current
-        names = self._found.catalogue.names
-        own = [names[number] for number in current.alternatives]
-        others = [name for name in self._cohort.picks if name not in own]
-        PickDialog(self, own, names[current.number], lambda name: self._edit(picks=(*others, name)))
+        assert self._counts and current
+        names = self._counts.catalogue.names
+        alternatives = [names[number] for number in current.alternatives]
+        others = [name for name in self._cohort.picks if name not in alternatives]
+        PickDialog(
+            self,
+            alternatives,
+            names[current.number],
+            lambda name: self._edit(picks=(*others, name)),
+        )

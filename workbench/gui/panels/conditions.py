@@ -57,22 +57,24 @@ class ConditionsPanel(QWidget):
         self.setLayout(column(self.title, self.live))
 
     @property
-    def _own(self) -> Conditions:
+    def _user_conditions(self) -> Conditions:
         return (self._session.case or self._session.study).conditions
 
-    def _present(self, found: ConditionCounts) -> None:
-        self._catalogue = found.catalogue
+    def _present(self, counts: ConditionCounts) -> None:
+        self._catalogue = counts.catalogue
         self.title.setText(
             "Conditions of the case" if self._session.case else "Conditions of the study"
         )
         for at, side in enumerate(SIDES):
-            count = f": {counted(found.recordings[at], 'recording')}" if found.recordings else ""
+            count = f": {counted(counts.recordings[at], 'recording')}" if counts.recordings else ""
             self.sides[side].setText(f"{side.capitalize()} side{count}")
-            self.criteria[side].show_criteria(found.conditions.on(side), self._own.on(side))
-        self.summary.setText(found.summary)
+            self.criteria[side].show_criteria(
+                counts.conditions.on(side), self._user_conditions.on(side)
+            )
+        self.summary.setText(counts.summary)
         self.add.setEnabled(not self._session.review)
-        set_text(self.warning, found.warning)
-        self._show_pairs(found.unlike)
+        set_text(self.warning, counts.warning)
+        self._show_pairs(counts.unlike)
 
     def _show_pairs(self, unlike: UnlikeACase | None) -> None:
         self._keeps_all_pairs = kept = bool(unlike and unlike.kept)
@@ -92,13 +94,15 @@ class ConditionsPanel(QWidget):
             self,
             self._session,
             self._catalogue,
-            lambda criterion, sides: self._set(with_condition(self._own, sides, criterion)),
+            lambda criterion, sides: self._set(
+                with_condition(self._user_conditions, sides, criterion)
+            ),
         )
 
     def _remove(self, side: Side, criterion: Criterion) -> None:
-        session, own = self._session, self._own.on(side)
-        if criterion in own:
-            self._set(self._own.with_side(side, without(own, criterion)))
+        session, set_by_user = self._session, self._user_conditions.on(side)
+        if criterion in set_by_user:
+            self._set(self._user_conditions.with_side(side, without(set_by_user, criterion)))
         elif case := session.case:
             unmatch = partial(session.edit_case, unmatched=(*case.unmatched, criterion.column))
             tell(

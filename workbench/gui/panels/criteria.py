@@ -20,9 +20,11 @@ class CriteriaList(QWidget):
         self._shown: list[tuple[Criterion, bool]] = []
         self.setLayout(self._rows)
 
-    def show_criteria(self, criteria: Iterable[Criterion], own: tuple[Criterion, ...]) -> None:
-        """Criteria that are not the user's `own` are marked as matched to the case."""
-        shown = [(criterion, criterion not in own) for criterion in criteria]
+    def show_criteria(
+        self, criteria: Iterable[Criterion], removable: tuple[Criterion, ...]
+    ) -> None:
+        """Criteria that are not `removable` are marked as matched to the case."""
+        shown = [(criterion, criterion not in removable) for criterion in criteria]
         if shown != self._shown:
             self._shown = shown
             refill(self._rows, [self._line(*one) for one in shown])

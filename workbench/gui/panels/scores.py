@@ -44,12 +44,12 @@ class ScoresPanel(QWidget):
             column(label("Data", "section"), self.live, self.recordings, row(self.add, self.files))
         )
 
-    def _present(self, found: dict[str, Metrics | Undefined]) -> None:
+    def _present(self, by_system: dict[str, Metrics | Undefined]) -> None:
         def values(name: str) -> list[float | None]:
-            return [getattr(metrics, name, None) for metrics in found.values()]
+            return [getattr(metrics, name, None) for metrics in by_system.values()]
 
         columns = (
-            Column("System", list(found)),
+            Column("System", list(by_system)),
             Column("EER", values("eer"), percent, METRIC_MEANINGS["eer"]),
             Column("SS", values("same_speaker"), "{:,}".format, "Same-speaker comparisons."),
             Column(
@@ -61,7 +61,7 @@ class ScoresPanel(QWidget):
         if study.audio:
             lines.append(f"Sound: {counted(len(study.audio.recordings), 'recording')} linked")
         set_text(self.recordings, "" if self._session.case else "\n".join(lines))
-        self.table.setVisible(bool(found))
+        self.table.setVisible(bool(by_system))
         self.add.setEnabled(not self._session.review)
         self.table.show_sheet(Sheet(columns))
-        self.table.fit_to(min(max(len(found), 1), _MOST_ROWS_SHOWN))
+        self.table.fit_to(min(max(len(by_system), 1), _MOST_ROWS_SHOWN))

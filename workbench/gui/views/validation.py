@@ -177,8 +177,8 @@ class ValidationView(QWidget):
     def _chosen(self) -> list[ValidationRow]:
         return [row for row in self.rows if (row.output, row.group) in self._picked]
 
-    def _present(self, found: ValidationPage) -> None:
-        catalogue, self.rows, self._every = found.scope.catalogue, found.rows, found.every
+    def _present(self, page: ValidationPage) -> None:
+        catalogue, self.rows, self._every = page.scope.catalogue, page.rows, page.every
         self._numeric_columns = {
             name for name, cells in catalogue.columns.items() if is_numeric(cells)
         }
@@ -187,14 +187,14 @@ class ValidationView(QWidget):
             self._picked = [
                 (row.output, row.group) for row in first_rows(self.rows, self._session.case)
             ]
-        if len(found.sheet) != len(self.table.sheet):
-            height = self.table.height_of(min(len(found.sheet), _MOST_ROWS_SHOWN) + 3)
+        if len(page.sheet) != len(self.table.sheet):
+            height = self.table.height_of(min(len(page.sheet), _MOST_ROWS_SHOWN) + 3)
             height = min(height, round(_MOST_FOR_THE_TABLE * self.height()))
             self._body.setSizes([height, max(self.height() - 50 - height, height)])
-        self.table.show_sheet(found.sheet, [self.rows.index(row) for row in self._chosen()])
-        set_text(self.culprits, " ".join(found.culprits))
-        self._why_outdated.setText(found.outdated)
-        self._outdated.setVisible(bool(found.outdated))
+        self.table.show_sheet(page.sheet, [self.rows.index(row) for row in self._chosen()])
+        set_text(self.culprits, " ".join(page.culprits))
+        self._why_outdated.setText(page.outdated)
+        self._outdated.setVisible(bool(page.outdated))
         self._show_choice()
 
     def _pick(self) -> None:
@@ -205,15 +205,15 @@ class ValidationView(QWidget):
         self.plot_live.refresh()
         self.summary.refresh()
 
-    def _present_summary(self, found: SelectedRowsSummary) -> None:
-        self.facts.show_facts(found.facts)
-        self.unmatch.setVisible(found.can_unmatch and not self._session.case)
-        self.grid.show_sheet(found.grid)
-        if not found.grid_title:
+    def _present_summary(self, summary: SelectedRowsSummary) -> None:
+        self.facts.show_facts(summary.facts)
+        self.unmatch.setVisible(summary.can_unmatch and not self._session.case)
+        self.grid.show_sheet(summary.grid)
+        if not summary.grid_title:
             self.tables.removeTab(1)
         elif self.tables.count() == 1:
             self.tables.setCurrentIndex(self.tables.addTab(self.grid, ""))
-        self.tables.setTabText(1, literal(found.grid_title))
+        self.tables.setTabText(1, literal(summary.grid_title))
 
     def _show_paper_table(self) -> None:
         session = self._session

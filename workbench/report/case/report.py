@@ -83,11 +83,11 @@ def case_report(
 
 def _by_scope(material: Material) -> dict[Scope, list[CheckedCell]]:
     """Group the cells by their validation set. Recordings of other conditions have another."""
-    found: dict[Scope, list[CheckedCell]] = {}
+    by_scope: dict[Scope, list[CheckedCell]] = {}
     for checked in material.checked_cells:
         if isinstance(scope := attempt(scope_of, material.study, checked.cell), Scope):
-            found.setdefault(scope, []).append(checked)
-    return found
+            by_scope.setdefault(scope, []).append(checked)
+    return by_scope
 
 
 def _data(material: Material) -> Iterator[Block]:
@@ -149,21 +149,21 @@ def _congruence(material: Material, progress: Progress) -> Iterator[Block]:
     )
     for (scope, checked_cells), step in steps(list(_by_scope(material).items()), progress):
         try:
-            found = congruence(pair(scope, *axes, progress=step), view.dividers)
+            agreement = congruence(pair(scope, *axes, progress=step), view.dividers)
         except Undefined as reason:
             yield Paragraph(f"There is no plot. {reason.worded(material.names)}")
             continue
         stars, absent = [], []
         for checked in checked_cells:
             label = material.label(checked) if material.is_grid else ""
-            point = attempt(point_of, study, document.results, checked.cell, found.pairing)
+            point = attempt(point_of, study, document.results, checked.cell, agreement.pairing)
             if isinstance(point, Undefined):
                 why = point.worded(material.names)
                 absent.append(f"{label or 'The case'} is not on the plot. {why}")
             else:
                 stars.append(Star(label, point, active=True))
         yield from sections.congruence_section(
-            found, stars, trend=view.trend, outlined=view.contours
+            agreement, stars, trend=view.trend, outlined=view.contours
         )
         for text in absent:
             yield Paragraph(text, small=True)

@@ -91,18 +91,18 @@ def _summarised(values: Sequence[str]) -> str:
 def foil_scores_table(material: Material, lineups: list[Lineup]) -> Iterator[Block]:
     """List the foils from the most similar down, in two halves side by side."""
     first = lineups[0]
-    scores = [dict(zip(own.foils, own.foil_scores, strict=True)) for own in lineups]
+    scores = [dict(zip(lineup.foils, lineup.foil_scores, strict=True)) for lineup in lineups]
     order = sorted(first.foils, key=lambda foil: -scores[0][foil])[:_MOST_FOILS]
     rows = [
         (
             material.names.name(foil),
-            *(score_text(own[foil]) if foil in own else "none" for own in scores),
+            *(score_text(by_foil[foil]) if foil in by_foil else "none" for by_foil in scores),
         )
         for foil in order
     ]
     higher = int(np.sum(first.foil_scores > first.suspect_score))
-    rows.insert(higher, ("THE SUSPECT", *(score_text(own.suspect_score) for own in lineups)))
-    titles = ("Foil", *("Normalised" if own.normalised else "Score" for own in lineups))
+    rows.insert(higher, ("THE SUSPECT", *(score_text(lineup.suspect_score) for lineup in lineups)))
+    titles = ("Foil", *("Normalised" if lineup.normalised else "Score" for lineup in lineups))
     half, blank = (len(rows) + 1) // 2, ("",) * len(titles)
     paired = tuple(
         (*left, "", *right)

@@ -36,10 +36,10 @@ class Identity:
 
 @dataclass(frozen=True)
 class Identities:
-    """`own` are the reported case's names, which stay. Values of `safe_columns` name nobody."""
+    """The names `of_this_case` stay in its report. Values of `safe_columns` name nobody."""
 
     by_name: dict[str, Identity]
-    own: set[str]
+    of_this_case: set[str]
     safe_columns: list[str]
 
 
@@ -53,7 +53,11 @@ def identities_in(document: Document, cells: Sequence[Case]) -> Identities:
     scope = study_scope(study)
     catalogue = scope.catalogue
     safe = [column for column in catalogue.conditions if names_nobody(catalogue, column)]
-    naming = [own for own in catalogue.conditions if own not in safe and not holds_notes(own)]
+    naming = [
+        condition
+        for condition in catalogue.conditions
+        if condition not in safe and not holds_notes(condition)
+    ]
 
     by_name = {name: Identity("Name", name) for name in _mentioned_in(document.history, safe)}
     for column in naming:
@@ -69,10 +73,10 @@ def identities_in(document: Document, cells: Sequence[Case]) -> Identities:
         recordings += [one.name for one in other.audio.recordings]
         for recording in other.every_recording():
             recordings.append(recording.name)
-            own = describe(scope.dataset, other, recording).speakers
-            speakers += own
+            other_speakers = describe(scope.dataset, other, recording).speakers
+            speakers += other_speakers
             for value in _naming_values(scope.dataset, other, recording, safe):
-                by_name.setdefault(value, Identity(SPEAKER_KIND, next(iter(own), value)))
+                by_name.setdefault(value, Identity(SPEAKER_KIND, next(iter(other_speakers), value)))
     for name in recordings:
         by_name |= dict.fromkeys(_spellings(name), Identity(RECORDING_KIND, stem_of(name)))
     for name in (subject.recording for entry in document.history for subject in entry.about):
@@ -135,7 +139,7 @@ def _naming_values(
     return [
         value
         for column, value in row.items()
-        if not any(same_column(column, own) for own in (SPEAKER, *safe))
+        if not any(same_column(column, safe_column) for safe_column in (SPEAKER, *safe))
         and not (holds_notes(column) or is_number(value) or role_of(value))
     ]
 

@@ -37,7 +37,7 @@ def without_names(text: str, names: Names, known: Identities, *, keeps_values: b
 
 def _with_names_replaced(text: str, names: Names, known: Identities) -> str:
     """Any name that could be taken for a word stands in quotation marks."""
-    for name in known.own:
+    for name in known.of_this_case:
         if name != without_folders(name):
             text = text.replace(name, names.name(name))
 

@@ -48,8 +48,10 @@ class Place:
             before = f"…{before[-_CONTEXT:]}"
         if len(after) > _CONTEXT:
             after = f"{after[:_CONTEXT]}…"
-        found = self.text[self.start : self.end]
-        return " ".join(f"{self.where}: {before}[{found} → {self.replacement}]{after}".split())
+        matched_text = self.text[self.start : self.end]
+        return " ".join(
+            f"{self.where}: {before}[{matched_text} → {self.replacement}]{after}".split()
+        )
 
 
 @dataclass(frozen=True)
@@ -73,15 +75,15 @@ class Pseudonyms(Names):
         self._naming = naming or Naming()
         self._known = known = identities_in(document, cells)
         self._numbers: dict[str, dict[str, int]] = {}
-        names = sorted(known.by_name, key=lambda name: name in known.own)
+        names = sorted(known.by_name, key=lambda name: name in known.of_this_case)
         people = [name for name in names if known.by_name[name].kind != RECORDING_KIND]
         self._search = NameSearch(names, people)
-        found = {
+        by_key = {
             place.key: place
             for where, text in _examiners_words(document, cells)
             for place in self._places(where, text)
         }
-        self.places = list(found.values())
+        self.places = list(by_key.values())
 
     @property
     def real_names(self) -> bool:
@@ -89,7 +91,7 @@ class Pseudonyms(Names):
 
     def name(self, name: str) -> str:
         identity = self._known.by_name.get(name, Identity("Name", name))
-        if self.real_names or name in self._known.own:
+        if self.real_names or name in self._known.of_this_case:
             return name if identity.kind == SPEAKER_KIND else without_folders(name)
         called = identity.called or identity.kind
         numbers = self._numbers.setdefault(called, {})
@@ -130,7 +132,7 @@ class Pseudonyms(Names):
     def _places(self, where: str, text: str) -> list[Place]:
         places = []
         for match in self._search.matches(text):
-            if match.name not in self._known.own:
+            if match.name not in self._known.of_this_case:
                 replacement = self.name(match.name)
                 places.append(
                     Place(where, text, match.start, match.end, replacement, not match.doubtful)

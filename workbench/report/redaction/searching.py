@@ -65,8 +65,8 @@ class NameSearch:
             self._add(name, name)
 
     def _add(self, spelling: str, name: str) -> None:
-        for own in {spelling, spelling.casefold().translate(_SPELT_OUT)}:
-            self._names[_key(own)] = name
+        for variant in {spelling, spelling.casefold().translate(_SPELT_OUT)}:
+            self._names[_key(variant)] = name
 
     def matches(self, text: str) -> Iterator[Match]:
         words = list(_WORD.finditer(text))
@@ -95,12 +95,12 @@ class NameSearch:
 
 
 def _is_doubtful(text: str, start: int, end: int) -> bool:
-    found, before = text[start:end], text[:start]
-    key = _key(found)
+    matched_text, before = text[start:end], text[:start]
+    key = _key(matched_text)
     if key.isdigit() or (len(key) == 1 and key.isascii()):
-        is_introduced = bool(_INTRODUCED.search(before)) and not found.islower()
+        is_introduced = bool(_INTRODUCED.search(before)) and not matched_text.islower()
         return len(key) <= _LONGEST_PLAIN_NUMBER and not is_introduced
     if before.endswith("“") or key not in _EVERYDAY:
         return False
     opens_a_sentence = not before.strip() or before.rstrip().endswith((".", "!", "?"))
-    return found.islower() or (opens_a_sentence and len(key) <= 3)
+    return matched_text.islower() or (opens_a_sentence and len(key) <= 3)

@@ -65,11 +65,11 @@ def opening(
 def _criteria(
     study: Study, chosen: list[ValidationRow], rows: list[ValidationRow], names: Pseudonyms
 ) -> Iterator[Block]:
-    found = verdicts(study.limits, chosen or rows)
-    if not found:
+    judged = verdicts(study.limits, chosen or rows)
+    if not judged:
         yield Paragraph("No acceptance criterion applies to these methods.")
         return
-    outcomes, limits = [one.met for one in found], {one.limit for one in found}
+    outcomes, limits = [one.met for one in judged], {one.limit for one in judged}
     lines = [] if chosen else ["The lab has chosen no method yet, so every method is listed."]
     if limits == {PRESET_LIMIT}:
         lines.append(
@@ -87,7 +87,7 @@ def _criteria(
         lines.append(f"Not judged, for want of data: {outcomes.count(None)}.")
     if unjudged := [row.name for row in chosen if not verdicts(study.limits, [row])]:
         lines.append(f"No criterion applies to {'; '.join(unjudged)}.")
-    if straddling := sum(map(_is_uncertain, found)):
+    if straddling := sum(map(_is_uncertain, judged)):
         lines.append(f"Met, but with a 95% interval that reaches past the limit: {straddling}.")
     if study.exclusions:
         lines.append(
@@ -95,7 +95,7 @@ def _criteria(
             "section gives the reasons."
         )
     yield Headline(
-        "Acceptance criteria met", f"{outcomes.count(True)} of {len(found)}", tuple(lines)
+        "Acceptance criteria met", f"{outcomes.count(True)} of {len(judged)}", tuple(lines)
     )
     yield Table(
         ("System and method", "Criterion", "Set by", "Value (95% interval)", "Outcome"),

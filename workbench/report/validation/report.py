@@ -83,8 +83,8 @@ def validation_report(
 
 def _congruence(study: Study, scope: Scope) -> Iterator[Block]:
     first, *others = study.system_names
-    found = [attempt(raw_congruence, scope, first, other) for other in others]
-    if drawable := [one for one in found if not isinstance(one, Undefined)]:
+    agreements = [attempt(raw_congruence, scope, first, other) for other in others]
+    if drawable := [one for one in agreements if not isinstance(one, Undefined)]:
         yield Heading("Congruence")
         yield Paragraph(explanations.CONGRUENCE)
         for one in drawable:

@@ -129,8 +129,8 @@ def by_condition(
     )
     for method, step in steps(methods, progress):
         rows = [
-            validation_row(own, method.output, group, part_done)
-            for (group, own), part_done in steps(parts, step)
+            validation_row(group_scope, method.output, group, part_done)
+            for (group, group_scope), part_done in steps(parts, step)
         ]
         rows = [row for row in rows if any(row.counts())]
         grid = grid_sheet(rows)
@@ -157,12 +157,14 @@ def plots(rows: list[ValidationRow]) -> Iterator[Block]:
         for first in first_of_each_system(rows)
     ]
     together = rows if len(rows) <= _PLOTTED_TOGETHER else first_of_each_system(rows)
-    figures = [attempt(tippett_chart, own) for own in by_system]
+    figures = [attempt(tippett_chart, system_rows) for system_rows in by_system]
     figures += [
         attempt(draw, together) for draw in (pav_chart, bayes_error_chart, ece_chart, det_chart)
     ]
     figures += [
-        attempt(equal_error_chart, own) for own in by_system if len(own[0].output.systems) == 1
+        attempt(equal_error_chart, system_rows)
+        for system_rows in by_system
+        if len(system_rows[0].output.systems) == 1
     ]
     if lineups := [row for row in rows if method_of(row.output).uses_foils]:
         figures += [

@@ -54,7 +54,7 @@ def duplicates_in_validation(scope: Scope, case: Case) -> Duplicates:
         scores = case_scores(dataset, own_pair, system)
         of_the_case.update(signatures(dataset, system, "questioned").like(scores.of_questioned))
         of_the_case.update(signatures(dataset, system, "known").like(scores.of_suspect))
-    own = Duplicates(tuple(number for number in sorted(of_the_case) if present[number]))
+    case_duplicates = Duplicates(tuple(number for number in sorted(of_the_case) if present[number]))
 
     # The speaker with more recordings is taken for the original, on both sides alike.
     speaker = catalogue.speaker.codes
@@ -63,7 +63,7 @@ def duplicates_in_validation(scope: Scope, case: Case) -> Duplicates:
     for side in SIDES:
         if not duplicate_recordings(dataset, side):
             continue
-        admitted = scope.admits(side) & ~own.marked(catalogue)
+        admitted = scope.admits(side) & ~case_duplicates.marked(catalogue)
         for pair in duplicate_recordings(dataset, side):
             original, duplicate = sorted(
                 pair, key=lambda at: (-recordings_of[speaker[at]], speaker[at])
@@ -75,11 +75,13 @@ def duplicates_in_validation(scope: Scope, case: Case) -> Duplicates:
             ):
                 among_others.setdefault(duplicate, original)
     with_itself = any(_is_one_recording(dataset, pair) for pair in case.pairs())
-    return Duplicates(own.of_the_case, tuple(among_others.items()), with_itself)
+    return Duplicates(case_duplicates.of_the_case, tuple(among_others.items()), with_itself)
 
 
 def _is_one_recording(dataset: Dataset, case: Case) -> bool:
-    numbers = [describe(dataset, case, own).number for own in (case.questioned, case.suspect)]
+    numbers = [
+        describe(dataset, case, recording).number for recording in (case.questioned, case.suspect)
+    ]
     if None not in numbers:
         pairs = [set(pair) for side in SIDES for pair in duplicate_recordings(dataset, side)]
         if numbers[0] == numbers[1] or set(numbers) in pairs:
@@ -99,12 +101,18 @@ def duplicates_among_foils(scope: Scope, case: Case, foils: Sequence[int]) -> Du
     members = np.array([count + 1, *foils])
     by_system = [cell_scores(scope, case, system) for system in dataset.tables]
     columns = [scores.at(np.array([count]), members) for scores in by_system]
-    columns = [own for own in columns if np.isfinite(own).sum() >= FEWEST_SHARED]
+    columns = [
+        column_scores
+        for column_scores in columns
+        if np.isfinite(column_scores).sum() >= FEWEST_SHARED
+    ]
     if not columns:
         return Duplicates()
     complete = np.isfinite(columns).all(axis=0)
     members, scores = members[complete], np.transpose(columns)[complete]
-    suspect_is_known = any(is_telling(own.of_suspect[None])[0] for own in by_system)
+    suspect_is_known = any(
+        is_telling(system_scores.of_suspect[None])[0] for system_scores in by_system
+    )
     has_signature = np.append(dataset.catalogue.scored, (False, suspect_is_known))
     of_the_case, among_others = [], []
     for group in improbable_ties(scores):

@@ -30,8 +30,8 @@ def case_table(dataset: Dataset, case: Case, system: str) -> ScoreTable | None:
 
 
 def case_tables(dataset: Dataset, case: Case) -> list[ScoreTable]:
-    found = (case_table(dataset, case, system.name) for system in dataset.inputs.systems)
-    return [table for table in found if table]
+    tables = (case_table(dataset, case, system.name) for system in dataset.inputs.systems)
+    return [table for table in tables if table]
 
 
 def case_summary(dataset: Dataset, case: Case, system: str) -> list[str]:
@@ -39,22 +39,22 @@ def case_summary(dataset: Dataset, case: Case, system: str) -> list[str]:
     if table is None:
         return []
     names, unknown = table.rows.names, dataset.catalogue.numbers_of(table) < 0
-    own = {one.name for one in case.every_recording()}
-    own |= {
+    case_names = {one.name for one in case.every_recording()}
+    case_names |= {
         name for name in compress(names, unknown) if case_table_row(dataset, case.recordings, name)
     }
     lines = table.summary(labels=False)
-    if strangers := [name for name in compress(names, unknown) if name not in own]:
+    if strangers := [name for name in compress(names, unknown) if name not in case_names]:
         lines.append(f"Not in the lab's data, so never foils: {listed(strangers, 3)}.")
     return lines
 
 
 def describe(dataset: Dataset, case: Case, recording: CaseRecording) -> Described:
     """Gather what is known of a recording: as typed, then in the case's table, then elsewhere."""
-    own = recording.members[0]
-    if linked := case.audio.find(own.name):
-        own = replace(own, values=(*linked.values.items(), *own.values))
-    return _described(dataset, tuple(case_tables(dataset, case)), case.recordings, own)
+    member = recording.members[0]
+    if linked := case.audio.find(member.name):
+        member = replace(member, values=(*linked.values.items(), *member.values))
+    return _described(dataset, tuple(case_tables(dataset, case)), case.recordings, member)
 
 
 def describe_members(dataset: Dataset, case: Case, block: CaseRecording) -> list[Described]:
@@ -93,15 +93,20 @@ def _described(
     speakers, cells = [recording.speaker, row.pop(SPEAKER, "")], [*recording.values, *row.items()]
     if number is not None:
         speakers.append(catalogue.speaker[number])
-        cells += [(column, own[number]) for column, own in catalogue.columns.items()]
+        cells += [
+            (column, column_cells[number]) for column, column_cells in catalogue.columns.items()
+        ]
     for table in tables:
         speakers.append(table.speakers.names[table.rows.names.index(name)])
-        cells += [(column, own.get(name, "")) for column, own in table.rows.conditions.items()]
+        cells += [
+            (column, column_cells.get(name, ""))
+            for column, column_cells in table.rows.conditions.items()
+        ]
     if number is None:
         speakers += _speakers_in_name(dataset, name)
     values = dict.fromkeys(catalogue.columns, "")
     for column in values:
-        given = [value for own, value in cells if same_column(own, column)]
+        given = [value for heading, value in cells if same_column(heading, column)]
         values[column] = next((value for value in given if value and not is_missing(value)), "")
     return Described(number, tuple(dict.fromkeys(filter(None, speakers))), values)
 

@@ -72,9 +72,9 @@ class ChoicesBeforeScores:
         """Put back what was known of the case's recordings, and the study's other cases."""
         if not self.own:
             return study, case
-        own = {one.name: one for one in self.own}
+        as_then = {one.name: one for one in self.own}
         questioned, suspects = (
-            [block_of([own.get(one.name, one) for one in block.members]) for block in side]
+            [block_of([as_then.get(one.name, one) for one in block.members]) for block in side]
             for side in (case.all_questioned, case.all_suspects)
         )
         then = case.with_recordings(questioned, suspects)
@@ -98,12 +98,12 @@ ChoicesLog = tuple[ChoicesBeforeScores, ...]
 
 
 def _as_if_typed(dataset: Dataset, case: Case) -> tuple[CaseRecording, ...]:
-    found = []
+    typed = []
     for recording in case.every_recording():
         known = describe(dataset, case, recording)
         values = tuple((column, value) for column, value in known.values.items() if value)
-        found.append(CaseRecording(recording.name, next(iter(known.speakers), ""), values))
-    return tuple(found)
+        typed.append(CaseRecording(recording.name, next(iter(known.speakers), ""), values))
+    return tuple(typed)
 
 
 @remembered
@@ -112,8 +112,8 @@ def catalogue_hash(dataset: Dataset) -> str:
     columns = [
         catalogue.names,
         *(
-            own.texts()
-            for own in (
+            labels.texts()
+            for labels in (
                 catalogue.speaker,
                 *(cells for column, cells in catalogue.columns.items() if column not in MEASURED),
             )
@@ -130,8 +130,8 @@ def catalogue_hash(dataset: Dataset) -> str:
 def _first(
     choices_log: ChoicesLog, questioned: str, *, with_files: bool
 ) -> ChoicesBeforeScores | None:
-    own = (one for one in choices_log if one.questioned == questioned)
-    return next((one for one in own if one.with_files or not with_files), None)
+    of_questioned = (one for one in choices_log if one.questioned == questioned)
+    return next((one for one in of_questioned if one.with_files or not with_files), None)
 
 
 def _questioned_names(case: Case) -> list[str]:
@@ -162,5 +162,5 @@ def first_choices(choices_log: ChoicesLog, study: Study, case: Case) -> ChoicesB
     dataset = dataset_of(study)
     number = describe(dataset, case, case.questioned).number
     in_validation = number is not None and dataset.catalogue.scored[number]
-    found = _first(choices_log, case.questioned.name, with_files=not in_validation)
-    return found or ChoicesBeforeScores.undated(study, case)
+    choices = _first(choices_log, case.questioned.name, with_files=not in_validation)
+    return choices or ChoicesBeforeScores.undated(study, case)

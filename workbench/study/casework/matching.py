@@ -166,8 +166,8 @@ class _Matcher:
                 )
                 if side == "known" and not is_sex:
                     self._shaping.append(column)
-            elif is_sex and (own := _set_by_user(case.conditions, "known", column)):
-                self.conditions = with_condition(self.conditions, [side], own)
+            elif is_sex and (user_criteria := _set_by_user(case.conditions, "known", column)):
+                self.conditions = with_condition(self.conditions, [side], user_criteria)
             elif differ:
                 self.lacking.append((source, column))
 
@@ -179,7 +179,7 @@ class _Matcher:
         return tuple({fold(value): value for value in given if value}.values())
 
     def _compare_sexes(self, column: str, values: dict[Side, tuple[str, ...]]) -> None:
-        if any(len(own) > 1 for own in values.values()):
+        if any(len(sexes) > 1 for sexes in values.values()):
             raise Undefined(
                 f"Recordings that are declared to be of one speaker differ in {column}.",
                 "case",

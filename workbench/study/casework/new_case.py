@@ -65,7 +65,9 @@ def likely_recordings(dataset: Dataset, case: Case) -> tuple[list[str], list[str
         for counts, codes in zip(sides, occurring, strict=True):
             counts.update(table.rows.names[code] for code in codes[new[codes]].tolist())
     unscored = [
-        one.name for one in case.audio.recordings if not any(one.name in own for own in sides)
+        one.name
+        for one in case.audio.recordings
+        if not any(one.name in side_names for side_names in sides)
     ]
     for counts in sides:
         counts.update(unscored)
@@ -77,8 +79,12 @@ def with_likely_recordings(dataset: Dataset, case: Case) -> Case:
     """Propose each of the case's recordings by itself, where its side is plain."""
     likely = likely_recordings(dataset, case)
     proposed = []
-    for side, own, opposite in zip(SIDES, likely, reversed(likely), strict=True):
-        names = [name for name in own if name not in opposite or _role(dataset, case, name) == side]
+    for side, side_recordings, opposite in zip(SIDES, likely, reversed(likely), strict=True):
+        names = [
+            name
+            for name in side_recordings
+            if name not in opposite or _role(dataset, case, name) == side
+        ]
         # A recording that the lab's table lists may as well be a foil.
         strangers = [name for name in names if dataset.catalogue.find(name) is None]
         if strangers or len(names) > 1:

@@ -53,7 +53,7 @@ def _lacking(setup: Setup, system: str) -> Iterator[Needed]:
 
 def set_up_cells(study: Study, case: Case) -> list[Setup]:
     """Set up the cells that can be. If none can, say why the first cannot."""
-    found = [attempt(set_up, study, cell) for cell in case.cells()]
-    if setups := [setup for setup in found if isinstance(setup, Setup)]:
+    attempts = [attempt(set_up, study, cell) for cell in case.cells()]
+    if setups := [setup for setup in attempts if isinstance(setup, Setup)]:
         return setups
     return [set_up(study, case)]

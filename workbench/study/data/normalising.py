@@ -59,9 +59,9 @@ class NormalisedScores:
         wanted, _ = numbered(len(cohorts.speaker), known)
         values = np.full(np.broadcast_shapes(questioned.shape, known.shape), np.nan)
         for stratum in np.unique(cohorts.stratum[wanted]).tolist():
-            own = wanted[cohorts.stratum[wanted] == stratum]
-            for some in pieces(len(own), _CELLS_AT_ONCE // len(rows)):
-                columns, column_of = numbered(len(cohorts.speaker), own[some])
+            in_stratum = wanted[cohorts.stratum[wanted] == stratum]
+            for some in pieces(len(in_stratum), _CELLS_AT_ONCE // len(rows)):
+                columns, column_of = numbered(len(cohorts.speaker), in_stratum[some])
                 z, column = self._z(rows, row_of, columns), column_of[known]
                 np.copyto(values, z[column, row_of[questioned]], where=column >= 0)
         return values
@@ -79,8 +79,8 @@ class NormalisedScores:
         foils = self._cohorts.foils_in(int(self._cohorts.stratum[known[0]]))
         both, place = numbered(len(speaker), known, foils)
         scores = grid(self._scores, questioned, both)
-        own, of_foils = (
+        of_known, of_foils = (
             scores if np.array_equal(columns, both) else scores.take(place[columns], axis=1)
             for columns in (known, foils)
         )
-        return standardised(own, of_foils, speaker[questioned], speaker[known], speaker[foils])
+        return standardised(of_known, of_foils, speaker[questioned], speaker[known], speaker[foils])

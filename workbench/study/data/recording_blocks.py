@@ -72,10 +72,10 @@ def form_blocks(
 
 
 def _by_speaker(catalogue: Catalogue, marked: BoolArray) -> list[list[int]]:
-    found: dict[str, list[int]] = {}
+    by_speaker: dict[str, list[int]] = {}
     for number in np.flatnonzero(marked & (catalogue.speaker.codes >= 0)).tolist():
-        found.setdefault(catalogue.speaker[number], []).append(number)
-    return list(found.values())
+        by_speaker.setdefault(catalogue.speaker[number], []).append(number)
+    return list(by_speaker.values())
 
 
 def _known_block(catalogue: Catalogue, shape: BlockShape, numbers: list[int]) -> list[int]:

@@ -105,8 +105,8 @@ class Scope:
 
     def members(self, side: Side, numbers: Sequence[int] | IntArray) -> IntArray:
         """Return the recordings behind each of `numbers`, a row each."""
-        own = np.array(numbers, dtype=np.int64)
-        return self.blocks.members(side)[own] if self.blocks else own[:, None]
+        member_numbers = np.array(numbers, dtype=np.int64)
+        return self.blocks.members(side)[member_numbers] if self.blocks else member_numbers[:, None]
 
 
 def study_scope(study: Study, progress: Progress = silent) -> Scope:

@@ -149,17 +149,17 @@ def _chosen(scope: Scope, system: str, *, once: bool = False) -> Sets:
     for before, after in zip(scored, sets, strict=True):
         _require_some_pairs_like_a_case(scope, system, before, after)
     if scope.blocks:
-        for own in sets:
-            own.require_names("they cannot be put into blocks")
+        for one_set in sets:
+            one_set.require_names("they cannot be put into blocks")
         scores = scores_of(scope, system)
-        sets = [rescored(replace(own, mirrored=False).in_order(), scores) for own in sets]
-    found = Sets(sets[0], sets[0]) if len(sets) == 1 else _kept_apart(*sets)
-    _require_both_classes(scope, found.tested, f"validation scores of {system}")
-    _require_both_classes(scope, found.training, f"calibration scores of {system}")
+        sets = [rescored(replace(one_set, mirrored=False).in_order(), scores) for one_set in sets]
+    chosen_sets = Sets(sets[0], sets[0]) if len(sets) == 1 else _kept_apart(*sets)
+    _require_both_classes(scope, chosen_sets.tested, f"validation scores of {system}")
+    _require_both_classes(scope, chosen_sets.training, f"calibration scores of {system}")
     if scope.all_pairs:
-        return found
+        return chosen_sets
     left = scored[-1].known[within_a_session(scope, scored[-1])]
-    return replace(found, known_within_a_session=tuple(left.tolist()))
+    return replace(chosen_sets, known_within_a_session=tuple(left.tolist()))
 
 
 def _require_some_pairs_like_a_case(

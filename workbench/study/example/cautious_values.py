@@ -40,8 +40,10 @@ def _metrics(row: ValidationRow) -> dict:
 
 
 def difference_in_cllr(study: Study) -> dict:
-    found = difference(study_scope(study), LINEAR.output(("neural",)), LINEAR.output(("mfcc",)))
-    return {"difference": found.difference, "interval": found.interval}
+    cllr_difference = difference(
+        study_scope(study), LINEAR.output(("neural",)), LINEAR.output(("mfcc",))
+    )
+    return {"difference": cllr_difference.difference, "interval": cllr_difference.interval}
 
 
 def _case(study: Study, systems: tuple[str, ...], suspect: str) -> dict:
@@ -56,7 +58,7 @@ def _case(study: Study, systems: tuple[str, ...], suspect: str) -> dict:
 
 def system_values(evidence: Evidence, system: str) -> dict:
     lineup, linear = (
-        answered(evidence, own.output((system,), "cautious")) for own in (LINEUP, LINEAR)
+        answered(evidence, method.output((system,), "cautious")) for method in (LINEUP, LINEAR)
     )
     plain, normalised = lineups_of(lineup)
     ranks = {"size": plain.size, "rank": plain.rank, "rank_normalised": normalised.rank}

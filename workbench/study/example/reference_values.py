@@ -62,12 +62,12 @@ def whole_example(study: Study, expected: dict, progress: Progress) -> dict:
 
 def _congruence(study: Study, highlight: str) -> dict:
     axes = as_given("neural"), as_given("formants")
-    found = congruence(pair(study_scope(study), *axes), highlight=highlight)
+    agreement = congruence(pair(study_scope(study), *axes), highlight=highlight)
     return {
-        "comparisons": found.comparisons,
-        "dividers": found.dividers,
-        "quadrants": asdict(found.quadrants)["counts"],
-        "spearman": asdict(found.spearman),
+        "comparisons": agreement.comparisons,
+        "dividers": agreement.dividers,
+        "quadrants": asdict(agreement.quadrants)["counts"],
+        "spearman": asdict(agreement.spearman),
     }
 
 

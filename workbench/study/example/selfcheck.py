@@ -113,17 +113,22 @@ def selfcheck(progress: Progress = silent) -> list[ValueGroup]:
         computed = solve(study, expected, part(progress, 0, 0.4))
         values = _values(key, expected, computed, _INPUTS.get(key, ()), 1e-6)
         groups.append(ValueGroup(title, tolerance, list(values)))
-    found: list[Value] = []
+    cautious_checks: list[Value] = []
     for name, step in steps([*study.system_names, FUSION.key], part(progress, 0.4, 1)):
         computed = cautious_values(study, name, cautious[name], step)
-        found += _values(name, cautious[name], computed, (), 1e-4)
+        cautious_checks += _values(name, cautious[name], computed, (), 1e-4)
     blocks = cautious["several_recordings_neural"]
     computed = [block_values(study, problem) for problem in blocks]
-    found += _values("blocks", blocks, computed, ("questioned", "suspect"), 1e-4)
+    cautious_checks += _values("blocks", blocks, computed, ("questioned", "suspect"), 1e-4)
     key = "linear_cllr_mfcc_minus_neural"
-    found += _values(f"{key}/validation", cautious[key], difference_in_cllr(study), (), 1e-4)
+    cautious_checks += _values(
+        f"{key}/validation", cautious[key], difference_in_cllr(study), (), 1e-4
+    )
     tolerance = "1 in 10,000; cross-validated 0.0002; 3% at a bound"
-    return [*groups, ValueGroup("Normalised and cautious LRs in the example", tolerance, found)]
+    return [
+        *groups,
+        ValueGroup("Normalised and cautious LRs in the example", tolerance, cautious_checks),
+    ]
 
 
 def selfcheck_verdict(groups: list[ValueGroup]) -> tuple[str, str]:

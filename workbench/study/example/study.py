@@ -86,22 +86,26 @@ def example_document(progress: Progress = silent, user: str = "") -> Document:
 
 @cache
 def _example_hashes() -> frozenset[str]:
-    return frozenset(own.sha256 for own in example_study().files())
+    return frozenset(file.sha256 for file in example_study().files())
 
 
 def uses_example(study: Study) -> bool:
     """Go by the files' hashes, so that the answer holds however the files came in."""
-    return any(own.sha256 in _example_hashes() for own in study.files())
+    return any(file.sha256 in _example_hashes() for file in study.files())
 
 
 def write_example(folder: Path, progress: Progress = silent) -> Path:
     """Write the score files, and the study with its cases computed. Nothing is overwritten."""
     source, target = shipped(_FOLDER), folder / f"example{file.SUFFIX}"
-    copies = {own: folder / own.relative_to(source) for own in source.rglob("*") if own.is_file()}
+    copies = {
+        original: folder / original.relative_to(source)
+        for original in source.rglob("*")
+        if original.is_file()
+    }
     changed = [
         copy
-        for own, copy in copies.items()
-        if copy.exists() and copy.read_bytes() != own.read_bytes()
+        for original, copy in copies.items()
+        if copy.exists() and copy.read_bytes() != original.read_bytes()
     ]
     for path in (target, *changed):
         if path.exists():
@@ -110,9 +114,9 @@ def write_example(folder: Path, progress: Progress = silent) -> Path:
     for case, step in steps(document.study.cases, progress):
         document = document.with_grid(compute_grid(document.study, case, step))
     try:
-        for own, copy in copies.items():
+        for original, copy in copies.items():
             copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(own, copy)
+            shutil.copyfile(original, copy)
     except OSError as error:
         raise UserError(f"{folder} cannot be written to: {error.strerror}.") from error
     file.save(document, target)

@@ -18,7 +18,9 @@ def entries_about(history: History, study: Study, cells: Sequence[Case]) -> list
     """Return the entries about the whole study or these cells' suspects, in any case."""
     dataset = dataset_of(study)
     case, names = cells[0], {name for cell in cells for name in cell.suspect.names}
-    own = {name.casefold() for cell in cells for name in speakers_of(dataset, cell, cell.suspect)}
+    suspect_speakers = {
+        name.casefold() for cell in cells for name in speakers_of(dataset, cell, cell.suspect)
+    }
 
     # Two people's recordings may have one name, each in its own case's files.
     namesakes = {
@@ -27,7 +29,7 @@ def entries_about(history: History, study: Study, cells: Sequence[Case]) -> list
         if set(other.sources).isdisjoint(case.sources)
         for block in other.all_suspects
         for speaker in speakers_of(dataset, other, block)
-        if speaker.casefold() not in own
+        if speaker.casefold() not in suspect_speakers
     }
 
     def is_own(subject: Subject) -> bool:
@@ -35,7 +37,7 @@ def entries_about(history: History, study: Study, cells: Sequence[Case]) -> list
             return False
         recording = CaseRecording(subject.recording, subject.speaker)
         speakers = {name.casefold() for name in describe(dataset, case, recording).speakers}
-        return subject.recording in names or bool(speakers & own)
+        return subject.recording in names or bool(speakers & suspect_speakers)
 
     return [entry for entry in history if not entry.about or any(map(is_own, entry.about))]
 

@@ -29,9 +29,13 @@ def validated_on_basis(
     if output.basis == "normalised":
         return method.validate(replace(scope, normalised=True), plain, progress)
 
-    found = method.validate(scope, plain, part(progress, 0, 0.4))
-    values, notes, directed = found.values, list(found.notes), found.directed
-    facts = found.facts
+    on_plain_scores = method.validate(scope, plain, part(progress, 0, 0.4))
+    values, notes, directed = (
+        on_plain_scores.values,
+        list(on_plain_scores.notes),
+        on_plain_scores.directed,
+    )
+    facts = on_plain_scores.facts
     normalised = linear = np.broadcast_to(np.nan, len(values))
     if reason := why_not_normalised(scope, output.systems):
         notes.append(f"Not normalised. {reason.cause}")
@@ -74,8 +78,8 @@ def answered_on_basis(
     unsupported = why_not_normalised(evidence.scope, output.systems)
     normalised = None
     if output.basis == "normalised" or not unsupported:
-        own = normalised_evidence(evidence, output.systems)
-        normalised = method.answer(own, asked, part(progress, 0, 0.4))
+        on_normalised_scores = normalised_evidence(evidence, output.systems)
+        normalised = method.answer(on_normalised_scores, asked, part(progress, 0, 0.4))
     plain = method.answer(evidence, asked, part(progress, 0.4, 0.8))
     if output.basis == "normalised":
         assert normalised

@@ -49,12 +49,12 @@ def require_cohort_scores(evidence: Evidence, system: str) -> None:
             questioned
         ],
     }
-    for what, own in needs.items():
-        scored = int(np.count_nonzero(~np.isnan(own)))
-        if scored < _FEWEST_SCORED * len(own):
+    for what, needed in needs.items():
+        scored = int(np.count_nonzero(~np.isnan(needed)))
+        if scored < _FEWEST_SCORED * len(needed):
             raise Undefined(
                 f"A cautious or normalised LR needs {percent(_FEWEST_SCORED, 0)} of the scores of "
-                f"{what}, and {system} has {scored:,} of {len(own):,}.",
+                f"{what}, and {system} has {scored:,} of {len(needed):,}.",
                 "to_run",
                 "Run the missing comparisons, and add them as case scores.",
             )

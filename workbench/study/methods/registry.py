@@ -61,13 +61,17 @@ def outputs(
     study: Study, methods: Iterable[Method], bases: Iterable[Basis] = ("plain",)
 ) -> list[Output]:
     """List the methods' outputs: by basis, by system within that, and those that fuse last."""
-    methods, found = list(methods), []
+    methods, every_output = list(methods), []
     for basis in bases:
         for name in study.system_names:
-            found += [method.output((name,), basis) for method in methods if not method.fuses]
+            every_output += [
+                method.output((name,), basis) for method in methods if not method.fuses
+            ]
         if study.fused:
-            found += [method.output(study.fused, basis) for method in methods if method.fuses]
-    return list(dict.fromkeys(found))
+            every_output += [
+                method.output(study.fused, basis) for method in methods if method.fuses
+            ]
+    return list(dict.fromkeys(every_output))
 
 
 def lr_outputs(study: Study, bases: Iterable[Basis] = ("plain",)) -> list[Output]:

@@ -91,8 +91,14 @@ def renamed(study: Study, old: str, new: str) -> Study:
         replace(
             case,
             system=name(case.system),
-            sources=tuple((name(own), file) for own, file in case.sources if name(own)),
-            typed_scores=tuple((name(own), score) for own, score in case.typed_scores if name(own)),
+            sources=tuple(
+                (name(system_name), file) for system_name, file in case.sources if name(system_name)
+            ),
+            typed_scores=tuple(
+                (name(system_name), score)
+                for system_name, score in case.typed_scores
+                if name(system_name)
+            ),
         )
         for case in study.cases
     )

@@ -78,5 +78,7 @@ def details_of(cell: Case) -> Details:
     if not cell.more_suspects:
         return details
     label = cell.suspect.label
-    own = next((one for one in details.of_suspects if one.recording == label), SuspectNotes(label))
-    return replace(details, **{name: getattr(own, name) for name in FOR_EACH_SUSPECT})
+    suspect_notes = next(
+        (one for one in details.of_suspects if one.recording == label), SuspectNotes(label)
+    )
+    return replace(details, **{name: getattr(suspect_notes, name) for name in FOR_EACH_SUSPECT})

@@ -66,12 +66,14 @@ def check_cells(
 
 def suspects_in(dataset: Dataset, case: Case) -> dict[str, list[CaseRecording]]:
     """Group a case's known blocks by their speaker's name."""
-    found: dict[str, list[CaseRecording]] = {}
+    by_speaker: dict[str, list[CaseRecording]] = {}
     for block in case.all_suspects:
         name = next(iter(speakers_of(dataset, case, block)), block.name)
-        name = next((own for own in found if own.casefold() == name.casefold()), name)
-        found.setdefault(name, []).append(block)
-    return found
+        name = next(
+            (speaker for speaker in by_speaker if speaker.casefold() == name.casefold()), name
+        )
+        by_speaker.setdefault(name, []).append(block)
+    return by_speaker
 
 
 def cells_of(study: Study, case: Case, suspect: str = "") -> list[Case]:

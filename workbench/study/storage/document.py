@@ -194,5 +194,7 @@ class Document:
 
     def alterations(self) -> list[str]:
         """Say what shows that the file was changed outside the program."""
-        found = [f"History: {entry.text}" for entry in self.history if entry.kind == "alteration"]
-        return broken_links(self.history) + found
+        messages = [
+            f"History: {entry.text}" for entry in self.history if entry.kind == "alteration"
+        ]
+        return broken_links(self.history) + messages

@@ -98,14 +98,14 @@ def from_json(name: str, text: bytes, load_input: Callable[[str, str], InputFile
     """Read a record of any released format. `load_input` takes an input file's name and hash."""
     import pydantic
 
-    def with_input(found: dict[str, Any]) -> object:
-        if found.keys() != {"name", "sha256"}:
-            return found
-        if not isinstance(found["name"], str) or not re.fullmatch(
-            "[0-9a-f]{64}", str(found["sha256"])
+    def with_input(json_object: dict[str, Any]) -> object:
+        if json_object.keys() != {"name", "sha256"}:
+            return json_object
+        if not isinstance(json_object["name"], str) or not re.fullmatch(
+            "[0-9a-f]{64}", str(json_object["sha256"])
         ):
             raise Damaged(name, "an input file's name or hash is malformed")
-        return load_input(found["name"], found["sha256"])
+        return load_input(json_object["name"], json_object["sha256"])
 
     try:
         as_written = json.loads(text)

@@ -89,18 +89,20 @@ def stored_result(
         if revision:
             raise reason.introduced(f"{opening} is kept. {revision}") from reason
         raise reason.introduced(f"{opening} does not recompute.") from reason
-    found = compare(stored, case_numbers(result), case)
-    if found.differences:
+    comparison = compare(stored, case_numbers(result), case)
+    if comparison.differences:
         raise Undefined(
-            f"{opening} does not recompute: {found.differences[0]}.", "compute", "Compute it again."
+            f"{opening} does not recompute: {comparison.differences[0]}.",
+            "compute",
+            "Compute it again.",
         )
-    if "lr" in found.revised:
+    if "lr" in comparison.revised:
         raise Undefined(
             f"{opening} is kept. {revision}",
             "compute",
             "To report the case, compute it again, or use the release that saved it.",
         )
-    return replace(result, notes=found.notes)
+    return replace(result, notes=comparison.notes)
 
 
 def compare_validation(study: Study, stored: StoredResult, progress: Progress) -> Recomputed:

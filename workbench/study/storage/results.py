@@ -72,16 +72,16 @@ class Results:
         choices = _choices(study, case)
         if case is None or (choices, case.name) in self._kept:
             return self._kept.get((choices, case.name if case else None))
-        for (own, name), kept in reversed(list(self._kept.items())):
+        for (kept_key, name), kept in reversed(list(self._kept.items())):
             was_renamed = study.case(name) is None and kept.study.case(case.name) is None
-            if was_renamed and own == choices:
+            if was_renamed and kept_key == choices:
                 return kept
         return None
 
     def current(self, study: Study) -> list[StoredResult]:
         cells = [cell for case in study.cases for cell in case.cells()]
-        found = (self.of(study, cell) for cell in (*cells, None))
-        return [stored for stored in found if stored]
+        kept_results = (self.of(study, cell) for cell in (*cells, None))
+        return [stored for stored in kept_results if stored]
 
 
 def _choices(study: Study, case: Case | None) -> Hashable:

@@ -90,10 +90,13 @@ def verify(
     differences, revisions, confirmed = list(contents.altered), [], []
     for stored, step in steps(record.results, progress):
         cell = stored.cell_in(record.study)
-        found, subject = _recomputed(record, stored, step), cell.title if cell else "Validation"
-        differences += [f"{subject}: {one}" for one in found.differences]
-        revisions += [f"{subject}: {one}" for one in found.notes]
-        if cell and not found.differences and "lr" not in found.revised:
+        comparison, subject = (
+            _recomputed(record, stored, step),
+            cell.title if cell else "Validation",
+        )
+        differences += [f"{subject}: {one}" for one in comparison.differences]
+        revisions += [f"{subject}: {one}" for one in comparison.notes]
+        if cell and not comparison.differences and "lr" not in comparison.revised:
             method = output_name(reported_output(record.study, cell))
             labels = cell.questioned.label, cell.suspect.label
             confirmed.append(Confirmed(cell.name, *labels, method, stored.numbers["lr"]))
@@ -145,13 +148,15 @@ def _against_fingerprint(document: Document, text: str) -> tuple[bool, str, list
 
 def _removed_results(record: Record) -> list[str]:
     """A Compute that no edit follows must have its result."""
-    found = []
+    removed = []
     for entry in reversed(record.history):
         if entry.kind == "edit" and not entry.computation:
             break
-        if (one := entry.computation) and not any(own.case == one.case for own in record.results):
-            found.append(f"{one.case}: LR {lr_text(one.lr)} was computed, and its result is gone")
-    return found
+        if (one := entry.computation) and not any(
+            stored.case == one.case for stored in record.results
+        ):
+            removed.append(f"{one.case}: LR {lr_text(one.lr)} was computed, and its result is gone")
+    return removed
 
 
 def _recomputed(record: Record, stored: StoredResult, progress: Progress) -> Recomputed:
@@ -164,9 +169,11 @@ def _recomputed(record: Record, stored: StoredResult, progress: Progress) -> Rec
         if case and isinstance(error, Undefined) and (note := revision_note(stored, "lr", case)):
             return Recomputed(_not_in_history(record, stored, None), ("lr",), (note,))
         return Recomputed((f"cannot be recomputed. {error}",), (), ())
-    found = compare(stored, case_numbers(result), case)
-    foils = None if "lr" in found.revised else Computed.of(record.study, case, result).foils
-    return replace(found, differences=found.differences + _not_in_history(record, stored, foils))
+    comparison = compare(stored, case_numbers(result), case)
+    foils = None if "lr" in comparison.revised else Computed.of(record.study, case, result).foils
+    return replace(
+        comparison, differences=comparison.differences + _not_in_history(record, stored, foils)
+    )
 
 
 def _not_in_history(

@@ -57,10 +57,13 @@ def rank_shares(scope: Scope, system: str) -> RankShares:
     ranks = int(placings.size.max())
     shares = []
     for same in (True, False):
-        own, weight = placings.take(trials.same == same), trials.weight[trials.same == same]
+        class_placings, weight = (
+            placings.take(trials.same == same),
+            trials.weight[trials.same == same],
+        )
         predicted = np.zeros(ranks)
-        for size in np.unique(own.size).tolist():
+        for size in np.unique(class_placings.size).tolist():
             each = rank_probabilities(lineups.model.roc, size) if same else 1 / size
-            predicted[:size] += weight[own.size == size].sum() * each
-        shares += [own.histogram(weight, ranks) / weight.sum(), predicted / weight.sum()]
+            predicted[:size] += weight[class_placings.size == size].sum() * each
+        shares += [class_placings.histogram(weight, ranks) / weight.sum(), predicted / weight.sum()]
     return RankShares(system, *shares)

@@ -45,7 +45,7 @@ class Difference:
         )
 
     def text(self) -> str:
-        (a, b), (of_a, of_b) = map(quoted, self.names), (decimal(own, 3) for own in self.cllrs)
+        (a, b), (of_a, of_b) = map(quoted, self.names), (decimal(cllr, 3) for cllr in self.cllrs)
         ends = ""
         if not isinstance(self.interval, Undefined):
             ends = f" (95% interval {' to '.join(decimal(end, 3) for end in self.interval)})"
@@ -76,12 +76,14 @@ def difference(scope: Scope, a: Output, b: Output, *, progress: Progress = silen
             advice="Check that both name the recordings alike, with the same side questioned.",
         )
     trials, each = both.trials, costs(both.values, both.same)
-    of_a, of_b = (float(np.mean(class_means(own, trials.same, trials.weight))) for own in each)
+    of_a, of_b = (
+        float(np.mean(class_means(losses, trials.same, trials.weight))) for losses in each
+    )
     if not np.isfinite(of_a + of_b):
         raise Undefined("A Cllr is infinite, so there is no difference to give.")
     jackknife = attempt(Jackknife, trials)
     shared = int(both.counts_once.sum())
-    only_a, only_b = (max(int(own.counts_once.sum()) - shared, 0) for own in sides)
+    only_a, only_b = (max(int(side.counts_once.sum()) - shared, 0) for side in sides)
     return Difference(
         names=(output_name(a), output_name(b)),
         cllrs=(of_a, of_b),
@@ -96,14 +98,14 @@ def difference(scope: Scope, a: Output, b: Output, *, progress: Progress = silen
 
 def against_its_parts(scope: Scope, fusion: Output, progress: Progress = silent) -> str:
     """Set a fusion against each of its systems' linear LRs, on the fusion's own comparisons."""
-    found = [
+    differences = [
         difference(scope, LINEAR.output((system,), fusion.basis), fusion, progress=step)
         for system, step in steps(fusion.systems, progress)
     ]
-    best = min(found, key=lambda one: one.cllrs[0])
+    best = min(differences, key=lambda one: one.cllrs[0])
     alone = ", ".join(
         f"{system} {decimal(one.cllrs[0], 3)}"
-        for system, one in zip(fusion.systems, found, strict=True)
+        for system, one in zip(fusion.systems, differences, strict=True)
     )
     return (
         f"On the fusion's {counted(best.comparisons, 'comparison')}, its Cllr is "

@@ -55,10 +55,10 @@ class Pairing:
 
     def unpaired_text(self) -> str:
         return " ".join(
-            f"Only {output_name(axis)} has {counted(len(own), 'comparison')}: "
-            f"{own.describe(np.arange(len(own)), 2)}."
-            for axis, own in zip(self.axes, self.unpaired, strict=True)
-            if len(own)
+            f"Only {output_name(axis)} has {counted(len(unpaired), 'comparison')}: "
+            f"{unpaired.describe(np.arange(len(unpaired)), 2)}."
+            for axis, unpaired in zip(self.axes, self.unpaired, strict=True)
+            if len(unpaired)
         )
 
 
@@ -91,8 +91,10 @@ def pair(scope: Scope, x: Output, y: Output, *, progress: Progress = silent) -> 
             advice="Check that both name the recordings alike, with the same side questioned.",
         )
     only_x, only_y = (
-        own.take(find(both.pairs, own.pairs) < 0 if len(own) > len(both) else np.arange(0)).once()
-        for own in sides
+        side.take(
+            find(both.pairs, side.pairs) < 0 if len(side) > len(both) else np.arange(0)
+        ).once()
+        for side in sides
     )
     threshold_x, threshold_y = (
         eer_threshold(v[points.same], v[~points.same]) for v in points.values

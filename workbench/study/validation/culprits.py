@@ -28,21 +28,22 @@ def who_causes_errors(
         profiles = speaker_profiles(scope, system, progress=progress)
     except Undefined:
         return []
-    own = sets_of(scope, system).tested.once()
-    wrong = (own.score > profiles.threshold) != own.same
+    tested = sets_of(scope, system).tested.once()
+    wrong = (tested.score > profiles.threshold) != tested.same
     sentences = []
     for marked, errors, what, kind in (
-        (own.same, profiles.misses, "misses", "same-speaker"),
-        (~own.same, profiles.false_alarms, "false alarms", "different-speaker"),
+        (tested.same, profiles.misses, "misses", "same-speaker"),
+        (~tested.same, profiles.false_alarms, "false alarms", "different-speaker"),
     ):
         worst = np.argsort(-errors, kind="stable")[:_MOST_CULPRITS]
         total = int(np.sum(wrong & marked))
         for count in range(1, len(worst) + 1):
             is_culprit = np.isin(
-                np.arange(own.trials.speaker_numbers), profiles.numbers[worst[:count]]
+                np.arange(tested.trials.speaker_numbers), profiles.numbers[worst[:count]]
             )
             theirs = marked & (
-                is_culprit[own.trials.questioned_speaker] | is_culprit[own.trials.known_speaker]
+                is_culprit[tested.trials.questioned_speaker]
+                | is_culprit[tested.trials.known_speaker]
             )
             caused, share = int(np.sum(wrong & theirs)), theirs.sum() / marked.sum()
             if _stands_out(caused, total, share, math.comb(len(errors), count)):

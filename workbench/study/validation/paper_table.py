@@ -40,7 +40,7 @@ def paper_rows(
     return [
         (
             f"{group.name} {name}" if group else name,
-            validation_row(own, method.output((system,)), group, step),
+            validation_row(group_scope, method.output((system,)), group, step),
         )
-        for (system, (group, own), (name, method)), step in steps(wanted, progress)
+        for (system, (group, group_scope), (name, method)), step in steps(wanted, progress)
     ]

@@ -72,18 +72,18 @@ def _totals(comparisons: Comparisons, amount: np.ndarray) -> FloatArray:
 
 @remembered
 def speaker_profiles(scope: Scope, system: str, *, progress: Progress = silent) -> Profiles:
-    own = sets_of(scope, system).tested.once()
-    own.require_names("there are no speakers to describe")
-    numbers, same, finite = own.trials.speakers, own.same, np.isfinite(own.score)
+    tested = sets_of(scope, system).tested.once()
+    tested.require_names("there are no speakers to describe")
+    numbers, same, finite = tested.trials.speakers, tested.same, np.isfinite(tested.score)
     gives_lrs = scope.inputs.system(system).meaning.gives_lrs
-    threshold = 0.0 if gives_lrs else eer_threshold(*own.by_class())
+    threshold = 0.0 if gives_lrs else eer_threshold(*tested.by_class())
 
     def count(marked: np.ndarray) -> IntArray:
-        return _totals(own, marked)[numbers].astype(int)
+        return _totals(tested, marked)[numbers].astype(int)
 
     def mean(marked: np.ndarray) -> FloatArray:
         with np.errstate(invalid="ignore"):
-            return _totals(own, np.where(marked & finite, own.score, 0))[numbers] / count(
+            return _totals(tested, np.where(marked & finite, tested.score, 0))[numbers] / count(
                 marked & finite
             )
 
@@ -93,14 +93,14 @@ def speaker_profiles(scope: Scope, system: str, *, progress: Progress = silent) 
     return Profiles(
         system=system,
         numbers=numbers,
-        names=[own.catalogue.speaker.values[number] for number in numbers],
+        names=[tested.catalogue.speaker.values[number] for number in numbers],
         threshold=threshold,
         same=count(same),
         different=count(~same),
         mean_same=mean(same),
         mean_different=mean(~same),
-        misses=count(same & (own.score <= threshold)),
-        false_alarms=count(~same & (own.score > threshold)),
+        misses=count(same & (tested.score <= threshold)),
+        false_alarms=count(~same & (tested.score > threshold)),
         cllr_share=share if isinstance(share, Undefined) else share[numbers],
     )
 

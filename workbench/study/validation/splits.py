@@ -70,8 +70,8 @@ def groups(scope: Scope, split: Split) -> list[tuple[Group, Scope]]:
     questioned, known = (_parts(scope, column, split.cuts, side) for side in SIDES)
     if set(questioned) | set(known) <= {NOT_GIVEN}:
         raise Undefined(f"No recording here has a value for {column}. Choose another column.")
-    found = []
-    for (one, own), (other, others) in product(questioned.items(), known.items()):
+    split_groups = []
+    for (one, criteria), (other, others) in product(questioned.items(), known.items()):
         name = f"{one}/{other}"
         if one == other or (len(questioned) == 1 and list(known) != [NOT_GIVEN]):
             name = other
@@ -81,8 +81,10 @@ def groups(scope: Scope, split: Split) -> list[tuple[Group, Scope]]:
             None if list(side) == [NOT_GIVEN] else value
             for side, value in ((questioned, one), (known, other))
         )
-        found.append((Group(name, column, *described), replace(scope, only=(own, others))))
-    return found
+        split_groups.append(
+            (Group(name, column, *described), replace(scope, only=(criteria, others)))
+        )
+    return split_groups
 
 
 def _parts(

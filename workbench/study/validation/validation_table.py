@@ -80,16 +80,16 @@ class ValidationRow:
 
 @remembered
 def performance(scope: Scope, output: Output, *, progress: Progress = silent) -> Performance:
-    found = validated(scope, output, progress)
-    values, notes = found.values, list(found.notes)
-    if found.directed:
+    validation = validated(scope, output, progress)
+    values, notes = validation.values, list(validation.notes)
+    if validation.directed:
         metrics = weighted_measure(values.score, values.same, values.trials.weight)
     else:
         values = values.once()
         metrics = measure(*values.by_class(), are_lrs=gives_lrs(scope.inputs, output))
     if metrics.cllr is None:
         notes.append("Raw scores have no Cllr. If these are LRs, change their scale.")
-    sets, facts = sets_of(scope, output.systems[0]), dict(found.facts)
+    sets, facts = sets_of(scope, output.systems[0]), dict(validation.facts)
     if output.basis == "cautious" and (neutral := float(np.mean(values.score == 0))):
         facts["Held at an LR of 1"] = (
             f"{percent(neutral)} of the comparisons. These count as misleading neither way."
@@ -111,20 +111,22 @@ def performance(scope: Scope, output: Output, *, progress: Progress = silent) ->
 
 @remembered
 def _intervals(scope: Scope, output: Output) -> dict[str, Interval]:
-    found = performance(scope, output)
-    found.values.require_names("there are no intervals")
-    return metric_intervals(found.values.score, found.values.trials, found.metrics)
+    measured = performance(scope, output)
+    measured.values.require_names("there are no intervals")
+    return metric_intervals(measured.values.score, measured.values.trials, measured.metrics)
 
 
 def _pooled_cllr(scope: Scope, output: Output) -> float | None:
     whole = performance(replace(scope, only=None), output)
-    own = whole.values.between(scope.admits("questioned"), scope.admits("known"))
+    in_scope = whole.values.between(scope.admits("questioned"), scope.admits("known"))
     if scope.dataset.tables[output.systems[0]][0].mirrored and not whole.values.mirrored:
         turned = whole.values.between(scope.admits("known"), scope.admits("questioned"))
-        own = whole.values.where(np.isin(whole.values.pairs, np.append(own.pairs, turned.pairs)))
-    if whole.metrics.cllr is None or own.same.all() or not own.same.any():
+        in_scope = whole.values.where(
+            np.isin(whole.values.pairs, np.append(in_scope.pairs, turned.pairs))
+        )
+    if whole.metrics.cllr is None or in_scope.same.all() or not in_scope.same.any():
         return None
-    return cllr(*own.by_class())
+    return cllr(*in_scope.by_class())
 
 
 def validation_row(

@@ -93,7 +93,9 @@ class DetailsDialog(Dialog):
         if self._of_suspects:
             texts |= {name: getattr(Details(), name) for name in FOR_EACH_SUSPECT}
             texts["of_suspects"] = tuple(
-                own for own in self._of_suspects.values() if own != SuspectNotes(own.recording)
+                notes
+                for notes in self._of_suspects.values()
+                if notes != SuspectNotes(notes.recording)
             )
         details = replace(
             self._details,

@@ -64,10 +64,10 @@ class ReportDialog(Dialog):
         self.places.setWordWrap(True)
         self.places.setAccessibleName("Possible names")
         hint = label("These words of yours may be other people's names. Ticked ones are replaced.")
-        self._found = found = holding(column(hint, self.places, grow=self.places))
-        self.real_names.toggled.connect(found.setDisabled)
+        self._places_box = places_box = holding(column(hint, self.places, grow=self.places))
+        self.real_names.toggled.connect(places_box.setDisabled)
         content = column(fields, self.real_names, label(note, "muted"), spacing=10)
-        content.addWidget(found, 1)
+        content.addWidget(places_box, 1)
         self.show_with(content, 640 if any(places.values()) else 440)
         self._list_places("")
 
@@ -79,7 +79,7 @@ class ReportDialog(Dialog):
         for place in self._places[suspect]:
             item = QListWidgetItem(place.description, self.places)
             item.setCheckState(Qt.CheckState.Checked if place.replaced else Qt.CheckState.Unchecked)
-        self._found.setVisible(bool(self._places[suspect]))
+        self._places_box.setVisible(bool(self._places[suspect]))
 
     def _naming(self) -> Naming:
         overruled = (

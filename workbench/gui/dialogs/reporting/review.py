@@ -18,7 +18,7 @@ class VerificationDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
-        found: Verification,
+        verification: Verification,
         verify_with: Callable[[str, Callable[[Verification], None]], object],
     ) -> None:
         super().__init__(parent, "Verify", None)
@@ -32,7 +32,7 @@ class VerificationDialog(Dialog):
 
         self.check = button("Check it", check)
         asking = row(caption("&Fingerprint", self.fingerprint), self.fingerprint, self.check)
-        self._show(found)
+        self._show(verification)
         content = column(
             self.verdict, self.lines, asking, label(WHAT_IT_PROVES, "muted"), grow=self.lines
         )
@@ -40,9 +40,13 @@ class VerificationDialog(Dialog):
         self.fingerprint.setFocus()
         self.fingerprint.textEdited.connect(lambda: self.check.setDefault(True))
 
-    def _show(self, found: Verification) -> None:
-        set_text(self.verdict, found.summary(), "attention" if found.differences else "strong")
-        self.lines.setPlainText("\n".join(found.lines()))
+    def _show(self, verification: Verification) -> None:
+        set_text(
+            self.verdict,
+            verification.summary(),
+            "attention" if verification.differences else "strong",
+        )
+        self.lines.setPlainText("\n".join(verification.lines()))
 
 
 class SignOffDialog(Dialog):

@@ -53,11 +53,13 @@ def run_checks(
     context, checks = CheckContext(study, case, result, past or Past(), progress), []
     for check_id, check in CHECKS.items():
         try:
-            found = check(context)
+            result_of_check = check(context)
         except Undefined as reason:
             checks.append(Check(check_id, "unchecked", (), reason.introduced(), reason.advice))
             continue
-        if found:
-            status: Status = "passed" if found.passed else "attention"
-            checks.append(Check(check_id, status, found.findings, advice=found.advice))
+        if result_of_check:
+            status: Status = "passed" if result_of_check.passed else "attention"
+            checks.append(
+                Check(check_id, status, result_of_check.findings, advice=result_of_check.advice)
+            )
     return checks

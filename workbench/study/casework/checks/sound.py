@@ -38,7 +38,7 @@ def sounds_alike(context: CheckContext) -> CheckResult | None:
     problems = []
     for side, (block, numbers, others) in zip(SIDES, sides, strict=True):
         members = scope.members(side, numbers).ravel().tolist()
-        for own in describe_members(scope.dataset, case, block):
+        for member in describe_members(scope.dataset, case, block):
             for column in _ALLOWANCES:
                 theirs = np.array(
                     [
@@ -47,14 +47,14 @@ def sounds_alike(context: CheckContext) -> CheckResult | None:
                         if (text := catalogue.columns[column][number])
                     ]
                 )
-                if not own.values[column] or len(theirs) < _FEWEST_MEASURED:
+                if not member.values[column] or len(theirs) < _FEWEST_MEASURED:
                     raise Undefined(
                         f"The {WHOSE[side]}, or too many of {others}, has not been measured.",
                         advice="Link the recordings.",
                     )
                 if _is_unlike(
                     column,
-                    value := to_number(own.values[column]),
+                    value := to_number(member.values[column]),
                     theirs,
                     len(block.names) if side == "known" else None,
                 ):

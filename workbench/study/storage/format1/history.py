@@ -39,12 +39,12 @@ def with_subjects(history: Iterable[OlderEntry], study: Study) -> tuple[OlderEnt
 
 def _named_in(text: str, suspects: dict[str, Subject]) -> dict[str, Subject]:
     named = {}
-    for found in _RENAMING.finditer(text):
-        if found["old"] in suspects:
-            named[found["new"]] = suspects[found["old"]]
-    for found in _NAMING.finditer(text):
-        case = (found["added"] or found["set"]).rpartition(". Add ")[2]
-        named[case] = Subject(found["suspect"], found["speaker"] or "")
+    for match in _RENAMING.finditer(text):
+        if match["old"] in suspects:
+            named[match["new"]] = suspects[match["old"]]
+    for match in _NAMING.finditer(text):
+        case = (match["added"] or match["set"]).rpartition(". Add ")[2]
+        named[case] = Subject(match["suspect"], match["speaker"] or "")
     return named
 
 
