@@ -11,7 +11,7 @@ import pytest
 
 from workbench.cli import streams
 from workbench.cli.main import main
-from workbench.core.access import copy_access_list
+from workbench.core.writing import copy_access_list
 from workbench.gui.application import switch_interval
 
 ROOT = Path(__file__).parents[2]

@@ -16,7 +16,7 @@ from workbench.stats.speakers import folds
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import sets_of
 from workbench.study.methods import lineup_validation
-from workbench.study.methods.calibration import calibrate
+from workbench.study.methods.linear import calibrate
 from workbench.study.methods.lineup_validation import validation_lineups
 from workbench.study.methods.registry import validated
 from workbench.study.model.choices import Conditions, Criterion, Exclusion, Limit, Output

@@ -8,12 +8,18 @@ from workbench.api.import_choices import FilterOptions, ImportOptions, notice
 from workbench.api.values import case_values
 from workbench.charts.lineup import lr_by_rank_chart
 from workbench.charts.printing import export
-from workbench.cli.case_output import print_case_tables
 from workbench.cli.options import PATH, basis_option, plot_option, score_options
-from workbench.cli.output import print_json, progress_bar
+from workbench.cli.output import print_json, print_table, progress_bar
+from workbench.core.wording import lr_text
+from workbench.study.casework.case_result import CaseResult
+from workbench.study.casework.checks.check import STATUS_NAMES, Check
 from workbench.study.casework.checks.listing import run_checks
-from workbench.study.casework.lineup_facts import lineups_of
+from workbench.study.casework.cross_checks import cross_checks
+from workbench.study.casework.lineup_facts import lineup_facts, lineups_of, ranks_text
+from workbench.study.casework.why_held import why_held
+from workbench.study.methods.registry import output_name
 from workbench.study.model.choices import Basis
+from workbench.study.model.display_names import conditions_text
 
 
 @click.command()
@@ -82,3 +88,27 @@ def lineup(
         print_json(case_values(result, checks))
     else:
         print_case_tables(result, checks)
+
+
+def print_case_tables(result: CaseResult, checks: list[Check]) -> None:
+    setup, reported = result.setup, result.reported
+    facts = {
+        "Reported": output_name(setup.reported),
+        "Conditions": conditions_text(setup.scope.conditions),
+        "Line-up": ranks_text(reported),
+        "Likelihood ratio": " ".join(
+            [f"{lr_text(result.lr)}.", result.sentence(), *result.qualifiers()]
+        ),
+        "Why not stronger": why_held(reported),
+        **reported.facts,
+    }
+    if lineups := lineups_of(reported):
+        facts |= lineup_facts(setup.scope, lineups[0])
+    print_table(None, [(title, text) for title, text in facts.items() if text])
+    click.echo("Cross-checks, all plain:")
+    print_table(*cross_checks(result))
+    rows = [
+        (check.title, STATUS_NAMES[check.status], f"{check.worded()} {check.advice}".strip())
+        for check in checks
+    ]
+    print_table(("Check", "Outcome", "Finding"), rows)

@@ -1,16 +1,20 @@
 """Writing a file so that a crash or a full disk never damages what was there."""
 
+import ctypes
 import hashlib
 import os
+import shutil
 import stat
+import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from workbench.core.access import copy_access
 from workbench.core.errors import UserError
+
+_ACCESS_LIST = 4  # DACL_SECURITY_INFORMATION
 
 
 class Protected(UserError):
@@ -65,3 +69,23 @@ def _remove(path: Path) -> None:
 def write_file(path: Path, data: bytes) -> None:
     with replacing(path) as stream:
         stream.write(data)
+
+
+def copy_access(source: Path, target: Path) -> None:
+    """A confidential study must not become readable by being saved again.
+
+    A drive that has no access rights, such as a memory stick, has none to lose.
+    """
+    if sys.platform == "win32":
+        copy_access_list(ctypes.WinDLL("advapi32"), source, target)
+    else:
+        with suppress(OSError):
+            shutil.copystat(source, target)  # on Linux, with the access list
+
+
+def copy_access_list(windows: Any, source: Path, target: Path) -> None:
+    size = ctypes.c_uint32()
+    windows.GetFileSecurityW(str(source), _ACCESS_LIST, None, 0, ctypes.byref(size))
+    rights = ctypes.create_string_buffer(size.value)
+    if windows.GetFileSecurityW(str(source), _ACCESS_LIST, rights, size, ctypes.byref(size)):
+        windows.SetFileSecurityW(str(target), _ACCESS_LIST, rights)
