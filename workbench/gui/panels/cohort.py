@@ -145,7 +145,7 @@ class CohortPanel(QWidget):
         self._enable_picking()
 
     def _current(self) -> Candidate | None:
-        pool = self._counts.pool if self._found else []
+        pool = self._counts.pool if self._counts else []
         return pool[self.foils.currentRow()] if 0 <= self.foils.currentRow() < len(pool) else None
 
     def _select(self) -> None:
@@ -179,7 +179,7 @@ class CohortPanel(QWidget):
         ask_for_criterion(
             self,
             self._session,
-            self._counts.catalogue if self._found else None,
+            self._counts.catalogue if self._counts else None,
             lambda criterion, _: self._edit(
                 criteria=with_criterion(self._cohort.criteria, criterion)
             ),
