@@ -188,7 +188,7 @@ def files_section(
 
 
 def _part_text(sound: Linked) -> str:
-    praat = "With a TextGrid or corrected formants" if len(sound.hashes) > 1 else ""
+    praat = "With marks or corrected formants" if len(sound.hashes) > 1 else ""
     measured = sound.measures
     measures = (
         f"{measured.speech:g} s of speech, SNR {measured.snr:g} dB, "

@@ -31,7 +31,7 @@ from workbench.study.storage.results import Results, StoredResult
 FORMAT = "forensic-voice-workbench study"
 VERSION = 3
 _UPGRADES = (upgrade_format_1, upgrade_format_2)
-LIBRARIES = ("numpy", "scipy", "pyarrow", "python-calamine", "charset-normalizer")
+LIBRARIES = ("numpy", "scipy", "pyarrow", "python-calamine", "charset-normalizer", "av")
 
 
 @dataclass(frozen=True)
