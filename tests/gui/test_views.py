@@ -133,15 +133,12 @@ def test_validation_variants_intervals_split_and_criteria(casework):
     casework.click("Intervals")
     casework.click("Variants")
     casework.menu(view.options_menu, "Fuse beta")
-    # Each system has two methods folded away.
-    assert sum(row.group is None for row in view.rows) == 18
+    assert sum(row.group is None for row in view.rows) == 2 * 10
     casework.click("The lab's acceptance criteria")
     casework.choose("Metric", "EER")
     casework.type("Upper limit", "0.5")
     casework.click("OK")
-    assert {
-        row[6] for row in cells(view.table) if row[0] == "female" and "normalised" not in row[6]
-    } == {"✗ not met: EER < 0.5%"}
+    assert {row[6] for row in cells(view.table) if row[0] == "female"} == {"✗ not met: EER < 0.5%"}
     casework.choose("Split by", "sex")
     assert any("at least 4 speakers" in row[5] for row in cells(view.table) if row[0] == "male")
 

@@ -132,7 +132,7 @@ def pooled_column(rows: Sequence[ValidationRow]) -> list[Column]:
     meaning = "The group's Cllr under one fit to all the groups, and not under a fit of its own."
     return (
         [Column("Cllr pooled", values, partial(decimal, decimals=3), meaning)]
-        if any(values)
+        if any(values) and all(row.group for row in rows)
         else []
     )
 

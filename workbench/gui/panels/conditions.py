@@ -9,7 +9,7 @@ from workbench.gui.dialogs.criterion import ask_for_criterion
 from workbench.gui.dialogs.messages import tell
 from workbench.gui.panels.criteria import CriteriaList
 from workbench.gui.session import Session
-from workbench.gui.widgets.layouts import column, row
+from workbench.gui.widgets.layouts import STRETCH, column, row
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import button, label, set_text
 from workbench.pages.overview import ConditionCounts, condition_counts
@@ -46,7 +46,7 @@ class ConditionsPanel(QWidget):
                 *lists,
                 self.warning,
                 self.pairs,
-                self.switch_pairs,
+                row(STRETCH, self.switch_pairs),
                 row(self.summary, self.add, grow=self.summary),
                 spacing=2,
             ),
