@@ -52,10 +52,6 @@ class RankModel:
         speaker = self.trials.known_speaker[same]
         return self._foils.standing(self._scores[same], self._lineup[same], speaker)
 
-    @cached_property
-    def _rivals(self) -> Rivals:
-        return Rivals(self._scores, self._lineup, self.trials, self._foils)
-
     def lr_by_rank(self, method: RankMethod, size: int) -> FloatArray:
         """Return the LR for each rank: (size,)."""
         if method == "measured":
@@ -117,8 +113,9 @@ class RankModel:
     ) -> Iterator[Tables]:
         """For each row of `counts`, yield what gives the methods' LRs by rank for a size."""
         if methods == ("measured",):
+            rivals = Rivals(self._scores, self._lineup, self.trials, self._foils)
             for choice, _ in steps(range(len(counts)), progress):
-                yield partial(_measured, self._rivals, counts[choice])
+                yield partial(_measured, rivals, counts[choice])
         else:
             for runs in self._classes.runs(counts, progress):
                 yield partial(_from_the_roc, methods, runs)

@@ -8,7 +8,7 @@ import scipy
 
 from workbench.core.cores import on_two_cores, pieces
 from workbench.core.progress import Progress, part, silent, steps
-from workbench.stats.arrays import BoolArray, FloatArray, IntArray
+from workbench.stats.arrays import CACHE_SIZED, BoolArray, FloatArray, IntArray
 from workbench.stats.roc import Roc, run_edges
 from workbench.stats.speakers import Trials
 
@@ -83,7 +83,7 @@ def _by_run(scores: FloatArray, lowest: FloatArray) -> IntArray:
         lambda rows: lowest.searchsorted(scores[rows], "right").astype(kind),
         pieces(len(scores), _CELLS_AT_ONCE),
     )
-    return np.argsort(np.concatenate(runs), kind="stable")
+    return np.argsort(np.concatenate(runs), kind="stable").astype(np.int32)
 
 
 def _run_sums(
@@ -141,6 +141,8 @@ def _stretches(edges: IntArray, is_long: BoolArray, most: int) -> list[slice]:
 def _sums_by_pairs(different: Trials, by_speaker: IntArray) -> FloatArray:
     """Return cᵀ W c for each choice's counts c, where W has the weight of each pair of speakers."""
     speakers, counts = len(by_speaker), by_speaker.astype(float)
-    pair = different.questioned_speaker.astype(np.int64) * speakers + different.known_speaker
-    by_pair = np.bincount(pair, different.weight, speakers**2).reshape(speakers, speakers)
-    return np.einsum("sc,sc->c", counts, by_pair @ counts)
+    by_pair = np.zeros(speakers**2)
+    for rows in pieces(len(different.same), CACHE_SIZED):
+        pair = different.questioned_speaker[rows].astype(np.intp) * speakers
+        np.add.at(by_pair, pair + different.known_speaker[rows], different.weight[rows])
+    return np.einsum("sc,sc->c", counts, by_pair.reshape(speakers, speakers) @ counts)

@@ -113,7 +113,7 @@ def folds(trials: Trials) -> list[Fold]:
         pair = np.minimum(first, second) * groups + np.maximum(first, second)
         return [(rows.start + members).astype(np.int32) for members in members_by_key(pair)]
 
-    by_piece = on_two_cores(by_pair_of_groups, pieces(len(trials.same), 8 * CACHE_SIZED))
+    by_piece = on_two_cores(by_pair_of_groups, pieces(len(trials.same), 2 * CACHE_SIZED))
     groups_met, each_fold = meets.sum(axis=1), []
     for pair, parts in enumerate(zip_longest(*by_piece, fillvalue=np.zeros(0, np.int32))):
         if len(tested := np.concatenate(parts)):
