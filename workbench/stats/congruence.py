@@ -1,11 +1,12 @@
 """How far two systems agree, comparison by comparison (Kelly, Coy, Alexander and Jessen 2024)."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-import scipy
 
-from workbench.stats.arrays import BoolArray, FloatArray, IntArray
+from workbench.core.cores import pieces
+from workbench.stats.arrays import CACHE_SIZED, BoolArray, FloatArray, IntArray
 
 QUADRANTS = ("bottom_left", "bottom_right", "top_left", "top_right")
 MARGIN_SHARE = 0.05
@@ -103,7 +104,13 @@ def spearman(x: FloatArray, y: FloatArray) -> float | None:
     """Return the Pearson correlation of the average ranks of x and y, both (n,)."""
     if len(x) < 2 or x.min() == x.max() or y.min() == y.max():
         return None
-    return float(np.corrcoef(scipy.stats.rankdata(x), scipy.stats.rankdata(y))[0, 1])
+    return float(np.corrcoef(_ranks(x), _ranks(y))[0, 1])
+
+
+def _ranks(values: FloatArray) -> FloatArray:
+    """As scipy.stats.rankdata gives them, whose import takes longer than most commands do."""
+    _, place, ties = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(ties) - (ties - 1) / 2)[place]
 
 
 def trend_line(x: FloatArray, y: FloatArray) -> tuple[float, float] | None:
@@ -134,13 +141,22 @@ def share_further_out(point: Point, x: FloatArray, y: FloatArray) -> float | Non
     The distance is Mahalanobis's: d² = (p − μ)ᵀ Σ⁻¹ (p − μ). None if the cloud is too small or too
     flat to have a shape.
     """
-    cloud = np.vstack((x, y))[:, np.isfinite(x) & np.isfinite(y)]
-    if cloud.shape[1] < 3 or not np.ptp(cloud, axis=1).all():
+    if not (finite := np.isfinite(x) & np.isfinite(y)).all():
+        x, y = x[finite], y[finite]
+    if len(x) < 3 or x.min() == x.max() or y.min() == y.max():
         return None
-    if abs(np.corrcoef(cloud)[0, 1]) > 1 - 1e-12:
+    centre = x.mean(), y.mean()
+    x, y = x - centre[0], y - centre[1]
+    xx, xy, yy = x @ x, x @ y, y @ y
+    if abs(xy) > (1 - 1e-12) * np.sqrt(xx * yy):
         return None
     if not np.isfinite(point).all():
         return 0.0
-    offsets = np.column_stack((cloud, point)) - cloud.mean(axis=1, keepdims=True)
-    distances = (offsets * (np.linalg.inv(np.cov(cloud)) @ offsets)).sum(axis=0)
-    return float(np.mean(distances[:-1] > distances[-1]))
+
+    def distance(across: Any, up: Any) -> Any:
+        """Return d², but for a factor that all points share."""
+        return yy * across**2 - 2 * xy * across * up + xx * up**2
+
+    of_point = distance(point[0] - centre[0], point[1] - centre[1])
+    further = (distance(x[rows], y[rows]) > of_point for rows in pieces(len(x), CACHE_SIZED))
+    return float(sum(map(np.count_nonzero, further)) / len(x))

@@ -86,6 +86,13 @@ def cautious_log10_lr(plain: FloatArray, normalised: FloatArray, linear: FloatAr
     Above 0, it is also at most `linear`. The arrays are (n,). `normalised` and `linear` are NaN
     where they have no say.
     """
+    cautious = np.empty(len(plain))
+    for rows in pieces(len(plain), CACHE_SIZED):
+        cautious[rows] = _cautious(plain[rows], normalised[rows], linear[rows])
+    return cautious
+
+
+def _cautious(plain: FloatArray, normalised: FloatArray, linear: FloatArray) -> FloatArray:
     nearer = np.where(np.abs(normalised) < np.abs(plain), normalised, plain)
     nearer[(plain > 0) & ((normalised < 0) | (linear < 0))] = 0
     nearer[(plain < 0) & ((normalised > 0) | (linear > 0))] = 0
