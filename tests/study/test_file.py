@@ -12,6 +12,7 @@ import pytest
 from tests.lab import computed, lrs, result_of
 from tests.studies import edit_record, rewrite
 from workbench.audio.measures import Measures
+from workbench.audio.notices import Original
 from workbench.core.errors import InputError, UserError
 from workbench.scores.tables import files
 from workbench.study.history.changes import describe_changes
@@ -22,6 +23,7 @@ from workbench.study.model.audio import Audio, Linked
 from workbench.study.model.case import Case, CaseRecording, Details
 from workbench.study.model.choices import Cohort
 from workbench.study.model.edits import with_case, with_system, without_system
+from workbench.study.model.exhibit import Exhibit
 from workbench.study.model.findings import CONCLUSION, Response
 from workbench.study.model.study import Letterhead, Study, SystemNote, ValidationDetails
 from workbench.study.storage import file, recovery
@@ -201,6 +203,7 @@ def test_every_field_of_a_study_has_words_in_the_history():
         audio=audio,
         all_pairs=True,
         rules=2,
+        exhibits=(Exhibit("call.wav", "0" * 64, Original("pcm_alaw", 8000, 1, 9, 64_000), 1),),
         more_questioned=(CaseRecording("second call"),),
         more_suspects=(CaseRecording("second suspect"),),
         recordings=study.recordings,

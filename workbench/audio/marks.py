@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.audio.praat import Values, object_class, require_same_times, text_of
-from workbench.audio.recording import ANY_LABEL, Stretches, Unusable, merged
+from workbench.audio.recording import ANY_LABEL, Stretches, Unusable, merged, outside
 from workbench.core.wording import listed, quoted
 from workbench.scores.tables.numbers import to_number
 
@@ -84,18 +84,7 @@ def stretches_of(marks: Sequence[Mark], label: str) -> Stretches:
     stretches, others = (
         merged((mark.start, mark.end) for mark in group) for group in (wanted, set(marks) - wanted)
     )
-    return tuple(_without(stretches, others))
-
-
-def _without(stretches: Stretches, holes: Stretches) -> Iterator[tuple[float, float]]:
-    for start, end in stretches:
-        for hole_start, hole_end in holes:
-            if hole_start < end and hole_end > start:
-                if hole_start > start:
-                    yield start, hole_start
-                start = hole_end
-        if start < end:
-            yield start, end
+    return outside(stretches, others)
 
 
 def read_marks(path: Path) -> MarksFile:

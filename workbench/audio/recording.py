@@ -1,5 +1,6 @@
 """One channel of some sound, and the stretches of it that count."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -134,3 +135,17 @@ def merged(stretches: Iterable[tuple[float, float]]) -> Stretches:
         elif start < end:
             joined.append((start, end))
     return tuple(joined)
+
+
+def outside(stretches: Stretches, holes: Stretches) -> Stretches:
+    """Return what is left of the stretches without the holes. Both are as `merged` gives them."""
+    left, ends = [], [end for _, end in holes]
+    for start, end in stretches:
+        at = bisect_right(ends, start)
+        while at < len(holes) and holes[at][0] < end:
+            if holes[at][0] > start:
+                left.append((start, holes[at][0]))
+            start, at = holes[at][1], at + 1
+        if start < end:
+            left.append((start, end))
+    return tuple(left)

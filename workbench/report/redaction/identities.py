@@ -71,6 +71,7 @@ def identities_in(document: Document, cells: Sequence[Case]) -> Identities:
         speakers += [subject.speaker for subject in entry.about]
     for other in study.cases:
         recordings += [one.name for one in other.audio.recordings]
+        recordings += [one.name for one in other.exhibits]
         for recording in other.every_recording():
             recordings.append(recording.name)
             other_speakers = describe(scope.dataset, other, recording).speakers
@@ -79,7 +80,8 @@ def identities_in(document: Document, cells: Sequence[Case]) -> Identities:
                 by_name.setdefault(value, Identity(SPEAKER_KIND, next(iter(other_speakers), value)))
     for name in recordings:
         by_name |= dict.fromkeys(_spellings(name), Identity(RECORDING_KIND, stem_of(name)))
-    for name in (subject.recording for entry in document.history for subject in entry.about):
+    subjects = dict.fromkeys(subject for entry in document.history for subject in entry.about)
+    for name in (subject.recording for subject in subjects if not subject.has_no_role):
         if name and (
             name not in catalogue.numbers or not catalogue.scored[catalogue.numbers[name]]
         ):

@@ -21,6 +21,13 @@ from workbench.study.history.events.of_a_case import (
     RulesRenewed,
     ScoresTyped,
 )
+from workbench.study.history.events.of_exhibits import (
+    ExhibitChanged,
+    ExhibitDescribed,
+    ExhibitsMeasured,
+    Marked,
+    VoiceChosen,
+)
 from workbench.study.history.events.of_the_lab import (
     ConditionsSet,
     ExclusionChanged,
@@ -34,11 +41,12 @@ from workbench.study.history.events.of_the_lab import (
 from workbench.study.model.audio import Audio
 from workbench.study.model.case import Case
 from workbench.study.model.choices import Cohort, Exclusion
+from workbench.study.model.exhibit import Exhibit
 
 _WITH_EVENTS = (
     "name questioned suspect more_questioned more_suspects sources recordings responses "
     "typed_scores conditions unmatched cohort system method basis audio accepts_linked "
-    "all_pairs rules keeps_copies details"
+    "all_pairs rules keeps_copies details exhibits"
 )
 
 
@@ -50,6 +58,8 @@ def case_events(old: Case | None, new: Case) -> Iterator[AnyEvent]:
         old = Case(case, new.questioned, new.suspect, system=new.system).with_recordings(*sides)
     if old.name != new.name:
         yield CaseRenamed(old.name, new.name)
+    for name in dict.fromkeys(one.name for one in old.exhibits + new.exhibits):
+        yield from _exhibit_events(case, name, old.exhibit(name), new.exhibit(name))
     if (old.all_questioned, old.all_suspects) != sides:
         yield RecordingsSet(case, *sides)
     for system in dict.fromkeys(name for name, _ in old.sources + new.sources):
@@ -66,7 +76,7 @@ def case_events(old: Case | None, new: Case) -> Iterator[AnyEvent]:
     yield from _cohort_events(case, old.cohort, new.cohort)
     if (old.system, old.method, old.basis) != (new.system, new.method, new.basis):
         yield MethodSet(case, new.system, new.method, new.basis)
-    yield from sound_events(case, old.audio, new.audio)
+    yield from _measuring_events(case, old.audio, new.audio)
     if old.accepts_linked != new.accepts_linked:
         yield LinkedSpeakersAccepted(case, new.accepts_linked)
     if (old.rules, old.keeps_copies) != (new.rules, new.keeps_copies):
@@ -82,6 +92,33 @@ def case_events(old: Case | None, new: Case) -> Iterator[AnyEvent]:
 def changed_fields(old: Any, new: Any, apart_from: str) -> tuple[str, ...]:
     names = (one.name for one in fields(new) if one.compare and one.name not in apart_from.split())
     return tuple(name for name in names if getattr(old, name) != getattr(new, name))
+
+
+def _exhibit_events(
+    case: str, name: str, old: Exhibit | None, new: Exhibit | None
+) -> Iterator[AnyEvent]:
+    before, after = (one.sha256 if one else "" for one in (old, new))
+    if before != after:
+        yield ExhibitChanged(case, name, before, after)
+    if new is None:
+        return
+    old = old or Exhibit(name, new.sha256, new.original, new.distinct_channels)
+    if old.voices != new.voices:
+        marks = sum(len(voice.stretches) for voice in new.voices)
+        yield Marked(case, name, marks, len(new.marked_voices), new.marks_hash)
+    choice = new.compared, new.has_one_voice, new.channel
+    if (old.compared, old.has_one_voice, old.channel) != choice:
+        yield VoiceChosen(case, name, *choice)
+    words = ("reference", "description", "notes")
+    if edited := tuple(one for one in words if getattr(old, one) != getattr(new, one)):
+        yield ExhibitDescribed(case, name, edited)
+
+
+def _measuring_events(case: str, old: Audio, new: Audio) -> Iterator[AnyEvent]:
+    if lost := tuple(one.name for one in old.recordings if not new.find(one.name)):
+        yield ExhibitsMeasured(case, lost, is_withdrawn=True)
+    if measured := tuple(one.name for one in new.recordings if one not in old.recordings):
+        yield ExhibitsMeasured(case, measured)
 
 
 def _cohort_events(case: str, old: Cohort, new: Cohort) -> Iterator[AnyEvent]:

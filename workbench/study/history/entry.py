@@ -12,10 +12,14 @@ from workbench.study.model.case import Case
 
 @dataclass(frozen=True)
 class Subject:
-    """A suspect's recording, with the speaker where that is known."""
+    """A suspect's recording, with the speaker where that is known.
+
+    An exhibit that `has_no_role` yet may become one.
+    """
 
     recording: str
     speaker: str = ""
+    has_no_role: bool = False
 
 
 NOBODY = Subject("")
@@ -23,7 +27,12 @@ NOBODY = Subject("")
 
 def subjects_of(case: Case) -> tuple[Subject, ...]:
     members = [one for block in case.all_suspects for one in block.members]
-    return tuple(Subject(one.name, one.speaker) for one in members)
+    with_a_role = {one.name for one in case.every_recording()}
+    undecided = [one.name for one in case.exhibits if one.name not in with_a_role]
+    return (
+        *(Subject(one.name, one.speaker) for one in members),
+        *(Subject(name, has_no_role=True) for name in undecided),
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,6 +21,7 @@ class Linked:
     """`hashes` are the sound file's, and then those of the files beside it.
 
     `part` has only the choices that this file needed. A study of format 2 has no `original`.
+    An exhibit has the `speech_hash` of what was measured, and no file of marks among its hashes.
     """
 
     name: str
@@ -29,6 +30,7 @@ class Linked:
     part: Part = Part()
     original: Original | None = None
     notices: tuple[Notice, ...] = ()
+    speech_hash: str = ""
 
     @property
     def sound(self) -> tuple[tuple[str, ...], Part]:

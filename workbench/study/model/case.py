@@ -7,6 +7,7 @@ from workbench.core.name_marking import AS_THEY_ARE, Names
 from workbench.scores.source import RecordingsSource, Source
 from workbench.study.model.audio import Audio
 from workbench.study.model.choices import DEFAULT_BASIS, Basis, Cohort, Conditions
+from workbench.study.model.exhibit import Exhibit
 from workbench.study.model.findings import AnyResponse
 
 RULES = 3
@@ -86,6 +87,7 @@ class Case:
     `sources` and `typed_scores` pair a system's name with a file, or with a score as written.
     `recordings` is the case's own table. `unmatched` are the matched columns that the user chose
     not to match on. With `accepts_linked`, speakers may be known only by their comparisons.
+    `exhibits` are its sound files, and `audio` has the measures that its scores go with.
 
     A stored LR must stay what it was. So until it is computed again, a case follows the `rules` of
     the format that it came in, and one from format 1 `keeps_copies` of recordings in its sets.
@@ -112,6 +114,7 @@ class Case:
     audio: Audio = Audio()
     all_pairs: bool = False
     rules: int = RULES
+    exhibits: tuple[Exhibit, ...] = ()
 
     @property
     def keeps_all_pairs(self) -> bool:
@@ -147,6 +150,20 @@ class Case:
 
     def every_recording(self) -> list[CaseRecording]:
         return [one for block in self.all_questioned + self.all_suspects for one in block.members]
+
+    def recording(self, name: str) -> CaseRecording | None:
+        return next((one for one in self.every_recording() if one.name == name), None)
+
+    def exhibit(self, name: str) -> Exhibit | None:
+        return next((one for one in self.exhibits if one.name == name), None)
+
+    def compared_speech(self) -> tuple[tuple[str, str], ...]:
+        """Pair each measured exhibit's name with the hashes of all that was scored of it."""
+        return tuple(
+            (one.name, " ".join((one.speech_hash, *one.hashes[1:])))
+            for one in self.audio.recordings
+            if one.speech_hash
+        )
 
     def with_recordings(
         self, questioned: Sequence[CaseRecording], suspects: Sequence[CaseRecording]

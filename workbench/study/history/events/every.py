@@ -1,6 +1,6 @@
 """Every event that a study file can hold."""
 
-from workbench.study.history.events import of_a_case, of_the_lab, of_the_work
+from workbench.study.history.events import of_a_case, of_exhibits, of_the_lab, of_the_work
 
 AnyEvent = (
     of_the_lab.Started
@@ -34,6 +34,11 @@ AnyEvent = (
     | of_a_case.RulesRenewed
     | of_a_case.DetailsEdited
     | of_a_case.Responded
+    | of_exhibits.ExhibitChanged
+    | of_exhibits.Marked
+    | of_exhibits.VoiceChosen
+    | of_exhibits.ExhibitDescribed
+    | of_exhibits.ExhibitsMeasured
     | of_the_work.Computed
     | of_the_work.ValidationStored
     | of_the_work.ReportIssued

@@ -23,6 +23,8 @@ class RecordingsSet(Event):
     event: Literal["recordings_set"] = "recordings_set"
 
     def text(self, names: Names) -> str:
+        if self.is_new and not (self.questioned[0].name or self.suspects[0].name):
+            return f"Add {self.case}"
         sides = " against ".join(
             ", ".join(_block_text(block, names) for block in side)
             for side in (self.questioned, self.suspects)
@@ -31,6 +33,8 @@ class RecordingsSet(Event):
 
 
 def _block_text(block: CaseRecording, names: Names) -> str:
+    if not block.name:
+        return "no recording yet"
     texts = []
     for member in block.members:
         typed = [f"speaker {names.quoted(member.speaker)}"] if member.speaker else []

@@ -1,0 +1,94 @@
+"""Edits of a case's exhibits. Scores belong to their sound, so a change of sound ends them."""
+
+from dataclasses import replace
+
+from workbench.study.model.audio import Linked
+from workbench.study.model.case import Case, CaseRecording, block_of
+from workbench.study.model.choices import SIDES, Side
+from workbench.study.model.edits import swapped_in, without
+from workbench.study.model.exhibit import Exhibit
+from workbench.study.model.study import Study
+
+_Blocks = list[list[CaseRecording]]
+
+
+def with_exhibit(study: Study, case: Case, new: Exhibit) -> Case:
+    """Add an exhibit, or put it in the place of the one of its name."""
+    old, linked = case.exhibit(new.name), case.audio.find(new.name)
+    case = replace(case, exhibits=swapped_in(case.exhibits, old, new))
+    earlier_file = old.sha256 if old else linked.hashes[0] if linked else new.sha256
+    if earlier_file != new.sha256:
+        return without_sound(case, new.name)
+    if linked is None or linked.speech_hash == new.speech_hash:
+        return case
+    if _was_read_whole(linked, new):
+        imported = tuple(pair for pair in case.sources if not study.system(pair[0]).model)
+        kept = without_sound(case, new.name)
+        return replace(kept, sources=imported, typed_scores=case.typed_scores)
+    return without_sound(case, new.name)
+
+
+def _was_read_whole(linked: Linked, exhibit: Exhibit) -> bool:
+    """Format 2 linked a file with no word on its voices. Declaring one voice changes no sound."""
+    is_alike = (linked.hashes, linked.part.channel) == ((exhibit.sha256,), exhibit.channel)
+    return not linked.speech_hash and exhibit.has_one_voice and is_alike
+
+
+def without_sound(case: Case, name: str) -> Case:
+    """Drop a recording's measures, and the case's scores: any file of them may rest on it."""
+    others = [one.name for one in case.audio.recordings if one.name != name]
+    return replace(case, audio=case.audio.keeping(others), sources=(), typed_scores=())
+
+
+def without_exhibit(case: Case, exhibit: Exhibit) -> Case:
+    if case.audio.find(exhibit.name):
+        case = without_sound(case, exhibit.name)
+    return with_role(replace(case, exhibits=without(case.exhibits, exhibit)), exhibit.name, None)
+
+
+def _sides(case: Case, apart_from: str = "") -> dict[Side, _Blocks]:
+    return {
+        side: [
+            [one for one in block.members if one.name not in ("", apart_from)] for block in blocks
+        ]
+        for side, blocks in zip(SIDES, (case.all_questioned, case.all_suspects), strict=True)
+    }
+
+
+def _with_sides(case: Case, sides: dict[Side, _Blocks]) -> Case:
+    """A side that has no recording yet holds one without a name."""
+    questioned, suspects = (
+        [block_of(members) for members in sides[side] if members] or [CaseRecording("")]
+        for side in SIDES
+    )
+    return case.with_recordings(questioned, suspects)
+
+
+def role_of(case: Case, name: str) -> Side | None:
+    for side, blocks in _sides(case).items():
+        if any(one.name == name for members in blocks for one in members):
+            return side
+    return None
+
+
+def with_role(case: Case, name: str, side: Side | None, combined_with: str = "") -> Case:
+    """Put a recording on a side, alone or in another's block. With no side, it is not compared."""
+    recording, sides = case.recording(name) or CaseRecording(name), _sides(case, name)
+    if side:
+        blocks = [block for block in sides[side] if combined_with in (one.name for one in block)]
+        if blocks:
+            blocks[0].append(recording)
+        else:
+            sides[side].append([recording])
+    return _with_sides(case, sides)
+
+
+def with_recording(case: Case, new: CaseRecording) -> Case:
+    """Set the speaker and the conditions of a recording that has a role."""
+    return _with_sides(
+        case,
+        {
+            side: [[new if one.name == new.name else one for one in block] for block in blocks]
+            for side, blocks in _sides(case).items()
+        },
+    )
