@@ -6,19 +6,21 @@ from itertools import cycle
 
 import pytest
 
-from tests.lab import computed, edited, source, table_text
+from tests.lab import Lab, computed, edited, source, table_text
 from tests.studies import FIXTURES
 from workbench.report.blocks import Figure
 from workbench.report.case.report import case_report
 from workbench.report.redaction.pseudonyms import Naming, Pseudonyms
 from workbench.report.validation.report import validation_report
+from workbench.scores.identifying import names_staff
 from workbench.scores.source import Meaning, RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.study.casework.phrasebook import findings_text
+from workbench.study.history.older_entry import OlderEntry
 from workbench.study.importing.freeze_guesses import settled
 from workbench.study.model.case import Case, CaseRecording, Details
 from workbench.study.model.choices import Cohort, Conditions, Criterion, Exclusion
-from workbench.study.model.edits import with_recordings
+from workbench.study.model.edits import with_case, with_recordings
 from workbench.study.model.findings import Finding
 from workbench.study.model.study import Study, System
 from workbench.study.storage import file
@@ -196,3 +198,26 @@ def test_a_validation_report_splits_by_the_interviewer_without_naming_one(interv
     text = printed(validation_report(interviewed, split=Split("interviewer")))
     assert "interviewer 1" in text
     assert not re.search("Northfield|Southgate", text)
+
+
+def test_a_former_name_of_the_case_gives_no_other_suspect_away(lab):
+    other = CaseRecording("suspect.wav", "Grimsditch")
+    document = edited(lab.document(), name="R v Grimsditch", suspect=other)
+    (case,) = document.study.cases
+    later = replace(case, suspect=CaseRecording("suspect.wav"), unmatched=("sex",))
+    for changed in (later, replace(later, name="Case 1")):
+        document = document.edited(with_case(document.study, document.study.cases[0], changed))
+    document = computed(document)
+    assert "R v Grimsditch" not in printed(case_report(document, document.case))
+
+
+def test_values_that_were_typed_in_an_older_file_are_known_for_names():
+    text = "Set C to “q.wav” (interviewer Pemberton) against “k.wav” (speaker “K”, name Harold Wu)"
+    document = Document(Lab().study(), (OlderEntry("", text),))
+    hidden = Pseudonyms(document, ()).words("Brother of Harold, heard by Pemberton")
+    assert not re.search("Harold|Pemberton", hidden)
+
+
+@pytest.mark.parametrize("column", ["Vernehmer", "interpreter", "recorded_by"])
+def test_other_words_for_staff_are_known(column):
+    assert names_staff(column)

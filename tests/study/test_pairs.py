@@ -1,6 +1,7 @@
 """A lab validates what it does in cases: no pairs of two sexes or one session, no duplicates."""
 
 import io
+import re
 from dataclasses import replace
 
 import pandas as pd
@@ -13,6 +14,7 @@ from workbench.core.errors import Undefined
 from workbench.core.shipped import shipped
 from workbench.scores.source import RecordingsSource
 from workbench.scores.tables.files import InputFile
+from workbench.scores.vocabulary import gives_sex
 from workbench.study.data.pairs import UnlikeACase, unlike_a_case
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import class_counts, cohorts_of, sets_of
@@ -123,6 +125,7 @@ def test_a_criterion_must_be_met_for_each_sex_that_has_enough_speakers(men, expe
     if men < 20:
         limit = Limit("cllr", (rows[0].value("cllr") + rows[1].value("cllr")) / 2)
     assert [verdict.met for verdict in verdicts((limit,), rows)] == expected
+    assert verdicts((limit,), rows)[0].outcome in ("Not met for male", "Met for female")
 
 
 def test_keeping_all_pairs_after_the_scores_were_seen_is_a_late_change(lab):
@@ -131,3 +134,33 @@ def test_keeping_all_pairs_after_the_scores_were_seen_is_a_late_change(lab):
     document = computed(document.edited(with_all_pairs(study, document.case, True)))
     (checked,) = check_cells(document, [document.case])
     assert "chosen_beforehand" in [check.id for check in checked.attention]
+
+
+@pytest.mark.parametrize("header", ["Sex (M/F)", "spk_gender", "Gender of speaker"])
+def test_the_sex_is_known_under_other_headers(header):
+    lab = Lab(speakers=6, men=3)
+    assert counts(with_table(lab, lambda row: row.replace(",sex,", f",{header},"))) == (12, 24)
+    assert not gives_sex("interviewer_sex")
+
+
+def test_a_sex_that_is_given_for_one_side_only_holds_for_the_speakers_other_recordings():
+    lab = Lab(speakers=6, men=3)
+    study = with_table(lab, lambda row: re.sub("(fe)?male,phone", ",phone", row))
+    assert counts(study) == (12, 24)
+
+
+def test_of_two_copies_the_one_that_the_table_describes_stays():
+    lab = Lab(speakers=12, men=6)
+    lab.questioned.append("P00x_call1 (copy).wav")
+    for scores in lab.scores.values():
+        scores |= {(lab.questioned[-1], k): scores["P00x_call1.wav", k] for k in lab.known}
+    study = with_table(lab, lambda row: row.replace("(copy).wav,P00x,male", "(copy).wav,P00x,"))
+    assert counts(study) == (24, 120)
+
+
+def test_a_case_fails_checks_when_sessions_leave_too_few_pairs_for_the_linear_limit(lab):
+    checks = lab.checks(with_sessions(lab, lambda row: int("P05x_call" in row)))
+    assert [checks[name].findings[0].id for name in ("speakers", "methods_agree")] == [
+        "few_heard_twice",
+        "no_linear_limit",
+    ]

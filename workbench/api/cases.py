@@ -7,7 +7,7 @@ from workbench.api import loading
 from workbench.api.import_choices import FilterOptions, ImportOptions, notice
 from workbench.api.loading import Given
 from workbench.charts.tables import to_run_sheet
-from workbench.core.errors import Undefined, UserError
+from workbench.core.errors import Undefined, UserError, attempt
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, listed, quoted
 from workbench.core.writing import write_file
@@ -97,10 +97,8 @@ def requested_case(
         all_pairs=case.all_pairs or filters.all_pairs,
         accepts_linked=case.accepts_linked or ("linked", "accept") in import_options.answers,
     )
-    if stored is None or case != stored or not document.results.of(study, stored):
+    if not (stored and _has_a_result_that_holds(document, stored) and case == stored):
         case = case.under_todays_rules()
-    if stored:
-        _warn_of_stored_result(document, stored)
     study = with_case(study, stored, case)
     return study, named_case(study, case.name)
 
@@ -136,12 +134,14 @@ def _case_sources(
     return tuple(sources)
 
 
-def _warn_of_stored_result(document: Document, case: Case) -> None:
-    if document.results.of(document.study, case):
-        try:
-            stored_result(document.study, case, document.results)
-        except Undefined as reason:
-            notice(f"Warning: {reason.cause}")
+def _has_a_result_that_holds(document: Document, case: Case) -> bool:
+    """Warn of a stored result that does not."""
+    if not document.results.of(document.study, case):
+        return False
+    result = attempt(stored_result, document.study, case, document.results)
+    if isinstance(result, Undefined):
+        notice(f"Warning: {result.cause}")
+    return not isinstance(result, Undefined)
 
 
 def _stored_case(

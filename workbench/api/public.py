@@ -316,6 +316,8 @@ def _two_systems(data: Data, first: str | None, second: str | None) -> tuple[str
 def _criteria(wanted: Where | None) -> tuple[Criterion, ...]:
     criteria = []
     for column, value in (wanted or {}).items():
+        if not isinstance(value, tuple) and not _names(value):
+            raise UserError(f"The list of values for {column} is empty.")
         if not isinstance(value, tuple):
             criteria.append(Criterion(column, _names(value)))
         elif len(value) != 2 or any(isinstance(end, str) for end in value):

@@ -162,15 +162,14 @@ def _acceptance(limits: tuple[Limit, ...], row: ValidationRow) -> tuple[str, str
     """Name the criteria that decide the outcome, and any sex that decides it."""
     if row.is_of_too_few:
         return "not validated", "muted"
-    judged = verdicts(limits, [row])
     for met in (False, None, True):
-        if deciding := [limit_text(one.limit) for one in judged if one.met is met]:
+        if deciding := [one for one in verdicts(limits, [row]) if one.met is met]:
             text, colour = _MARKS[met]
-            of_sexes = verdicts(limits, list(row.by_sex))
-            if any(one.met is not met for one in of_sexes):
-                sexes = [one.row.group.name for one in of_sexes if one.row.group and one.met is met]
-                text += f" for {listed(list(dict.fromkeys(sexes)))}" if sexes else ""
-            return f"{text}: {', '.join(deciding)}", colour
+            criteria = (
+                limit_text(one.limit) + (f" ({listed(one.sexes)})" if one.sexes else "")
+                for one in deciding
+            )
+            return f"{text}: {', '.join(criteria)}", colour
     return "", ""
 
 

@@ -22,6 +22,10 @@ class Names:
         """Write a sentence from the history of an older file, which did not mark its names."""
         return text
 
+    def case(self, name: str) -> str:
+        """A case may be called after a person."""
+        return self.words(name, "Name of the case")
+
     def quoted(self, name: str) -> str:
         return f"“{self.name(name)}”"
 

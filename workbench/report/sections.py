@@ -116,7 +116,7 @@ def _about_the_pairs(scope: Scope) -> Iterator[str]:
             "session, the results are better than a case can expect."
         )
     elif not scope.all_pairs:
-        yield "No same-speaker comparison is known to lie within one session."
+        yield "No remaining same-speaker comparison is known to lie within one session."
 
 
 def exclusions_table(

@@ -54,7 +54,7 @@ def present_guesses() -> Guesses:
         speaker_field=guess_speaker_field,
         recordings_columns=propose_columns,
         is_matched=vocabulary.is_matched_header,
-        is_sex=vocabulary.is_sex_header,
+        is_sex=vocabulary.gives_sex,
     )
 
 

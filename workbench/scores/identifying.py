@@ -10,7 +10,11 @@ from workbench.scores.tables.numbers import is_number, to_number
 from workbench.scores.vocabulary import is_matched_header
 
 _NAMING_WORD = re.compile(r"name|naam|nom\b|\b(id|no|nr|number|code|ref|reference|initials)\b")
-_STAFF_WORD = re.compile("interviewer|officer|operator|examiner|analyst")
+_STAFF_WORD = re.compile(
+    r"interviewer|officer|operator|examiner|analyst|interpreter|translator|transcriber|annotator"
+    r"|investigator|detective|technician|interlocutor|\bby$|vernehmer|beamt|dolmetscher|ermittler"
+    r"|bearbeiter|verhoorder|verbalisant|rechercheur|\btolk|enqu[eê]teur|interpr[eè]te"
+)
 _PERSON_WORD = re.compile(f"surname|(first|last|full|family|given) ?name|{_STAFF_WORD.pattern}")
 _LONG_NUMBER = re.compile(r"\+?[\d ()-]{4,}")
 _MEASURE_WORD = re.compile(r"dur|length|speech|year|\b(age|ms|snr|hz|rate|samples|clipping)\b")

@@ -82,7 +82,7 @@ MATCHED_HEADERS = SEX_HEADERS + _words(
 )
 _MATCHED_WORD = re.compile("(?<![a-z])(sex|gender|lang)(?![a-z])|channel|language", re.IGNORECASE)
 _SESSION = re.compile(
-    "(recording|aufnahme|opname)?(session|sitzungs?|sessie|s[eé]ance)(id|no|nr|number|nummer)?"
+    "(recording|aufnahme|opname)?(sessions?|sitzungs?|sessie|s[eé]ance)(id|no|nr|number|nummer|name)?"
 )
 NOT_SCORES = re.compile(
     r"duration|length|seconds|speech|snr|^age|age$|time|date|^id$|^row|^rt(ms)?$|^unnamed|^$"
@@ -134,11 +134,19 @@ def side_and_condition(header: str) -> tuple[str | None, str]:
 
 def is_matched_header(header: str) -> bool:
     """Err towards matching: a column that is wrongly passed over can make an LR far too high."""
-    return header_word(header) in MATCHED_HEADERS or bool(_MATCHED_WORD.search(header))
+    is_listed = header_word(header) in MATCHED_HEADERS or gives_sex(header)
+    return is_listed or bool(_MATCHED_WORD.search(header))
 
 
 def is_sex_header(header: str) -> bool:
     return header_word(header) in SEX_HEADERS
+
+
+def gives_sex(header: str) -> bool:
+    """Also take `spk_gender` or `Sex (M/F)`, but not the sex of another person than the speaker."""
+    words = set(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", header).casefold()))
+    others = words - {*SEX_HEADERS, *SPEAKER_HEADERS, *_words("of the m f v w male female code")}
+    return is_sex_header(header) or (bool(words & {*SEX_HEADERS}) and not others)
 
 
 def is_missing(value: str) -> bool:

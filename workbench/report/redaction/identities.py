@@ -41,6 +41,7 @@ class Identities:
     by_name: dict[str, Identity]
     of_this_case: set[str]
     safe_columns: list[str]
+    former_cases: list[str]
 
 
 def without_folders(name: str) -> str:
@@ -106,7 +107,9 @@ def identities_in(document: Document, cells: Sequence[Case]) -> Identities:
         if subject.speaker in kept
         for spelling in _spellings(subject.recording)
     }
-    return Identities(by_name, kept, safe)
+    older = [entry for entry in document.history if isinstance(entry, OlderEntry)]
+    former_cases = {name: None for entry in older for name in entry.former_case_names}
+    return Identities(by_name, kept, safe, list(former_cases))
 
 
 class _Mentions(Names):
@@ -129,7 +132,10 @@ def _mentioned_in(history: History, safe_columns: list[str]) -> list[str]:
     mentions = _Mentions(safe_columns)
     for entry in history:
         entry.worded(mentions)
-        mentions.names += entry.names if isinstance(entry, OlderEntry) else ()
+        if isinstance(entry, OlderEntry):
+            mentions.names += entry.names
+            for column, value in entry.typed_values:
+                mentions.values(column, [] if column == SPEAKER else [value])
     return mentions.names
 
 

@@ -5,15 +5,13 @@ import re
 from workbench.core.name_marking import HIDDEN, Names
 from workbench.report.redaction.identities import Identities, without_folders
 from workbench.scores.catalogue import SPEAKER
+from workbench.study.history.older_entry import TYPED_VALUES
 
 _QUOTED_OR_WORD = re.compile(r"“[^”]*”|[^\s“”(),;]+")
 _EXCLUSION = re.compile(r"(.*?Exclude the \w+ “[^”]*” from .*?: )(.*)", re.DOTALL)
 _AFTER_CRITERIA = r"; known: |; foils: |; with(?:out)? “|; \d+ drawn|; study |\) and without"
 _NAMES_FILES = re.compile(" (from|in|table) ")
 _RENAMING = re.compile("(Undo: |Redo: )?Rename ")
-_TYPED_VALUES = re.compile(
-    r"(?<=” \().*?(?=\)(?: against “| combined with “|, “|\. |$))", re.DOTALL
-)
 
 
 def reason_in(text: str) -> str:
@@ -30,6 +28,8 @@ def without_names(text: str, names: Names, known: Identities, *, keeps_values: b
     if not keeps_values:
         text, reason = (_without_values(part, known.safe_columns) for part in (text, reason))
     text = _with_names_replaced(text, names, known)
+    for case in known.former_cases:
+        text = text.replace(case, names.case(case))
     if _NAMES_FILES.search(text) and not reason:
         text = re.sub(r"\S+\.\w+", lambda file: names.words(file[0]), text)
     return text + names.words(reason)
@@ -60,7 +60,7 @@ def _without_values(text: str, safe_columns: list[str]) -> str:
         kept = [item for item in items if re.match(f"(?:{safe}) ", item)]
         return ", ".join(kept + ["other values not printed"] * (len(kept) < len(items)))
 
-    text = _TYPED_VALUES.sub(safe_only, text)
+    text = TYPED_VALUES.sub(safe_only, text)
     ending = re.compile(rf"{_AFTER_CRITERIA}|, (?:{safe}) (?:=|≥|≤|from) |$")
     pieces, done = [], 0
     for sign in re.finditer(" = ", text):

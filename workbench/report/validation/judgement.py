@@ -124,7 +124,7 @@ def criteria_history(document: Document, names: Pseudonyms) -> Iterator[Block]:
     for entry in document.history:
         counts = entry.kind in ("edit", "report", "alteration") and not entry.is_cosmetic
         if counts and not entry.about:
-            text = f"Issue {entry.issued.what}" if entry.issued else entry.worded(names)
+            text = f"Issue {entry.issued.what(names)}" if entry.issued else entry.worded(names)
             rows.append((entry.time[:19].replace("T", " "), entry.user or "not recorded", text))
     yield Heading("History of the criteria and the data")
     if rows:

@@ -9,8 +9,8 @@ from workbench.core.wording import counted
 from workbench.scores.catalogue import Catalogue
 from workbench.scores.comparisons import Comparisons
 from workbench.scores.vocabulary import is_session_header
-from workbench.stats.arrays import BoolArray, small_type
-from workbench.study.data.scope import Scope
+from workbench.stats.arrays import BoolArray, IntArray, small_type
+from workbench.study.data.scope import Scope, sides_described
 from workbench.study.model.choices import SIDES
 
 
@@ -18,12 +18,23 @@ def session_column(catalogue: Catalogue) -> str:
     return next(filter(is_session_header, catalogue.columns), "")
 
 
+def sex_codes(scope: Scope) -> IntArray:
+    """Give each recording's sex, or −1. If one side has none at all, it takes its speakers'."""
+    catalogue = scope.catalogue
+    sex, speaker = catalogue.columns[scope.sex].codes, catalogue.speaker.codes
+    if len(sides_described(catalogue, scope.sex)) != 1:
+        return sex
+    is_given = (sex >= 0) & (speaker >= 0)
+    of_speaker = np.full(len(catalogue.speaker.values) + 1, -1)
+    of_speaker[speaker[is_given]] = sex[is_given]
+    return np.where(sex >= 0, sex, of_speaker[speaker])
+
+
 def across_sexes(scope: Scope, comparisons: Comparisons) -> BoolArray:
     """Mark the different-speaker pairs that differ in sex. A blank differs from nothing."""
     if not scope.sex or not comparisons.named:
         return np.zeros(len(comparisons), dtype=bool)
-    cells = scope.catalogue.columns[scope.sex]
-    sex = cells.codes.astype(small_type(len(cells.values)))
+    sex = sex_codes(scope).astype(small_type(len(scope.catalogue.columns[scope.sex].values)))
     questioned, known = sex[comparisons.questioned], sex[comparisons.known]
     return (questioned != known) & (questioned >= 0) & (known >= 0) & ~comparisons.same
 
@@ -33,7 +44,10 @@ def within_a_session(scope: Scope, comparisons: Comparisons) -> BoolArray:
     marked = np.zeros(len(comparisons), dtype=bool)
     if not (column := session_column(scope.catalogue)) or not comparisons.named:
         return marked
-    session, rows = scope.catalogue.columns[column].codes, np.flatnonzero(comparisons.same)
+    cells, rows = scope.catalogue.columns[column], np.flatnonzero(comparisons.same)
+    # A spreadsheet drops the zero of 01 from some cells, and not from others.
+    names = [value.lstrip("0") if value.isdigit() else value for value in cells.values]
+    session = cells.lookup(np.unique(names, return_inverse=True)[1].tolist(), -1)
     questioned = session[scope.members("questioned", comparisons.questioned[rows])][:, :, None]
     known = session[scope.members("known", comparisons.known[rows])][:, None, :]
     marked[rows] = np.any((questioned == known) & (known >= 0), axis=(1, 2))

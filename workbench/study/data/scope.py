@@ -13,6 +13,7 @@ from workbench.core.wording import listed, quoted
 from workbench.scores.catalogue import Catalogue
 from workbench.scores.tables.numbers import is_number, to_number
 from workbench.scores.tables.text import fold
+from workbench.scores.vocabulary import gives_sex
 from workbench.stats.arrays import BoolArray, IntArray
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.data.duplicate_recordings import duplicate_recordings, duplicates_across_sides
@@ -80,8 +81,14 @@ class Scope:
             for original, duplicate in pairs:
                 both_count = has_original[original] and has_duplicate[duplicate]
                 if both_count and speaker[original] == speaker[duplicate]:
-                    duplicates.add(duplicate)
+                    # A copy's row in the table may be blank, or missing.
+                    can_swap = has_original is has_duplicate
+                    is_fuller = self._values_given(duplicate) > self._values_given(original)
+                    duplicates.add(original if can_swap and is_fuller else duplicate)
         return frozenset(duplicates)
+
+    def _values_given(self, recording: int) -> int:
+        return sum(int(cells.codes[recording] >= 0) for cells in self.catalogue.columns.values())
 
     def _chosen(self, side: Side) -> BoolArray:
         admitted = meeting(self.catalogue, self.conditions.on(side))
@@ -121,7 +128,9 @@ def study_scope(study: Study, progress: Progress = silent) -> Scope:
         frozenset(np.flatnonzero(left_out).tolist()),
         tuple(column for column in catalogue.columns if column in wanted),
         unmatched=study.validation.unmatched,
-        sex=next((column for column in matched.sex if column in catalogue.columns), ""),
+        sex=next(
+            (name for name in catalogue.columns if name in matched.sex or gives_sex(name)), ""
+        ),
         all_pairs=study.validation.all_pairs,
     )
 

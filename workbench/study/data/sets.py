@@ -19,7 +19,13 @@ from workbench.study.data.normalising import (
     NormalisingCohorts,
     not_of_another_sex,
 )
-from workbench.study.data.pairs import like_a_case, scored_pairs, session_column, within_a_session
+from workbench.study.data.pairs import (
+    like_a_case,
+    scored_pairs,
+    session_column,
+    sex_codes,
+    within_a_session,
+)
 from workbench.study.data.recording_blocks import AveragedScores
 from workbench.study.data.scope import Scope, meeting, on_side
 from workbench.study.model.choices import SIDES, Conditions, Criterion, Side
@@ -90,7 +96,7 @@ def cohorts_of(scope: Scope, system: str) -> NormalisingCohorts:
     foils = np.flatnonzero(pool.is_foil)
     sex = unknown = np.full(len(pool.is_foil), -1)
     if scope.sex and not scope.all_pairs:
-        sex = scope.catalogue.columns[scope.sex].codes
+        sex = sex_codes(scope)
     sexes, of_each = np.unique(sex[foils], return_counts=True)
     possible = sum(
         count * len(not_of_another_sex(questioned, sex, value))
@@ -166,8 +172,9 @@ def _require_some_pairs_like_a_case(
     scope: Scope, system: str, scored: Comparisons, kept: Comparisons
 ) -> None:
     if scored.same.any() and not kept.same.any():
+        how = "of blocks has two recordings from" if scope.blocks else f"of {system} is within"
         raise Undefined(
-            f"Every same-speaker comparison of {system} is within one session, by the column "
+            f"Every same-speaker comparison {how} one session, by the column "
             f"{quoted(session_column(scope.catalogue))}. No case compares a session with itself.",
             "all_pairs",
             "Add recordings from other sessions, correct that column, or keep all pairs.",

@@ -17,6 +17,8 @@ _ISSUED = re.compile(
     r"(?P<sha256>\w+)",
     re.DOTALL,
 )
+TYPED_VALUES = re.compile(r"(?<=” \().*?(?=\)(?: against “| combined with “|, “|\. |$))", re.DOTALL)
+_RENAMED_CASE = re.compile(r"(?:^|\. |do: )Rename (?!the system )(.+?) to ")
 _COSMETIC = re.compile(
     r"(Undo: |Redo: )?((Edit the systems' versions and settings|Set the lab's name, logo and paper"
     r"|Edit the words of the validation report|Use no verbal scale"
@@ -64,6 +66,16 @@ class OlderEntry:
         if self.kind == "sign-off":
             return names.words(self.text, "Reviewer's remarks")
         return names.older_entry(self.text)
+
+    @property
+    def typed_values(self) -> list[tuple[str, str]]:
+        """Return each column and value that was typed, taking the first word for the column."""
+        items = (item for typed in TYPED_VALUES.findall(self.text) for item in typed.split(", "))
+        return [(column, value) for column, _, value in (item.partition(" ") for item in items)]
+
+    @property
+    def former_case_names(self) -> list[str]:
+        return _RENAMED_CASE.findall(self.text)
 
     @property
     def is_cosmetic(self) -> bool:

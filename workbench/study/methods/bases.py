@@ -99,6 +99,11 @@ def answered_on_basis(
             "The validation set has too few scores to allow for recordings that score high "
             "against anyone, so this LR lacks that safeguard.",
         )
+    if method.uses_foils and linear is None and cautious.lr > 1:
+        cautious = _taking(
+            cautious,
+            "The validation set gives no LR from the score itself, so this LR lacks that limit.",
+        )
     return replace(cautious, plain=plain, normalised=normalised, linear=linear)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from workbench.core.progress import Progress, part, silent
+from workbench.core.wording import listed
 from workbench.study.data.scope import study_scope
 from workbench.study.methods.registry import output_name
 from workbench.study.model.choices import Limit
@@ -32,7 +33,15 @@ class Verdict:
     def outcome(self) -> str:
         if self.row.is_of_too_few:
             return "Not validated"
-        return _OUTCOMES[self.met].capitalize()
+        outcome = _OUTCOMES[self.met].capitalize()
+        return f"{outcome} for {listed(self.sexes)}" if self.sexes else outcome
+
+    @property
+    def sexes(self) -> list[str]:
+        """Name the sexes for which the outcome holds, unless it holds for all."""
+        alike = [row for row in self.row.by_sex if _is_met(self.limit, row) is self.met]
+        is_of_all = len(alike) == len(self.row.by_sex)
+        return [row.group.name for row in alike if row.group and not is_of_all]
 
 
 def verdicts(limits: tuple[Limit, ...], rows: list[ValidationRow]) -> list[Verdict]:

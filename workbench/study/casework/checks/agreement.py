@@ -58,6 +58,9 @@ def methods_agree(context: CheckContext) -> CheckResult:
     output = result.setup.reported.on("plain")
     if result.method.uses_foils:
         output = LINEAR.output((result.system,))
+    is_limited = result.method.uses_foils and result.setup.reported.basis == "cautious"
+    if output in result.missing and is_limited and result.lr > 1:
+        return failed(Finding.of("no_linear_limit"), advice=str(result.missing[output]))
     if output in result.missing:
         raise result.missing[output].introduced("There is no linear LR.")
     other = result.outcomes[output].lr

@@ -1,5 +1,7 @@
 """Checks of the reported method on the validation set."""
 
+import numpy as np
+
 from workbench.stats.bootstrap import FEWEST_SPEAKERS
 from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
 from workbench.study.data.pairs import unlike_a_case
@@ -66,9 +68,13 @@ def enough_speakers(context: CheckContext) -> CheckResult:
     setup = context.result.setup
     sets = [sets_of(setup.scope, system) for system in setup.reported.systems]
     count = min(len(one.trials.speakers) for both in sets for one in (both.tested, both.training))
-    if count >= FEWEST_SPEAKERS:
-        return passed(Finding.of("enough_speakers", count=count))
-    return failed(Finding.of("few_speakers", count=count, fewest=FEWEST_SPEAKERS))
+    if count < FEWEST_SPEAKERS:
+        return failed(Finding.of("few_speakers", count=count, fewest=FEWEST_SPEAKERS))
+    trials = [one.trials for both in sets for one in (both.tested, both.training)]
+    twice = min(len(np.unique(one.known_speaker[one.same])) for one in trials)
+    if twice < FEWEST_SPEAKERS:
+        return failed(Finding.of("few_heard_twice", count=twice, fewest=FEWEST_SPEAKERS))
+    return passed(Finding.of("enough_speakers", count=count))
 
 
 def pairs_like_a_case(context: CheckContext) -> CheckResult | None:

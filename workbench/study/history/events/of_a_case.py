@@ -24,12 +24,16 @@ class RecordingsSet(Event):
 
     def text(self, names: Names) -> str:
         if self.is_new and not (self.questioned[0].name or self.suspects[0].name):
-            return f"Add {self.case}"
+            return f"Add {names.case(self.case)}"
         sides = " against ".join(
             ", ".join(_block_text(block, names) for block in side)
             for side in (self.questioned, self.suspects)
         )
-        return f"Add {self.case}: {sides}" if self.is_new else f"Set {self.case} to {sides}"
+        return (
+            f"Add {names.case(self.case)}: {sides}"
+            if self.is_new
+            else f"Set {names.case(self.case)} to {sides}"
+        )
 
 
 def _block_text(block: CaseRecording, names: Names) -> str:
@@ -52,7 +56,7 @@ class CaseRemoved(Event):
     event: Literal["case_removed"] = "case_removed"
 
     def text(self, names: Names) -> str:
-        return f"Remove {self.case}"
+        return f"Remove {names.case(self.case)}"
 
 
 @dataclass(frozen=True)
@@ -63,8 +67,7 @@ class CaseRenamed(Event):
     is_cosmetic = True
 
     def text(self, names: Names) -> str:
-        old, new = (names.words(name, "Name of the case") for name in (self.old, self.new))
-        return f"Rename {old} to {new}"
+        return f"Rename {names.case(self.old)} to {names.case(self.new)}"
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ class ScoresTyped(Event):
 
     def text(self, names: Names) -> str:
         scores = listed([f"{system} {score:g}" for system, score in self.scores], 20)
-        return f"Set the typed scores of {self.case} to {scores or 'none'}"
+        return f"Set the typed scores of {names.case(self.case)} to {scores or 'none'}"
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,7 @@ class FoilsFiltered(Event):
 
     def text(self, names: Names) -> str:
         criteria = criteria_text(self.criteria, names)
-        return f"Set the filters for the foils of {self.case} to {criteria}"
+        return f"Set the filters for the foils of {names.case(self.case)} to {criteria}"
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,7 @@ class FoilPicked(Event):
 
     def text(self, names: Names) -> str:
         verb = "No longer pick" if self.is_withdrawn else "Pick"
-        return f"{verb} {names.quoted(self.recording)} for the foils of {self.case}"
+        return f"{verb} {names.quoted(self.recording)} for the foils of {names.case(self.case)}"
 
 
 @dataclass(frozen=True)
@@ -109,7 +112,7 @@ class FoilsDrawn(Event):
     event: Literal["foils_drawn"] = "foils_drawn"
 
     def text(self, names: Names) -> str:
-        foils = f"the foils of {self.case}"
+        foils = f"the foils of {names.case(self.case)}"
         return (
             f"Draw {self.draw} of {foils} with seed {self.seed}"
             if self.draw
@@ -127,7 +130,8 @@ class MethodSet(Event):
 
     def text(self, names: Names) -> str:
         output = METHODS[self.method].output((self.system,), self.basis)
-        return f"Report {self.case} with {self.system or 'no system'}, {method_name(output)}"
+        case = names.case(self.case)
+        return f"Report {case} with {self.system or 'no system'}, {method_name(output)}"
 
 
 @dataclass(frozen=True)
@@ -138,7 +142,8 @@ class LinkedSpeakersAccepted(Event):
 
     def text(self, names: Names) -> str:
         verb = "Take" if self.accepted else "Do not take"
-        return f"{verb} each linked group of recordings for a different person in {self.case}"
+        case = names.case(self.case)
+        return f"{verb} each linked group of recordings for a different person in {case}"
 
 
 @dataclass(frozen=True)
@@ -147,7 +152,8 @@ class RulesRenewed(Event):
     event: Literal["rules_renewed"] = "rules_renewed"
 
     def text(self, names: Names) -> str:
-        return f"Choose the validation set and the foils of {self.case} by this release's rules"
+        case = names.case(self.case)
+        return f"Choose the validation set and the foils of {case} by this release's rules"
 
 
 @dataclass(frozen=True)
@@ -159,7 +165,7 @@ class DetailsEdited(Event):
 
     def text(self, names: Names) -> str:
         details = listed([name.replace("_", " ") for name in self.fields], 10)
-        return f"Edit the details of {self.case}: {details}"
+        return f"Edit the details of {names.case(self.case)}: {details}"
 
 
 @dataclass(frozen=True)
@@ -174,4 +180,4 @@ class Responded(Event):
         what = "the conclusion"
         if self.check != CONCLUSION:
             what = f"the response to the check {quoted(check_title(self.check))}"
-        return f"{'Withdraw' if self.is_withdrawn else 'Write'} {what} in {self.case}"
+        return f"{'Withdraw' if self.is_withdrawn else 'Write'} {what} in {names.case(self.case)}"

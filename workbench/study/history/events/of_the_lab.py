@@ -76,7 +76,7 @@ class ScoresChanged(Event):
     def text(self, names: Names) -> str:
         scores = f"the {self.use} scores of {self.system}"
         if self.case:
-            scores = f"the {self.system} scores of {self.case}"
+            scores = f"the {self.system} scores of {names.case(self.case)}"
         gone = [file for file in self.before if file not in self.after]
         come = [file for file in self.after if file not in self.before]
         if gone and come:
@@ -98,7 +98,11 @@ class TableChanged(Event):
     event: Literal["table_changed"] = "table_changed"
 
     def text(self, names: Names) -> str:
-        table = f"the recordings table of {self.case}" if self.case else "the recordings table"
+        table = (
+            f"the recordings table of {names.case(self.case)}"
+            if self.case
+            else "the recordings table"
+        )
         return f"Read {table} from {self.file.text(names)}" if self.file else f"Remove {table}"
 
 
@@ -119,7 +123,7 @@ class UnmatchedColumnsSet(Event):
 
     def text(self, names: Names) -> str:
         columns = f"all but {listed(self.columns, 20)}" if self.columns else "every matched column"
-        return f"Match {self.case or 'validation foils'} on {columns}"
+        return f"Match {names.case(self.case) or 'validation foils'} on {columns}"
 
 
 @dataclass(frozen=True)
@@ -129,7 +133,7 @@ class ConditionsSet(Event):
     event: Literal["conditions_set"] = "conditions_set"
 
     def text(self, names: Names) -> str:
-        what = f"the filters of {self.case}" if self.case else "the study's conditions"
+        what = f"the filters of {names.case(self.case)}" if self.case else "the study's conditions"
         return f"Set {what} to {conditions_text(self.conditions, names)}"
 
 
@@ -140,7 +144,10 @@ class PairsChosen(Event):
     event: Literal["pairs_chosen"] = "pairs_chosen"
 
     def text(self, names: Names) -> str:
-        verb, whose = "Keep" if self.all_pairs else "Leave out", self.case or "the study"
+        verb, whose = (
+            "Keep" if self.all_pairs else "Leave out",
+            names.case(self.case) or "the study",
+        )
         return f"{verb} duplicates, and pairs of two sexes or one session, in validating {whose}"
 
 
@@ -153,7 +160,7 @@ class ExclusionChanged(Event):
 
     def text(self, names: Names) -> str:
         who = f"the {self.exclusion.kind} {names.quoted(self.exclusion.name)}"
-        where = f"the foils of {self.case}" if self.case else "the study"
+        where = f"the foils of {names.case(self.case)}" if self.case else "the study"
         if self.is_restored:
             return f"Restore {who} to {where}"
         reason = names.words(self.exclusion.reason, "Reason for an exclusion")
@@ -178,9 +185,8 @@ class SoundLinked(Event):
     event: Literal["sound_linked"] = "sound_linked"
 
     def text(self, names: Names) -> str:
-        text = (
-            f"Link the sound of {counted(self.recordings, 'recording')} of {self.case or 'the lab'}"
-        )
+        case = names.case(self.case) or "the lab"
+        text = f"Link the sound of {counted(self.recordings, 'recording')} of {case}"
         if parts := sorted({part.text() for part in self.parts} - {""}):
             text += f" ({names.words('; '.join(parts), 'Part that counts')})"
         if self.changed:
@@ -258,4 +264,4 @@ class OtherwiseEdited(Event):
 
     def text(self, names: Names) -> str:
         what = listed([name.replace("_", " ") for name in self.fields], 10)
-        return f"Edit {self.case or 'the study'}" + (f": {what}" if what else "")
+        return f"Edit {names.case(self.case) or 'the study'}" + (f": {what}" if what else "")

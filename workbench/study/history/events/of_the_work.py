@@ -38,7 +38,7 @@ class Computed(Event):
         pair = " against ".join(
             " + ".join(map(names.name, block)) for block in (self.questioned, self.suspect)
         )
-        return f"Compute {self.case}, {pair}: {self.method}, LR {lr_text(self.lr)}"
+        return f"Compute {names.case(self.case)}, {pair}: {self.method}, LR {lr_text(self.lr)}"
 
     @classmethod
     def of(cls, study: Study, cell: Case, result: CaseResult) -> "Computed":
@@ -105,15 +105,14 @@ class ReportIssued(Event):
 
     def text(self, names: Names) -> str:
         return (
-            f"Issue {self.what} in {self.file.text(names)}, with the fingerprint "
+            f"Issue {self.what(names)} in {self.file.text(names)}, with the fingerprint "
             f"{self.fingerprint} and the SHA-256 {self.file.sha256}"
         )
 
-    @property
-    def what(self) -> str:
+    def what(self, names: Names) -> str:
         what = "the validation report"
         if self.case:
-            what = f"version {self.version} of the report on {self.case}"
+            what = f"version {self.version} of the report on {names.case(self.case)}"
         return f"a draft of {what}" if self.is_draft else what
 
 
@@ -125,7 +124,7 @@ class Listened(Event):
     kind = "listening"
 
     def text(self, names: Names) -> str:
-        return f"Listen to the foil {names.quoted(self.foil)} of {self.case}"
+        return f"Listen to the foil {names.quoted(self.foil)} of {names.case(self.case)}"
 
 
 @dataclass(frozen=True)
