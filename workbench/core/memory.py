@@ -11,6 +11,9 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 
+import numpy as np
+
+from workbench.core.errors import Undefined, attempt
 from workbench.core.progress import Progress, silent
 
 Value = TypeVar("Value")
@@ -68,16 +71,26 @@ class Memory:
 def remembered(function: Function) -> Function:
     """Keep a pure function's results in the `memory` of its first argument.
 
-    The other arguments are the key, apart from the keyword `progress`.
+    The other arguments are the key, apart from the keyword `progress`. An array counts by its
+    contents. That the data support no result is remembered too.
     """
 
     @functools.wraps(function)
     def remembering(owner: Any, *args: Any, **kwargs: Any) -> Any:
-        named = tuple(item for item in kwargs.items() if item[0] != "progress")
-        return owner.memory.recall(
-            (function, args, named),
-            lambda: function(owner, *args, **kwargs),
+        named = tuple((name, _key(value)) for name, value in kwargs.items() if name != "progress")
+        result = owner.memory.recall(
+            (function, tuple(map(_key, args)), named),
+            lambda: attempt(function, owner, *args, **kwargs),
             kwargs.get("progress", silent),
         )
+        if isinstance(result, Undefined):
+            raise result.introduced()
+        return result
 
     return cast(Function, remembering)
+
+
+def _key(argument: Any) -> Hashable:
+    if isinstance(argument, np.ndarray):
+        return argument.dtype, argument.shape, argument.tobytes()
+    return argument

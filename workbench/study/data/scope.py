@@ -1,7 +1,7 @@
 """Which comparisons a result rests on: the conditions, less what is excluded or held out."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -46,7 +46,8 @@ class Scope:
 
     @cached_property
     def memory(self) -> Memory:
-        return self.dataset.of_scopes.recall(self, Memory)
+        # The key is a copy, since one that held its own Memory would keep it in use for ever.
+        return self.dataset.of_scopes.recall(replace(self), Memory)
 
     @property
     def catalogue(self) -> Catalogue:

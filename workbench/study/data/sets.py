@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from workbench.core.memory import remembered
 from workbench.core.wording import listed, percent, quoted
 from workbench.scores.comparisons import Comparisons
 from workbench.scores.lookup import Scores, rescored
-from workbench.stats.arrays import BoolArray, numbered
+from workbench.stats.arrays import BoolArray, IntArray, numbered
 from workbench.stats.metrics import Metrics, measure
 from workbench.stats.normalising import FEWEST_IN_A_COHORT
 from workbench.study.data.foil_pool import FoilPool, pool_of
@@ -48,6 +49,15 @@ class Sets:
     separate: bool = False
     shared_speakers: int = 0
     known_within_a_session: tuple[int, ...] = ()
+
+    @cached_property
+    def tested_recordings(self) -> dict[Side, IntArray]:
+        count = len(self.tested.catalogue.names)
+        return {side: numbered(count, getattr(self.tested, side))[0] for side in SIDES}
+
+    @cached_property
+    def training_questioned(self) -> IntArray:
+        return numbered(len(self.training.catalogue.names), self.training.questioned)[0]
 
 
 @remembered
@@ -92,7 +102,7 @@ def varying_strata(scope: Scope, system: str) -> list[str]:
 def cohorts_of(scope: Scope, system: str) -> NormalisingCohorts:
     """Raise Undefined if under half of the pairs of the two cohorts are scored."""
     pool, sets = foil_pool(scope, system), sets_of(scope, system)
-    questioned = numbered(len(pool.is_foil), sets.training.questioned)[0]
+    questioned = sets.training_questioned
     foils = np.flatnonzero(pool.is_foil)
     sex = unknown = np.full(len(pool.is_foil), -1)
     if scope.sex and not scope.all_pairs:
@@ -132,14 +142,9 @@ def _normalised_sets(scope: Scope, system: str) -> Sets:
 
 def why_not_normalised(scope: Scope, systems: Iterable[str]) -> Undefined | None:
     """Return None if the validation set supports normalising for all these systems."""
-    reasons = (_refusal(replace(scope, normalised=True), system) for system in systems)
-    return next(filter(None, reasons), None)
-
-
-@remembered
-def _refusal(scope: Scope, system: str) -> Undefined | None:
     try:
-        sets_of(scope, system)
+        for system in systems:
+            sets_of(replace(scope, normalised=True), system)
     except Undefined as reason:
         return reason.introduced()
     return None
