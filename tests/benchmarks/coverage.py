@@ -11,7 +11,7 @@ from collections import defaultdict
 import numpy as np
 
 from workbench.stats.bootstrap import percentile_interval
-from workbench.stats.calibration import cross_validate, fit, refitted_intervals
+from workbench.stats.calibration import Refits, cross_validate, fit
 from workbench.stats.foils import FoilScores
 from workbench.stats.jackknife import Jackknife, metric_intervals
 from workbench.stats.lineup import lr_by_rank
@@ -87,7 +87,7 @@ def lab_intervals(random, speakers):
     difference = np.mean(class_means(differences, same, trials.weight))
     intervals["Difference in Cllr"] = jackknife.difference_interval(differences, difference)
     for kind, systems in (("Linear", 1), ("Fused", 2)):
-        ends = refitted_intervals(scores[:systems], trials, CASES[:systems])
+        ends = Refits(scores[:systems], trials).intervals(CASES[:systems])
         intervals |= {
             f"{kind} log10 LR, {name}": interval
             for name, interval in zip(CASE_NAMES, ends, strict=True)

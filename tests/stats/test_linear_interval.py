@@ -5,7 +5,7 @@ import pytest
 
 from workbench.core.progress import silent
 from workbench.stats import bootstrap, regression
-from workbench.stats.calibration import refitted_intervals
+from workbench.stats.calibration import Refits
 from workbench.stats.derivatives import exact_derivatives
 from workbench.stats.speakers import Trials
 from workbench.stats.taylor_series import Series
@@ -70,9 +70,9 @@ def test_the_interval_from_the_series_has_the_width_of_that_from_refits(
 ):
     scores, trials = LABS[name]()
     cases = np.array([np.percentile(row, [1, 50, 98, 99.5], method="lower") for row in scores])
-    refitted = np.array(refitted_intervals(scores, trials, cases))
+    refitted = np.array(Refits(scores, trials).intervals(cases))
     monkeypatch.setattr(regression, "_MOST_REFITTED", 0)
-    by_series = np.array(refitted_intervals(scores, trials, cases))
+    by_series = np.array(Refits(scores, trials).intervals(cases))
     assert not np.array_equal(by_series, refitted)
     assert by_series.mean(axis=1) == pytest.approx(refitted.mean(axis=1), abs=1e-12)
     # The allowance for an LR under 1 is the same in both, and would hide an error in the sd.
@@ -89,7 +89,7 @@ def test_a_large_lab_refits_hardly_any_draw(monkeypatch, few_draws):
         return exact_derivatives(design, trials, counts, *others)
 
     monkeypatch.setattr(regression, "exact_derivatives", counting)
-    refitted_intervals(*simulated_lab(speakers=170), np.array([[3.0]]))
+    Refits(*simulated_lab(speakers=170)).intervals(np.array([[3.0]]))
     assert max(refitted) <= 10
 
 

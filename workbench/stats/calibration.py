@@ -65,26 +65,34 @@ def cross_validate(
     return CrossValidated(problem.model(whole), log10_lr)
 
 
-def refitted_intervals(
-    scores: FloatArray, trials: Trials, cases: FloatArray, progress: Progress = silent
-) -> list[Interval]:
-    """Return the interval of the log10 LR of each of `cases` (systems, m).
+class Refits:
+    """The fit to scores (systems, n), and a refit to each bootstrap draw of their speakers."""
 
-    For n speakers and the fit's log10 LR L, it is L ± t (sd + max(−L, 0) / n), with the sd over
-    refits to draws of the speakers. The second term is empirical: an LR under 1 rests on the few
-    hard same-speaker comparisons, which a small set may lack.
-    """
-    problem, speakers = Regression(scores, trials.same, False), len(trials.speakers)
-    counts, whole = speaker_draws(trials), problem.solve(trials.weight, speakers)
-    drawn = np.full((len(counts), cases.shape[1]), np.nan)
-    for draw, solution in enumerate(problem.solve_draws(trials, counts, whole, progress)):
-        if not isinstance(solution, Undefined):
-            drawn[draw] = problem.model(solution).log10_lr(cases)
-    centres = problem.model(whole).log10_lr(cases)
-    t = scipy.special.stdtrit(speakers - 1, 0.975)
-    errors = np.array([usable(of_case).std() for of_case in drawn.T])
-    reaches = (t * (errors + np.maximum(-centres, 0) / speakers)).tolist()
-    return [
-        (centre - reach, centre + reach)
-        for centre, reach in zip(centres.tolist(), reaches, strict=True)
-    ]
+    def __init__(self, scores: FloatArray, trials: Trials, progress: Progress = silent) -> None:
+        problem, self._speakers = Regression(scores, trials.same, False), len(trials.speakers)
+        counts, whole = speaker_draws(trials), problem.solve(trials.weight, self._speakers)
+        self._whole = problem.model(whole)
+        self._drawn = [
+            None if isinstance(solution, Undefined) else problem.model(solution)
+            for solution in problem.solve_draws(trials, counts, whole, progress)
+        ]
+
+    def intervals(self, cases: FloatArray) -> list[Interval]:
+        """Return the interval of the log10 LR of each of `cases` (systems, m).
+
+        For n speakers and the fit's log10 LR L, it is L ± t (sd + max(−L, 0) / n), with the sd
+        over the refits. The second term is empirical: an LR under 1 rests on the few hard
+        same-speaker comparisons, which a small set may lack.
+        """
+        drawn = np.full((len(self._drawn), cases.shape[1]), np.nan)
+        for draw, model in enumerate(self._drawn):
+            if model:
+                drawn[draw] = model.log10_lr(cases)
+        centres = self._whole.log10_lr(cases)
+        t = scipy.special.stdtrit(self._speakers - 1, 0.975)
+        errors = np.array([usable(of_case).std() for of_case in drawn.T])
+        reaches = (t * (errors + np.maximum(-centres, 0) / self._speakers)).tolist()
+        return [
+            (centre - reach, centre + reach)
+            for centre, reach in zip(centres.tolist(), reaches, strict=True)
+        ]

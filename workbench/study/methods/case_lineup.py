@@ -6,23 +6,24 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.errors import Undefined, attempt
-from workbench.core.memory import remembered
+from workbench.core.memory import Memory, remembered
 from workbench.core.progress import Progress
 from workbench.core.wording import counted
-from workbench.stats.arrays import FloatArray, numbered
+from workbench.stats.arrays import FloatArray, IntArray
 from workbench.stats.bootstrap import Interval, percentile_interval
-from workbench.stats.foils import SMALLEST_CHECKABLE_LINEUP, BiasCheck, FoilScores, check_bias
+from workbench.stats.foils import SMALLEST_CHECKABLE_LINEUP, BiasCheck, check_bias
 from workbench.stats.lineup import (
     TwoOutcomes,
     floored,
     lr_at,
+    lrs_at,
     monotone,
     rank_among,
     two_outcomes,
-    unbounded_lrs,
 )
 from workbench.stats.rank_model import RankMethod, RankModel
 from workbench.study.data.foil_pool import FoilPool
+from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.evidence import Evidence
 from workbench.study.methods.lineup_validation import foil_scores, score_order
@@ -39,6 +40,52 @@ class Placing:
         return f"{self.rank}{shared} of {self.size}"
 
 
+class CohortModel(RankModel):
+    """What a validation set says of line-ups with some foils. Cells that have them share it."""
+
+    def __init__(self, scope: Scope, system: str, foils: IntArray) -> None:
+        sets, catalogue = sets_of(scope, system), scope.catalogue
+        is_foil = np.isin(np.arange(len(catalogue.names)), foils)
+        one_stratum = np.zeros(len(is_foil), np.int64)
+        self._against_foils = foil_scores(scope, system, FoilPool(is_foil, one_stratum))
+        super().__init__(score_order(scope, system), sets.training.questioned, self._against_foils)
+        self._questioned, self._speaker = sets.training_questioned, catalogue.speaker.codes
+        self.foils = tuple(catalogue.names[foil] for foil in foils)
+        self.foil_speakers = tuple(catalogue.speaker[foil] for foil in foils)
+        self.memory = Memory()
+
+    @remembered
+    def lr_by_rank(self, method: RankMethod, size: int) -> FloatArray:
+        return super().lr_by_rank(method, size)
+
+    @remembered
+    def _draws(self, method: RankMethod, size: int, *, progress: Progress) -> FloatArray:
+        return self.drawn_lrs(method, size, progress)
+
+    @remembered
+    def interval(self, method: RankMethod, placing: Placing, *, progress: Progress) -> Interval:
+        drawn = self._draws(method, placing.size, progress=progress)
+        interval = percentile_interval(
+            np.array([lr_at(lrs, placing.rank, placing.ties) for lrs in drawn])
+        )
+        if interval is None:
+            raise Undefined("The interval's ends coincide, so it would say nothing.")
+        return interval
+
+    @remembered
+    def bias(self, of_suspect: FloatArray) -> BiasCheck:
+        """Check a suspect who has these scores against the catalogue's recordings."""
+        if (size := len(self.foils) + 1) < SMALLEST_CHECKABLE_LINEUP:
+            raise Undefined(f"A line-up of {size} is too small.")
+        others = self._questioned[~np.isnan(of_suspect[self._questioned])]
+        return check_bias(of_suspect[others], others, self._speaker[others], self._against_foils)
+
+
+@remembered
+def _cohort_model(scope: Scope, system: str, foils: IntArray) -> CohortModel:
+    return CohortModel(scope, system, foils)
+
+
 @dataclass(frozen=True, eq=False)
 class Lineup:
     """`foils` are in the order of their speakers' names. `missing` have no score, and left."""
@@ -53,7 +100,7 @@ class Lineup:
     rank: int
     ties: int
     bias: BiasCheck | Undefined
-    model: RankModel
+    model: CohortModel
     method: RankMethod = "default"
 
     @property
@@ -85,7 +132,7 @@ class Lineup:
         """Tell whether the size of the validation set, not the line-up, sets the default LR."""
         if self.method != "default":
             return False
-        free = floored(monotone(unbounded_lrs(self.model.roc, self.size)))
+        free = floored(monotone(self.model.lr_by_rank("unbounded", self.size)))
         return not np.isclose(lr_at(free, self.rank, self.ties), self.lr)
 
     def margins(self) -> tuple[float | None, float | None]:
@@ -100,12 +147,9 @@ class Lineup:
     def without_each_foil(self) -> dict[str, float]:
         """Return the LR that leaving out each foil in turn would give."""
         lrs = self.model.lr_by_rank(self.method, self.size - 1)
-        lr_without = {}
-        for foil, score in zip(self.foils, self.foil_scores.tolist(), strict=True):
-            rank = self.rank - 1 if score > self.suspect_score else self.rank
-            ties = self.ties - 1 if score == self.suspect_score else self.ties
-            lr_without[foil] = lr_at(lrs, rank, ties)
-        return lr_without
+        rank = self.rank - (self.foil_scores > self.suspect_score)
+        ties = self.ties - (self.foil_scores == self.suspect_score)
+        return dict(zip(self.foils, lrs_at(lrs, rank, ties).tolist(), strict=True))
 
     def without_one_foil(self) -> Interval:
         """Return the least and the greatest LR when any one foil is left out."""
@@ -113,21 +157,14 @@ class Lineup:
         return min(lrs), max(lrs)
 
     def interval(self, progress: Progress) -> Interval:
-        drawn = self.model.drawn_lrs(self.method, self.size, progress)
-        interval = percentile_interval(
-            np.array([lr_at(lrs, self.rank, self.ties) for lrs in drawn])
-        )
-        if interval is None:
-            raise Undefined("The interval's ends coincide, so it would say nothing.")
-        return interval
+        return self.model.interval(self.method, self.placing, progress=progress)
 
 
 @remembered
 def line_up(evidence: Evidence, system: str) -> Lineup:
     catalogue = evidence.scope.catalogue
     suspect_score = evidence.score(system)
-    training = sets_of(evidence.scope, system).training
-    training.require_names("there are no foils")
+    sets_of(evidence.scope, system).training.require_names("there are no foils")
     if not evidence.foils:
         raise Undefined(
             "There is no foil: no other speaker has a known recording that meets the conditions.",
@@ -149,33 +186,21 @@ def line_up(evidence: Evidence, system: str) -> Lineup:
             "to_run",
             "Run those comparisons, and add them as case scores.",
         )
-    is_foil = np.isin(np.arange(len(catalogue.names)), foils)
-    one_stratum = np.zeros(len(is_foil), np.int64)
-    against_foils = foil_scores(evidence.scope, system, FoilPool(is_foil, one_stratum))
+    model = _cohort_model(evidence.scope, system, foils)
     rank, ties = rank_among(suspect_score, scored)
     return Lineup(
         system=system,
         suspect_score=suspect_score,
-        foils=tuple(catalogue.names[foil] for foil in foils),
-        foil_speakers=tuple(catalogue.speaker[foil] for foil in foils),
+        foils=model.foils,
+        foil_speakers=model.foil_speakers,
         foil_scores=scored,
         normalised=evidence.scope.normalised,
         missing=tuple(catalogue.names[foil] for foil in cohort[np.isnan(scores)]),
         rank=rank,
         ties=ties,
-        bias=attempt(_check_bias, evidence, system, against_foils, len(foils) + 1),
-        model=RankModel(score_order(evidence.scope, system), training.questioned, against_foils),
+        bias=attempt(model.bias, evidence.scores[system].of_suspect),
+        model=model,
     )
-
-
-def _check_bias(evidence: Evidence, system: str, foils: FoilScores, size: int) -> BiasCheck:
-    if size < SMALLEST_CHECKABLE_LINEUP:
-        raise Undefined(f"A line-up of {size} is too small.")
-    of_suspect = evidence.scores[system].of_suspect
-    others = numbered(len(of_suspect), sets_of(evidence.scope, system).training.questioned)[0]
-    others = others[~np.isnan(of_suspect[others])]
-    speakers = evidence.scope.catalogue.speaker.codes[others]
-    return check_bias(of_suspect[others], others, speakers, foils)
 
 
 def rank_text(lineup: Lineup) -> str:

@@ -1,19 +1,19 @@
 """The linear methods: a straight line from one system's score, or from several, to the log LR."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 
 from workbench.core.errors import Undefined
-from workbench.core.memory import remembered
+from workbench.core.memory import Memory, remembered
 from workbench.core.progress import Progress, silent
 from workbench.core.wording import counted, decimal, lr_text, score_text
 from workbench.scores.comparisons import Comparisons, pair_up
 from workbench.stats.arrays import FloatArray
 from workbench.stats.bootstrap import Interval
 from workbench.stats.bounds import elub_log10
-from workbench.stats.calibration import cross_validate, fit, refitted_intervals
+from workbench.stats.calibration import Refits, cross_validate, fit
 from workbench.stats.regression import LinearModel
 from workbench.stats.speakers import FEWEST_TO_CROSS_VALIDATE, unit_weights, weights_at
 from workbench.study.data.scope import Scope
@@ -42,6 +42,7 @@ class Calibration:
     lrs: Comparisons
     infinite: int
     training: Comparisons
+    memory: Memory = field(default_factory=Memory, init=False)
 
 
 @remembered
@@ -145,27 +146,38 @@ def _terms(scope: Scope, output: Output, model: LinearModel, scores: FloatArray)
 
 
 def _interval(calibration: Calibration, scores: FloatArray, progress: Progress) -> Interval:
-    training = calibration.training
-    training.require_names("speakers cannot be drawn")
+    calibration.training.require_names("speakers cannot be drawn")
     if not np.isfinite(scores).all():
         raise Undefined("The case has an infinite score.")
-    (ends,) = refitted_intervals(training.values, training.trials, scores, progress)
+    (ends,) = _refits(calibration, progress=progress).intervals(scores)
     low, high = (10 ** np.clip(ends, *calibration.log10_bounds)).tolist()
     if low == high:
         raise Undefined("Its ends coincide, so it would say nothing.")
     return low, high
 
 
+@remembered
+def _refits(calibration: Calibration, *, progress: Progress) -> Refits:
+    return Refits(calibration.training.values, calibration.training.trials, progress)
+
+
+@remembered
+def _different_speaker_range(scope: Scope, system: str) -> tuple[float, float]:
+    different = sets_of(scope, system).training.by_class()[1]
+    return different.min(), different.max()
+
+
+@remembered
 def require_scored_alike(evidence: Evidence, system: str) -> None:
     of_foils = evidence.scores[system].of_questioned[list(evidence.foils)]
     of_foils = of_foils[np.isfinite(of_foils)]
-    different = sets_of(evidence.scope, system).training.by_class()[1]
-    if len(of_foils) and not different.min() <= (median := np.median(of_foils)) <= different.max():
+    lowest, highest = _different_speaker_range(evidence.scope, system)
+    if len(of_foils) and not lowest <= (median := np.median(of_foils)) <= highest:
         raise Undefined(
             f"The case was probably scored another way than the validation set (raw against "
             f"normalised, say). In {system}, the median score against the foils is "
             f"{score_text(float(median))}, and the validation set's different-speaker scores run "
-            f"from {score_text(different.min())} to {score_text(different.max())}.",
+            f"from {score_text(lowest)} to {score_text(highest)}.",
             "basis",
         )
 
