@@ -1,25 +1,30 @@
 """The cases and typed points that belong on a congruence plot."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
 from workbench.charts.congruence import Star
 from workbench.core.errors import UserError
+from workbench.core.memory import remembered
 from workbench.core.progress import Progress, silent
 from workbench.scores.joining import stem_of
 from workbench.scores.source_parser import held_value
 from workbench.stats.congruence import Point
 from workbench.study.casework.case_scores import cell_scores
-from workbench.study.casework.matching import scope_of
+from workbench.study.casework.grid import Grid, GridCell, grid_of
+from workbench.study.casework.matching import matching_of
+from workbench.study.casework.setup import setup_of
 from workbench.study.data.scope import Scope, meeting, on_side
 from workbench.study.methods.registry import answered
 from workbench.study.model.case import Case
 from workbench.study.model.choices import SIDES, Output
 from workbench.study.model.study import Inputs, Study
-from workbench.study.storage.recomputing import stored_result
-from workbench.study.storage.results import Results
+from workbench.study.storage.recomputing import confirmed_result
+from workbench.study.storage.results import Results, StoredResult
 from workbench.study.validation.congruence import Pairing, is_unbounded
 
 
@@ -31,14 +36,11 @@ def stars(
     progress: Progress = silent,
 ) -> list[Star]:
     """Return the active case, other cases with the same conditions, and the typed points."""
-    case_stars = []
-    for case in (cell for whole in study.cases for cell in whole.cells()):
-        try:
-            if _same_conditions(scope_of(study, case), pairing.scope):
-                point = point_of(study, results, case, pairing, progress)
-                case_stars.append(Star(_label(case, active), point, case == active, case.is_grid))
-        except UserError:
-            continue  # `why_no_star` tells the active case's reason
+    case_stars = [
+        Star(_label(cell, active), point, cell == active, cell.is_grid)
+        for case in study.cases
+        for cell, point in _points_of_cells(study, results, case, pairing, progress)
+    ]
     for typed in study.points:
         values = dict(typed.values)
         if all(axis in values for axis in pairing.axes):
@@ -48,10 +50,30 @@ def stars(
     return case_stars
 
 
+def _points_of_cells(
+    study: Study, results: Results, case: Case, pairing: Pairing, progress: Progress
+) -> Iterator[tuple[Case, Point]]:
+    grid, cells = grid_of(study, case), case.cells()
+    belongs = cache(partial(_same_conditions, pairing.scope))
+    for cell, stored in zip(cells, results.of_cells(study, cells), strict=True):
+        with suppress(UserError):  # `why_no_star` tells the active case's reason
+            if belongs(matching_of(grid.cell(cell)).scope):
+                yield cell, _point(grid, cell, stored, pairing, progress)
+
+
 def point_of(
     study: Study, results: Results, case: Case, pairing: Pairing, progress: Progress = silent
 ) -> Point:
-    x, y = (_value(study, results, case, axis, progress) for axis in pairing.axes)
+    return _point(grid_of(study, case), case, results.of(study, case), pairing, progress)
+
+
+def _point(
+    grid: Grid, cell: Case, stored: StoredResult | None, pairing: Pairing, progress: Progress
+) -> Point:
+    if not all(axis.is_score for axis in pairing.axes):
+        # An LR appears only after Compute, on a plot as anywhere.
+        confirmed_result(grid, cell, stored, progress)
+    x, y = (_value(grid.cell(cell), axis, progress=progress) for axis in pairing.axes)
     return x, y
 
 
@@ -88,12 +110,11 @@ def _same_conditions(one: Scope, other: Scope) -> bool:
     )
 
 
-def _value(study: Study, results: Results, case: Case, axis: Output, progress: Progress) -> float:
+@remembered
+def _value(cell: GridCell, axis: Output, *, progress: Progress) -> float:
     if axis.is_score:
-        return cell_scores(scope_of(study, case), case, axis.system).required()
-    # An LR appears only after Compute, on a plot as anywhere.
-    evidence = stored_result(study, case, results, progress).setup.evidence
-    outcome = answered(evidence, axis, progress)
+        return cell_scores(matching_of(cell).scope, cell.case, axis.system).required()
+    outcome = answered(setup_of(cell).evidence, axis, progress)
     lr = outcome.lr
     if is_unbounded(axis):
         lr = (

@@ -17,6 +17,7 @@ from workbench.pages.case_points import stars, why_no_star
 from workbench.pages.overview import loaded_scope
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.arrays import IntArray
+from workbench.stats.congruence import Point, Position
 from workbench.study.methods.registry import output_name
 from workbench.study.model.study import Study
 from workbench.study.storage.document import View
@@ -81,7 +82,8 @@ def congruence_page(
 
 
 def _case_points(agreement: Congruence, marked: list[Star]) -> Sheet:
-    positions = [agreement.pairing.position(star.point, agreement.dividers) for star in marked]
+    points = tuple(star.point for star in marked)
+    positions = _positions(agreement.pairing, points, agreement.dividers)
     return Sheet(
         (
             Column("Point", [star.label for star in marked]),
@@ -90,6 +92,11 @@ def _case_points(agreement: Congruence, marked: list[Star]) -> Sheet:
             Column("Position", list(map(position_text, positions))),
         )
     )
+
+
+@remembered
+def _positions(pairing: Pairing, points: tuple[Point, ...], dividers: Point) -> list[Position]:
+    return [pairing.position(point, dividers) for point in points]
 
 
 @remembered

@@ -50,7 +50,7 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
         if any(system.model for system in study.systems):
             return step("Add a case's sound files…", "new_case_from_audio", why)
         return step("Add a case's scores…", "add_scores", why)
-    if not any(document.results.of(study, cell) for cell in case.cells()):
+    if not any(document.results.of_cells(study, case.cells())):
         if isinstance(
             reason := attempt(lambda: require_scores(set_up(study, document.cell or case))),
             Undefined,

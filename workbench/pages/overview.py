@@ -99,14 +99,12 @@ def condition_counts(study: Study, case: Case | None, progress: Progress) -> Con
     unlike = None
     try:
         unlike = unlike_a_case(scope, system)
-        tested = sets_of(scope, system).tested
-        tested.require_names("there are no conditions")
+        sets = sets_of(scope, system)
+        sets.tested.require_names("there are no conditions")
     except Undefined as reason:
         return ConditionCounts(scope.catalogue, scope.conditions, None, "", str(reason), unlike)
-    questioned, known = (
-        scope.members(side, np.unique(getattr(tested, side))).size for side in SIDES
-    )
-    summary = counted(len(tested.trials.speakers), "validation speaker")
+    questioned, known = (scope.members(side, sets.tested_recordings[side]).size for side in SIDES)
+    summary = counted(len(sets.tested.trials.speakers), "validation speaker")
     if blocks := scope.blocks:
         summary += f"\nin blocks of {blocks.questioned.shape[1]} × {blocks.known.shape[1]}"
     if matching and matching.recordings_held_out:

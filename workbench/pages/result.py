@@ -9,14 +9,13 @@ from workbench.core.wording import lr_text
 from workbench.pages.overview import loaded_scope
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import Check, Past
-from workbench.study.casework.checks.listing import run_checks
+from workbench.study.casework.grid import grid_of
 from workbench.study.casework.setup import reported_outcome, require_scores, set_up
-from workbench.study.casework.to_run import comparisons_to_run, set_up_cells
+from workbench.study.casework.to_run import count_to_run
 from workbench.study.data.dataset import dataset_of
 from workbench.study.model.case import Case
 from workbench.study.model.study import Study
 from workbench.study.storage.checked_cells import check_cell
-from workbench.study.storage.recomputing import stored_result
 from workbench.study.storage.results import Results
 
 
@@ -35,16 +34,17 @@ def result_page(
     if case is None:
         raise Undefined("")
     dataset_of(study, progress)
-    if results.of(study, case):
-        result = stored_result(study, case, results, progress)
-        checks = run_checks(study, case, result, past, progress)
-        return ResultPage(len(comparisons_to_run(set_up_cells(study, case))), result, tuple(checks))
+    grid = grid_of(study, case)
+    if stored := results.of(study, case):
+        checked = check_cell(grid, case, stored, past, progress)
+        assert isinstance(checked.result, CaseResult)
+        return ResultPage(count_to_run(grid), checked.result, checked.checks)
     loaded_scope(study, case, progress)
     setup = set_up(study, case)
     require_scores(setup)
-    if any(results.of(study, cell) for cell in case.cells()):
+    if any(results.of_cells(study, case.cells())):
         reported_outcome(setup, progress)  # says why Compute left this cell out
-    return ResultPage(len(comparisons_to_run(set_up_cells(study, case))))
+    return ResultPage(count_to_run(grid))
 
 
 def grid_page(
@@ -53,14 +53,16 @@ def grid_page(
     """Return each cell's text by the names of its blocks. `pasts` follow the case's cells."""
     if case is None:
         raise Undefined("")
-    cells, texts = case.cells(), {}
-    computed = any(results.of(study, cell) for cell in cells)
-    for (cell, past), step in steps(list(zip(cells, pasts, strict=True)), progress):
-        text = "–"
-        if computed:
-            with suppress(UserError):  # the result under the grid gives the reason
-                checked = check_cell(study, cell, results, past, step)
-                text = "no LR" if checked.lr is None else lr_text(checked.lr, fraction=False)
-                text += " ⚠" if checked.attention else ""
-        texts[cell.questioned.name, cell.suspect.name] = text
+    cells = case.cells()
+    texts = {(cell.questioned.name, cell.suspect.name): "–" for cell in cells}
+    if not any(stored_results := results.of_cells(study, cells)):
+        return texts
+    dataset_of(study, progress)
+    grid, each = grid_of(study, case), list(zip(cells, stored_results, pasts, strict=True))
+    for (cell, stored, past), step in steps(each, progress):
+        with suppress(UserError):  # the result under the grid gives the reason
+            checked = check_cell(grid, cell, stored, past, step)
+            text = "no LR" if checked.lr is None else lr_text(checked.lr, fraction=False)
+            text += " ⚠" if checked.attention else ""
+            texts[cell.questioned.name, cell.suspect.name] = text
     return texts

@@ -2,18 +2,24 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
 
+from workbench.core.memory import remembered
 from workbench.scores.catalogue import Catalogue
 from workbench.stats.arrays import BoolArray
 from workbench.stats.score_distance import FEWEST_SHARED, close_pairs, improbable_ties, is_telling
 from workbench.study.casework.case_recordings import describe
 from workbench.study.casework.case_scores import case_scores, cell_scores
+from workbench.study.casework.grid import Grid, GridCell
 from workbench.study.data.dataset import Dataset
-from workbench.study.data.duplicate_recordings import duplicate_recordings, signatures
+from workbench.study.data.duplicate_recordings import (
+    duplicate_recordings,
+    recordings_like,
+    signatures,
+)
 from workbench.study.data.scope import Scope
 from workbench.study.model.case import Case
 from workbench.study.model.choices import SIDES
@@ -44,17 +50,31 @@ class Duplicates:
         return marked
 
 
-def duplicates_in_validation(scope: Scope, case: Case) -> Duplicates:
+@remembered
+def _like_the_cases_recordings(grid: Grid) -> list[int]:
+    dataset, numbers = grid.dataset, set()
+    every_pair = [pair for cell in grid.case.cells() for pair in cell.pairs()]
+    for system, pair in product(dataset.tables, every_pair):
+        scores = case_scores(dataset, pair, system)
+        numbers.update(recordings_like(dataset, system, "questioned", scores.of_questioned))
+        numbers.update(recordings_like(dataset, system, "known", scores.of_suspect))
+    return sorted(numbers)
+
+
+def duplicates_in_validation(scope: Scope, cell: GridCell) -> Duplicates:
+    of_the_grid = _duplicates_of_the_grid(cell.grid, scope)
+    with_itself = any(_is_one_recording(scope.dataset, pair) for pair in cell.case.pairs())
+    return replace(of_the_grid, compared_with_itself=with_itself)
+
+
+@remembered
+def _duplicates_of_the_grid(grid: Grid, scope: Scope) -> Duplicates:
     dataset, catalogue = scope.dataset, scope.catalogue
     present = catalogue.scored.copy()
     present[list(scope.left_out)] = False
-    of_the_case = set()
-    every_pair = [pair for cell in case.cells() for pair in cell.pairs()]
-    for system, own_pair in product(dataset.tables, every_pair):
-        scores = case_scores(dataset, own_pair, system)
-        of_the_case.update(signatures(dataset, system, "questioned").like(scores.of_questioned))
-        of_the_case.update(signatures(dataset, system, "known").like(scores.of_suspect))
-    case_duplicates = Duplicates(tuple(number for number in sorted(of_the_case) if present[number]))
+    case_duplicates = Duplicates(
+        tuple(number for number in _like_the_cases_recordings(grid) if present[number])
+    )
 
     # The speaker with more recordings is taken for the original, on both sides alike.
     speaker = catalogue.speaker.codes
@@ -74,8 +94,7 @@ def duplicates_in_validation(scope: Scope, case: Case) -> Duplicates:
                 and speaker[original] != speaker[duplicate]
             ):
                 among_others.setdefault(duplicate, original)
-    with_itself = any(_is_one_recording(dataset, pair) for pair in case.pairs())
-    return Duplicates(case_duplicates.of_the_case, tuple(among_others.items()), with_itself)
+    return Duplicates(case_duplicates.of_the_case, tuple(among_others.items()))
 
 
 def _is_one_recording(dataset: Dataset, case: Case) -> bool:

@@ -9,7 +9,8 @@ from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import counted, lr_sentence, two_figures
 from workbench.stats.bootstrap import Interval
 from workbench.stats.congruence import Position
-from workbench.study.casework.setup import Setup, reported_outcome, set_up
+from workbench.study.casework.grid import grid_of
+from workbench.study.casework.setup import Setup, reported_outcome, setup_of
 from workbench.study.methods.case_lineup import Lineup
 from workbench.study.methods.evidence import Evidence
 from workbench.study.methods.lineup import LINEUP
@@ -161,10 +162,11 @@ def compute_grid(
     study: Study, case: Case, progress: Progress = silent
 ) -> list[tuple[Case, CaseResult]]:
     """Compute, by today's rules, the cells that can have an LR. If none can, say why."""
-    results, reasons = [], []
-    for cell, step in steps(case.under_todays_rules().cells(), progress):
+    case = case.under_todays_rules()
+    grid, results, reasons = grid_of(study, case), [], []
+    for cell, step in steps(case.cells(), progress):
         try:
-            results.append((cell, compute_case(set_up(study, cell), progress=step)))
+            results.append((cell, compute_case(setup_of(grid.cell(cell)), progress=step)))
         except Undefined as reason:
             reasons.append(reason)
     if not results:

@@ -1,17 +1,20 @@
 """Choosing a case's foils. Nothing here looks at the value of a score."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.core.memory import remembered
 from workbench.scores.tables.text import fold
 from workbench.stats.arrays import BoolArray
 from workbench.study.casework.case_recordings import case_tables, describe
+from workbench.study.casework.grid import Grid
 from workbench.study.casework.matching import Matching
 from workbench.study.data.dataset import Dataset
-from workbench.study.data.scope import excluded, meeting
+from workbench.study.data.scope import Scope, excluded, meeting
 from workbench.study.model.case import Case
 from workbench.study.model.findings import Finding
 from workbench.study.model.study import Study
@@ -34,16 +37,26 @@ class Candidate:
 
 def candidates(study: Study, case: Case, matching: Matching) -> list[Candidate]:
     """Return the pool's speakers in the order of their names."""
-    dataset, catalogue, cohort = matching.scope.dataset, matching.scope.catalogue, case.cohort
+    return _candidates(study, case, matching.scope, matching.held_out)
+
+
+@remembered
+def chosen_foils(grid: Grid, scope: Scope, held_out: BoolArray) -> tuple[int, ...]:
+    pool = _candidates(grid.study, grid.case, scope, held_out)
+    return tuple(one.number for one in pool if one.is_foil)
+
+
+def _candidates(study: Study, case: Case, scope: Scope, held_out: BoolArray) -> list[Candidate]:
+    dataset, catalogue, cohort = scope.dataset, scope.catalogue, case.cohort
     pool = (
         catalogue.can_be_foil
         & (catalogue.speaker.codes >= 0)
-        & meeting(catalogue, matching.scope.conditions.known + cohort.criteria)
-        & ~matching.held_out
+        & meeting(catalogue, scope.conditions.known + cohort.criteria)
+        & ~held_out
         & ~excluded(catalogue, study.exclusions)
         & ~of_cases_in(dataset, study.other_cases(case))
     )
-    if blocks := matching.scope.blocks:
+    if blocks := scope.blocks:
         pool = blocks.leads("known") & pool[blocks.known].all(axis=1)
     by_speaker: dict[str, list[int]] = {}
     for number in np.flatnonzero(pool).tolist():
@@ -96,14 +109,19 @@ def in_a_score_file(dataset: Dataset, case: Case) -> BoolArray:
 
 def mismatches(matching: Matching, foils: tuple[int, ...]) -> tuple[Finding, ...]:
     """Find the matched columns on which foils differ from the suspect, or may."""
-    findings, members = [], matching.scope.members("known", foils).tolist()
+    findings = []
     for column in matching.scope.matched:
-        cells = matching.scope.catalogue.columns[column]
         given = list(dict.fromkeys(filter(None, (one.values[column] for one in matching.suspect))))
-        of_suspect, folded = set(map(fold, given)), [*map(fold, cells.values), ""]
-        of_foils = [frozenset(folded[cells.codes[at]] for at in block) for block in members]
-        if given and (differing := sum(values != of_suspect for values in of_foils)):
+        of_foils = _values_of_foils(matching.scope, foils, column)
+        if given and (differing := len(foils) - of_foils[frozenset(map(fold, given))]):
             findings.append(Finding.of("foils_differ", column=column, value=given, count=differing))
-        elif not given and len(set(of_foils)) > 1:
+        elif not given and len(of_foils) > 1:
             findings.append(Finding.of("foils_vary", column=column))
     return tuple(findings)
+
+
+@remembered
+def _values_of_foils(scope: Scope, foils: tuple[int, ...], column: str) -> Counter[frozenset[str]]:
+    cells = scope.catalogue.columns[column]
+    folded, members = [*map(fold, cells.values), ""], scope.members("known", foils).tolist()
+    return Counter(frozenset(folded[cells.codes[at]] for at in block) for block in members)

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.core.errors import Undefined
+from workbench.core.memory import remembered
 from workbench.core.wording import counted, listed
 from workbench.scores.catalogue import Catalogue, same_column
 from workbench.scores.tables.text import fold
 from workbench.stats.arrays import BoolArray
 from workbench.study.casework.case_duplicates import Duplicates, duplicates_in_validation
 from workbench.study.casework.case_recordings import Described, describe, describe_members
+from workbench.study.casework.grid import Grid, GridCell, grid_cell
 from workbench.study.data.recording_blocks import BlockShape
 from workbench.study.data.scope import (
     Scope,
@@ -86,15 +88,28 @@ class Matching:
 
 
 def match(study: Study, case: Case) -> Matching:
+    return matching_of(grid_cell(study, case))
+
+
+@remembered
+def _of_the_cases_speakers(grid: Grid) -> BoolArray:
+    dataset, case = grid.dataset, grid.case
+    everyone = [describe(dataset, case, recording) for recording in case.every_recording()]
+    marked = dataset.catalogue.of_speakers([name for one in everyone for name in one.speakers])
+    marked[[one.number for one in everyone if one.number is not None]] = True
+    return marked
+
+
+@remembered
+def matching_of(cell: GridCell) -> Matching:
+    study, case = cell.grid.study, cell.case
     base = study_scope(study)
     dataset, catalogue = base.dataset, base.catalogue
     members: dict[Side, list[Described]] = {
         "questioned": describe_members(dataset, case, case.questioned),
         "known": describe_members(dataset, case, case.suspect),
     }
-    everyone = [describe(dataset, case, recording) for recording in case.every_recording()]
-    held_out = catalogue.of_speakers([name for one in everyone for name in one.speakers])
-    held_out[[one.number for one in everyone if one.number is not None]] = True
+    held_out = _of_the_cases_speakers(cell.grid)
 
     matcher = _Matcher(catalogue, case, members, catalogue.scored & ~held_out)
     sex_columns = proposed_matching(study, dataset).sex
@@ -109,9 +124,9 @@ def match(study: Study, case: Case) -> Matching:
         ),
         held_out,
     )
-    duplicates = duplicates_in_validation(scope, case)
+    duplicates = duplicates_in_validation(scope, cell)
     if not case.keeps_copies:
-        held_out |= duplicates.marked(catalogue)
+        held_out = held_out | duplicates.marked(catalogue)
         scope = _without(scope, held_out)
     return Matching(
         scope=replace(scope, shape=matcher.shape()),

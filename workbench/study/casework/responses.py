@@ -40,15 +40,10 @@ def check_of(response: AnyResponse) -> str:
     return next((check for check in titles if titles[check] == response.title), response.title)
 
 
-def _point(response: AnyResponse) -> tuple[str, str, str]:
-    return response.questioned, response.suspect, check_of(response)
-
-
 def latest(case: Case, asked: AnyResponse) -> AnyResponse | None:
     """Return what was last written on this point, perhaps about other findings."""
-    point = _point(asked)
-    on_the_pair = (one for one in case.responses if (one.questioned, one.suspect) == point[:2])
-    return next((one for one in on_the_pair if _point(one) == point), None)
+    on_the_pair = case.responses_by_pair.get((asked.questioned, asked.suspect), ())
+    return next((one for one in on_the_pair if check_of(one) == check_of(asked)), None)
 
 
 def answers(response: AnyResponse, asked: Response) -> bool:

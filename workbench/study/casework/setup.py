@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from workbench.core.errors import Undefined, attempt
@@ -10,12 +10,13 @@ from workbench.core.memory import Memory, remembered
 from workbench.core.progress import Progress, silent
 from workbench.core.wording import listed
 from workbench.scores.tables.text import fold
-from workbench.study.casework.background import require_unheard
+from workbench.study.casework.background import require_unheard_in
 from workbench.study.casework.case_duplicates import Duplicates, duplicates_among_foils
 from workbench.study.casework.case_recordings import describe_members
 from workbench.study.casework.case_scores import bare, cell_scores
-from workbench.study.casework.cohort import candidates, mismatches
-from workbench.study.casework.matching import match
+from workbench.study.casework.cohort import chosen_foils, mismatches
+from workbench.study.casework.grid import GridCell, grid_cell
+from workbench.study.casework.matching import matching_of
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import why_not_normalised
 from workbench.study.methods.evidence import Evidence
@@ -45,7 +46,7 @@ class Setup:
 
     @cached_property
     def memory(self) -> Memory:
-        return self.scope.dataset.of_cases.recall(self, Memory)
+        return self.scope.dataset.of_cases.recall(replace(self), Memory)
 
     @property
     @remembered
@@ -61,6 +62,12 @@ class Setup:
 
 
 def set_up(study: Study, case: Case) -> Setup:
+    return setup_of(grid_cell(study, case))
+
+
+@remembered
+def setup_of(cell: GridCell) -> Setup:
+    study, case = cell.grid.study, cell.case
     if set(case.questioned.names) & set(case.suspect.names):
         raise Undefined(
             "The questioned recording and the suspect's must be two recordings.", "case"
@@ -68,8 +75,8 @@ def set_up(study: Study, case: Case) -> Setup:
     for block in (case.questioned, case.suspect):
         if len(set(block.names)) < len(block.names):
             raise Undefined("A block has one recording twice.", "case")
-    require_unheard(study, case)
-    matching = match(study, case)
+    require_unheard_in(cell.grid)
+    matching = matching_of(cell)
     if not case.accepts_linked and (
         linked := linked_systems(matching.scope, reported_output(study, case))
     ):
@@ -81,7 +88,7 @@ def set_up(study: Study, case: Case) -> Setup:
             "Name the speakers, or say that each linked group is a different person.",
         )
     matching.require_complete()
-    foils = tuple(one.number for one in candidates(study, case, matching) if one.is_foil)
+    foils = chosen_foils(cell.grid, matching.scope, matching.held_out)
     dataset = matching.scope.dataset
     duplicates = matching.duplicates + duplicates_among_foils(matching.scope, case, foils)
     if not case.keeps_copies:

@@ -19,6 +19,7 @@ from workbench.study.model.study import Inputs, Study
 
 _SCOPES_HELD = 8
 _CASES_HELD = 32
+_GRIDS_HELD = 32
 
 
 class Dataset:
@@ -32,6 +33,7 @@ class Dataset:
         self.memory = Memory()
         self.of_scopes = Memory(_SCOPES_HELD, while_used=True)
         self.of_cases = Memory(_CASES_HELD, while_used=True)
+        self.grids = Memory(_GRIDS_HELD, while_used=True)
         self._recordings = parsed_files.recordings(inputs.recordings) if inputs.recordings else None
         self.tables: dict[str, list[ScoreTable]] = {}
         for system, step in steps(inputs.systems, progress):

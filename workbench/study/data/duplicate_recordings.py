@@ -29,13 +29,6 @@ class Signatures:
     scores: FloatArray
     tolerance: float
 
-    def like(self, against_all: FloatArray) -> list[int]:
-        """Return the recordings that score as one does whose scores follow the catalogue."""
-        signature = against_all[None, self.partners]
-        if not len(self.recordings) or not is_telling(signature)[0]:
-            return []
-        return self.recordings[distances(signature, self.scores)[0] <= self.tolerance].tolist()
-
 
 @remembered
 def signatures(dataset: Dataset, system: str, side: Side) -> Signatures:
@@ -58,6 +51,18 @@ def signatures(dataset: Dataset, system: str, side: Side) -> Signatures:
     return Signatures(
         recordings[telling], partners, scores[telling], copy_tolerance(scores[telling])
     )
+
+
+@remembered
+def recordings_like(
+    dataset: Dataset, system: str, side: Side, against_all: FloatArray
+) -> list[int]:
+    """Return the recordings that score as one does whose scores follow the catalogue."""
+    of_side = signatures(dataset, system, side)
+    signature = against_all[None, of_side.partners]
+    if not len(of_side.recordings) or not is_telling(signature)[0]:
+        return []
+    return of_side.recordings[distances(signature, of_side.scores)[0] <= of_side.tolerance].tolist()
 
 
 @remembered

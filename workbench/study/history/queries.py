@@ -1,6 +1,7 @@
 """The history, and the entries in it that concern a case."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from workbench.study.casework.case_recordings import describe, speakers_of
 from workbench.study.casework.checks.check import EarlierLr
@@ -12,6 +13,7 @@ from workbench.study.model.study import Study
 
 AnyEntry = Entry | OlderEntry
 History = tuple[AnyEntry, ...]
+EarlierLrs = dict[tuple[tuple[str, ...], tuple[str, ...]], list[EarlierLr]]
 
 
 def entries_about(history: History, study: Study, cells: Sequence[Case]) -> list[AnyEntry]:
@@ -32,6 +34,7 @@ def entries_about(history: History, study: Study, cells: Sequence[Case]) -> list
         if speaker.casefold() not in suspect_speakers
     }
 
+    @cache
     def is_own(subject: Subject) -> bool:
         if subject in namesakes:
             return False
@@ -42,11 +45,11 @@ def entries_about(history: History, study: Study, cells: Sequence[Case]) -> list
     return [entry for entry in history if not entry.about or any(map(is_own, entry.about))]
 
 
-def earlier_lrs(history: History, case: Case) -> tuple[EarlierLr, ...]:
-    return tuple(
-        EarlierLr(one.lr, one.method, one.foils)
-        for entry in history
-        if (one := entry.computation)
-        and one.questioned_names == case.questioned.names
-        and tuple(subject.recording for subject in entry.about) == case.suspect.names
-    )
+def earlier_lrs(history: History) -> EarlierLrs:
+    """Return every LR that was computed, by the names of its questioned and its known block."""
+    by_blocks: EarlierLrs = {}
+    for entry in history:
+        if one := entry.computation:
+            blocks = one.questioned_names, tuple(subject.recording for subject in entry.about)
+            by_blocks.setdefault(blocks, []).append(EarlierLr(one.lr, one.method, one.foils))
+    return by_blocks

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
 
 from workbench.core.name_marking import AS_THEY_ARE, Names
 from workbench.scores.source import RecordingsSource, Source
@@ -32,7 +34,7 @@ class CaseRecording:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(member.name for member in self.members)
+        return (self.name, *(member.name for member in self.joined))
 
     @property
     def label(self) -> str:
@@ -44,6 +46,10 @@ class CaseRecording:
 
 def block_of(members: Sequence[CaseRecording]) -> CaseRecording:
     return replace(members[0], joined=tuple(members[1:]))
+
+
+def _each_first(blocks: tuple[CaseRecording, ...]) -> list[tuple[CaseRecording, ...]]:
+    return [(block, *blocks[:at], *blocks[at + 1 :]) for at, block in enumerate(blocks)]
 
 
 @dataclass(frozen=True)
@@ -123,6 +129,13 @@ class Case:
     def under_todays_rules(self) -> "Case":
         return replace(self, rules=RULES, keeps_copies=False)
 
+    @cached_property
+    def responses_by_pair(self) -> dict[tuple[str, str], list[AnyResponse]]:
+        by_pair: dict[tuple[str, str], list[AnyResponse]] = {}
+        for response in self.responses:
+            by_pair.setdefault((response.questioned, response.suspect), []).append(response)
+        return by_pair
+
     def sources_of(self, system: str) -> tuple[Source, ...]:
         return tuple(source for name, source in self.sources if name == system)
 
@@ -186,9 +199,10 @@ class Case:
     def cells(self) -> list["Case"]:
         """List the grid suspect by suspect."""
         return [
-            self.cell(questioned.name, suspect.name)
-            for suspect in self.all_suspects
-            for questioned in self.all_questioned
+            self.with_recordings(questioned, suspects)
+            for suspects, questioned in product(
+                _each_first(self.all_suspects), _each_first(self.all_questioned)
+            )
         ]
 
     def pairs(self) -> list["Case"]:

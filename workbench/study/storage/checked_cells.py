@@ -4,22 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.core.errors import Undefined, UserError
+from workbench.core.memory import remembered
 from workbench.core.progress import Progress, silent, steps
 from workbench.core.wording import counted, listed, lr_text, quoted
 from workbench.study.casework.case_recordings import speakers_of
-from workbench.study.casework.case_result import CaseResult
+from workbench.study.casework.case_result import CaseResult, compute_case
 from workbench.study.casework.checks.check import Check, Past
 from workbench.study.casework.checks.listing import run_checks
+from workbench.study.casework.grid import Grid, GridCell, grid_of
 from workbench.study.casework.responses import answer_to, latest, to_check, to_suspect
-from workbench.study.casework.setup import set_up
+from workbench.study.casework.setup import setup_of
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.methods.registry import answered
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.findings import Response
 from workbench.study.model.study import Study
 from workbench.study.storage.document import Document
-from workbench.study.storage.recomputing import stored_result
-from workbench.study.storage.results import Results
+from workbench.study.storage.recomputing import confirmed_result
+from workbench.study.storage.results import StoredResult
 
 
 @dataclass(frozen=True)
@@ -42,25 +44,39 @@ class CheckedCell:
 
 
 def check_cell(
-    study: Study, cell: Case, results: Results, past: Past, progress: Progress
+    grid: Grid, cell: Case, stored: StoredResult | None, past: Past, progress: Progress
 ) -> CheckedCell:
     """Raise Undefined if the cell could have an LR, and has none stored that recomputes."""
-    if results.of(study, cell) is None:
+    if stored is None:
         try:
-            setup = set_up(study, cell)
-            answered(setup.evidence, setup.reported, progress)
+            _require_an_lr(grid.cell(cell), progress=progress)
         except Undefined as reason:
             return CheckedCell(cell, reason.introduced())
-    result = stored_result(study, cell, results, progress)
-    return CheckedCell(cell, result, tuple(run_checks(study, cell, result, past, progress)))
+    result = confirmed_result(grid, cell, stored, progress)
+    return CheckedCell(cell, result, _checks(grid.cell(cell), past, progress=progress))
+
+
+@remembered
+def _require_an_lr(cell: GridCell, *, progress: Progress) -> None:
+    setup = setup_of(cell)
+    answered(setup.evidence, setup.reported, progress)
+
+
+@remembered
+def _checks(cell: GridCell, past: Past, *, progress: Progress) -> tuple[Check, ...]:
+    result = compute_case(setup_of(cell), progress=progress)
+    return tuple(run_checks(cell.grid.study, cell.case, result, past, progress))
 
 
 def check_cells(
     document: Document, cells: Sequence[Case], progress: Progress = silent
 ) -> list[CheckedCell]:
+    """The cells are of one case."""
+    grid = grid_of(document.study, cells[0])
+    results = document.results.of_cells(document.study, cells)
     return [
-        check_cell(document.study, cell, document.results, document.past(cell), step)
-        for cell, step in steps(cells, progress)
+        check_cell(grid, cell, stored, document.past(cell), step)
+        for (cell, stored), step in steps(list(zip(cells, results, strict=True)), progress)
     ]
 
 
@@ -90,18 +106,10 @@ def cells_of(study: Study, case: Case, suspect: str = "") -> list[Case]:
 
 
 def conclusions_asked(checked_cells: Sequence[CheckedCell]) -> list[Response]:
-    suspects = dict.fromkeys(one.cell.suspect for one in checked_cells)
-    return [
-        to_suspect(
-            suspect,
-            {
-                one.cell.questioned.label: one.lr
-                for one in checked_cells
-                if one.cell.suspect == suspect
-            },
-        )
-        for suspect in suspects
-    ]
+    lrs: dict[CaseRecording, dict[str, float | None]] = {}
+    for one in checked_cells:
+        lrs.setdefault(one.cell.suspect, {})[one.cell.questioned.label] = one.lr
+    return [to_suspect(suspect, of_suspect) for suspect, of_suspect in lrs.items()]
 
 
 def responses_asked(checked_cells: Sequence[CheckedCell]) -> list[Response]:

@@ -25,7 +25,7 @@ from workbench.study.history.events.of_the_work import (
     ValidationStored,
 )
 from workbench.study.history.hashing import state_of
-from workbench.study.history.queries import AnyEntry, History, earlier_lrs
+from workbench.study.history.queries import AnyEntry, EarlierLrs, History, earlier_lrs
 from workbench.study.methods.registry import plottable
 from workbench.study.model.case import Case
 from workbench.study.model.choices import Output
@@ -139,8 +139,18 @@ class Document:
     def started(self, study: Study, origin: Literal["example", "earlier study"]) -> "Document":
         return self.edited(study, [Change(events=(Started(origin),))])
 
-    def past(self, case: Case | None) -> Past:
-        return Past(self.choices_log, earlier_lrs(self.history, case) if case else ())
+    @cached_property
+    def _earlier_lrs(self) -> EarlierLrs:
+        return earlier_lrs(self.history)
+
+    def past(self, cell: Case | None) -> Past:
+        if cell is None:
+            return Past()
+        questioned = cell.questioned.names
+        return Past(
+            tuple(choices for choices in self.choices_log if choices.questioned in questioned),
+            tuple(self._earlier_lrs.get((questioned, cell.suspect.names), ())),
+        )
 
     def with_validation(self, study: Study, rows: list[ValidationRow]) -> "Document":
         """Store the validation table of `study`, in the place of any earlier one."""

@@ -7,7 +7,8 @@ from workbench.core.errors import Undefined, attempt
 from workbench.core.progress import Progress, silent, steps
 from workbench.core.wording import lr_text, quoted
 from workbench.study.casework.case_result import CaseResult, compute_case
-from workbench.study.casework.setup import set_up
+from workbench.study.casework.grid import Grid, grid_of
+from workbench.study.casework.setup import setup_of
 from workbench.study.data.scope import study_scope
 from workbench.study.methods.registry import METHODS
 from workbench.study.model.case import Case
@@ -76,15 +77,21 @@ def stored_result(
     study: Study, case: Case, results: Results, progress: Progress = silent
 ) -> CaseResult:
     """Return a computed case's result, provided that it still comes out as it was stored."""
-    stored = results.of(study, case)
+    return confirmed_result(grid_of(study, case), case, results.of(study, case), progress)
+
+
+def confirmed_result(
+    grid: Grid, case: Case, stored: StoredResult | None, progress: Progress = silent
+) -> CaseResult:
+    """The same for one of many cells, whose grid and stored results were looked up once."""
     if stored is None:
-        set_up(study, case)  # a case that cannot be computed says why
+        setup_of(grid.cell(case))  # a case that cannot be computed says why
         raise Undefined(f"{case.title} has not been computed as it now stands.", "compute")
     lr = stored.numbers.get("lr")
     opening = f"The stored result of {case.title}" + (f", LR {lr_text(lr)}," if lr else "")
     revision = revision_note(stored, "lr", case)
     try:
-        result = compute_case(set_up(study, case), progress=progress)
+        result = compute_case(setup_of(grid.cell(case)), progress=progress)
     except Undefined as reason:
         if revision:
             raise reason.introduced(f"{opening} is kept. {revision}") from reason

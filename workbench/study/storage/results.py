@@ -1,16 +1,16 @@
 """The results that a study keeps, and which of them hold for the study as it now stands."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from operator import attrgetter
 
 from workbench.core.errors import UserError
+from workbench.core.memory import remembered
 from workbench.study.casework.cohort import in_a_score_file
-from workbench.study.casework.setup import set_up
+from workbench.study.casework.grid import GridCell, grid_cell, without_reasons, without_words
+from workbench.study.casework.setup import setup_of
 from workbench.study.methods.registry import METHODS
 from workbench.study.model.audio import MEASURED, Audio
-from workbench.study.model.case import Case, Details
-from workbench.study.model.choices import Exclusion
+from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.study import Study
 from workbench.study.storage.stored_numbers import Numbers, output_behind, under_new_names
 
@@ -43,6 +43,12 @@ class _Kept:
     stored: StoredResult
     study: Study = field(compare=False)
     case: Case | None = field(compare=False)
+    other_cases: frozenset[Hashable] = field(compare=False)
+
+
+_Blocks = tuple[CaseRecording, CaseRecording] | None
+# The results that rest on the same choices, by their case's name and then by their cell.
+_ByName = Mapping[str | None, Mapping[_Blocks, _Kept]]
 
 
 @dataclass(frozen=True)
@@ -52,64 +58,81 @@ class Results:
     Whether a result still recomputes plays no part here. One that does not is kept all the same.
     """
 
-    _kept: Mapping[tuple[Hashable, str | None], _Kept] = field(default_factory=dict)
+    _kept: Mapping[Hashable, _ByName] = field(default_factory=dict)
 
     def adding(self, study: Study, case: Case | None, stored: StoredResult) -> "Results":
-        key = _choices(study, case), stored.case
-        return Results({**self._kept, key: _Kept(stored, study, case)})
+        choices, kept = _choices(study, case), _Kept(stored, study, case, _other_cases(study, case))
+        by_name = self._kept.get(choices, {})
+        cells = {**by_name.get(stored.case, {}), _blocks(case): kept}
+        return Results({**self._kept, choices: {**by_name, stored.case: cells}})
 
     def of(self, study: Study, case: Case | None) -> StoredResult | None:
         """Return a case's result, or without a case the validation table's."""
-        kept = self._find(study, case)
-        if kept is None:
-            return None
-        if case and kept.case and not _same_foils(kept.study, kept.case, study, case):
-            return None
-        numbers = under_new_names(kept.stored.numbers, kept.study, study)
-        return replace(kept.stored, case=case.name if case else None, numbers=dict(numbers))
+        return self.of_cells(study, [case])[0]
 
-    def _find(self, study: Study, case: Case | None) -> _Kept | None:
-        choices = _choices(study, case)
-        if case is None or (choices, case.name) in self._kept:
-            return self._kept.get((choices, case.name if case else None))
-        for (kept_key, name), kept in reversed(list(self._kept.items())):
-            was_renamed = study.case(name) is None and kept.study.case(case.name) is None
-            if was_renamed and kept_key == choices:
-                return kept
-        return None
+    def of_cells(self, study: Study, cells: Sequence[Case | None]) -> list[StoredResult | None]:
+        """Return the result of each of some cells, which are all of one case."""
+        by_name = self._kept.get(_choices(study, cells[0]), {})
+        other_cases = _other_cases(study, cells[0])
+
+        def result(cell: Case | None) -> StoredResult | None:
+            kept = _find(by_name, study, cell)
+            if kept is None:
+                return None
+            # Other cases' recordings leave the foil pool, so another case can change this one's LR.
+            if (
+                cell
+                and kept.case
+                and kept.other_cases != other_cases
+                and _scored_foils(kept.study, kept.case) != _scored_foils(study, cell)
+            ):
+                return None
+            numbers = under_new_names(kept.stored.numbers, kept.study, study)
+            return replace(kept.stored, case=cell.name if cell else None, numbers=dict(numbers))
+
+        return list(map(result, cells))
 
     def current(self, study: Study) -> list[StoredResult]:
-        cells = [cell for case in study.cases for cell in case.cells()]
-        kept_results = (self.of(study, cell) for cell in (*cells, None))
-        return [stored for stored in kept_results if stored]
+        results = [stored for case in study.cases for stored in self.of_cells(study, case.cells())]
+        return [stored for stored in (*results, self.of(study, None)) if stored]
+
+
+def _blocks(cell: Case | None) -> _Blocks:
+    return (cell.questioned, cell.suspect) if cell else None
+
+
+def _find(by_name: _ByName, study: Study, cell: Case | None) -> _Kept | None:
+    name, blocks = cell.name if cell else None, _blocks(cell)
+    if kept := by_name.get(name, {}).get(blocks):
+        return kept
+    for earlier_name, cells in reversed(list(by_name.items())):
+        kept = cells.get(blocks)
+        was_renamed = kept and study.case(earlier_name) is None and kept.study.case(name) is None
+        if was_renamed:
+            return kept
+    return None
 
 
 def _choices(study: Study, case: Case | None) -> Hashable:
-    """Return all that a result depends on, but for the other cases. That is no name or note."""
+    """Return all that a case's results depend on, but for other cases. That is no name or note."""
     place = {name: str(at) for at, name in enumerate(study.system_names)}
     shared = (
         tuple(replace(system, name="") for system in study.systems),
         study.recordings,
         study.matched,
         study.also_matched,
-        _without_reasons(study.exclusions),
+        without_reasons(study.exclusions),
         tuple(place[name] for name in study.fused),
         (study.audio, case and case.audio) if _rests_on_measures(study, case) else None,
     )
     if case is None:
         return shared, study.conditions, study.validation.unmatched, study.validation.all_pairs
     return shared, replace(
-        case,
-        name="",
-        details=Details(),
-        responses=(),
+        without_words(case),
         audio=Audio(),
-        more_questioned=tuple(sorted(case.more_questioned, key=attrgetter("name"))),
-        more_suspects=tuple(sorted(case.more_suspects, key=attrgetter("name"))),
         system=place.get(case.system, ""),
         sources=tuple((place[system], source) for system, source in case.sources),
         typed_scores=tuple((place[system], score) for system, score in case.typed_scores),
-        cohort=replace(case.cohort, exclusions=_without_reasons(case.cohort.exclusions)),
     )
 
 
@@ -121,28 +144,21 @@ def _rests_on_measures(study: Study, case: Case | None) -> bool:
     )
 
 
-def _without_reasons(exclusions: tuple[Exclusion, ...]) -> tuple[Exclusion, ...]:
-    return tuple(replace(exclusion, reason="") for exclusion in exclusions)
-
-
-def _same_foils(then: Study, old: Case, now: Study, case: Case) -> bool:
-    """Other cases' recordings leave the foil pool, so another case can change this one's LR."""
-    if _other_cases(then, old) == _other_cases(now, case):
-        return True
-    return _scored_foils(then, old) == _scored_foils(now, case)
-
-
-def _other_cases(study: Study, case: Case) -> set[Hashable]:
-    return {
+def _other_cases(study: Study, case: Case | None) -> frozenset[Hashable]:
+    return frozenset(
         (*other.every_recording(), other.recordings, tuple(source for _, source in other.sources))
-        for other in study.other_cases(case)
-    }
+        for other in (study.other_cases(case) if case else ())
+    )
 
 
 def _scored_foils(study: Study, case: Case) -> list[int] | None:
     try:
-        setup = set_up(study, case)
+        return _foils_in_a_file(grid_cell(study, case))
     except UserError:
         return None
-    in_a_file = in_a_score_file(setup.scope.dataset, case)
-    return [foil for foil in setup.foils if in_a_file[foil]]
+
+
+@remembered
+def _foils_in_a_file(cell: GridCell) -> list[int]:
+    in_a_file = in_a_score_file(cell.grid.dataset, cell.case)
+    return [foil for foil in setup_of(cell).foils if in_a_file[foil]]

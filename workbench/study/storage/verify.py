@@ -26,6 +26,9 @@ from workbench.study.storage.recomputing import (
 from workbench.study.storage.results import StoredResult
 from workbench.study.storage.stored_numbers import case_numbers
 
+# The LRs of the history by their foils, and under None all of them.
+_LoggedLrs = dict[tuple[str, ...] | None, set[float]]
+
 
 @dataclass(frozen=True)
 class Confirmed:
@@ -88,10 +91,11 @@ def verify(
         return Verification(path.name, differences=(str(error),))
     record, document = contents.record, contents.record.document()
     differences, revisions, confirmed = list(contents.altered), [], []
+    logged = _logged_lrs(record)
     for stored, step in steps(record.results, progress):
         cell = stored.cell_in(record.study)
         comparison, subject = (
-            _recomputed(record, stored, step),
+            _recomputed(record, stored, logged, step),
             cell.title if cell else "Validation",
         )
         differences += [f"{subject}: {one}" for one in comparison.differences]
@@ -101,12 +105,10 @@ def verify(
             labels = cell.questioned.label, cell.suspect.label
             confirmed.append(Confirmed(cell.name, *labels, method, stored.numbers["lr"]))
     differences += [*_removed_results(record), *document.alterations()]
-    notes = [
-        f"{cell.title} has no stored LR."
-        for case in record.study.cases
-        for cell in case.cells()
-        if not document.results.of(record.study, cell)
-    ]
+    notes = []
+    for cells in (case.cells() for case in record.study.cases):
+        results = zip(cells, document.results.of_cells(record.study, cells), strict=True)
+        notes += [f"{cell.title} has no stored LR." for cell, stored in results if not stored]
     notes += [f"Signed off by {entry.user} on {entry.time[:10]}." for entry in document.sign_offs()]
     if record.version == 1:
         notes.append("The file has format 1, whose history has no chain: a change would not show.")
@@ -148,18 +150,27 @@ def _against_fingerprint(document: Document, text: str) -> tuple[bool, str, list
 
 def _removed_results(record: Record) -> list[str]:
     """A Compute that no edit follows must have its result."""
-    removed = []
+    removed, with_results = [], {stored.case for stored in record.results}
     for entry in reversed(record.history):
         if entry.kind == "edit" and not entry.computation:
             break
-        if (one := entry.computation) and not any(
-            stored.case == one.case for stored in record.results
-        ):
+        if (one := entry.computation) and one.case not in with_results:
             removed.append(f"{one.case}: LR {lr_text(one.lr)} was computed, and its result is gone")
     return removed
 
 
-def _recomputed(record: Record, stored: StoredResult, progress: Progress) -> Recomputed:
+def _logged_lrs(record: Record) -> _LoggedLrs:
+    logged: _LoggedLrs = {}
+    for entry in record.history:
+        if one := entry.computation:
+            for foils in (one.foils, None):
+                logged.setdefault(foils, set()).add(one.lr)
+    return logged
+
+
+def _recomputed(
+    record: Record, stored: StoredResult, logged: _LoggedLrs, progress: Progress
+) -> Recomputed:
     case = stored.cell_in(record.study)
     try:
         if case is None:
@@ -167,24 +178,20 @@ def _recomputed(record: Record, stored: StoredResult, progress: Progress) -> Rec
         result = compute_case(set_up(record.study, case), progress=progress)
     except UserError as error:
         if case and isinstance(error, Undefined) and (note := revision_note(stored, "lr", case)):
-            return Recomputed(_not_in_history(record, stored, None), ("lr",), (note,))
+            return Recomputed(_not_in_history(logged, stored, None), ("lr",), (note,))
         return Recomputed((f"cannot be recomputed. {error}",), (), ())
     comparison = compare(stored, case_numbers(result), case)
     foils = None if "lr" in comparison.revised else Computed.of(record.study, case, result).foils
     return replace(
-        comparison, differences=comparison.differences + _not_in_history(record, stored, foils)
+        comparison, differences=comparison.differences + _not_in_history(logged, stored, foils)
     )
 
 
 def _not_in_history(
-    record: Record, stored: StoredResult, foils: tuple[str, ...] | None
+    logged: _LoggedLrs, stored: StoredResult, foils: tuple[str, ...] | None
 ) -> tuple[str, ...]:
     """A stored LR must have been logged, with these `foils` if they are known."""
-    lr = stored.numbers.get("lr")
-    if lr is None:
+    lr, lrs = stored.numbers.get("lr"), logged.get(foils, set())
+    if lr is None or lr in lrs or any(math.isclose(one, lr, rel_tol=TOLERANCE) for one in lrs):
         return ()
-    for entry in record.history:
-        one = entry.computation
-        if one and foils in (None, one.foils) and math.isclose(one.lr, lr, rel_tol=TOLERANCE):
-            return ()
     return (f"the history has no Compute with these foils and LR {lr_text(lr)}",)

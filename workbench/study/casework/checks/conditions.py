@@ -22,8 +22,8 @@ _MOST_DEVIATIONS = 3
 
 def inside_validated_conditions(context: CheckContext) -> CheckResult:
     scope, case = context.result.setup.scope, context.case
-    catalogue, tested = scope.catalogue, sets_of(scope, context.result.system).tested
-    tested.require_names("their conditions are not known")
+    catalogue, sets = scope.catalogue, sets_of(scope, context.result.system)
+    sets.tested.require_names("their conditions are not known")
     columns = [
         column
         for column in condition_columns(catalogue, scope.matched)
@@ -37,7 +37,7 @@ def inside_validated_conditions(context: CheckContext) -> CheckResult:
     ]
     for side, recording in recordings:
         values = describe(scope.dataset, case, recording).values
-        numbers = scope.members(side, np.unique(getattr(tested, side)))
+        numbers = scope.members(side, sets.tested_recordings[side])
         whose = {"side": side} | ({"recording": recording.name} if len(recordings) > 2 else {})
         for column in filter(values.get, columns):
             cells = catalogue.columns[column]

@@ -58,7 +58,8 @@ def _reported_without_each_foil(context: CheckContext) -> list[float]:
             return list(lineup.without_each_foil().values())
         normalised = {**dict.fromkeys(plain, lineup.lr), **lineup.without_each_foil()}
     linear = reported.linear.lr if reported.linear else None
-    return [cautious_lr(lr, normalised[foil], linear) for foil, lr in plain.items()]
+    distinct = {(lr, normalised[foil]) for foil, lr in plain.items()}
+    return [cautious_lr(*lrs, linear) for lrs in distinct]
 
 
 def every_foil_scored(context: CheckContext) -> CheckResult | None:

@@ -3,11 +3,13 @@
 import numpy as np
 
 from workbench.core.errors import Undefined
+from workbench.core.memory import remembered
 from workbench.scores.tables.numbers import to_number
-from workbench.stats.arrays import FloatArray
+from workbench.stats.arrays import FloatArray, IntArray
 from workbench.study.casework.case_recordings import describe_members
 from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
 from workbench.study.casework.matching import WHOSE
+from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of
 from workbench.study.model.audio import BANDWIDTH, CLIPPING, SNR, SPEECH
 from workbench.study.model.choices import SIDES
@@ -26,27 +28,17 @@ def sounds_alike(context: CheckContext) -> CheckResult | None:
         return None
     if BANDWIDTH not in catalogue.columns:
         raise Undefined("The lab's recordings have not been measured.", advice="Link their folder.")
-    tested = sets_of(scope, context.result.system).tested
+    tested = sets_of(scope, context.result.system).tested_recordings
     sides = (
-        (
-            case.questioned,
-            np.unique(tested.questioned),
-            "the validation set's questioned recordings",
-        ),
+        (case.questioned, tested["questioned"], "the validation set's questioned recordings"),
         (case.suspect, np.array(setup.foils, dtype=int), "the foils"),
     )
     problems = []
     for side, (block, numbers, others) in zip(SIDES, sides, strict=True):
-        members = scope.members(side, numbers).ravel().tolist()
+        members = scope.members(side, numbers).ravel()
         for member in describe_members(scope.dataset, case, block):
             for column in _ALLOWANCES:
-                theirs = np.array(
-                    [
-                        to_number(text)
-                        for number in members
-                        if (text := catalogue.columns[column][number])
-                    ]
-                )
+                theirs = _measures(scope, members, column)
                 if not member.values[column] or len(theirs) < _FEWEST_MEASURED:
                     raise Undefined(
                         f"The {WHOSE[side]}, or too many of {others}, has not been measured.",
@@ -69,6 +61,12 @@ def sounds_alike(context: CheckContext) -> CheckResult | None:
                         )
                     )
     return failed(*problems) if problems else passed(Finding.of("sounds_alike"))
+
+
+@remembered
+def _measures(scope: Scope, recordings: IntArray, column: str) -> FloatArray:
+    cells = scope.catalogue.columns[column]
+    return np.array([to_number(text) for number in recordings.tolist() if (text := cells[number])])
 
 
 def _is_unlike(
