@@ -81,6 +81,7 @@ class Details:
     reviewer: str = ""
     version: str = "1"
     of_suspects: tuple[SuspectNotes, ...] = ()
+    instruction: str = ""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Any
 from workbench.study.model.case import Case, Details, SuspectNotes
 
 NOTE_TITLES = {
+    "instruction": "Instruction",
     "same_proposition": "Same-speaker proposition",
     "different_proposition": "Different-speakers proposition",
     "population": "Relevant population",

@@ -64,9 +64,13 @@ class SystemNote:
 
 @dataclass(frozen=True)
 class Letterhead:
+    """Each of the `wordings` replaces the program's file for its language."""
+
     lab: str = ""
     logo: InputFile | None = None
     paper: Literal["A4", "Letter"] = "A4"
+    declaration: str = ""
+    wordings: tuple[InputFile, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -192,4 +196,5 @@ class Study:
         files += [system.model for system in self.systems if system.model]
         if self.letterhead.logo:
             files.append(self.letterhead.logo)
+        files += self.letterhead.wordings
         return list(dict.fromkeys(files))
