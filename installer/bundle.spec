@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_dynamic_libs, collect_submodules, copy_metadata
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parent
@@ -17,12 +17,13 @@ from workbench.study.storage.format import LIBRARIES
 
 NAME = "ForensicVoiceWorkbench"
 UNUSED_MODULES = """
-    pandas tkinter _tkinter pytest hypothesis mypy setuptools IPython yaml openpyxl readline soundfile
+    pandas tkinter _tkinter pytest hypothesis mypy setuptools IPython yaml openpyxl readline onnx
     PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtSql PySide6.QtDBus PySide6.QtUiTools
     pyarrow.flight pyarrow.parquet pyarrow.dataset pyarrow.substrait pyarrow.orc pyarrow.tests
     pyarrow._flight pyarrow._parquet pyarrow._parquet_encryption pyarrow._substrait pyarrow._orc
     pyarrow._dataset pyarrow._dataset_orc pyarrow._dataset_parquet pyarrow._s3fs pyarrow._gcsfs
     pyarrow._azurefs pyarrow._hdfs pyarrow._acero pyqtgraph.examples pyqtgraph.opengl
+    onnxruntime.backend onnxruntime.quantization onnxruntime.tools onnxruntime.transformers
 """.split()
 UNUSED_FILES = re.compile(
     r"""
@@ -40,6 +41,7 @@ icons = draw_icons(ROOT / "resources" / "icon.svg", Path(workpath))
 analysis = Analysis(
     [str(ROOT / "workbench" / "__main__.py")],
     pathex=[str(ROOT)],
+    binaries=collect_dynamic_libs("kaldi_native_fbank"),
     datas=[
         *((str(ROOT / folder), f"workbench/{folder}") for folder in ("resources", "docs")),
         *(entry for library in LIBRARIES for entry in copy_metadata(library)),

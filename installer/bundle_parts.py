@@ -36,6 +36,12 @@ _CODECS_NOTICE = (
     "License. The sources of all these, with their notices, are named in the build recipe at "
     "https://github.com/PyAV-Org/pyav-ffmpeg."
 )
+_SOUNDFILE_NOTICE = (
+    "soundfile brings libsndfile, as a separate library in the folder _internal, which you may "
+    "replace. It is under the GNU Lesser General Public License, version 2.1 or later, as are "
+    "mpg123 and LAME within it. FLAC, Ogg, Vorbis and Opus within it are under BSD licences. Its "
+    "source code is at https://github.com/libsndfile/libsndfile."
+)
 
 
 def draw_icons(drawing: Path, folder: Path) -> dict[str, Path]:
@@ -56,6 +62,7 @@ def licences(requirements: Path, libraries: list[Path]) -> str:
         ("Qt", _QT_NOTICE),
         ("Icon fonts", _FONTS_NOTICE),
         ("Sound codecs", _CODECS_NOTICE),
+        ("libsndfile", _SOUNDFILE_NOTICE),
         *((path.stem, _text(path)) for path in sorted((here / "licences").iterdir())),
         ("Python", _text(python)),
         *_of_packages(
@@ -82,7 +89,7 @@ def _of_packages(names: list[str]) -> Iterator[tuple[str, str]]:
             files = [
                 file
                 for file in package.files or ()
-                if re.match("LICEN[CS]E|COPYING|NOTICE", file.name, re.I)
+                if re.match("LICEN[CS]E|COPYING|NOTICE|ThirdPartyNotices", file.name, re.I)
                 and file.suffix not in (".py", ".pyc")
             ]
             yield (

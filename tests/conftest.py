@@ -49,6 +49,14 @@ def network():
     return Path(folder)
 
 
+@pytest.fixture(scope="session")
+def wide_band():
+    """Other people's wide-band lab, and cases that differ from it. They are not ours either."""
+    if not (folder := os.environ.get("WORKBENCH_PUBLIC_SPEECH")):
+        pytest.skip("WORKBENCH_PUBLIC_SPEECH is not set")
+    return Path(folder)
+
+
 @pytest.fixture
 def lab(tmp_path):
     return Lab(tmp_path)
