@@ -7,6 +7,8 @@ import numpy as np
 import scipy.signal
 import soundfile
 
+from workbench.audio.recording import Recording, Samples
+
 FAULTS = Path(__file__).parent / "fixtures/faults"
 RATE = 16_000
 VOWELS = ((730, 1090, 2440), (300, 2200, 2900), (400, 900, 2300), (530, 1840, 2480))
@@ -93,3 +95,7 @@ def write_lab(folder, speakers=13, background=5):
         "recording,speaker,role\ntrace.wav,,questioned\nsuspect.wav,X,known\n"
     )
     return folder
+
+
+def held(samples, name="a.wav", marked=None, rate=RATE):
+    return Recording(name, Samples(np.asarray(samples)[:, None], rate), marked=marked)

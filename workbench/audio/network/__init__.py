@@ -1,0 +1,1 @@
+"""Running a speaker network that the user chose."""
