@@ -1,0 +1,1 @@
+"""Copies of recordings that sound like those of a case."""
