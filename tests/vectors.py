@@ -15,8 +15,11 @@ def embeddings(speakers=24, seed=0):
     }
 
 
-def roles_text(names):
-    rows = [f"{name},{name[:4]},{'questioned' if 'call' in name else 'known'}" for name in names]
+def roles_text(names, background=0):
+    """So many of the first speakers are the background."""
+    roles = {name: "questioned" if "call" in name else "known" for name in names}
+    roles |= dict.fromkeys(list(names)[: 2 * background], "background")
+    rows = [f"{name},{name[:4]},{role}" for name, role in roles.items()]
     return "\n".join(["recording,speaker,role", *rows])
 
 

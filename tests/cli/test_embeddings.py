@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.linalg import sqrtm
 from scipy.spatial.distance import cosine
+from sklearn.preprocessing import normalize
 
 from tests.vectors import embeddings, roles_text, voice_model, write_embeddings
-from workbench.scores.embeddings.backends import Backend
 from workbench.scores.embeddings.packing import embeddings_source
 from workbench.scores.source import Meaning, RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.study.casework.case_scores import case_scores
-from workbench.study.data import dataset
 from workbench.study.data.dataset import dataset_of
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.study import Study, System
@@ -139,27 +139,25 @@ def test_public_embeddings(command, public, path, field, expected):
         assert tuple(map(printed.get, keys)) == pytest.approx(expected, abs=1e-6)
 
 
-def test_a_back_end_is_fitted_on_the_background_and_scores_lab_and_case(monkeypatch, tmp_path):
-    def centring(background, speakers):
-        assert len(set(speakers)) == 1
-        return lambda unit: unit - background.mean(axis=0)
-
-    monkeypatch.setattr(dataset, "COSINE", Backend(centring, np.inner))
-    text = roles_text(VECTORS).replace("P03x,known", "P03x,background")
+def test_a_back_end_is_fitted_on_the_background_and_scores_lab_and_case(tmp_path):
+    text = roles_text(VECTORS, background=15)
     lab, trace = (
         embeddings_source([write_embeddings(vectors, tmp_path, "npz")])
-        for vectors in (VECTORS, {"trace": VECTORS["P00x_call"]})
+        for vectors in (VECTORS, {"trace": VECTORS["P20x_call"]})
     )
     table = RecordingsSource(InputFile.of("table.csv", text.encode()))
-    data = dataset_of(Study((System("s", (lab,)),), table))
-    unit = {name: vector / np.linalg.norm(vector) for name, vector in VECTORS.items()}
-    centre = (unit["P03x_call"] + unit["P03x_room"]) / 2
-    expected = pytest.approx((unit["P00x_call"] - centre) @ (unit["P00x_room"] - centre))
-    case = Case("", CaseRecording("trace"), CaseRecording("P00x_room"), (("s", trace),))
+    data = dataset_of(Study((System("s", (lab,), Meaning(backend="adapted")),), table))
+    unit = normalize(np.array(list(VECTORS.values()), dtype=float))
+    centred = normalize(unit - unit[:30].mean(axis=0))
+    halves = (centred[:30:2] - centred[1:30:2]) / 2
+    within = halves.T @ halves / 15
+    whitening = np.linalg.inv(sqrtm(within / 2 + np.trace(within) / 32 * np.eye(16)))
+    expected = pytest.approx(1 - cosine(*centred[40:42] @ whitening))
+    case = Case("", CaseRecording("trace"), CaseRecording("P20x_room"), (("s", trace),))
     assert case_scores(data, case, "s").score == expected
-    assert data.scores("s").at(np.array([0]), np.array([1])).item() == expected
+    assert data.scores("s").at(np.array([40]), np.array([41])).item() == expected
     everyone = np.ones(len(VECTORS), dtype=bool)
-    assert data.comparisons("s", everyone, everyone)[0].score[0] == expected
+    assert data.comparisons("s", everyone, everyone)[0].score[5 * 9 + 5] == expected
 
 
 def test_the_pairs_of_a_grid_share_each_recordings_scores(lab):

@@ -207,6 +207,17 @@ def test_from_a_folder_of_embeddings_to_a_case_report(user, write, tmp_path):
     )
 
 
+def test_choosing_the_adapted_back_end(user, write, tmp_path):
+    vectors = embeddings(40)
+    user.add_scores(write("table.csv", roles_text(vectors, background=15)))
+    user.click("Import")
+    user.add_scores(write_embeddings(vectors, tmp_path / "lab", "npz"))
+    user.choose("Back end", "Adapted to the background speakers")
+    assert "variation within 15 background speakers" in user.front.summary.toPlainText()
+    user.click("Import")
+    assert user.window.session.study.systems[0].meaning.backend == "adapted"
+
+
 def test_a_vector_for_each_class_from_r(user):
     folder = FIXTURES / "faults" / "r-vectors"
     user.add_scores(folder / "same.csv")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workbench.core.errors import UserError
 from workbench.scores.doubts.questions import with_answer
-from workbench.scores.source import Answers, Scale
+from workbench.scores.source import Answers, BackendChoice, Scale
 from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.numbers import to_number
 from workbench.scores.tables.text import fold
@@ -17,6 +17,7 @@ from workbench.study.model.display_names import criterion_text
 from workbench.study.validation.splits import Split
 
 Criteria = tuple[Criterion, ...]
+BACKENDS: dict[str, BackendChoice] = {"cosine": "", "adapted": "adapted"}
 
 # What a caller should be told on the way goes to this log, at the level INFO.
 NOTICES = logging.getLogger("workbench.notices")
@@ -46,6 +47,7 @@ class ImportOptions:
     encoding: str | None = None
     unlisted_different: bool | None = None
     embeddings: bool | None = None
+    backend: str | None = None
     answer: Answers = ()
 
     @property

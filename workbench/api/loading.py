@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.api.import_choices import FilterOptions, ImportOptions, notice
+from workbench.api.import_choices import BACKENDS, FilterOptions, ImportOptions, notice
 from workbench.core.errors import InputError, UserError
 from workbench.core.wording import listed, quoted
 from workbench.scores import roles
@@ -137,6 +137,8 @@ def _study_of_files(
             if not (part and wanted) or part in wanted:
                 study, _ = entered(study, plan)
     _require_systems(wanted, choices)
+    if import_options.backend and not any(one.holds_embeddings for one in study.sources()):
+        raise UserError("A back end scores embeddings, and no file was read as such.", "embeddings")
     for system in study.systems:
         if not import_options.scale and system.meaning.gives_lrs:
             notice(
@@ -157,6 +159,7 @@ def _plan(study: Study, source: Source, import_options: ImportOptions) -> Import
         import_options.lower_is_same,
         import_options.speaker_field,
         import_options.speaker_pattern or "",
+        BACKENDS[import_options.backend or "cosine"] if source.holds_embeddings else "",
     )
     name = unused_name(source.part or source.file.stem, study.system_names)
     return ImportPlan(source, name=name, meaning=meaning)

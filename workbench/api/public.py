@@ -14,7 +14,7 @@ import pandas as pd
 from workbench.api import dataframes, loading
 from workbench.api.cases import CaseRequest, case_methods, computed_case, requested_case
 from workbench.api.dataframes import Table
-from workbench.api.import_choices import FilterOptions, ImportOptions, split_of
+from workbench.api.import_choices import BACKENDS, FilterOptions, ImportOptions, split_of
 from workbench.api.values import case_values, congruence_values, difference_values, row_values
 from workbench.charts.chart import Chart
 from workbench.charts.congruence import congruence_chart
@@ -138,6 +138,8 @@ def load(
     )
     if import_options.scale not in (None, *SCALE_NAMES):
         raise UserError(f"The scale must be one of {listed(list(SCALE_NAMES))}.")
+    if import_options.backend not in (None, *BACKENDS):
+        raise UserError(f"The backend must be one of {listed(list(BACKENDS))}.")
     named = [
         pair
         for one in scores

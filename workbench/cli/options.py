@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from workbench.api.import_choices import FilterOptions, ImportOptions
+from workbench.api.import_choices import BACKENDS, FilterOptions, ImportOptions
 from workbench.core.errors import UserError
 from workbench.scores.source import SCALE_NAMES, Answers
 from workbench.scores.tables.numbers import to_number
@@ -107,6 +107,11 @@ _OPTIONS = (
         is_flag=True,
         default=None,
         help="Each SCORES is a file or folder of embeddings.",
+    ),
+    click.option(
+        "--backend",
+        type=click.Choice(list(BACKENDS)),
+        help="How embeddings are scored. Cosine by default.",
     ),
     answer_option,
     _where("--where", "both sides"),

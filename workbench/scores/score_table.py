@@ -10,6 +10,7 @@ from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import counted, listed, percent, quoted
 from workbench.scores.embeddings.named_rows import (
     Vectors,
+    adapted,
     class_sizes,
     embedding_rows,
     sides_by_role,
@@ -217,6 +218,7 @@ def _read_embeddings(
     for_case: bool,
     model: str | None,
 ) -> ScoreTable:
+    is_lab = model is None and not for_case
     rows, model, unit = embedding_rows(sources, model)
     if meaning.gives_lrs or meaning.lower_is_same:
         raise InputError(
@@ -251,18 +253,18 @@ def _read_embeddings(
             if all_meet_all
             else "The table's roles set the sides."
         )
+    vectors = Vectors(model, unit, sides)
+    if meaning.backend and is_lab:
+        vectors, outcome = adapted(vectors, speakers.names)
+        rows = rows.noting(outcome)
+    elif meaning.backend:
+        rows = rows.noting("They go through the back end of the system's validation set.")
     settled = tuple(
         replace(source, resolved=(Resolved(source.file.sha256, swapped=False, outcomes=outcomes),))
         for source in sources
     )
     return ScoreTable(
-        settled,
-        rows,
-        speakers,
-        table_row,
-        mirrored=False,
-        backwards=False,
-        vectors=Vectors(model, unit, sides),
+        settled, rows, speakers, table_row, mirrored=False, backwards=False, vectors=vectors
     )
 
 

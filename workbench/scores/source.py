@@ -16,6 +16,8 @@ DoubtAnswers = tuple[tuple[str, tuple[str, ...]], ...]
 
 Scale = Literal["raw", "lr", "ln", "log10"]
 SCALE_NAMES: dict[Scale, str] = {"raw": "raw score", "lr": "LR", "ln": "ln LR", "log10": "log10 LR"}
+# The back ends that a system of embeddings can ask for. Empty is the cosine.
+BackendChoice = Literal["", "adapted"]
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,7 @@ class Meaning:
     lower_is_same: bool | None = None
     speaker_field: int | None = None
     speaker_pattern: str = ""
+    backend: BackendChoice = ""
 
     @property
     def gives_lrs(self) -> bool:
@@ -116,3 +119,7 @@ class Meaning:
         """Name the values as the workbench holds and plots them."""
         unit = "log10 LR" if self.gives_lrs else "raw score"
         return f"{unit}, sign reversed" if self.lower_is_same else unit
+
+    @property
+    def as_chosen(self) -> str:
+        return f"{self.unit}, choosing the adapted back end" if self.backend else self.unit

@@ -9,6 +9,14 @@ import numpy as np
 from workbench.core.errors import InputError
 from workbench.core.wording import listed
 from workbench.scores.doubts.questions import Doubt, Option, Question, Questions
+from workbench.scores.embeddings.backends import (
+    ADAPTED,
+    COSINE,
+    FEWEST_SPEAKERS,
+    Backend,
+    adaptable_speakers,
+    adaptation_text,
+)
 from workbench.scores.embeddings.means import speakers_means
 from workbench.scores.embeddings.packing import unpacked
 from workbench.scores.recordings import Recordings
@@ -20,11 +28,19 @@ from workbench.stats.arrays import BoolArray, FloatArray, IntArray
 
 @dataclass(frozen=True, eq=False)
 class Vectors:
-    """`unit` has a row of length 1 for each name. `sides` mark the questioned and the known."""
+    """`unit` has a row of length 1 for each name. `sides` mark the questioned and the known.
+
+    A lab's `backend` scores all its system's embeddings.
+    """
 
     model: str
     unit: FloatArray
     sides: tuple[BoolArray, BoolArray]
+    backend: Backend = COSINE
+
+    @property
+    def is_background(self) -> BoolArray:
+        return ~(self.sides[0] | self.sides[1])
 
 
 def embedding_rows(sources: tuple[Source, ...], model: str | None) -> tuple[Rows, str, FloatArray]:
@@ -115,6 +131,14 @@ def without_means(
         rows = rows.counting("means of other embeddings", len(left_out))
         rows = rows.listing(f"Taken for speakers' means: {listed(left_out, 10)}.")
     return replace(rows, doubts=tuple(questions.unsettled)), unit[is_kept], questions.outcomes
+
+
+def adapted(vectors: Vectors, speakers: list[str]) -> tuple[Vectors, str]:
+    """Give a lab the adapted back end if its background is large enough, and say which it has."""
+    codes = Coded.of([speaker.casefold() for speaker in speakers]).codes
+    count = adaptable_speakers(vectors.unit[vectors.is_background], codes[vectors.is_background])
+    backend = ADAPTED if count >= FEWEST_SPEAKERS else COSINE
+    return replace(vectors, backend=backend), adaptation_text(count)
 
 
 def sides_by_role(

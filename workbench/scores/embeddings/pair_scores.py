@@ -28,7 +28,7 @@ class EmbeddingScores:
         self._catalogue, self._score = catalogue, backend.score
         lab = tables[0].vectors
         assert lab
-        is_background = ~(lab.sides[0] | lab.sides[1])
+        is_background = lab.is_background
         speakers = catalogue.speaker.codes[catalogue.numbers_of(tables[0])]
         self._transform = backend.fit(lab.unit[is_background], speakers[is_background])
         nothing = np.full((len(catalogue.names), lab.unit.shape[1]), np.nan)

@@ -6,7 +6,6 @@ from workbench.core.memory import Memory, remembered
 from workbench.core.progress import Progress, silent, steps
 from workbench.scores.catalogue import Catalogue, build_catalogue
 from workbench.scores.comparisons import Comparisons
-from workbench.scores.embeddings.backends import COSINE
 from workbench.scores.embeddings.pair_scores import EmbeddingScores
 from workbench.scores.listed import ListedScores
 from workbench.scores.lookup import SystemScores
@@ -97,5 +96,5 @@ def _scores_in(
 ) -> SystemScores:
     """Choose the kind of a system's scores. Nothing after this needs to know it."""
     if tables[0].vectors:
-        return EmbeddingScores(tables, catalogue, COSINE)
+        return EmbeddingScores(tables, catalogue, tables[0].vectors.backend)
     return ListedScores(tables, catalogue, among_others=among_others)

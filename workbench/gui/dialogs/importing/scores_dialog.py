@@ -48,6 +48,7 @@ _DIRECTIONS = {
     False: "Higher means same",
     True: "Lower means same: distances",
 }
+_BACKENDS = {"": "Cosine", "adapted": "Adapted to the background speakers"}
 _MOST_PIECES = 8
 _SIDES = {None: "As proposed", False: "As in the file", True: "Swapped"}
 _LAYOUTS = {False: "One comparison a row", True: "Matrix: questioned rows, known columns"}
@@ -88,6 +89,8 @@ class ImportDialog(PreviewDialog[Imported]):
         imported: Callable[[Imported], object],
     ) -> None:
         super().__init__(parent, session, f"Import {plan.source.file.name}")
+        if not plan.source.holds_embeddings:  # a plan may take its meaning from another system
+            plan = replace(plan, meaning=replace(plan.meaning, backend=""))
         self.plan, self._imported = plan, imported
         self._shown: Preview | None = None
         self.ok.setText("Apply" if plan.replacing else "Import")
@@ -105,6 +108,11 @@ class ImportDialog(PreviewDialog[Imported]):
         )
         self.direction = Choice(
             "Direction", lambda value: self._change_meaning(lower_is_same=value)
+        )
+        self.backend = Choice(
+            "Back end",
+            lambda value: self._change_meaning(backend=value),
+            "Adapting learns from the background speakers how one voice varies between recordings.",
         )
         self.sheet = Choice("Sheet", lambda value: self._change_source(sheet=value, roles=()))
         self.shape = Choice("Layout", self._change_layout)
@@ -129,6 +137,7 @@ class ImportDialog(PreviewDialog[Imported]):
                 "&Take": self.part,
                 "&Scale": self.scale,
                 "D&irection": self.direction,
+                "&Back end": self.backend,
                 "Sid&es": self.sides,
                 "Repeats": self.average,
             }
@@ -271,9 +280,11 @@ class ImportDialog(PreviewDialog[Imported]):
         )
         self.scale.offer(SCALE_NAMES, meaning.scale)
         self.direction.offer(_DIRECTIONS, meaning.lower_is_same)
+        self.backend.offer(_BACKENDS, meaning.backend)
+        self._scores.setRowVisible(self.backend, plan.source.holds_embeddings)
         self.sides.offer(_SIDES, plan.source.swap_sides)
         self.average.setChecked(plan.source.average_repeats)
-        for field in (self.scale, self.direction, self.pieces, self.pattern):
+        for field in (self.scale, self.direction, self.backend, self.pieces, self.pattern):
             field.setEnabled(owns_meaning)
         self._scores.setRowVisible(
             self.name, owns_meaning and (editing or len(parts) < 2 or bool(plan.source.part))

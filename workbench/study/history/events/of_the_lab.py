@@ -37,7 +37,7 @@ class SystemAdded(Event):
     def text(self, names: Names) -> str:
         return (
             f"Add the system {self.system} from {files_text(self.files, names)}, as "
-            f"{self.meaning.unit}"
+            f"{self.meaning.as_chosen}"
         )
 
 
@@ -87,7 +87,7 @@ class ScoresChanged(Event):
             return f"Replace {scores} in {old} by the corrected {new}"
         if gone or come:
             return f"{'Add' if come else 'Remove'} {scores} in {files_text(gone or come, names)}"
-        unit = f", as {self.meaning.unit}" if self.meaning else ""
+        unit = f", as {self.meaning.as_chosen}" if self.meaning else ""
         return f"Read {scores} anew from {files_text(self.after, names)}{unit}"
 
 
