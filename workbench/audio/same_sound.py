@@ -23,7 +23,8 @@ _OUTLINE_BANDS = 4
 _FEWEST_FRAMES, _MOST_FRAMES = 200, 1000
 _SLACK_SAMPLES = 400
 _WINDOW = 512
-_COHERENT = 0.3
+# Two utterances of one speaker reached 0.02 in 10 s, and chance is five times that in 2 s.
+_COHERENT = 0.2
 _NEAREST_VOICES = 20
 
 
