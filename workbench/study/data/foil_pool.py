@@ -15,12 +15,23 @@ class FoilPool:
     is_foil: BoolArray
     stratum: IntArray
 
+    @property
+    def strata(self) -> int:
+        return int(self.stratum.max(initial=0)) + 1
+
     def lineup_numbers(self, comparisons: Comparisons) -> IntArray:
         """Give one number to the comparisons of one questioned recording with one stratum."""
-        strata = int(self.stratum.max(initial=0)) + 1
-        if strata == 1:
+        if self.strata == 1:
             return comparisons.questioned
-        return comparisons.questioned.astype(np.int64) * strata + self.stratum[comparisons.known]
+        questioned = comparisons.questioned.astype(np.int64)
+        return questioned * self.strata + self.stratum[comparisons.known]
+
+    def pairs_in(self, lineups: IntArray) -> int:
+        """Count the pairs with a foil that these line-ups hold. No recording meets itself."""
+        questioned, stratum = np.divmod(lineups, self.strata)
+        foils_in = np.bincount(self.stratum[self.is_foil], minlength=self.strata)
+        meets_itself = self.is_foil[questioned] & (self.stratum[questioned] == stratum)
+        return int(foils_in[stratum].sum() - meets_itself.sum())
 
 
 def pool_of(training: Comparisons, matched: tuple[str, ...]) -> FoilPool:

@@ -10,7 +10,7 @@ from workbench.core.progress import Progress
 from workbench.core.wording import listed, percent
 from workbench.scores.comparisons import Comparisons
 from workbench.scores.lookup import rescored
-from workbench.stats.arrays import BoolArray, numbered
+from workbench.stats.arrays import BoolArray
 from workbench.stats.foils import FoilScores, Placings, place
 from workbench.stats.rank_model import RankMethod, RankModel
 from workbench.stats.sorted_classes import SortedClasses
@@ -36,15 +36,17 @@ class ValidationLineups:
 def foil_scores(scope: Scope, system: str, pool: FoilPool) -> FoilScores:
     """Collect the system's scores against the foils, from its validation and calibration files."""
     sets = sets_of(scope, system)
-    tested, count = sets.tested, len(pool.is_foil)
-    questioned, place_of = numbered(count, tested.questioned, sets.training.questioned)
+    tested, is_used = sets.tested, np.zeros(len(pool.is_foil) * pool.strata, dtype=bool)
+    for comparisons in (tested, sets.training) if sets.separate else (tested,):
+        is_used[pool.lineup_numbers(comparisons)] = True
     against = [tested.where(pool.is_foil[tested.known])]
-    # If the tested set has every pair, nothing needs looking up, or normalising once more.
-    if len(against[0]) < len(questioned) * pool.is_foil.sum() - pool.is_foil[questioned].sum():
+    # If the tested set has all its line-ups' pairs, none needs looking up or normalising again.
+    if len(against[0]) < pool.pairs_in(np.flatnonzero(is_used)):
+        is_questioned = np.logical_or.reduce(is_used.reshape(-1, pool.strata), axis=1)
         against = [
-            rescored(comparisons, scores_of(scope, system))
-            for comparisons in scope.dataset.comparisons(system, place_of >= 0, pool.is_foil)
-            if comparisons.named
+            rescored(pairs.where(is_used[pool.lineup_numbers(pairs)]), scores_of(scope, system))
+            for pairs in scope.dataset.comparisons(system, is_questioned, pool.is_foil)
+            if pairs.named
         ]
     columns = [
         (pool.lineup_numbers(comparisons), comparisons.trials.known_speaker, comparisons.score)
