@@ -45,12 +45,15 @@ def cell_section(material: Material, checked: CheckedCell) -> Iterator[Block]:
         yield Headline("Likelihood ratio", checked.lr_text, statement(material.study, result))
     yield from scores_table(material, checked.cell)
     yield from _lrs(material.study, result, names)
-    yield from _cohort(material, checked.cell, result)
-    yield from _validation(result)
+    yield from cohort_section(material, checked.cell, result)
+    if isinstance(lineup := attempt(result.lineup), Lineup):
+        yield from foil_conditions_table(result.setup, lineup, names)
+        yield from foil_scores_table(material, lineups_of(result.reported) or [lineup])
+    yield from validation_section(result, result.lr)
     yield _checks(material, checked)
 
 
-def _cohort(material: Material, cell: Case, result: CaseResult) -> Iterator[Block]:
+def cohort_section(material: Material, cell: Case, result: CaseResult) -> Iterator[Block]:
     cohort, lineup, names = cell.cohort, attempt(result.lineup), material.names
     yield Subheading("Foil cohort")
     if isinstance(lineup, Undefined):
@@ -74,8 +77,6 @@ def _cohort(material: Material, cell: Case, result: CaseResult) -> Iterator[Bloc
     }
     yield Facts(tuple((label, value) for label, value in facts.items() if value))
     yield from sections.exclusions_table(cohort.exclusions, "Excluded from the foils", names)
-    yield from foil_conditions_table(result.setup, lineup, names)
-    yield from foil_scores_table(material, lineups_of(result.reported) or [lineup])
 
 
 def _lrs(study: Study, result: CaseResult, names: Pseudonyms) -> Iterator[Block]:
@@ -111,9 +112,9 @@ def _lineups(study: Study, result: CaseResult, lineups: list[Lineup]) -> Iterato
     yield Paragraph(explanations.BIAS_CHECK, small=True)
 
 
-def _validation(result: CaseResult) -> Iterator[Block]:
+def validation_section(result: CaseResult, marked_lr: float | None) -> Iterator[Block]:
     setup, measured = result.setup, attempt(result.validation)
-    yield Subheading("Validation and checks")
+    yield Subheading("Validation" if marked_lr is None else "Validation and checks")
     if not isinstance(measured, Undefined):
         metrics = measured.metrics
         yield Paragraph(
@@ -123,7 +124,7 @@ def _validation(result: CaseResult) -> Iterator[Block]:
             f"{percent(metrics.misleading_different)} of different-speaker comparisons."
         )
         chart = tippett_chart(
-            [ValidationRow(setup.reported, None, setup.scope, measured)], result.lr
+            [ValidationRow(setup.reported, None, setup.scope, measured)], marked_lr
         )
         yield Figure(chart, f"Tippett plot. {explanations.TIPPETT}", 2.8)
 

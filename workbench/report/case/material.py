@@ -1,6 +1,7 @@
 """What every part of a case report is written from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.report.sections import NOT_GIVEN
@@ -9,11 +10,14 @@ from workbench.study.casework.checks.check import Check
 from workbench.study.casework.responses import answer_to, to_check
 from workbench.study.data.dataset import dataset_of
 from workbench.study.history.queries import AnyEntry
-from workbench.study.model.case import Case
+from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.notes import DEFAULT_PROPOSITIONS, details_of
 from workbench.study.model.study import Study
 from workbench.study.storage.checked_cells import CheckedCell, suspects_in
 from workbench.study.storage.document import Document
+
+# A section for each result takes six pages, and 50 MB to typeset.
+_MOST_RESULTS_IN_FULL = 20
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,10 @@ class Material:
         return len(self.checked_cells) > 1
 
     @property
+    def is_large_grid(self) -> bool:
+        return len(self.checked_cells) > _MOST_RESULTS_IN_FULL
+
+    @property
     def results(self) -> list[CaseResult]:
         return [one.result for one in self.checked_cells if isinstance(one.result, CaseResult)]
 
@@ -48,8 +56,14 @@ class Material:
         ]
         return "these suspects" if len(reported) > 1 else "this suspect"
 
+    @cached_property
+    def _numbers(self) -> dict[tuple[CaseRecording, CaseRecording], int]:
+        cells = enumerate((one.cell for one in self.checked_cells), start=1)
+        return {(cell.questioned, cell.suspect): number for number, cell in cells}
+
     def label(self, checked: CheckedCell) -> str:
-        return f"Result {self.checked_cells.index(checked) + 1}" if self.is_grid else "Result"
+        number = self._numbers[checked.cell.questioned, checked.cell.suspect]
+        return f"Result {number}" if self.is_grid else "Result"
 
     def pair(self, checked: CheckedCell) -> str:
         return checked.cell.pair_text(self.names)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from workbench.charts.congruence import Star
+from workbench.charts.congruence import Star, congruence_chart
 from workbench.core.errors import Undefined, attempt
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import counted, listed
@@ -13,6 +13,7 @@ from workbench.report.blocks import (
     Block,
     Bullets,
     Facts,
+    Figure,
     Heading,
     Paragraph,
     Report,
@@ -21,6 +22,7 @@ from workbench.report.blocks import (
 )
 from workbench.report.case.cell import cell_section
 from workbench.report.case.history import history_section
+from workbench.report.case.large_grid import large_grid_sections
 from workbench.report.case.material import Material
 from workbench.report.case.summary import summary
 from workbench.report.redaction.pseudonyms import Naming, Pseudonyms
@@ -32,7 +34,7 @@ from workbench.study.model.case import Case
 from workbench.study.model.verbal import scale_rows
 from workbench.study.storage.checked_cells import CheckedCell, cells_of, check_cells, unanswered
 from workbench.study.storage.document import Document
-from workbench.study.validation.congruence import congruence, pair
+from workbench.study.validation.congruence import Congruence, congruence, pair
 
 
 def case_report(
@@ -53,8 +55,11 @@ def case_report(
         names=Pseudonyms(document, cells, naming),
     )
     blocks = [*summary(material), *_data(material), *_method(material)]
-    for checked in material.checked_cells:
-        blocks += cell_section(material, checked)
+    if material.is_large_grid:
+        blocks += large_grid_sections(material)
+    else:
+        for checked in material.checked_cells:
+            blocks += cell_section(material, checked)
     if material.results:
         blocks += _congruence(material, part(progress, 0.7, 1))
         blocks += [Heading("Limits"), Bullets(explanations.limits([METHODS[case.method]]))]
@@ -162,8 +167,20 @@ def _congruence(material: Material, progress: Progress) -> Iterator[Block]:
                 absent.append(f"{label or 'The case'} is not on the plot. {why}")
             else:
                 stars.append(Star(label, point, active=True))
-        yield from sections.congruence_section(
-            agreement, stars, trend=view.trend, outlined=view.contours
-        )
+        yield from _plot(material, agreement, stars)
         for text in absent:
             yield Paragraph(text, small=True)
+
+
+def _plot(material: Material, agreement: Congruence, stars: list[Star]) -> Iterator[Block]:
+    trend, outlined = material.document.view.trend, material.document.view.contours
+    if not material.is_large_grid:
+        yield from sections.congruence_section(agreement, stars, trend=trend, outlined=outlined)
+        return
+    # Neither the plot nor its caption has room to name so many.
+    stars = [replace(star, label="") for star in stars]
+    chart = replace(
+        congruence_chart(agreement, stars, trend=trend, outlined=outlined), numbers=None
+    )
+    for block in sections.congruence_section(agreement):
+        yield replace(block, chart=chart) if isinstance(block, Figure) else block
