@@ -31,6 +31,8 @@ from workbench.study.validation.congruence import (
     position_text,
 )
 
+_MOST_STARS_NAMED = 20
+
 
 @dataclass(frozen=True, eq=False)
 class CongruencePage:
@@ -65,7 +67,7 @@ def congruence_page(
     selected = view.selection.mask(pairing.points)
     listed, table = _listing(pairing, replace(view.selection, pairs=()), view.highlight)
     chart = congruence_chart(
-        agreement, marked, trend=view.trend, outlined=view.contours, selected=selected
+        agreement, _legible(marked), trend=view.trend, outlined=view.contours, selected=selected
     )
     if case and not any(star.active for star in marked):
         chart = replace(chart, note=f"{chart.note}\n{why_no_star(study, results, case, pairing)}")
@@ -79,6 +81,13 @@ def congruence_page(
         case_points=_case_points(agreement, marked),
         unpaired=_unpaired(pairing),
     )
+
+
+def _legible(marked: list[Star]) -> list[Star]:
+    """A large grid's names would bury the plot, so only the selected pair keeps its own."""
+    if len(marked) <= _MOST_STARS_NAMED:
+        return marked
+    return [replace(one, label="") if one.of_a_grid and not one.active else one for one in marked]
 
 
 def _case_points(agreement: Congruence, marked: list[Star]) -> Sheet:

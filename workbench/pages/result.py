@@ -1,7 +1,7 @@
 """The active case's result, or how far it is from having one."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench.core.errors import Undefined, UserError
 from workbench.core.progress import Progress, steps
@@ -13,9 +13,10 @@ from workbench.study.casework.grid import grid_of
 from workbench.study.casework.setup import reported_outcome, require_scores, set_up
 from workbench.study.casework.to_run import count_to_run
 from workbench.study.data.dataset import dataset_of
-from workbench.study.model.case import Case
+from workbench.study.model.case import Case, Details
 from workbench.study.model.study import Study
 from workbench.study.storage.checked_cells import check_cell
+from workbench.study.storage.document import Document
 from workbench.study.storage.results import Results
 
 
@@ -26,6 +27,13 @@ class ResultPage:
     to_run: int
     result: CaseResult | None = None
     checks: tuple[Check, ...] = ()
+
+
+def without_details(document: Document) -> Document:
+    """These pages show none of the examiner's words, so an edit of them need not renew a page."""
+    study = document.study
+    cases = tuple(replace(case, details=Details(), responses=()) for case in study.cases)
+    return replace(document, study=replace(study, cases=cases))
 
 
 def result_page(

@@ -9,9 +9,10 @@ from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import tip
-from workbench.pages.result import grid_page
+from workbench.pages.result import grid_page, without_details
 from workbench.scores.joining import stem_of
 from workbench.study.casework.checks.check import Past
+from workbench.study.casework.grid import without_words
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.study import Study
 from workbench.study.storage.document import Document
@@ -22,6 +23,7 @@ _MOST_COLUMNS_STRETCHED = 3
 
 
 def _inputs(document: Document) -> tuple[Study, Case | None, Results, tuple[Past, ...]]:
+    document = without_details(document)
     case = document.case
     pasts = tuple(map(document.past, case.cells())) if case else ()
     return document.study, case, document.results, pasts
@@ -62,16 +64,19 @@ class ResultsGrid(Live):
         self._shown = None
         table.setRowCount(len(case.all_questioned))
         table.setColumnCount(len(case.all_suspects))
+        # A header that fits its contents would measure every cell again for each new one.
+        modes = QHeaderView.ResizeMode
+        table.horizontalHeader().setSectionResizeMode(modes.Fixed)
+        for at, suspect in enumerate(case.all_suspects):
+            table.setHorizontalHeaderItem(at, _header(suspect))
         for line, questioned in enumerate(case.all_questioned):
             table.setVerticalHeaderItem(line, _header(questioned))
             for at, suspect in enumerate(case.all_suspects):
-                table.setHorizontalHeaderItem(at, _header(suspect))
                 item = QTableWidgetItem(texts[questioned.name, suspect.name])
                 item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 item.setToolTip(tip(f"{questioned.label} against {suspect.label}"))
                 table.setItem(line, at, item)
         fits = table.columnCount() <= _MOST_COLUMNS_STRETCHED
-        modes = QHeaderView.ResizeMode
         table.horizontalHeader().setSectionResizeMode(
             modes.Stretch if fits else modes.ResizeToContents
         )
@@ -85,7 +90,7 @@ class ResultsGrid(Live):
 
     def _mark(self) -> None:
         case, cell = self._shown, self._session.cell
-        if case and cell and case == self._session.case:
+        if case and cell and without_words(case, case.name) == without_words(cell, cell.name):
             self.table.setCurrentCell(
                 case.all_questioned.index(cell.questioned), case.all_suspects.index(cell.suspect)
             )

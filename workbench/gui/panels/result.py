@@ -12,19 +12,28 @@ from workbench.gui.theme import theme
 from workbench.gui.widgets.layouts import STRETCH, column, holding, scrolling
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import button, label, set_text
-from workbench.pages.result import ResultPage, result_page
+from workbench.pages.result import ResultPage, result_page, without_details
 from workbench.study.casework.case_result import CaseResult
-from workbench.study.casework.checks.check import Check, Status
+from workbench.study.casework.checks.check import Check, Past, Status
 from workbench.study.casework.cross_checks import cross_checks, why_missing
 from workbench.study.casework.lineup_facts import ranks_text
 from workbench.study.casework.why_held import why_held
 from workbench.study.methods.registry import output_name
+from workbench.study.model.case import Case
+from workbench.study.model.study import Study
+from workbench.study.storage.document import Document
+from workbench.study.storage.results import Results
 
 _MARKS: dict[Status, tuple[str, str]] = {
     "attention": ("⚠", "attention"),
     "unchecked": ("?", "muted"),
     "passed": ("✓", "passed"),
 }
+
+
+def _inputs(document: Document) -> tuple[Study, Case | None, Results, Past]:
+    document = without_details(document)
+    return document.study, document.cell, document.results, document.past(document.cell)
 
 
 class ResultPanel(Live):
@@ -74,18 +83,7 @@ class ResultPanel(Live):
         )
         body = scrolling(holding(column(self.waiting, self.to_run, self._computed, STRETCH)))
         super().__init__(
-            session,
-            "case",
-            column(body),
-            result_page,
-            lambda document: (
-                document.study,
-                document.cell,
-                document.results,
-                document.past(document.cell),
-            ),
-            self._show_state,
-            shows_lrs=True,
+            session, "case", column(body), result_page, _inputs, self._show_state, shows_lrs=True
         )
         theme().changed.connect(self._restyle)
 

@@ -86,6 +86,9 @@ def without_words(case: Case, name: str = "") -> Case:
         name=name,
         details=Details(),
         responses=(),
+        exhibits=tuple(
+            replace(exhibit, reference="", description="", notes="") for exhibit in case.exhibits
+        ),
         cohort=replace(case.cohort, exclusions=without_reasons(case.cohort.exclusions)),
     )
 

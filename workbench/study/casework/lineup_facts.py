@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from workbench.core.errors import Undefined
+from workbench.core.memory import remembered
 from workbench.core.wording import lr_span, lr_text, percent, score_text
 from workbench.stats.foils import BiasCheck
 from workbench.study.casework.phrasebook import findings_text
@@ -21,6 +22,11 @@ def bias_finding(bias: BiasCheck | Undefined) -> Finding:
     return Finding.of("bias_counted", **asdict(bias), times=bias.first / bias.expected)
 
 
+@remembered
+def _share_missing_first(scope: Scope, system: str) -> float:
+    return 1 - float(rank_shares(scope, system).same[0])
+
+
 def lineup_facts(scope: Scope, lineup: Lineup) -> dict[str, str]:
     above, below = ("none" if margin is None else score_text(margin) for margin in lineup.margins())
     two = lineup.two_outcomes()
@@ -29,7 +35,7 @@ def lineup_facts(scope: Scope, lineup: Lineup) -> dict[str, str]:
         f"{percent(two.identification_error, 0)} of the time."
     )
     with suppress(Undefined):
-        observed = 1 - float(rank_shares(scope, lineup.system).same[0])
+        observed = _share_missing_first(scope, lineup.system)
         missing_first += f" In the validation set's own line-ups, that was {percent(observed, 0)}."
     return {
         "Bias check": findings_text([bias_finding(lineup.bias)]),

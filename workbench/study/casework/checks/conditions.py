@@ -6,11 +6,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from workbench.core.errors import Undefined
+from workbench.core.memory import remembered
 from workbench.scores.identifying import condition_columns, measure_in
 from workbench.scores.tables.text import fold
 from workbench.scores.vocabulary import header_word
 from workbench.study.casework.case_recordings import describe
 from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
+from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.normalised_case import typicality
 from workbench.study.model.audio import MEASURED
@@ -24,11 +26,7 @@ def inside_validated_conditions(context: CheckContext) -> CheckResult:
     scope, case = context.result.setup.scope, context.case
     catalogue, sets = scope.catalogue, sets_of(scope, context.result.system)
     sets.tested.require_names("their conditions are not known")
-    columns = [
-        column
-        for column in condition_columns(catalogue, scope.matched)
-        if header_word(column) != "role" and column not in MEASURED
-    ]
+    columns = _described_in(scope)
     compared, problems = [], []
     recordings = [
         (side, member)
@@ -54,6 +52,15 @@ def inside_validated_conditions(context: CheckContext) -> CheckResult:
     if blank := [column for column in columns if column not in compared]:
         findings.append(Finding.of("conditions_blank", columns=blank))
     return passed(*findings)
+
+
+@remembered
+def _described_in(scope: Scope) -> list[str]:
+    return [
+        column
+        for column in condition_columns(scope.catalogue, scope.matched)
+        if header_word(column) != "role" and column not in MEASURED
+    ]
 
 
 def _outside(value: str, validated: list[str], about: Mapping[str, str]) -> Finding | None:
