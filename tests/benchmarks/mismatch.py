@@ -8,6 +8,7 @@ microphone one. Each cell is the Cllr, and the share of innocent suspects with a
 
 import sys
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -20,7 +21,10 @@ from workbench.study.methods.registry import answered
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.choices import Conditions
 
-MICROPHONE = (("channel", "microphone"),)
+RECORDINGS = {
+    "Microphone": ("interview", ()),
+    "Telephone, relabelled": ("phone", (("channel", "microphone"),)),
+}
 
 
 def lrs_by_basis(study, system, questioned, suspect):
@@ -30,40 +34,39 @@ def lrs_by_basis(study, system, questioned, suspect):
     return outcome.plain.lr, outcome.normalised.lr, outcome.lr
 
 
-def run(study, system, recording, values, strangers):
-    catalogue = dataset_of(study).catalogue
-    random, same, different = np.random.default_rng(0), [], []
+def pairs_of_speakers(catalogue, strangers):
+    random = np.random.default_rng(0)
     speakers = sorted({name.split("_")[0] for name in catalogue.names if name.startswith("S")})
     sex = {one: catalogue.columns["sex"][catalogue.find(f"{one}_call1.wav")] for one in speakers}
     for speaker in speakers:
-        suspect = CaseRecording(f"{speaker}_{recording}.wav", values=values)
         others = [one for one in speakers if sex[one] == sex[speaker] and one != speaker]
-        for lrs, callers in (
-            (same, [speaker]),
-            (different, random.choice(others, strangers, False)),
-        ):
-            for caller in callers:
-                for call in ("call1", "call2"):
-                    questioned = CaseRecording(f"{caller}_{call}.wav")
-                    lrs.append(lrs_by_basis(study, system, questioned, suspect))
-    same, different = np.log10(same), np.log10(different)
-    return [
-        f"{cllr(same[:, at], different[:, at]):.2f}, {np.mean(different[:, at] > 1):.1%}"
-        for at in range(3)
-    ]
+        for caller in (speaker, *random.choice(others, strangers, False)):
+            yield speaker, caller
+
+
+def rows(study, system, strangers):
+    lrs = {(title, same): [] for title in RECORDINGS for same in (True, False)}
+    # The four cases of two speakers have one validation set, so they are computed together.
+    for speaker, caller in pairs_of_speakers(dataset_of(study).catalogue, strangers):
+        for (title, (recording, values)), call in product(RECORDINGS.items(), ("call1", "call2")):
+            questioned = CaseRecording(f"{caller}_{call}.wav")
+            suspect = CaseRecording(f"{speaker}_{recording}.wav", values=values)
+            lrs[title, caller == speaker].append(lrs_by_basis(study, system, questioned, suspect))
+    for title in RECORDINGS:
+        same, different = np.log10(lrs[title, True]), np.log10(lrs[title, False])
+        cells = [
+            f"{cllr(same[:, at], different[:, at]):.2f}, {np.mean(different[:, at] > 1):.1%}"
+            for at in range(3)
+        ]
+        yield f"| {system} | {title} | {' | '.join(cells)} |"
 
 
 def main(strangers):
     whole = replace(example_study(), cases=(), conditions=Conditions())
     print("| System | The suspect's recording | Plain | Normalised | Cautious |")
     for system in whole.systems:
-        study = replace(whole, systems=(system,))
-        for title, recording, values in (
-            ("Microphone", "interview", ()),
-            ("Telephone, relabelled", "phone", MICROPHONE),
-        ):
-            cells = run(study, system.name, recording, values, strangers)
-            print(f"| {system.name} | {title} | {' | '.join(cells)} |", flush=True)
+        for row in rows(replace(whole, systems=(system,)), system.name, strangers):
+            print(row, flush=True)
 
 
 if __name__ == "__main__":
