@@ -47,8 +47,14 @@ def recordings_in(folders: Iterable[Path], *, with_tracks: bool = False) -> dict
     return recordings
 
 
-def paths_of(names: Sequence[str], files: Mapping[str, Path]) -> dict[str, Path]:
-    paths, rows = list(files.values()), NameIndex(list(files)).join(list(names)).row.tolist()
+def paths_of(
+    names: Sequence[str], files: Mapping[str, Path], *, loosely: bool = False
+) -> dict[str, Path]:
+    """Only `loosely` is an ending of all the names ignored: Q.wav is not Q_edited.wav."""
+    paths, join = list(files.values()), NameIndex(list(files)).join(list(names))
+    if join.suffix and not loosely:
+        return {}
+    rows = join.row.tolist()
     return {name: paths[row] for name, row in zip(names, rows, strict=True) if row >= 0}
 
 

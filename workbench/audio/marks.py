@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.audio.praat import Values, object_class, require_same_times, text_of
@@ -48,7 +48,25 @@ class MarksFile:
                 "tier",
                 "Choose the one that marks the speech.",
             )
-        marks = self.tiers[tier]
+        return self._fitting(self.tiers[tier], name, seconds)
+
+    def voices_in(self, name: str, seconds: float, tier: str = "") -> Sequence[Mark]:
+        """Return marks whose labels say who speaks."""
+        if self.has_a_tier_for_each_voice and tier in ("", *self.tiers):
+            return self.tiers_as_voices(name, seconds)
+        return self.marks_for(name, seconds, tier)
+
+    def tiers_as_voices(self, name: str, seconds: float) -> Sequence[Mark]:
+        marks = [replace(one, label=tier) for tier in self.tiers for one in self.tiers[tier]]
+        return self._fitting(marks, name, seconds)
+
+    @property
+    def has_a_tier_for_each_voice(self) -> bool:
+        """Exhibits are exported so. Overlaps show only if all the tiers are read."""
+        labels = [(mark.label, tier) for tier, marks in self.tiers.items() for mark in marks]
+        return bool(self.time_axis and labels) and all(label == tier for label, tier in labels)
+
+    def _fitting(self, marks: Sequence[Mark], name: str, seconds: float) -> Sequence[Mark]:
         span = self.time_axis or (min(marks).start, max(mark.end for mark in marks))
         require_same_times(self.path, span, name, seconds, is_whole=self.time_axis is not None)
         return marks

@@ -81,7 +81,7 @@ def measure_recording(recording: Recording, progress: Progress = silent) -> Meas
     marked = recording.is_marked((np.arange(len(power)) + 0.5) / FRAMES_A_SECOND)
     highest = peak[marked].max()
     return Measures(
-        speech=round(float(where.speech.sum() / FRAMES_A_SECOND), 1),
+        speech=where.seconds,
         snr=round(snr, 1),
         bandwidth=round(
             _bandwidth(meter, np.percentile(power[where.speech], 10), noise) * recording.rate, -1

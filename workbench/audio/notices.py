@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, assert_never
 
+from workbench.core.wording import clock_time, counted
+
 
 @dataclass(frozen=True)
 class Original:
@@ -24,6 +26,13 @@ class Notice:
     seconds: float = 0.0
     stated: float = 0.0
     file: str = ""
+
+
+def original_text(original: Original) -> str:
+    return (
+        f"{original.codec}, {original.rate:,} Hz, {counted(original.channels, 'channel')}, "
+        f"{original.bit_rate / 1000:,.0f} kbit/s, length {clock_time(original.seconds, 1)}"
+    )
 
 
 def notice_text(notice: Notice) -> str:

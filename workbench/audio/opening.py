@@ -2,8 +2,8 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +14,7 @@ from workbench.audio.companions import companions_of, kind_of
 from workbench.audio.decoding import SoundFile, open_sound
 from workbench.audio.marks import read_marks
 from workbench.audio.notices import Notice
-from workbench.audio.recording import Part, Recording, Samples, Unusable
+from workbench.audio.recording import Part, Recording, Samples, Stretches, Unusable
 from workbench.core.progress import Progress, silent
 from workbench.core.wording import quoted
 
@@ -23,14 +23,21 @@ _MOST_LABELS_OFFERED = 30
 
 @dataclass(frozen=True)
 class ChosenFile:
-    """A sound file, or formant tracks that stand in for one, and the part of it that counts."""
+    """A sound file, or formant tracks that stand in for one, and the part of it that counts.
+
+    `expected` are its hashes, if a study has them. One that `is_exhibit` counts where it is
+    `marked`, or else whole, and a file of marks beside it plays no part.
+    """
 
     path: Path
     part: Part
+    expected: tuple[str, ...] = ()
+    is_exhibit: bool = False
+    marked: Stretches | None = None
 
     @cached_property
     def hashes(self) -> tuple[str, ...]:
-        return hashes_of(self.path)
+        return self.expected or hashes_of(self.path, with_marks=not self.is_exhibit)
 
     @property
     def sha256(self) -> str:
@@ -39,7 +46,25 @@ class ChosenFile:
     def open(self, progress: Progress = silent) -> Recording:
         if kind_of(self.path) == "tracks":
             return Recording(self.path.name, Samples(np.zeros((0, 1)), 1), tracks=self.path)
-        return recording_of(open_sound(self.path, progress), self.part)
+        return self.recording_in(open_sound(self.path, progress))
+
+    def recording_in(self, sound: SoundFile) -> Recording:
+        if not self.is_exhibit:
+            return recording_of(sound, self.part)
+        channel, tracks = _channel(sound, self.part.channel), companions_of(self.path).tracks
+        return Recording(self.path.name, sound, channel, self.marked, tracks, sound.notices)
+
+    @contextmanager
+    def unchanged(self) -> Iterator[None]:
+        """Raise Unusable if what was read meanwhile may have been another file."""
+        before = self.hashes
+        yield
+        if hashes_of(self.path, with_marks=not self.is_exhibit) != before:
+            raise Unusable(
+                f"{self.path.name}, or a file of marks or formants beside it, changed during the "
+                "work.",
+                advice="Restore it, or take the new file and start again.",
+            )
 
 
 def recording_of(sound: SoundFile, part: Part) -> Recording:
@@ -90,18 +115,21 @@ def channels_of(path: Path, progress: Progress = silent) -> int:
         return 1
 
 
-def hashes_of(path: Path) -> tuple[str, ...]:
+def hashes_of(path: Path, *, with_marks: bool = True) -> tuple[str, ...]:
     """Hash a recording, and then any marks and formant tracks beside it."""
-    beside, hashes = companions_of(path), []
-    for file in filter(None, (path, beside.marks, beside.tracks)):
-        try:
-            with file.open("rb") as stream:
-                hashes.append(hashlib.file_digest(stream, "sha256").hexdigest())
-        except OSError as error:
-            raise Unusable(
-                f"{file.name} cannot be opened: {error.strerror}.", advice="Copy it again."
-            ) from error
-    return tuple(hashes)
+    beside = companions_of(path)
+    files = (path, beside.marks if with_marks else None, beside.tracks)
+    return tuple(sha256_of(file) for file in files if file)
+
+
+def sha256_of(path: Path) -> str:
+    try:
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError as error:
+        raise Unusable(
+            f"{path.name} cannot be opened: {error.strerror}.", advice="Copy it again."
+        ) from error
 
 
 def labels_in(paths: Iterable[Path]) -> dict[str, list[str]]:

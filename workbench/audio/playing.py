@@ -30,49 +30,66 @@ class Player:
     def __init__(self, backends: list[Any] | None = None) -> None:
         self._backends = backends
         self._device: Any = None
+        self._stream: Generator[bytes, int, None] | None = None
+        self._turn = 0
         self.position, self.is_playing = 0.0, False
 
     def play(self, recording: Recording, start: float, gain: float) -> None:
+        """A device that is open stays so: closing one takes longer than a key press may."""
+        if self._device and self._device.sample_rate != recording.rate:
+            self.stop()
+        stream = self.stream(recording, start, gain)
+        next(stream)
+        self._stream, self.position, self.is_playing = stream, start, True
+        if self._device is None:
+            self._open_device(recording.rate)
+
+    def _open_device(self, rate: int) -> None:
         import miniaudio
 
-        self.stop()
         real = [backend for backend in miniaudio.Backend if backend.name not in ("NULL", "CUSTOM")]
         try:
             self._device = miniaudio.PlaybackDevice(
                 miniaudio.SampleFormat.FLOAT32,
                 1,
-                recording.rate,
+                rate,
                 buffersize_msec=60,
                 backends=self._backends or real,
             )
-            self.position, self.is_playing = start, True
-            stream = self.stream(recording, start, gain)
-            next(stream)
-            self._device.start(stream)
+            relay = self._relay()
+            next(relay)
+            self._device.start(relay)
         except miniaudio.MiniaudioError as error:
             self.stop()
             raise UserError(
                 "No sound device could be opened.", advice="Connect one, or use the pictures."
             ) from error
 
+    def _relay(self) -> Generator[bytes, int, None]:
+        wanted = yield b""
+        while stream := self._stream:
+            wanted = yield stream.send(wanted)
+
     def stop(self) -> None:
         if self._device:
             self._device.close()
-        self._device, self.is_playing = None, False
+        self._device, self._stream, self.is_playing = None, None, False
 
     def stream(
         self, recording: Recording, start: float, gain: float
     ) -> Generator[bytes, int, None]:
         """Yield as many samples as are asked for, and then silence."""
+        self._turn = turn = self._turn + 1
         waiting, blocks = np.zeros(0, np.float32), _marked_blocks(recording, start)
-        wanted = yield b""
+        position, wanted = start, (yield b"")
         while True:
             while len(waiting) < wanted and (piece := next(blocks, None)):
-                self.position = piece[0] - len(waiting) / recording.rate
+                position = piece[0] - len(waiting) / recording.rate
                 waiting = np.append(waiting, piece[1])
-            self.is_playing = len(waiting) > 0
             samples, waiting = waiting[:wanted], waiting[wanted:]
-            self.position += len(samples) / recording.rate
+            position += len(samples) / recording.rate
+            if turn == self._turn:  # a later stream may have begun meanwhile
+                self.position, self.is_playing = position, len(samples) > 0
             samples = np.pad(np.clip(samples * gain, -1, 1), (0, wanted - len(samples)))
             wanted = yield samples.astype(np.float32).tobytes()
 

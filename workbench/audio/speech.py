@@ -37,6 +37,11 @@ class Activity:
     voiced: BoolArray
     quiet: BoolArray
 
+    @property
+    def seconds(self) -> float:
+        """The net speech."""
+        return round(float(self.speech.sum() / FRAMES_A_SECOND), 1)
+
 
 def cues(chunk: Chunk) -> FloatArray:
     """Return each frame's level in dB, periodicity, purity and strongest bin: (frames, 4)."""
@@ -97,7 +102,7 @@ def activity(recording: Recording, all_cues: FloatArray) -> Activity:
     if (seconds := speech.sum() / FRAMES_A_SECOND) < FEWEST_SECONDS:
         raise NoSpeech(
             f"{name} has only {seconds:.1f} s of speech.",
-            advice="Use a longer recording, or mark the speech in a TextGrid.",
+            advice="Use a longer recording, or mark more of the speech.",
         )
     return Activity(speech, voiced, level <= floor + _ABOVE_THE_FLOOR_DB / 2)
 

@@ -77,3 +77,11 @@ def listed(items: Sequence[object], most: int = 5, total: int | None = None) -> 
 
 def quoted(name: str) -> str:
     return f"“{name}”"
+
+
+def clock_time(seconds: float, decimals: int = 0) -> str:
+    """Write a time in a recording as 2:05.3, or from an hour on as 1:02:05.3."""
+    minutes, rest = divmod(round(seconds, decimals), 60)
+    hours, minutes = divmod(int(minutes), 60)
+    ending = f"{rest:0{decimals + 3 if decimals else 2}.{decimals}f}"
+    return f"{hours}:{minutes:02}:{ending}" if hours else f"{minutes}:{ending}"

@@ -44,8 +44,9 @@ class Run:
 
         def describe_file(name: str) -> tuple[tuple[Notice, ...], Value] | Unusable:
             try:
-                recording = files[name].open(still_wanted)
-                return recording.notices, describe(recording, still_wanted)
+                with files[name].unchanged():
+                    recording = files[name].open(still_wanted)
+                    return recording.notices, describe(recording, still_wanted)
             except Unusable as reason:
                 return Unusable(reason.cause, reason.setting, reason.advice)  # frees its samples
 
