@@ -10,7 +10,7 @@ from workbench.core.memory import remembered
 from workbench.study.casework.case_recordings import describe
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.model.audio import MEASURED
-from workbench.study.model.case import Case, CaseRecording, block_of
+from workbench.study.model.case import Case, CaseRecording, ComparedSpeech, block_of
 from workbench.study.model.choices import Cohort, Conditions, Exclusion
 from workbench.study.model.edits import with_case
 from workbench.study.model.study import Study
@@ -37,6 +37,7 @@ class ChoicesBeforeScores:
     of_other_cases: tuple[CaseRecording, ...] = ()
     catalogue: str = ""
     all_pairs: bool = False
+    speech: ComparedSpeech = ()
 
     @classmethod
     def of(cls, study: Study, case: Case) -> "ChoicesBeforeScores":
@@ -49,6 +50,7 @@ class ChoicesBeforeScores:
             exclusions=study.exclusions,
             also_matched=study.also_matched,
             all_pairs=case.all_pairs,
+            speech=case.compared_speech(),
         )
 
     @classmethod
@@ -135,7 +137,7 @@ def _first(
 
 
 def _questioned_names(case: Case) -> list[str]:
-    return [name for block in case.all_questioned for name in block.names]
+    return [name for block in case.all_questioned for name in block.names if name]
 
 
 def after_edit(choices_log: ChoicesLog, old: Study, new: Study) -> ChoicesLog:

@@ -17,10 +17,12 @@ from workbench.study.data.recording_blocks import BlockShape
 from workbench.study.data.scope import (
     Scope,
     lost_to_blanks,
+    on_side,
     proposed_matching,
     sides_described,
     study_scope,
 )
+from workbench.study.model.audio import BAND
 from workbench.study.model.case import Case
 from workbench.study.model.choices import SIDES, Conditions, Criterion, Side
 from workbench.study.model.edits import with_condition
@@ -28,6 +30,7 @@ from workbench.study.model.findings import Finding
 from workbench.study.model.study import Study
 
 WHOSE: dict[Side, str] = {"questioned": "questioned recording", "known": "suspect's recording"}
+_FEWEST_IN_A_BAND = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +113,9 @@ def matching_of(cell: GridCell) -> Matching:
         "known": describe_members(dataset, case, case.suspect),
     }
     held_out = _of_the_cases_speakers(cell.grid)
+    is_measured = any(one.values.get(BAND) for side in SIDES for one in members[side])
+    if case.rules >= 3 and is_measured and BAND not in base.matched:
+        base = replace(base, matched=(*base.matched, BAND))
 
     matcher = _Matcher(catalogue, case, members, catalogue.scored & ~held_out)
     sex_columns = proposed_matching(study, dataset).sex
@@ -137,6 +143,30 @@ def matching_of(cell: GridCell) -> Matching:
         warnings=(*matcher.warnings, *lost_to_blanks(scope)),
         duplicates=duplicates,
     )
+
+
+def require_the_band_to_leave_some(cell: GridCell) -> None:
+    """Refuse a case whose measured band is what leaves a side with next to nobody."""
+    case, matching = cell.case, matching_of(cell)
+    if case.rules < 3 or BAND not in matching.scope.matched or BAND in case.unmatched:
+        return
+    for side, members in zip(SIDES, (matching.questioned, matching.suspect), strict=True):
+        if (count := _speakers_on(matching.scope, side)) >= _FEWEST_IN_A_BAND:
+            continue
+        unmatched = replace(case, unmatched=(*case.unmatched, BAND))
+        if _speakers_on(match(cell.grid.study, unmatched).scope, side) >= _FEWEST_IN_A_BAND:
+            left = f"only {counted(count, 'speaker')}" if count else "no speakers"
+            raise Undefined(
+                f"The {WHOSE[side]} has a {members[0].values[BAND]} band, as measured. Matching on "
+                f"that leaves {left} {'as foils' if side == 'known' else 'to validate on'}.",
+                "band",
+                "Get lab recordings like it, or choose not to match on the band.",
+            )
+
+
+def _speakers_on(scope: Scope, side: Side) -> int:
+    admitted = scope.admits(side) & on_side(scope.catalogue, side)
+    return len(np.unique(scope.catalogue.speaker.codes[admitted]))
 
 
 class _Matcher:

@@ -16,7 +16,8 @@ from workbench.study.casework.case_recordings import describe_members
 from workbench.study.casework.case_scores import bare, cell_scores
 from workbench.study.casework.cohort import chosen_foils, mismatches
 from workbench.study.casework.grid import GridCell, grid_cell
-from workbench.study.casework.matching import matching_of
+from workbench.study.casework.matching import matching_of, require_the_band_to_leave_some
+from workbench.study.casework.whose_voice import require_prepared
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import why_not_normalised
 from workbench.study.methods.evidence import Evidence
@@ -68,6 +69,7 @@ def set_up(study: Study, case: Case) -> Setup:
 @remembered
 def setup_of(cell: GridCell) -> Setup:
     study, case = cell.grid.study, cell.case
+    require_prepared(case)
     if set(case.questioned.names) & set(case.suspect.names):
         raise Undefined(
             "The questioned recording and the suspect's must be two recordings.", "case"
@@ -88,6 +90,7 @@ def setup_of(cell: GridCell) -> Setup:
             "Name the speakers, or say that each linked group is a different person.",
         )
     matching.require_complete()
+    require_the_band_to_leave_some(cell)
     foils = chosen_foils(cell.grid, matching.scope, matching.held_out)
     dataset = matching.scope.dataset
     duplicates = matching.duplicates + duplicates_among_foils(matching.scope, case, foils)

@@ -1,12 +1,14 @@
 """The history, and the entries in it that concern a case."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 from workbench.study.casework.case_recordings import describe, speakers_of
 from workbench.study.casework.checks.check import EarlierLr
 from workbench.study.data.dataset import dataset_of
 from workbench.study.history.entry import Entry, Subject
+from workbench.study.history.events.of_the_work import Computed
 from workbench.study.history.older_entry import OlderEntry
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.study import Study
@@ -51,5 +53,24 @@ def earlier_lrs(history: History) -> EarlierLrs:
     for entry in history:
         if one := entry.computation:
             blocks = one.questioned_names, tuple(subject.recording for subject in entry.about)
-            by_blocks.setdefault(blocks, []).append(EarlierLr(one.lr, one.method, one.foils))
+            speech = one.speech if isinstance(one, Computed) else ()
+            earlier = EarlierLr(one.lr, one.method, one.foils, speech, one.case)
+            by_blocks.setdefault(blocks, []).append(earlier)
     return by_blocks
+
+
+def lrs_before(by_blocks: EarlierLrs, cell: Case) -> tuple[EarlierLr, ...]:
+    """Return a cell's earlier LRs, and those of an exhibit that has since left the case.
+
+    An edited copy under another name may have taken that exhibit's place.
+    """
+    questioned, suspect = cell.questioned.names, cell.suspect.names
+    lrs = list(by_blocks.get((questioned, suspect), ()))
+    present = {one.name for one in cell.every_recording()} if cell.exhibits else set()
+    for (then_questioned, then_suspect), earlier in by_blocks.items() if present else ():
+        shares_a_side = then_questioned == questioned or then_suspect == suspect
+        if shares_a_side and not present.issuperset(then_questioned + then_suspect):
+            lrs += [
+                replace(one, foils=()) for one in earlier if one.speech and one.case == cell.name
+            ]
+    return tuple(lrs)

@@ -13,6 +13,8 @@ from workbench.study.model.exhibit import Exhibit
 from workbench.study.model.findings import AnyResponse
 
 RULES = 3
+# Each measured exhibit's name, with the hashes of all that was scored of it.
+ComparedSpeech = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
@@ -171,12 +173,14 @@ class Case:
     def exhibit(self, name: str) -> Exhibit | None:
         return next((one for one in self.exhibits if one.name == name), None)
 
-    def compared_speech(self) -> tuple[tuple[str, str], ...]:
-        """Pair each measured exhibit's name with the hashes of all that was scored of it."""
+    def compared_speech(self, *, of_the_cell: bool = False) -> ComparedSpeech:
+        names = self.questioned.names + self.suspect.names
         return tuple(
-            (one.name, " ".join((one.speech_hash, *one.hashes[1:])))
-            for one in self.audio.recordings
-            if one.speech_hash
+            sorted(
+                (one.name, " ".join((one.speech_hash, *one.hashes[1:])))
+                for one in self.audio.recordings
+                if one.speech_hash and (one.name in names or not of_the_cell)
+            )
         )
 
     def with_recordings(

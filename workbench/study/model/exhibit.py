@@ -9,6 +9,9 @@ from workbench.audio.marks import Mark
 from workbench.audio.notices import Notice, Original
 from workbench.audio.recording import Stretches, merged, outside
 
+# In a case's recordings table, these say how a file is read. They are no conditions.
+READING_COLUMNS = ("voice", "marks", "tier", "track")
+
 
 @dataclass(frozen=True)
 class Voice:
@@ -56,16 +59,8 @@ class Exhibit:
 
     def alone(self, name: str) -> Stretches:
         """Return where this voice is marked and no other is."""
-        of_voice, of_others = (
-            merged(
-                times
-                for voice in self.voices
-                if (voice.name == name) == is_wanted
-                for times in voice.stretches
-            )
-            for is_wanted in (True, False)
-        )
-        return outside(of_voice, of_others)
+        others = (times for one in self.voices if one.name != name for times in one.stretches)
+        return outside(self.stretches_of(name), merged(others))
 
     @cached_property
     def times_used(self) -> Stretches | None:

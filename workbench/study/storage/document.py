@@ -25,7 +25,7 @@ from workbench.study.history.events.of_the_work import (
     ValidationStored,
 )
 from workbench.study.history.hashing import state_of
-from workbench.study.history.queries import AnyEntry, EarlierLrs, History, earlier_lrs
+from workbench.study.history.queries import AnyEntry, EarlierLrs, History, earlier_lrs, lrs_before
 from workbench.study.methods.registry import plottable
 from workbench.study.model.case import Case
 from workbench.study.model.choices import Output
@@ -149,7 +149,7 @@ class Document:
         questioned = cell.questioned.names
         return Past(
             tuple(choices for choices in self.choices_log if choices.questioned in questioned),
-            tuple(self._earlier_lrs.get((questioned, cell.suspect.names), ())),
+            lrs_before(self._earlier_lrs, cell),
         )
 
     def with_validation(self, study: Study, rows: list[ValidationRow]) -> "Document":

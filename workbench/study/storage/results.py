@@ -127,16 +127,32 @@ def _choices(study: Study, case: Case | None) -> Hashable:
     )
     if case is None:
         return shared, study.conditions, study.validation.unmatched, study.validation.all_pairs
-    return shared, replace(
-        without_words(case),
-        audio=Audio(),
-        system=place.get(case.system, ""),
-        sources=tuple((place[system], source) for system, source in case.sources),
-        typed_scores=tuple((place[system], score) for system, score in case.typed_scores),
+    return (
+        shared,
+        _declared_speech(case),
+        replace(
+            without_words(case),
+            audio=Audio(),
+            exhibits=(),
+            system=place.get(case.system, ""),
+            sources=tuple((place[system], source) for system, source in case.sources),
+            typed_scores=tuple((place[system], score) for system, score in case.typed_scores),
+        ),
     )
 
 
+def _declared_speech(case: Case) -> Hashable:
+    """An LR does not outlast a change of the compared sound, nor an exhibit that is left open."""
+    if case.rules < 3:
+        return None
+    names = {one.name for one in case.every_recording()}
+    declared = frozenset((one.name, one.speech_hash) for one in case.exhibits if one.name in names)
+    return declared, case.compared_speech()
+
+
 def _rests_on_measures(study: Study, case: Case | None) -> bool:
+    if case and case.rules >= 3 and study.audio:  # it may be matched on its band
+        return True
     conditions = (case or study).conditions
     criteria = (*conditions.questioned, *conditions.known, *(case.cohort.criteria if case else ()))
     return any(

@@ -10,7 +10,7 @@ from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.choices_before_scores import ChoicesLog
 from workbench.study.casework.phrasebook import check_title, findings_text
 from workbench.study.methods.case_lineup import Lineup
-from workbench.study.model.case import Case
+from workbench.study.model.case import Case, ComparedSpeech
 from workbench.study.model.findings import Finding
 from workbench.study.model.study import Study
 from workbench.study.validation.validation_table import Performance
@@ -66,11 +66,16 @@ def failed(*findings: Finding, advice: str = "") -> CheckResult:
 
 @dataclass(frozen=True)
 class EarlierLr:
-    """An LR that the history holds for the same two recordings, with the foils that it had."""
+    """An LR that the history holds for the same two recordings, with the foils that it had.
+
+    `speech` is what was compared of its exhibits, and `case` names the case that it was in.
+    """
 
     lr: float
     method: str
     foils: tuple[str, ...]
+    speech: ComparedSpeech = ()
+    case: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """The check that nothing was chosen after the case's scores could be seen."""
 
+import math
+
 import numpy as np
 
 from workbench.core.errors import Undefined, attempt
@@ -16,12 +18,13 @@ from workbench.study.data.scope import on_side
 from workbench.study.data.sets import class_counts
 from workbench.study.methods.registry import answered
 from workbench.study.model.choices import SIDES, Side
+from workbench.study.model.exhibit_edits import role_of
 from workbench.study.model.findings import Finding
 
 
 def chosen_beforehand(context: CheckContext) -> CheckResult:
     choices = first_choices(context.past.choices_log, context.study, context.case)
-    if changes := _changes_since(context, choices):
+    if changes := [*_changes_since(context, choices), *_changes_of_speech(context, choices)]:
         return failed(*changes)
     # This also finds what came in another way, such as a corrected score file.
     foils = context.lineup().foils if context.result.method.uses_foils else ()
@@ -37,6 +40,25 @@ def chosen_beforehand(context: CheckContext) -> CheckResult:
                 )
             )
     return passed(Finding.of("unchanged" if choices.dated else "nobody_taken_out"))
+
+
+def _changes_of_speech(context: CheckContext, choices: ChoicesBeforeScores) -> list[Finding]:
+    """Find another file, channel, voice or marks than there were for earlier scores or LRs."""
+    case, then = context.case, dict(choices.speech)
+    now = case.compared_speech(of_the_cell=True)
+    findings = [
+        Finding.of("speech_changed", side=role_of(case, name), recording=name)
+        for name, hashes in now
+        if then.get(name, hashes) != hashes
+    ]
+    for earlier in context.past.lrs if now else ():
+        if earlier.speech and earlier.speech != now:
+            findings.append(Finding.of("other_speech_earlier", earlier.method, lr=earlier.lr))
+    undeclared = [earlier for earlier in context.past.lrs if now and not earlier.speech]
+    if undeclared and not any(math.isclose(one.lr, context.result.lr) for one in undeclared):
+        last = undeclared[-1]
+        findings.append(Finding.of("lr_before_the_voices", last.method, lr=last.lr))
+    return list(dict.fromkeys(findings))
 
 
 def _changes_since(context: CheckContext, choices: ChoicesBeforeScores) -> list[Finding]:

@@ -7,6 +7,7 @@ from workbench.core.progress import Progress, silent
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks import (
     agreement,
+    blocks,
     conditions,
     double_counting,
     foils,
@@ -37,6 +38,7 @@ CHECKS: dict[str, Callable[[CheckContext], CheckResult | None]] = {
     "foils_scored": foils.every_foil_scored,
     "single_foil": foils.no_foil_decides,
     "duplicates": double_counting.no_duplicates,
+    "block": blocks.members_agree,
     "systems_agree": agreement.systems_agree,
     "clouds": agreement.inside_a_cloud,
     "methods_agree": agreement.methods_agree,

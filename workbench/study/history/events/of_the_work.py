@@ -11,7 +11,7 @@ from workbench.study.casework.case_result import CaseResult
 from workbench.study.history.events.event import Event, NamedFile
 from workbench.study.methods.case_lineup import Placing
 from workbench.study.methods.registry import output_name
-from workbench.study.model.case import Case
+from workbench.study.model.case import Case, ComparedSpeech
 from workbench.study.model.choices import Cohort, Conditions, Output
 from workbench.study.model.display_names import conditions_text, criteria_text
 from workbench.study.model.study import Study
@@ -32,6 +32,7 @@ class Computed(Event):
     cohort: Cohort
     study_exclusions: int
     version: str
+    speech: ComparedSpeech = ()
     event: Literal["computed"] = "computed"
 
     def text(self, names: Names) -> str:
@@ -55,6 +56,7 @@ class Computed(Event):
             cohort=cell.cohort,
             study_exclusions=len(study.exclusions),
             version=__version__,
+            speech=cell.compared_speech(of_the_cell=True),
         )
 
     @property
