@@ -92,7 +92,7 @@ def write_lab(folder, speakers=13, background=5):
     for seed, name in enumerate(("trace", "suspect"), start=100):
         save(folder / f"case/{name}.wav", talk(5, size=0.98, seed=seed))
     (folder / "case/table.csv").write_text(
-        "recording,speaker,role\ntrace.wav,,questioned\nsuspect.wav,X,known\n"
+        "recording,speaker,role,voice\ntrace.wav,,questioned,all\nsuspect.wav,X,known,all\n"
     )
     return folder
 

@@ -1,6 +1,7 @@
 """From sound files to score files, and on to a case's LR."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pytest
 from tests.audio.toy_recogniser import TOY
 from tests.voices import FAULTS, save, talk, textgrid, write_lab
 from workbench.audio.recognisers.registry import RECOGNISERS
+from workbench.cli.main import main
 from workbench.stats.metrics import measure
 
 
@@ -94,7 +96,7 @@ def test_a_case_file_named_like_one_of_the_lab_is_refused(command, sounds, tmp_p
     lab, case = sounds / "lab", shutil.copytree(sounds / "case", tmp_path / "case")
     (case / "suspect.wav").rename(case / name)
     (case / "table.csv").write_text(
-        f"recording,speaker,role\ntrace.wav,,questioned\n{name},X,known"
+        f"recording,speaker,role,voice\ntrace.wav,,questioned,all\n{name},X,known,all"
     )
     score(command, lab, "formants", tmp_path / "lab.csv")
     line = ["score", lab, case, "--recordings", lab / "recordings.csv", "--system", "formants"]
@@ -140,3 +142,70 @@ def test_a_label_that_no_file_can_have_is_refused(command, sounds, tmp_path):
     assert "no such tier or label" in command.refusal(
         *line, "--system", "dot", "-o", tmp_path / "a"
     )
+
+
+@pytest.fixture(scope="module")
+def model(sounds):
+    lab = sounds / "lab"
+    line = ["score", lab, "--recordings", lab / "recordings.csv", "--system", "formants"]
+    with pytest.raises(SystemExit, match="0"):
+        main([*map(str, line), "-o", str(sounds / "lab.csv")])
+    return sounds / "lab.model.npz"
+
+
+@pytest.fixture
+def case_line(sounds, model, tmp_path):
+    """Two men talk in turn in Q.wav, and each has a channel in K.wav."""
+    one, other = talk(5, size=0.85), talk(5, size=1.1)
+    save(tmp_path / "Q.wav", np.append(one, other))
+    save(tmp_path / "K.wav", np.transpose([other, one]))
+    (tmp_path / "turns.txt").write_text("0\t2.5\tA\n2.5\t5\tB\n")
+
+    def line(questioned, known="K.wav,X,known,all,,2"):
+        table = tmp_path / "table.csv"
+        table.write_text(f"recording,speaker,role,voice,marks,track\n{questioned}\n{known}")
+        lab = sounds / "lab"
+        arguments = ["score", lab, tmp_path, "--recordings", lab / "recordings.csv"]
+        arguments += ["--system", "formants", "--model", model, "--case-recordings", table]
+        return [*arguments, "-o", tmp_path / "case.csv"]
+
+    return line
+
+
+def test_the_table_says_whose_voice_is_scored(command, case_line, tmp_path):
+    scores = {}
+    for voice in "aB":
+        command.json(*case_line(f"Q.wav,,questioned,{voice},turns.txt,"))
+        scores[voice] = pd.read_csv(tmp_path / "case.csv", index_col=[0, 1]).score["Q.wav", "K.wav"]
+    assert scores["a"] > 0 > scores["B"]
+
+
+@pytest.mark.parametrize(
+    ("questioned", "known", "cause"),
+    [
+        ("Q.wav,,questioned,,,", "K.wav,X,known,all,,2", "whose voice is compared in Q.wav"),
+        ("Q.wav,,questioned,all,,", "K.wav,X,known,all,,", "K.wav has 2 channels"),
+        ("Q.wav,,questioned,all,,", "K.wav,X,known,all,,3", "no track “3”"),
+        ("Q.wav,,questioned,A,,", "K.wav,X,known,all,,2", "has no file of marks"),
+        ("Q.wav,,questioned,C,turns.txt,", "K.wav,X,known,all,,2", "marks nothing as “C”"),
+        ("Q.wav,,questioned,all,turns.txt,", "K.wav,X,known,all,,2", "would not be used"),
+        ("Q_edited.wav,,questioned,all,,", "K_edited.wav,X,known,all,,2", "No folder has"),
+        ("Q.mp3,,questioned,all,,", "K.wav,X,known,all,,2", "No folder has Q.mp3"),
+    ],
+)
+def test_no_case_is_scored_on_a_guess(command, case_line, tmp_path, questioned, known, cause):
+    assert cause in command.refusal(*case_line(questioned, known))
+    assert not (tmp_path / "case.csv").exists()
+
+
+def test_a_file_that_is_replaced_during_scoring_is_refused(
+    command, case_line, tmp_path, monkeypatch
+):
+    formants = RECOGNISERS["formants"]
+
+    def compare(*arguments):
+        save(tmp_path / "Q.wav", talk(5))
+        return formants.compare(*arguments)
+
+    monkeypatch.setitem(RECOGNISERS, "formants", replace(formants, compare=compare))
+    assert "changed during the work" in command.refusal(*case_line("Q.wav,,questioned,all,,"))

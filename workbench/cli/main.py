@@ -41,6 +41,7 @@ _OPTIONS_THAT_SETTLE = {
     "matching": "--known-where COLUMN=VALUE, --questioned-where COLUMN=VALUE or --no-match",
     "all_pairs": "--all-pairs to keep them",
     "unmatch": "--no-match",
+    "band": "the window to untick the band",
     "encoding": "--encoding NAME, such as cp850, cp1250 or cp1251",
     "linked": "--recordings FILE, --speaker-field N or --answer linked=accept",
     "channel": "--channel N",

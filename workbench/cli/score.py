@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.api.import_choices import ImportOptions, notice
 from workbench.api.loading import recordings_from
+from workbench.audio.companions import is_sound
 from workbench.audio.folder import paths_of, recordings_in, strays_in, strays_text
 from workbench.audio.opening import ChosenFile, part_for
 from workbench.audio.recognisers.model import Model, speaker_hash
@@ -21,6 +22,7 @@ from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.recordings import Recordings
 from workbench.scores.source import Answers
 from workbench.scores.tables.files import InputFile
+from workbench.study.importing.exhibit_files import Declaration, declared_file, unused_beside
 from workbench.study.importing.scoring_files import (
     model_path,
     score_case,
@@ -47,7 +49,12 @@ from workbench.study.importing.scoring_files import (
 )
 @click.option("--channel", type=click.IntRange(1), help="The channel of stereo files, from 1.")
 @click.option("--tier", default="", metavar="NAME", help="The TextGrid tier that marks the speech.")
-@click.option("--label", default="", metavar="TEXT", help="Its label for the speech, or * for any.")
+@click.option(
+    "--label",
+    default="",
+    metavar="TEXT",
+    help="Its label for the voice, or * for any. For a case, all declares one voice throughout.",
+)
 @click.option("--encoding", metavar="NAME", help="For a table that is not Unicode.")
 @answer_option
 @json_option
@@ -84,20 +91,28 @@ def score(
     # The options are the case's if there is one, and the model knows how the lab was read.
     for_the_lab = Part() if case_recordings else chosen
     of_lab = _lab_files(_paths(table, paths), for_the_lab, trained.parts if trained else {})
+    remarks: list[str] = []
+    named_marks: set[str] = set()
     with progress_bar() as progress:
         if case_recordings is None:
             scored = score_recordings(recogniser, table, of_lab, trained, progress)
         elif trained:
             of_case = ParsedFiles().recordings(recordings_from(case_recordings, import_options))
-            questioned, known = _case_sides(of_case, paths, chosen, trained)
+            questioned, known, remarks = _case_sides(of_case, paths, chosen, trained)
+            rows = range(len(of_case.names))
+            named_marks = {Path(Declaration.in_row(of_case, row).marks).name for row in rows}
             scored = score_case(trained, table, of_lab, questioned, known, progress)
         else:
             raise UserError(
                 "A case must be scored with the validation set's model. Use --model FILE."
             )
     write_scored(scored, output, with_model=trained is None)
-    strays = [path for path in strays_in(folders) if path not in paths.values()]
-    summary = [*scored.summary, *strays_text(strays)]
+    strays = [
+        path
+        for path in strays_in(folders)
+        if path not in paths.values() and path.name not in named_marks
+    ]
+    summary = [*scored.summary, *remarks, *strays_text(strays)]
     notice(*summary)
     written = {"written": str(output), "model": str(model or model_path(output))}
     if as_json:
@@ -126,10 +141,11 @@ def _paths(table: Recordings, paths: Mapping[str, Path]) -> dict[str, Path]:
 
 
 def _case_sides(
-    table: Recordings, paths: Mapping[str, Path], chosen: Part, model: Model
-) -> tuple[Files, Files]:
-    files = {name: ChosenFile(path, chosen) for name, path in _paths(table, paths).items()}
-    if absent := [name for name in table.names if name not in files]:
+    table: Recordings, paths: Mapping[str, Path], options: Part, model: Model
+) -> tuple[Files, Files, list[str]]:
+    """Return the questioned files, the known ones, and remarks on files that are not used."""
+    named = {name: path for name, path in paths_of(table.names, paths).items() if _is(name, path)}
+    if absent := [name for name in table.names if name not in named]:
         raise UserError(f"No folder has {listed(absent)}. Give the case's folder too.")
     if not table.side.all() or np.ptp(table.side) == 0:
         raise UserError(
@@ -140,8 +156,19 @@ def _case_sides(
             "A speaker of the case trained the model, so the scores would be biased. Train one "
             "without them."
         )
+    files, remarks = {}, []
+    for row, name in enumerate(table.names):
+        declared = Declaration.in_row(table, row, options)
+        files[name] = declared_file(name, named[name], declared)
+        remarks += unused_beside(named[name], declared)
     questioned, known = (
         {name: files[name] for name in compress(table.names, table.side == side)}
         for side in (1, -1)
     )
-    return questioned, known
+    return questioned, known, remarks
+
+
+def _is(name: str, path: Path) -> bool:
+    """A table may leave out the extension. With another one, it names another exhibit."""
+    named = Path(name)
+    return not (is_sound(named) and is_sound(path)) or named.suffix.lower() == path.suffix.lower()

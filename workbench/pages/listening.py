@@ -7,7 +7,6 @@ import numpy as np
 
 from workbench.audio.formants import voiced_formants
 from workbench.audio.measures import Measures
-from workbench.audio.opening import ChosenFile
 from workbench.audio.pictures import Picture, picture
 from workbench.audio.playing import equal_gains
 from workbench.audio.recording import Recording, Unusable
@@ -24,7 +23,7 @@ from workbench.study.casework.setup import set_up
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import foil_pool
-from workbench.study.importing.linking import Library
+from workbench.study.importing.library import Library
 from workbench.study.model.case import Case
 from workbench.study.model.study import Study
 from workbench.study.storage.document import View
@@ -161,10 +160,8 @@ def formants_page(study: Study, view: View, library: Library, progress: Progress
     names = [catalogue.names[foil] for foil in foils if not of_the_pair[foil]]
 
     def formants(name: str, step: Progress) -> FloatArray:
-        path, linked = library.find(study, cell, name)
-        return library.memory.recall(
-            linked, lambda: voiced_formants(ChosenFile(path, linked.part).open(), step), step
-        )
+        file, linked = library.find(study, cell, name)
+        return library.memory.recall(linked, lambda: voiced_formants(file.open(), step), step)
 
     others = []
     for name, step in steps(names[:: len(names) // _MOST_FOILS_DRAWN + 1], part(progress, 0, 0.9)):

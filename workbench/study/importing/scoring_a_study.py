@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench import PRODUCT, __version__
-from workbench.audio.opening import ChosenFile
+from workbench.audio.measures import measure_recording
 from workbench.audio.recognisers.model import Model
 from workbench.audio.recognisers.recogniser import Recogniser
 from workbench.audio.recognisers.registry import RECOGNISERS
@@ -16,26 +16,26 @@ from workbench.core.wording import listed
 from workbench.scores.recordings import Recordings
 from workbench.study.casework.background import require_unheard
 from workbench.study.casework.cohort import of_cases_in
+from workbench.study.casework.whose_voice import require_declared
 from workbench.study.data.dataset import dataset_of
 from workbench.study.importing.adding_systems import require_usable_scores
+from workbench.study.importing.exhibit_files import chosen_file
 from workbench.study.importing.freeze_guesses import settled
-from workbench.study.importing.linking import Library, linked_sound
+from workbench.study.importing.library import Library, linked_sound
+from workbench.study.importing.linking import measured_again, own_recordings
 from workbench.study.importing.scoring_files import (
     model_path,
     score_case,
     score_recordings,
     write_scored,
 )
+from workbench.study.model.audio import Audio, Linked
 from workbench.study.model.case import Case
 from workbench.study.model.edits import swapped_in, unused_name, with_case, with_system
+from workbench.study.model.exhibit_edits import without_sound
 from workbench.study.model.study import Study, System, SystemNote
 
 _MOST_PROBLEMS_TOLD = 20
-
-
-def _chosen_file(study: Study, library: Library, case: Case | None, name: str) -> ChosenFile:
-    path, linked = library.find(study, case, name)
-    return ChosenFile(path, linked.part)
 
 
 def _lab_recordings(
@@ -52,7 +52,7 @@ def _lab_recordings(
     for name, _ in steps(table.names, progress):
         try:
             if not of_cases[dataset.catalogue.numbers[name]] and linked_sound(study, None, name):
-                files[name] = _chosen_file(study, library, None, name)
+                files[name] = library.find(study, None, name)[0]
         except Unusable as reason:
             problems.append(reason)
     if not files and problems:
@@ -97,7 +97,8 @@ def with_lab_scored_again(
 ) -> tuple[Study, list[str]]:
     """Train and score each outdated system anew. Every case loses its scores of those systems."""
     outdated, models = outdated_systems(study), _models(study)
-    study, summary = _measured_again(study, library, part(progress, 0, 0.3, "Measuring again"))
+    again = measured_again(library, study.audio, part(progress, 0, 0.3, "Measuring again"))
+    study, summary = replace(study, audio=again.audio), list(again.skipped)
     table, files, problems = _lab_recordings(study, library, silent)
     if problems:
         raise UserError(
@@ -121,16 +122,6 @@ def with_lab_scored_again(
     return settled(replace(study, cases=cases)), list(dict.fromkeys(summary))
 
 
-def _measured_again(study: Study, library: Library, progress: Progress) -> tuple[Study, list[str]]:
-    of_lab = library.measured_again(study.audio, part(progress, 0, 0.9))
-    cases, skipped = [], list(of_lab.skipped)
-    for case, step in steps(study.cases, part(progress, 0.9, 1)):
-        of_case = library.measured_again(case.audio, step)
-        cases.append(replace(case, audio=of_case.audio))
-        skipped += of_case.skipped
-    return replace(study, audio=of_lab.audio, cases=tuple(cases)), skipped
-
-
 def _without_scores(case: Case, systems: list[str]) -> Case:
     return replace(
         case,
@@ -139,17 +130,51 @@ def _without_scores(case: Case, systems: list[str]) -> Case:
     )
 
 
+def with_measured_exhibits(study: Study, library: Library, case: Case, progress: Progress) -> Study:
+    """Measure the compared speech of each exhibit that has a role, unless that is done."""
+    names = [one.name for one in case.every_recording()]
+    require_declared(case, names)
+    later, exhibits = case, list(filter(None, map(case.exhibit, names)))
+    for exhibit, step in steps(exhibits, progress):
+        sound = library.sound_of(exhibit, part(step, 0, 0.2))
+        file, linked = chosen_file(exhibit, sound.path), case.audio.find(exhibit.name)
+        if linked and (linked.hashes, linked.speech_hash) == (file.hashes, exhibit.speech_hash):
+            continue
+        if linked:  # its corrected formants have changed
+            later = without_sound(later, exhibit.name)
+        with file.unchanged():
+            measures = measure_recording(file.recording_in(sound), part(step, 0.2, 1))
+        linked = Linked(
+            exhibit.name,
+            file.hashes,
+            measures,
+            file.part,
+            exhibit.original,
+            exhibit.notices,
+            exhibit.speech_hash,
+        )
+        later = replace(later, audio=Audio((*later.audio.recordings, linked)))
+    return with_case(study, case, later)
+
+
 def with_scored_case(
     study: Study, library: Library, case: Case, progress: Progress
 ) -> tuple[Study, list[str]]:
-    """Score a case with every system that has a model, in the place of any earlier scores."""
+    """Score a case with every system that has a model, in the place of any earlier scores.
+
+    Return the study, and remarks on anything that was amiss.
+    """
     if not (models := _models(study)):
         raise UserError(
             "No system of this study can score recordings. Score the lab's recordings first."
         )
-    table, of_lab, summary = _lab_recordings(study, library, part(progress, 0, 0.05))
+    study = with_measured_exhibits(study, library, case, part(progress, 0, 0.02))
+    case = study.case(case.name) or case
+    if lacking := [name for name in own_recordings(study, case) if not case.exhibit(name)]:
+        raise UserError(f"The case has no sound file for {listed(lacking)}.", "exhibits", "Add it.")
+    table, of_lab, summary = _lab_recordings(study, library, part(progress, 0.02, 0.05))
     questioned, known = (
-        {name: _chosen_file(study, library, case, name) for block in side for name in block.names}
+        {name: library.find(study, case, name)[0] for block in side for name in block.names}
         for side in (case.all_questioned, case.all_suspects)
     )
     sources = [(system, source) for system, source in case.sources if system not in models]
@@ -157,6 +182,7 @@ def with_scored_case(
     for system, step in steps(list(models), part(progress, 0.05, 1)):
         scored = score_case(models[system], table, of_lab, questioned, known, step)
         sources.append((system, scored.scores.source(f"{system}, scored for the case.csv")))
-        summary += scored.summary
-    study = with_case(study, case, replace(case, sources=tuple(sources)))
+        summary += scored.summary[1:]
+    reported = case.system or next(iter(models))
+    study = with_case(study, case, replace(case, sources=tuple(sources), system=reported))
     return settled(study), list(dict.fromkeys(summary))

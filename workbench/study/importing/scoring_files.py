@@ -83,13 +83,18 @@ def score_case(
             )
     lab_questioned, lab_known = _sides(table, of_lab, model, run)
     rows = run.score(model, questioned, {**lab_known, **known}, part(progress, 0, 0.5))
-    if unusable := [run.skipped[name] for name in of_case if name in run.skipped]:
-        raise unusable[0]
+    _require_usable(of_case, run)
     remaining = {name: file for name, file in lab_questioned.items() if name not in rows}
     lab_rows = run.score(model, remaining, known, part(progress, 0.5, 1))
+    _require_usable(of_case, run)
     scores = ComputedScores.pairs({**rows, **lab_rows})
     summary = f"{counted(scores.rows, 'comparison')} were scored, by {recogniser.title}."
     return Scored(scores, model, (summary, *_remarks(recogniser, run, {**of_lab, **of_case})))
+
+
+def _require_usable(of_case: Files, run: Run) -> None:
+    if unusable := [run.skipped[name] for name in of_case if name in run.skipped]:
+        raise unusable[0]
 
 
 def require_own_names(
@@ -98,7 +103,10 @@ def require_own_names(
     hashes: Callable[[str], tuple[str, ...] | None],
 ) -> None:
     """Refuse a case's file that has a lab recording's name, unless it is that very recording."""
-    rows = NameIndex(of_the_lab).join(list(paths)).row.tolist()
+    join = NameIndex(of_the_lab).join(list(paths))
+    if join.suffix:
+        return
+    rows = join.row.tolist()
     for (name, path), row in zip(paths.items(), rows, strict=True):
         if row >= 0 and hashes(of_the_lab[row]) not in (None, hashes_of(path)):
             raise InputError(
