@@ -14,7 +14,7 @@ from workbench.study.model.case import CaseRecording, block_of
 MOST_LISTED = 2000
 
 
-def _typed_or_listed(name: str, options: list[str], text: str, width: int) -> QComboBox:
+def typed_or_listed(name: str, options: list[str], text: str, width: int) -> QComboBox:
     box = QComboBox(
         editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, minimumContentsLength=width
     )
@@ -31,9 +31,9 @@ def _typed_or_listed(name: str, options: list[str], text: str, width: int) -> QC
     return box
 
 
-def _hint(field: QComboBox | QLineEdit, text: str) -> None:
+def set_hint(field: QWidget, text: str) -> None:
     line = field.lineEdit() if isinstance(field, QComboBox) else field
-    assert line
+    assert isinstance(line, QLineEdit)
     line.setPlaceholderText(text)
 
 
@@ -57,7 +57,7 @@ class RecordingRow:
     ) -> None:
         self._side, self._typed = side, dict(recording.values)
         self._is_new = not recording.name
-        self.name = _typed_or_listed("", side.options, recording.name, 20)
+        self.name = typed_or_listed("", side.options, recording.name, 20)
         self.speaker = line_edit("", recording.speaker)
         self.values: dict[str, QComboBox] = {}
         self.combined = QCheckBox("Combine with above")
@@ -71,7 +71,7 @@ class RecordingRow:
         self.name.editTextChanged.connect(self._forget)
 
     def add_column(self, column: str, options: list[str]) -> None:
-        self.values[column] = _typed_or_listed("", options, self._typed.get(column, ""), 9)
+        self.values[column] = typed_or_listed("", options, self._typed.get(column, ""), 9)
 
     def widgets(self) -> list[QWidget]:
         return [self.name, self.speaker, *self.values.values(), self.combined, self.remove]
@@ -88,9 +88,9 @@ class RecordingRow:
         self.remove.setVisible(count > 1)
 
     def show_known(self, known: Described) -> None:
-        _hint(self.speaker, next(iter(known.speakers), self._side.unknown_speaker))
+        set_hint(self.speaker, next(iter(known.speakers), self._side.unknown_speaker))
         for column, field in self.values.items():
-            _hint(field, known.values[column] or "not given")
+            set_hint(field, known.values[column] or "not given")
 
     def recording(self) -> CaseRecording:
         typed = {column: clean(field.currentText()) for column, field in self.values.items()}

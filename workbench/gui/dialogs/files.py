@@ -58,7 +58,7 @@ def ask_where_to_write(
     def with_suffix(paths: list[Path]) -> None:
         # Qt takes the dot in "case 12.3" for an extension, and then adds none.
         path = paths[0]
-        if path.suffix.lower() == f".{suffix}":
+        if path.suffix.lower() == f".{suffix.lower()}":
             chosen(path)
         else:
             ask_where_to_write(
