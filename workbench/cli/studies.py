@@ -104,11 +104,18 @@ def _show_places(document: Document, cells: list[Case], real_names: bool) -> Non
 @click.command()
 @click.argument("study", type=PATH)
 @click.option("--fingerprint", metavar="TEXT", help="Also check a report's fingerprint.")
+@click.option(
+    "--sound", multiple=True, type=PATH, metavar="FOLDER", help="Check the sound files in it too."
+)
 @json_option
-def verify(study: Path, fingerprint: str | None, as_json: bool) -> None:
-    """Check a study's hashes and history, and recompute its stored results."""
+def verify(study: Path, fingerprint: str | None, sound: tuple[Path, ...], as_json: bool) -> None:
+    """Check a study's hashes, history and sound, and recompute its stored results."""
+    if absent := [folder for folder in sound if not folder.is_dir()]:
+        raise UserError(f"{absent[0]} is not a folder.")
     with progress_bar() as progress:
-        verified = verification.verify(study, progress, fingerprint=fingerprint)
+        verified = verification.verify(
+            study, progress, fingerprint=fingerprint, places=lambda _: sound
+        )
     if as_json:
         print_json({"verified": not verified.differences, **asdict(verified)})
     else:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.core.progress import Progress, part
 from workbench.core.writing import Protected
+from workbench.gui.audio.folders import places_of
 from workbench.gui.dialogs.files import ask_for_file, ask_where_to_write
 from workbench.gui.dialogs.messages import Replies, tell
 from workbench.gui.session import Session
@@ -67,8 +68,9 @@ class Studies:
 
         def read(progress: Progress) -> _Loaded:
             document, home = work(part(progress, 0, 0.2) if reviewing else progress)
-            review = verify(home.path, part(progress, 0.2, 1)) if reviewing and home else None
-            return document, home, review
+            if not (reviewing and home):
+                return document, home, None
+            return document, home, verify(home.path, part(progress, 0.2, 1), places=places_of)
 
         def start(document: Document, home: Home | None, review: Verification | None) -> None:
             if home:

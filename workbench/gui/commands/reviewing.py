@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.gui.audio.folders import places_of
 from workbench.gui.commands.open_and_save import STUDY_FILES, Studies
 from workbench.gui.dialogs.files import ask_for_file
 from workbench.gui.dialogs.reporting.review import SignOffDialog, VerificationDialog
@@ -16,6 +17,11 @@ from workbench.study.storage.verify import Verification, verify
 class Reviewing:
     def __init__(self, window: QWidget, session: Session, studies: Studies) -> None:
         self._window, self._session, self._studies = window, session, studies
+        self._fingerprint = ""
+        session.closing.connect(self._forget_fingerprint)
+
+    def _forget_fingerprint(self) -> None:
+        self._fingerprint = ""
 
     def ask_to_verify(self) -> None:
         ask_for_file(self._window, "Verify a study", self._verify, STUDY_FILES)
@@ -30,6 +36,7 @@ class Reviewing:
 
         def verify_with(fingerprint: str, show: Callable[[Verification], None]) -> None:
             def done(verification: Verification) -> None:
+                self._fingerprint = fingerprint
                 session.review = verification  # a wrong fingerprint must stop the sign-off too
                 session.changed.emit()
                 show(verification)
@@ -37,6 +44,17 @@ class Reviewing:
             self._run(path, fingerprint, done)
 
         self._show(session.review, verify_with)
+
+    def verify_again(self) -> None:
+        """Check the sound that has come to hand."""
+        session = self._session
+
+        def done(verification: Verification) -> None:
+            session.review = verification
+            session.changed.emit()
+
+        if session.path:
+            self._run(session.path, self._fingerprint, done)
 
     def sign_off(self) -> None:
         SignOffDialog(self._window, self._session, self._studies.save)
@@ -53,5 +71,5 @@ class Reviewing:
         dialog.finished.connect(lambda: self._session.worker.withdraw("verify"))
 
     def _run(self, path: Path, fingerprint: str, done: Callable[[Verification], None]) -> None:
-        work = partial(verify, path, fingerprint=fingerprint or None)
+        work = partial(verify, path, fingerprint=fingerprint or None, places=places_of)
         self._session.worker.submit("verify", work, done, text=f"Verifying {path.name}")

@@ -15,11 +15,13 @@ class ReviewBanner(QFrame):
         self._session, self.verdict = session, label()
         request = session.requested.emit
         self.sign_off = button("Sign off…", partial(request, "sign_off"), "primary")
+        self.find_sound = button("Link the sound…", partial(request, "link"))
         self.setProperty("role", "card")
         self.setLayout(
             row(
                 label("Review, read-only", "section", wrap=False),
                 self.verdict,
+                self.find_sound,
                 button("What was verified…", partial(request, "verification")),
                 button("History…", partial(request, "history")),
                 self.sign_off,
@@ -39,4 +41,5 @@ class ReviewBanner(QFrame):
         signed = [f"Signed off by {entry.user}." for entry in self._session.document.sign_offs()]
         role = "attention" if review.differences else ""
         set_text(self.verdict, " ".join([review.summary(), *signed]), role)
+        self.find_sound.setVisible(bool(review.sound.absent or review.sound.differences))
         self.sign_off.setEnabled(not review.differences)

@@ -1,18 +1,22 @@
 """Checking a study file: its hashes, its history and its stored results."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from workbench.audio.companions import is_sound
 from workbench.core.errors import Undefined, UserError
-from workbench.core.progress import Progress, silent, steps
+from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import counted, lr_text, quoted
 from workbench.study.casework.case_result import compute_case
 from workbench.study.casework.setup import reported_output, set_up
 from workbench.study.history.chain import moment_of
 from workbench.study.history.events.of_the_work import Computed
 from workbench.study.history.queries import AnyEntry
+from workbench.study.importing.library import Library
 from workbench.study.methods.registry import output_name
+from workbench.study.model.study import Study
 from workbench.study.storage import file
 from workbench.study.storage.document import Document
 from workbench.study.storage.format import Damaged, Record
@@ -24,6 +28,7 @@ from workbench.study.storage.recomputing import (
     revision_note,
 )
 from workbench.study.storage.results import StoredResult
+from workbench.study.storage.sound_check import SoundCheck, check_sound
 from workbench.study.storage.stored_numbers import case_numbers
 
 # The LRs of the history by their foils, and under None all of them.
@@ -58,6 +63,7 @@ class Verification:
     confirmed: tuple[Confirmed, ...] = ()
     notes: tuple[str, ...] = ()
     changed_since_report: bool = False
+    sound: SoundCheck = field(default_factory=SoundCheck)
 
     def summary(self) -> str:
         if self.differences:
@@ -75,16 +81,24 @@ class Verification:
             if self.confirmed
             else "No LR was confirmed"
         )
-        return f"{verdict}. The history and {counted(self.files, 'input file')} are intact. {lrs}."
+        intact = f"The history and {counted(self.files, 'input file')} are intact"
+        return f"{verdict}. {intact}. {lrs}. {self.sound.summary()}".strip()
 
     def lines(self) -> list[str]:
         return [*self.differences, *self.earlier_revisions, *self.notes, *map(str, self.confirmed)]
 
 
 def verify(
-    path: Path, progress: Progress = silent, *, fingerprint: str | None = None
+    path: Path,
+    progress: Progress = silent,
+    *,
+    fingerprint: str | None = None,
+    places: Callable[[Study], Sequence[Path]] = lambda _: (),
 ) -> Verification:
-    """The study is read afresh, so nothing that an open window has worked out is relied on."""
+    """The study is read afresh, so nothing that an open window has worked out is relied on.
+
+    Its sound is looked for in the `places`, and else beside the study file.
+    """
     try:
         contents = file.read(path)
     except Damaged as error:
@@ -105,7 +119,12 @@ def verify(
             labels = cell.questioned.label, cell.suspect.label
             confirmed.append(Confirmed(cell.name, *labels, method, stored.numbers["lr"]))
     differences += [*_removed_results(record), *document.alterations()]
-    notes = []
+    beside = filter(is_sound, sorted(path.parent.glob("*")))
+    sound = check_sound(
+        record.study, Library((*places(record.study), *beside)), part(progress, 1, 1)
+    )
+    differences += sound.differences
+    notes = sound.notes()
     for cells in (case.cells() for case in record.study.cases):
         results = zip(cells, document.results.of_cells(record.study, cells), strict=True)
         notes += [f"{cell.title} has no stored LR." for cell, stored in results if not stored]
@@ -128,6 +147,7 @@ def verify(
         confirmed=tuple(confirmed),
         notes=tuple(notes),
         changed_since_report=bool(later),
+        sound=sound,
     )
 
 
