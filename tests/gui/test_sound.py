@@ -1,6 +1,7 @@
 """From a folder of sound files to a report, by clicks and keys."""
 
 import shutil
+import threading
 import zipfile
 from dataclasses import replace
 
@@ -16,7 +17,6 @@ from workbench.audio.playing import Player
 from workbench.audio.recognisers.model import Model
 from workbench.audio.recognisers.registry import RECOGNISERS
 from workbench.core.errors import Undefined
-from workbench.gui.audio.dialogs import PartDialog
 from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.setup import set_up
 from workbench.study.storage import file
@@ -45,20 +45,22 @@ def scored(user, tmp_path):
     return user
 
 
-def name_the_sides(user):
-    user.choose("Questioned recording", "trace.wav")
-    user.choose("Suspect recording", "suspect.wav")
-    user.type("Suspect speaker", "X")
-    user.click("OK")
+def prepare(user, name, role, voice="It has one voice", channel=None):
+    view = user.view("Exhibits")
+    user.click_row(view.list, [one.name for one in user.session.case.exhibits].index(name))
+    user.choose("Role", role)
+    if role == "Suspect":
+        user.type("Speaker", "X")
+    if channel:
+        user.choose("Channel compared", f"Channel {channel}")
+    user.choose("Voice compared", voice)
 
 
-def add_case(user, folder, choose_parts=lambda: None):
-    user.menu("Case", "New case from sound files")
-    user.give_files(folder / "trace.wav", folder / "suspect.wav")
-    choose_parts()
-    name_the_sides(user)
-    assert "comparisons were scored" in user.text()
-    user.click("OK")
+def add_case(user, folder, channel=None):
+    user.drop(folder / "trace.wav", folder / "suspect.wav")
+    prepare(user, "trace.wav", "Questioned", channel=channel)
+    prepare(user, "suspect.wav", "Suspect", channel=channel)
+    user.click("Score the case")
 
 
 def sound_check(user):
@@ -120,27 +122,55 @@ def test_errors_are_walked_by_key_and_a_changed_file_is_noticed(scored, tmp_path
     assert "has changed since it was linked" in strip.problem
 
 
-def test_each_case_file_has_its_own_channel_and_a_correction_drops_the_scores(scored, tmp_path):
+def test_another_channel_ends_the_scores_and_is_a_late_change(scored, tmp_path):
     voices = np.transpose([talk(5, size=0.86), talk(5, size=0.98)])
     for name, order in (("trace", [0, 1]), ("suspect", [1, 0])):
         save(tmp_path / f"case/{name}.wav", voices[:, order] * (1 + order[0]))
-
-    def choose_channels(**channels):
-        while isinstance(scored.front, PartDialog):
-            scored.choose("Channel", f"Channel {channels[scored.text().partition('.')[0]]}")
-            scored.click("Use this part")
-
-    add_case(scored, tmp_path / "case", lambda: choose_channels(trace=1, suspect=1))
+    add_case(scored, tmp_path / "case", channel=1)
     scored.press("F5")
-    assert "times as probable" in scored.text()
-    scored.menu("Sound", "Link a folder")
-    scored.give_files(tmp_path / "case")
-    choose_channels(trace=2, suspect=1)
-    assert "has lost the scores of its earlier sound" in scored.text()
-    scored.click("OK")
-    assert "times as probable" not in scored.text()
+    first = result_of(scored.session.document).lr
+    prepare(scored, "trace.wav", "Questioned", channel=2)
+    assert scored.session.case.sources == ()
     assert scored.panels.window().toolbar.next.text() == "Next: Score the case"
-    assert any("(channel 1; channel 2)" in one.text for one in scored.session.document.history)
+    scored.click("Score the case")
+    scored.press("F5")
+    document = scored.session.document
+    assert first < 1 < result_of(document).lr
+    checks = run_checks(
+        document.study, document.case, result_of(document), document.past(document.case)
+    )
+    late = next(check for check in checks if check.id == "chosen_beforehand")
+    findings = {one.id: dict(one.values) for one in late.findings}
+    assert findings["speech_changed"]["recording"] == "trace.wav"
+    assert findings["other_speech_earlier"]["lr"] == first
+
+
+def test_a_band_that_no_foil_has_is_settled_before_scoring(scored, tmp_path):
+    noise = np.random.default_rng(0).normal(0, 0.05, 40_000) * (np.arange(40_000) % 8000 < 4800)
+    save(tmp_path / "case/suspect.wav", talk(5, size=0.98) + 0.3 * noise)
+    add_case(scored, tmp_path / "case")
+    assert "leaves no speakers as foils" in scored.text()
+    assert scored.session.case.sources == ()
+    scored.click("Do not match on the band")
+    scored.press("F5")
+    document = scored.session.document
+    checks = run_checks(
+        document.study, document.case, result_of(document), document.past(document.case)
+    )
+    assert document.case.unmatched == ("measured_band",)
+    statuses = {check.id: check.status for check in checks}
+    assert (statuses["foils_matched"], statuses["chosen_beforehand"]) == ("attention", "passed")
+
+
+def test_linking_a_folder_leaves_a_running_scoring_alone(scored, tmp_path):
+    release, finished = threading.Event(), []
+    scored.window.audio.jobs.submit(lambda _: release.wait(60), finished.append, "Scoring")
+    scored.window.take_files([tmp_path / "lab"])
+    told = scored.text()
+    release.set()
+    scored.click("OK")
+    assert "Other work is running: Scoring" in told
+    assert finished == [True]
 
 
 def test_a_changed_file_of_the_lab_cannot_be_linked_under_its_old_scores(scored, tmp_path):
@@ -153,9 +183,7 @@ def test_a_changed_file_of_the_lab_cannot_be_linked_under_its_old_scores(scored,
 
 
 def test_a_case_file_with_a_lab_name_or_a_background_speaker_is_refused(scored, tmp_path):
-    scored.menu("Case", "New case from sound files")
-    scored.give_files(tmp_path / "case/trace.wav")
-    scored.give_files(shutil.copy(tmp_path / "case/suspect.wav", tmp_path / "P00x_room.flac"))
+    scored.drop(shutil.copy(tmp_path / "case/suspect.wav", tmp_path / "P00x_room.flac"))
     assert "The lab has another recording called P00x_room.wav" in scored.text()
     scored.click("OK")
     add_case(scored, tmp_path / "case")
@@ -184,17 +212,12 @@ def test_a_bad_file_loses_no_other_and_a_short_one_is_told_and_stored(scored, tm
     scored.menu("Case", "New case from sound files")
     scored.give_files(case / "bad.m4a", case / "trace.wav", case / "suspect.wav")
     assert "bad.m4a cannot be read" in scored.text()
-    assert "trace.wav: Its header promises 9.0 s" in scored.text()
-    scored.click("Go on")
-    name_the_sides(scored)
     scored.click("OK")
+    assert "Its header promises 9.0 s" in scored.text()
     file.save(scored.session.document, tmp_path / "a.fvw")
-    trace = file.open_study(tmp_path / "a.fvw").case.audio.find("trace.wav")
+    trace = file.open_study(tmp_path / "a.fvw").case.exhibit("trace.wav")
     assert [(notice.kind, notice.stated) for notice in trace.notices] == [("cut_short", 9)]
     assert (trace.original.codec, trace.original.rate) == ("pcm_s16le", 8000)
-    scored.menu("Sound", "Link a folder")
-    scored.give_files(case)
-    assert "trace.wav: Its header promises 9.0 s" in scored.text()
 
 
 def test_after_a_new_revision_the_lab_is_scored_again_in_one_step(scored, tmp_path, monkeypatch):

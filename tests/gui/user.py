@@ -1,6 +1,7 @@
 """Drives the window with real clicks and keys, finding things by what a user reads on them."""
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -146,6 +147,13 @@ class User:
         field = dialog.findChild(QLineEdit, "fileNameEdit")
         field.setText(str(paths[0]) if len(paths) == 1 else " ".join(f'"{path}"' for path in paths))
         self.qtbot.keyClick(field, Qt.Key.Key_Return)
+        self.wait()
+
+    def drop(self, *paths):
+        files = QMimeData()
+        files.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        keys = Qt.KeyboardModifier.NoModifier
+        self.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, files, LEFT, keys))
         self.wait()
 
     def add_scores(self, *paths):

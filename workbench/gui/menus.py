@@ -39,6 +39,7 @@ class Menus(QObject):
         action.setShortcuts(command.shortcuts())
         action.setCheckable(command.ticked is not None)
         action.setChecked(bool(command.ticked))
+        action.triggered.connect(self._session.settle)
         action.triggered.connect(lambda: command.run())
         return action
 

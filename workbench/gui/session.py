@@ -12,14 +12,14 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress
 from workbench.gui import lab
-from workbench.gui.audio.folders import folders_of
+from workbench.gui.audio.folders import places_of
 from workbench.gui.worker import Worker
 from workbench.study.casework.case_result import CaseResult, compute_grid
 from workbench.study.data.scope import study_scope
 from workbench.study.history.changes import describe_changes
 from workbench.study.history.entry import Change
 from workbench.study.importing.freeze_guesses import settled
-from workbench.study.importing.linking import Library
+from workbench.study.importing.library import Library
 from workbench.study.model.case import Case
 from workbench.study.model.edits import with_case
 from workbench.study.model.study import Letterhead, Study
@@ -39,6 +39,7 @@ class Session(QObject):
     said = Signal(str)
     requested = Signal(str)  # the name of a command, from a button outside the menus
     computed = Signal()
+    settling = Signal()  # fields should hand in what is being typed
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -79,13 +80,16 @@ class Session(QObject):
 
     @property
     def library(self) -> Library:
-        self._library = self._library or Library(folders_of(self.study))
+        self._library = self._library or Library(places_of(self.study))
         return self._library
 
     def forget_library(self) -> None:
         """Look for the sound files again, once a folder has been linked."""
         self._library = None
         QTimer.singleShot(0, self, self.changed.emit)
+
+    def settle(self) -> None:
+        self.settling.emit()
 
     def replace_document(self, document: Document) -> None:
         self.document = document

@@ -12,6 +12,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from workbench import PRODUCT
+from workbench.audio.companions import is_sound
 from workbench.audio.folder import recordings_in
 from workbench.core.errors import UserError
 from workbench.core.progress import Cancelled
@@ -24,6 +25,7 @@ from workbench.gui.commands.open_and_save import Studies, recent_studies
 from workbench.gui.commands.reports import Reports
 from workbench.gui.commands.reviewing import Reviewing
 from workbench.gui.dialogs.messages import tell, tell_of_fault
+from workbench.gui.exhibits.commands import ExhibitCommands
 from workbench.gui.menus import Menus
 from workbench.gui.panels.review import ReviewBanner
 from workbench.gui.remedies import remedies_for
@@ -35,6 +37,7 @@ from workbench.gui.views import TITLES
 from workbench.gui.views.welcome import Welcome
 from workbench.gui.widgets.layouts import column, holding
 from workbench.study.example.study import NOTICE, uses_example
+from workbench.study.importing.linking import is_to_be_linked
 from workbench.study.storage.file import is_study
 
 if TYPE_CHECKING:
@@ -54,10 +57,11 @@ class Window(QMainWindow):
         self.session = Session(self)
         self.studies = Studies(self, self.session)
         self.imports = Imports(self, self.session)
-        self.audio = AudioCommands(self, self.session, self.imports)
         self.exports = Exports(self, self.session)
         self.reports = Reports(self, self.session)
         self.reviewing = Reviewing(self, self.session, self.studies)
+        self.audio = AudioCommands(self, self.session, self.imports, self.reviewing.verify_again)
+        self.exhibits = ExhibitCommands(self, self.session, self.audio.jobs, self.show_view)
         self.recovery = Recovery(self, self.session, self.studies)
         self.status = StatusBar(self.session)
         self.setStatusBar(self.status)
@@ -132,14 +136,20 @@ class Window(QMainWindow):
         self.recovery.offer()
 
     def take_files(self, paths: list[Path]) -> None:
-        if len(paths) == 1 and paths[0].is_dir() and recordings_in(paths):
-            self.audio.link(paths[0])
-        elif not any(map(is_study, paths)):
-            self.imports.add(paths)
-        elif len(paths) == 1:
+        self.session.settle()
+        folders = [path for path in paths if path.is_dir() and recordings_in([path])]
+        if len(paths) == 1 and is_study(paths[0]):
             self.studies.open(paths[0])
-        else:
+        elif any(map(is_study, paths)):
             tell(self, "A study opens by itself. Open it first, and then add the other files.")
+        elif len(paths) == len(folders) == 1 and (
+            self.session.review or is_to_be_linked(self.session.study, paths[0])
+        ):
+            self.audio.link(paths[0])
+        elif folders or any(map(is_sound, paths)):
+            self.exhibits.add(paths)
+        else:
+            self.imports.add(paths)
 
     def show_view(self, title: str) -> None:
         self._browsing = True
@@ -214,6 +224,7 @@ class Window(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.settle()
         if self.session.modified and not self._may_close:
             event.ignore()
             self.studies.when_safe(self.close_without_asking)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.gui.audio.panel import ListeningPanel
 from workbench.gui.commands.needs import can_listen
+from workbench.gui.exhibits.view import ExhibitsView
 from workbench.gui.panels.case import CaseChooser, CasePanel
 from workbench.gui.panels.cohort import CohortPanel
 from workbench.gui.panels.conditions import ConditionsPanel
@@ -24,7 +25,7 @@ from workbench.gui.views.validation import ValidationView
 from workbench.gui.widgets.layouts import STRETCH, column, holding, row, scrolling, split
 from workbench.gui.widgets.tabs import LazyTabs
 
-_VIEWS = (CongruenceView, LineupView, ValidationView, SpeakersView, LearnView)
+_VIEWS = (ExhibitsView, CongruenceView, LineupView, ValidationView, SpeakersView, LearnView)
 _VIEWS_WITH_SOUND = ("Congruence", "Line-up")
 _LETTERS_FOR_TABLE_AND_CASE = 235
 _MOST_FOR_A_PANEL = 0.25
@@ -47,9 +48,9 @@ class Workspace(QWidget):
             ConditionsPanel(session),
             CohortPanel(session),
         )
-        self.views = LazyTabs(
-            {title: partial(view, session) for title, view in zip(TITLES, _VIEWS, strict=True)}
-        )
+        views = zip(("Exhibits", *TITLES), _VIEWS, strict=True)
+        self.views = LazyTabs({title: partial(view, session) for title, view in views})
+        self.views.bar.setCurrentIndex(1)
         self.case, self.chooser, self.listening = (
             CasePanel(session),
             CaseChooser(session),
@@ -102,12 +103,11 @@ class Workspace(QWidget):
         """Learn has nothing to do with the open study, so it never has the study's panels."""
         study, case, wanted = self._session.study, self._session.case, self._wanted
         of_the_study = self.views.current != "Learn"
-        self._data.setVisible(of_the_study and wanted.panels and not wanted.presenting)
-        self._case.setVisible(
-            of_the_study and wanted.panels and case is not None and not self._needs_the_room()
-        )
+        with_panels = of_the_study and wanted.panels and self.views.current != "Exhibits"
+        self._data.setVisible(with_panels and not wanted.presenting)
+        self._case.setVisible(with_panels and case is not None and not self._needs_the_room())
         self.case.show_controls(not wanted.presenting)
-        self.chooser.setVisible(of_the_study and bool(study.systems))
+        self.chooser.setVisible(of_the_study and bool(study.systems or study.cases))
         self.conditions.setVisible(bool(study.systems))
         self.cohort.setVisible(case is not None)
         self._filler.setVisible(case is None)
@@ -125,8 +125,14 @@ class Workspace(QWidget):
         return is_narrow and self.views.current == "Validation" and not self._wanted.presenting
 
     def _show_result(self) -> None:
-        if self._needs_the_room():
+        if self._needs_the_room() or self.views.current == "Exhibits":
             self.views.open("Line-up")
+
+    def play_or_stop(self) -> None:
+        if self.views.current == "Exhibits":
+            self.views.open("Exhibits").marking.play_or_stop()
+        elif can_listen(self._session):
+            self.listening.play_or_stop()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

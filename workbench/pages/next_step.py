@@ -55,10 +55,15 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
             reason := attempt(lambda: require_scores(set_up(study, document.cell or case))),
             Undefined,
         ):
-            if reason.setting == "case_scores" and any(system.model for system in study.systems):
+            has_model = any(system.model for system in study.systems)
+            if reason.setting in ("case_scores", "unmeasured") and has_model:
                 return step("Score the case", "score_case", "The case has no scores yet.")
+            if reason.setting == "unmeasured":
+                return step("Measure the exhibits", "score_case", "The voices are chosen.")
             if reason.setting in ("case_scores", "to_run"):
                 return step("Add case scores…", "add_case_scores", "The case lacks scores.")
+            if case.exhibits or reason.setting == "exhibits":
+                return step("Prepare the exhibits", "exhibits", reason.cause)
             return step("Edit the case…", "edit_case", "The case cannot be computed yet.")
         return step("Compute", "compute", "Check the conditions and the foils first.")
     checked_cells = check_cells(document, case.cells(), progress)

@@ -1,4 +1,4 @@
-"""Choosing the part of the recordings that counts, and a system to score them with."""
+"""Choosing the part of the lab's recordings that counts, and a system to score them with."""
 
 from collections.abc import Callable, Mapping
 
@@ -20,7 +20,6 @@ class PartDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
-        what: str,
         earlier: Part,
         channels: int,
         labels: Mapping[str, list[str]],
@@ -54,7 +53,7 @@ class PartDialog(Dialog):
             lambda: chosen(Part(self.channel.value, self.tier.value or "", self.label.value or ""))
         )
         note = label("Only this part is measured, scored and played.", "muted")
-        self.show_with(column(label(what, "strong"), fields, note), 460)
+        self.show_with(column(label("All the lab's files", "strong"), fields, note), 460)
 
     def _list_labels(self, tier: str | None, current: str = "") -> None:
         labels = self._labels.get(tier or "", [])

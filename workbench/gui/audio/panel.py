@@ -26,7 +26,7 @@ from workbench.pages.listening import (
     listening_page,
     next_error,
 )
-from workbench.study.importing.linking import Library
+from workbench.study.importing.library import Library
 from workbench.study.model.study import Study
 from workbench.study.storage.document import Document, View
 from workbench.study.storage.selection import Selection

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.audio.pictures import Picture
 from workbench.core.errors import UserError
+from workbench.gui.exhibits.painting import spectrogram_image
 from workbench.gui.theme import theme
 from workbench.pages.listening import Heard
 
@@ -51,14 +52,7 @@ class SoundStrip(QWidget):
         if self.heard is None or self.heard.recording != side.recording:
             self.position = 0
         self.heard, drawn = side, side.picture
-        rows, columns = drawn.darkness.shape
-        self._image = QImage(
-            (255 - drawn.darkness).tobytes(),
-            columns,
-            rows,
-            columns,
-            QImage.Format.Format_Grayscale8,
-        ).copy()
+        self._image = spectrogram_image(drawn)
         heights = 0.5 - 0.48 * drawn.extremes.ravel() / max(
             float(np.abs(drawn.extremes).max()), 1e-6
         )

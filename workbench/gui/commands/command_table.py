@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QWidget
 from workbench import PRODUCT, __version__
 from workbench.gui.commands.command import ChangingMenu, Command, Menu, Separator
 from workbench.gui.commands.needs import (
+    can_be_scored,
     can_listen,
+    can_play,
     can_redo,
     can_undo,
     has_case,
     has_content,
     has_lab_sound,
-    has_model,
     has_scores,
     in_review,
     is_verified,
@@ -143,7 +144,12 @@ def _case(window: "Window") -> Menu:
         Command("new_case", "&New case…", lambda: edit(blank_case(session.study)),
                 key="Ctrl+Shift+N", needs=[has_scores, may_edit], stage=("Case", 1)),
         Command("new_case_from_audio", "New case from &sound files…",
-                window.audio.ask_for_a_new_case, needs=[has_scores, may_edit], stage=("Case", 2)),
+                partial(window.exhibits.ask_for_files, new_case=True),
+                needs=[may_edit], stage=("Case", 2)),
+        Command("add_exhibits", "Add sound &files to the case…", window.exhibits.ask_for_files,
+                needs=[may_edit]),
+        Command("earlier_sound", "Open the linked sound as exhibits",
+                window.exhibits.take_earlier_sound, needs=[may_edit], listed="never"),
         Command("edit_case", "&Edit the case…", on_case(edit),
                 key="Ctrl+E", needs=[has_case], stage=("Case", 3)),
         Command("add_case_scores", "&Add case scores…",
@@ -174,11 +180,11 @@ def _sound(window: "Window") -> Menu:
         Command("link", "&Link a folder of recordings…", audio.ask_to_link, stage=("Data", 5)),
         Command("score", "&Score the recordings…", audio.ask_to_score,
                 needs=[has_lab_sound, may_edit], stage=("Data", 6)),
-        Command("score_case", "Score the &case's recordings", audio.score_case,
-                needs=[has_case, has_model, may_edit], stage=("Case", 5)),
+        Command("score_case", "Score the &case's recordings", window.exhibits.score_case,
+                needs=[has_case, can_be_scored, may_edit], stage=("Case", 5)),
         Separator(),
-        Command("play", "&Play or stop", lambda: window.workspace.listening.play_or_stop(),
-                key="F6", needs=[can_listen]),
+        Command("play", "&Play or stop", lambda: window.workspace.play_or_stop(),
+                key="F6", needs=[can_play]),
         Command("switch", "S&witch to the other recording",
                 lambda: window.workspace.listening.switch(), key="F7", needs=[can_listen]),
         Command("next_error", "&Next error", lambda: window.workspace.listening.walk(1),
@@ -198,6 +204,7 @@ def _view(window: "Window") -> Menu:
         return lambda: window.workspace.focus(panel(window.workspace))
 
     return Menu("&View", [
+        Command("exhibits", "&0 Exhibits", show("Exhibits"), key="Ctrl+0"),
         Command("congruence", "&1 Congruence", show("Congruence"), key="Ctrl+1"),
         Command("lineup", "&2 Line-up", show("Line-up"), key="Ctrl+2"),
         Command("validation", "&3 Validation", show("Validation"),

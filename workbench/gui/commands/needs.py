@@ -24,6 +24,19 @@ def has_model(session: Session) -> bool:
     return any(system.model for system in session.study.systems)
 
 
+def has_exhibits(session: Session) -> bool:
+    return bool(session.case and session.case.exhibits)
+
+
+def can_be_scored(session: Session) -> bool:
+    """Without a model, exhibits are only measured."""
+    return has_model(session) or has_exhibits(session)
+
+
+def can_play(session: Session) -> bool:
+    return can_listen(session) or has_exhibits(session)
+
+
 def can_listen(session: Session) -> bool:
     """What is heard is a scored pair, of the lab's or of the case's."""
     has_case_sound = bool(session.case and session.case.audio)

@@ -198,11 +198,11 @@ class CaseDialog(Dialog):
             self._case.with_recordings(*map(blocks_of, self.rows)),
             name=name,
             typed_scores=tuple((system, score) for system, score in scores if score is not None),
-            unmatched=tuple(
-                condition for condition, box in self.matches.items() if not box.isChecked()
+            unmatched=(
+                *(column for column in self._case.unmatched if column not in self.matches),
+                *(column for column, box in self.matches.items() if not box.isChecked()),
             ),
         )
-        case = replace(case, audio=case.audio.keeping([one.name for one in case.every_recording()]))
         require_well_formed(self._dataset, case)
         self._session.edit(
             with_case(replace(study, also_matched=self._also_matched), self._old, case), name

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.gui.commands.needs import has_exhibits
 from workbench.gui.panels.grid import ResultsGrid
 from workbench.gui.panels.result import ResultPanel
 from workbench.gui.session import Session
@@ -23,7 +24,7 @@ class CasePanel(QWidget):
         self.questioned, self.suspect = Elided(), Elided()
         self.edit = button(
             "Edit…",
-            partial(request, "edit_case"),
+            lambda: request("exhibits" if has_exhibits(session) else "edit_case"),
             meaning="The case's recordings, their conditions, and typed scores.",
         )
         self.add_scores = button(

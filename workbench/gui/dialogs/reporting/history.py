@@ -9,6 +9,7 @@ from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, row
 from workbench.gui.widgets.parts import label
 from workbench.gui.widgets.table import DataTable
+from workbench.study.history.runs import runs_in
 
 
 class HistoryDialog(Dialog):
@@ -16,13 +17,13 @@ class HistoryDialog(Dialog):
         super().__init__(parent, "History", None)
         rows = [
             (
-                entry.time.replace("T", " "),
-                entry.user,
-                f"{entry.text}. {done.rank}; {done.cohort_text(AS_THEY_ARE)}"
-                if (done := entry.computation)
-                else entry.text,
+                run.last.time.replace("T", " "),
+                run.last.user,
+                f"{run.last.text}. {done.rank}; {done.cohort_text(AS_THEY_ARE)}"
+                if (done := run.last.computation)
+                else run.worded(AS_THEY_ARE),
             )
-            for entry in session.document.history
+            for run in runs_in(session.document.history)
         ]
         self.table = DataTable(session, "History")
         self.table.show_sheet(Sheet.of_text(("Time", "Who", "What happened"), rows))

@@ -1,0 +1,146 @@
+"""Marking and describing a case's sound files, by clicks and keys."""
+
+import miniaudio
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+
+from tests.gui.user import LEFT
+from tests.voices import RATE, save, talk, textgrid
+from workbench.audio.marks import Mark
+from workbench.audio.playing import Player
+from workbench.study.history.runs import runs_in
+from workbench.study.storage import file
+
+Key = Qt.Key
+TURN = 2.5
+
+
+@pytest.fixture
+def view(user, tmp_path):
+    """Four turns of 1.8 s, with pauses between them."""
+    turn = np.concatenate([talk(1)[: round(0.3 * RATE)]] * 6)
+    pause = np.random.default_rng(0).normal(0, 5e-4, round(TURN * RATE) - len(turn))
+    user.drop(save(tmp_path / "call.wav", np.tile(np.append(turn, pause), 4)))
+    assert user.front is user.window
+    view = user.panels.views.open("Exhibits")
+    view.marking.player = Player([miniaudio.Backend.NULL])
+    return view
+
+
+def keys(user, view, *pressed, modifier=Qt.KeyboardModifier.NoModifier):
+    for key in pressed:
+        user.qtbot.keyClick(view.marking.timeline, key, modifier)
+        user.wait()
+
+
+def turns(exhibit):
+    return [(round(mark.start / TURN), mark.label) for mark in exhibit.marks]
+
+
+def drag(user, view, start, end, voice=None):
+    timeline = view.marking.timeline
+    places = timeline.places
+    y = (places.sound if voice is None else places.row(voice)).center().y()
+    first, last = (QPoint(round(places.x(seconds)), round(y)) for seconds in (start, end))
+    user.qtbot.mousePress(timeline, LEFT, pos=first)
+    user.qtbot.mouseMove(timeline, last)
+    user.qtbot.mouseRelease(timeline, LEFT, pos=last)
+    user.wait()
+
+
+def test_a_call_is_marked_by_keyboard_and_undone(user, view):
+    keys(user, view, Key.Key_S)
+    assert view.marking.player.is_playing
+    keys(user, view, Key.Key_1, Key.Key_2, Key.Key_Right, Key.Key_1)
+    assert turns(view.current.exhibit) == [(0, "Voice 1"), (1, "Voice 2"), (3, "Voice 1")]
+    assert not view.current.exhibit.is_declared
+    keys(user, view, Key.Key_Left, Key.Key_Left, Key.Key_1, Key.Key_Right, Key.Key_Delete)
+    assert turns(view.current.exhibit) == [(0, "Voice 1"), (1, "Voice 1")]
+    user.press("Ctrl+Z")
+    assert turns(view.current.exhibit)[-1] == (3, "Voice 1")
+    assert [run.steps for run in runs_in(user.session.document.history)] == [1, 6]
+    speech = view.voices.rows[0].speech
+    user.qtbot.waitUntil(lambda: speech.text().endswith(" s"))
+    assert float(speech.text()[:-2]) == pytest.approx(3 * 1.8, abs=0.2)
+
+
+def test_marks_are_drawn_moved_and_cut_and_a_voice_plays_alone(user, view):
+    drag(user, view, 1, 4)
+    user.click("Give the selection to voice 1")
+    drag(user, view, 4, 5, voice=0)
+    drag(user, view, 2, 3, voice=0)
+    drag(user, view, 7, 5)
+    keys(user, view, Key.Key_2)
+    exhibit = view.current.exhibit
+    assert np.ravel(exhibit.stretches_of("Voice 1")) == pytest.approx([2, 6], abs=0.03)
+    assert np.ravel(exhibit.alone("Voice 1")) == pytest.approx([2, 5], abs=0.03)
+    keys(user, view, Key.Key_Right, modifier=Qt.KeyboardModifier.ShiftModifier)
+    assert view.current.exhibit.marks[1].end == pytest.approx(exhibit.marks[1].end + 0.02)
+    drag(user, view, 3, 3)
+    keys(user, view, Key.Key_C)
+    assert view.current.exhibit.marks[0].end == pytest.approx(3, abs=0.03)
+    played = []
+    view.marking.player.play = lambda recording, *_: played.append(recording.marked)
+    user.click("Play voice 2 alone")
+    assert played == [view.current.exhibit.alone("Voice 2")]
+
+
+def test_marks_go_out_as_a_textgrid_and_come_back(user, view, tmp_path):
+    marks = [Mark(0.5, 3, 'the "caller"'), Mark(2, 4.25, "Zoë")]
+    view.current.edit(view.current.exhibit.with_mark(marks[0]).with_mark(marks[1]))
+    menu = user.find("Marks").menu()
+    user.menu(menu, "Export")
+    user.give_files(tmp_path / "out.TextGrid")
+    tiers = {"words": [(0, 1, "yes")], "who": [(0, 1, "A"), (1, 2, "a"), (2, 3, "B")]}
+    (tmp_path / "in.TextGrid").write_text(textgrid(tiers, 10))
+    user.menu(menu, "Import")
+    user.give_files(tmp_path / "in.TextGrid")
+    user.choose("Tier", "who")
+    user.click("Import")
+    assert view.current.exhibit.marks == [Mark(0, 2, "A"), Mark(2, 3, "B")]
+    user.choose("Voice compared", "Only “A”")
+    user.menu(menu, "Import")
+    user.give_files(tmp_path / "out.TextGrid")
+    assert view.current.exhibit.marks == marks
+    assert not view.current.exhibit.is_declared
+
+
+def test_notes_that_are_still_being_typed_are_saved(user, view, tmp_path):
+    user.type("Listening notes", "Creaky.")
+    user.press("Ctrl+S")
+    user.give_files(tmp_path / "a.fvw")
+    assert file.open_study(tmp_path / "a.fvw").case.exhibit("call.wav").notes == "Creaky."
+
+
+def test_another_file_of_one_name_replaces_an_exhibit_only_when_asked(user, view, tmp_path):
+    user.choose("Voice compared", "It has one voice")
+    earlier = view.current.exhibit
+    (tmp_path / "other").mkdir()
+    other = save(tmp_path / "other/call.wav", talk(5))
+    user.drop(other)
+    user.click("Cancel")
+    assert view.current.exhibit == earlier
+    user.drop(other)
+    user.click("Replace")
+    assert (view.current.exhibit.seconds, view.current.exhibit.is_declared) == (2.5, False)
+    assert view.current.sound.path == other
+
+
+def test_a_dropped_table_fills_in_what_is_known(user, lab, tmp_path):
+    user.session.start(lab.bare_document())
+    folder = tmp_path / "police"
+    folder.mkdir()
+    save(folder / "q.wav", np.transpose([talk(5), talk(5, size=1.1)]))
+    save(folder / "k.wav", talk(5))
+    (folder / "k.rttm").write_text("SPEAKER k 1 0.5 2 <NA> <NA> Grey <NA> <NA>\n")
+    (folder / "table.csv").write_text(
+        "recording,speaker,role,sex,voice\nq.wav,,questioned,,all\nk.wav,Grey,known,female,grey"
+    )
+    user.drop(folder)
+    case = user.session.case
+    assert (case.questioned.name, case.suspect.speaker) == ("q.wav", "Grey")
+    assert user.find("sex").currentText() == "female"
+    assert case.exhibit("k.wav").times_used == ((0.5, 2.5),)
+    assert case.exhibit("q.wav").lacks_channel
+    assert not user.find("Measure the exhibits").isEnabled()
