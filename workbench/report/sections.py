@@ -1,6 +1,6 @@
 """Sections that the case report and the validation report share."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -26,7 +26,6 @@ from workbench.study.example.study import NOTICE, uses_example
 from workbench.study.history.chain import WHAT_IT_PROVES
 from workbench.study.importing.plan import imports_of
 from workbench.study.methods.registry import output_name
-from workbench.study.model.audio import Linked
 from workbench.study.model.choices import Exclusion
 from workbench.study.model.display_names import criteria_text, scale_text
 from workbench.study.model.study import Study
@@ -151,10 +150,7 @@ def congruence_section(
     yield Table(AGREEMENT_TITLES, rows, (1.4, 1, 1, 1), 1, small=True)
 
 
-def files_section(
-    study: Study, fingerprint: str, names: Pseudonyms, heard: Collection[str] = ()
-) -> Iterator[Block]:
-    """`heard` are the reported recordings, whose sound files are listed if they are linked."""
+def files_section(study: Study, fingerprint: str, names: Pseudonyms) -> Iterator[Block]:
     yield Heading("Files and software")
     yield Paragraph(
         "The study file holds these inputs whole. With it, the command Verify recomputes the "
@@ -173,30 +169,7 @@ def files_section(
     uses += [(system.model, f"{system.name}, model") for system in study.systems if system.model]
     rows = tuple((names.words(file.name), use, file.sha256) for file, use in uses)
     yield Table(("Input file", "Used for", "SHA-256"), rows, (1, 1.2, 4.1), small=True)
-    sounds = [one for case in study.cases for one in case.audio.recordings if one.name in heard]
-    if rows := tuple(
-        (names.name(one.name), names.words(_part_text(one)), "\n".join(one.hashes))
-        for one in sounds
-    ):
-        titles = (
-            "Sound file, not in the study",
-            "Part that counts",
-            "SHA-256, then that of each Praat file",
-        )
-        yield Table(titles, rows, (1, 1.2, 4.1), small=True)
     yield software_paragraph()
-
-
-def _part_text(sound: Linked) -> str:
-    praat = "With marks or corrected formants" if len(sound.hashes) > 1 else ""
-    measured = sound.measures
-    measures = (
-        f"{measured.speech:g} s of speech, SNR {measured.snr:g} dB, "
-        f"bandwidth {measured.bandwidth:,g} Hz"
-    )
-    return ". ".join(
-        filter(None, (sound.part.text()[:1].upper() + sound.part.text()[1:], praat, measures))
-    )
 
 
 def software_paragraph() -> Paragraph:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workbench.core.wording import lr_text
 from workbench.report.blocks import Block, Bullets, Heading, Paragraph, Subheading, Table
 from workbench.report.case.material import Material
+from workbench.study.history.runs import runs_in
 
 
 def history_section(material: Material) -> Iterator[Block]:
@@ -33,8 +34,8 @@ def history_section(material: Material) -> Iterator[Block]:
         yield Table(titles, computations, (1, 1.6, 1.1, 2.5, 0.9, 0.9), 5, small=True)
     yield Subheading("Every edit")
     edits = tuple(
-        (_time_text(entry.time), entry.user or "not recorded", entry.worded(names))
-        for entry in history
+        (_time_text(run.last.time), run.last.user or "not recorded", run.worded(names))
+        for run in runs_in(history)
     )
     offsets = ", ".join(dict.fromkeys(entry.time[19:] for entry in history))
     yield Table((f"Time (UTC{offsets})", "Who", "Edit"), edits, (1.35, 0.9, 4), small=True)

@@ -21,6 +21,7 @@ from workbench.report.blocks import (
     Table,
 )
 from workbench.report.case.cell import cell_section
+from workbench.report.case.exhibits import exhibits_section
 from workbench.report.case.history import history_section
 from workbench.report.case.large_grid import large_grid_sections
 from workbench.report.case.material import Material
@@ -54,7 +55,7 @@ def case_report(
         history=entries_about(document.history, study, cells),
         names=Pseudonyms(document, cells, naming),
     )
-    blocks = [*summary(material), *_data(material), *_method(material)]
+    blocks = [*summary(material), *exhibits_section(material), *_data(material), *_method(material)]
     if material.is_large_grid:
         blocks += large_grid_sections(material)
     else:
@@ -66,10 +67,7 @@ def case_report(
         blocks += sections.references_section()
     blocks += history_section(material)
     blocks += sections.files_section(
-        replace(study, cases=(case,)),
-        document.fingerprint,
-        material.names,
-        {name for cell in cells for name in cell.questioned.names + cell.suspect.names},
+        replace(study, cases=(case,)), document.fingerprint, material.names
     )
     details, waiting = case.details, unanswered(material.checked_cells)
     return Report(

@@ -16,6 +16,7 @@ from workbench.study.data.scope import study_scope
 from workbench.study.history.older_entry import OlderEntry
 from workbench.study.history.queries import History
 from workbench.study.model.case import Case, CaseRecording
+from workbench.study.model.exhibit import READING_COLUMNS
 from workbench.study.storage.document import Document
 
 _FOLDERS = re.compile(r".*[\\/]")
@@ -147,7 +148,9 @@ def _naming_values(
     return [
         value
         for column, value in row.items()
-        if not any(same_column(column, safe_column) for safe_column in (SPEAKER, *safe))
+        if not any(
+            same_column(column, safe_column) for safe_column in (SPEAKER, *READING_COLUMNS, *safe)
+        )
         and not (holds_notes(column) or is_number(value) or role_of(value))
     ]
 

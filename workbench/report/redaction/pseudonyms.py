@@ -148,6 +148,12 @@ def _examiners_words(document: Document, cells: Sequence[Case]) -> Iterator[tupl
         for details, (name, title) in product(map(details_of, cells), NOTE_TITLES.items()):
             if text := getattr(details, name):
                 yield title, text
+        reported = {name for cell in cells for name in cell.questioned.names + cell.suspect.names}
+        for exhibit in (one for one in case.exhibits if one.name in reported):
+            yield "Reference of an exhibit", exhibit.reference
+            yield "Description of an exhibit", exhibit.description
+            yield "Listening notes", exhibit.notes
+            yield "Name of a voice", exhibit.compared
         typed = _TypedWords()
         for entry in entries_about(document.history, document.study, cells):
             entry.worded(typed)
