@@ -10,7 +10,7 @@ from pathlib import Path
 # As in the program. It also speeds up the scikit-learn loop many times over.
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
-from tests.benchmarks import arithmetic, grid, national_lab, processes, sound, window
+from tests.benchmarks import arithmetic, exhibits, grid, national_lab, processes, sound, window
 
 BENCHMARKS = {
     "metrics": arithmetic.metrics_in_memory,
@@ -25,6 +25,7 @@ BENCHMARKS = {
     "lab": national_lab.national_lab,
     "grid": grid.grid,
     "sound": sound.scoring,
+    "exhibits": exhibits.an_hour,
 }
 
 compileall.compile_dir("workbench", quiet=1)  # as pip does for an installed copy
