@@ -119,7 +119,7 @@ def paint_sound(painter: QPainter, geometry: Geometry, pictures: Sequence[Pictur
         placing = QTransform.fromTranslate(geometry.x(drawn.start), wave.top())
         placing.scale(length * geometry.pixels_a_second, wave.height())
         painter.setClipRect(wave)
-        painter.strokePath(placing.map(path), QPen(theme().colour("ink", 0.8), 0))
+        painter.strokePath(placing.map(path), QPen(theme().colour("ink"), 0))
         painter.setClipping(False)
 
 
