@@ -9,7 +9,11 @@ from tests.gui.user import LEFT
 from tests.voices import RATE, save, talk, textgrid
 from workbench.audio.marks import Mark
 from workbench.audio.playing import Player
+from workbench.audio.recording import Part
+from workbench.gui.audio.folders import remember_folder
 from workbench.study.history.runs import runs_in
+from workbench.study.importing.linking import linked_file
+from workbench.study.model.audio import Audio
 from workbench.study.storage import file
 
 Key = Qt.Key
@@ -87,7 +91,7 @@ def test_marks_are_drawn_moved_and_cut_and_a_voice_plays_alone(user, view):
 
 
 def test_marks_go_out_as_a_textgrid_and_come_back(user, view, tmp_path):
-    marks = [Mark(0.5, 3, 'the "caller"'), Mark(2, 4.25, "Zoë")]
+    marks = [Mark(0.5, 3, 'the "caller"'), Mark(2, 4.25, "côté")]
     view.current.edit(view.current.exhibit.with_mark(marks[0]).with_mark(marks[1]))
     menu = user.find("Marks").menu()
     user.menu(menu, "Export")
@@ -133,14 +137,47 @@ def test_a_dropped_table_fills_in_what_is_known(user, lab, tmp_path):
     folder.mkdir()
     save(folder / "q.wav", np.transpose([talk(5), talk(5, size=1.1)]))
     save(folder / "k.wav", talk(5))
-    (folder / "k.rttm").write_text("SPEAKER k 1 0.5 2 <NA> <NA> Grey <NA> <NA>\n")
+    (folder / "k.rttm").write_text("SPEAKER k 1 0.5 2 <NA> <NA> Caller <NA> <NA>\n")
     (folder / "table.csv").write_text(
-        "recording,speaker,role,sex,voice\nq.wav,,questioned,,all\nk.wav,Grey,known,female,grey"
+        "recording,speaker,role,sex,voice\nq.wav,,questioned,,all\nk.wav,Caller,known,female,caller"
     )
     user.drop(folder)
     case = user.session.case
-    assert (case.questioned.name, case.suspect.speaker) == ("q.wav", "Grey")
+    assert (case.questioned.name, case.suspect.speaker) == ("q.wav", "Caller")
     assert user.find("sex").currentText() == "female"
     assert case.exhibit("k.wav").times_used == ((0.5, 2.5),)
     assert case.exhibit("q.wav").lacks_channel
     assert not user.find("Measure the exhibits").isEnabled()
+
+
+def test_a_review_finds_the_exhibit_and_a_changed_one_stops_the_sign_off(user, view, tmp_path):
+    user.press("Ctrl+S")
+    (tmp_path / "studies").mkdir()
+    user.give_files(path := tmp_path / "studies/a.fvw")
+    user.window.studies.open_for_review(path)
+    user.wait()
+    assert (user.session.review.sound.intact, user.session.review.differences) == (1, ())
+    (tmp_path / "moved").mkdir()
+    (tmp_path / "call.wav").unlink()
+    user.window.studies.open_for_review(path)
+    user.wait()
+    assert user.session.review.sound.absent == ("call.wav",)
+    save(tmp_path / "moved/call.wav", talk(5))
+    user.click("Link the sound…")
+    user.give_files(tmp_path / "moved")
+    assert len(user.session.review.differences) == 1
+    assert not user.window.menus.actions["sign_off"].isEnabled()
+
+
+def test_the_sound_of_an_older_case_becomes_exhibits_without_a_voice(user, lab, tmp_path):
+    paths = [save(tmp_path / name, talk(5)) for name in ("trace.wav", "suspect.wav")]
+    audio = Audio(tuple(linked_file(path.name, path, Part()) for path in paths))
+    document = lab.document(audio=audio, rules=2)
+    remember_folder(document.study, document.study, tmp_path)
+    user.session.start(document)
+    user.press("F5")
+    user.click("Open Exhibits")
+    user.click("Open the linked sound as exhibits")
+    case = user.session.case
+    assert [one.is_declared for one in case.exhibits] == [False, False]
+    assert (case.rules, case.sources) == (2, document.case.sources)

@@ -149,6 +149,8 @@ def test_verifying_checks_the_sound_that_is_at_hand(document, folder, tmp_path, 
     assert "not checked: 2 sound files" in verify(path).summary()
     (folder / "suspect.TextGrid").unlink()  # the marks are in the study
     assert command.json("verify", path, "--sound", folder)["sound"]["intact"] == 2
+    save(tmp_path / "suspect.flac", talk(12))  # a converted copy is no changed exhibit
+    assert verify(path).differences == ()
     save(folder / "suspect.wav", talk(12, size=1.1))
     assert command.run("verify", path, "--sound", folder) == 1
     assert "suspect.wav" in command.out

@@ -58,6 +58,16 @@ def paths_of(
     return {name: paths[row] for name, row in zip(names, rows, strict=True) if row >= 0}
 
 
+def exhibit_paths(names: Sequence[str], files: Mapping[str, Path]) -> dict[str, Path]:
+    """A name may lack the extension. With another one, it is that of a converted copy."""
+    return {
+        name: path
+        for name, path in paths_of(names, files).items()
+        if not (is_sound(Path(name)) and is_sound(path))
+        or Path(name).suffix.lower() == path.suffix.lower()
+    }
+
+
 def strays_in(folders: Iterable[Path]) -> list[Path]:
     return strays_among(path for folder in folders for path in files_in(folder))
 

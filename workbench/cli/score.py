@@ -7,8 +7,7 @@ import numpy as np
 
 from workbench.api.import_choices import ImportOptions, notice
 from workbench.api.loading import recordings_from
-from workbench.audio.companions import is_sound
-from workbench.audio.folder import paths_of, recordings_in, strays_in, strays_text
+from workbench.audio.folder import exhibit_paths, paths_of, recordings_in, strays_in, strays_text
 from workbench.audio.opening import ChosenFile, part_for
 from workbench.audio.recognisers.model import Model, speaker_hash
 from workbench.audio.recognisers.registry import RECOGNISERS
@@ -144,7 +143,7 @@ def _case_sides(
     table: Recordings, paths: Mapping[str, Path], options: Part, model: Model
 ) -> tuple[Files, Files, list[str]]:
     """Return the questioned files, the known ones, and remarks on files that are not used."""
-    named = {name: path for name, path in paths_of(table.names, paths).items() if _is(name, path)}
+    named = exhibit_paths(table.names, paths)
     if absent := [name for name in table.names if name not in named]:
         raise UserError(f"No folder has {listed(absent)}. Give the case's folder too.")
     if not table.side.all() or np.ptp(table.side) == 0:
@@ -166,9 +165,3 @@ def _case_sides(
         for side in (1, -1)
     )
     return questioned, known, remarks
-
-
-def _is(name: str, path: Path) -> bool:
-    """A table may leave out the extension. With another one, it names another exhibit."""
-    named = Path(name)
-    return not (is_sound(named) and is_sound(path)) or named.suffix.lower() == path.suffix.lower()

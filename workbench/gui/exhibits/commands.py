@@ -61,7 +61,7 @@ class ExhibitCommands:
 
     def _arrived(self, case_name: str | None, arrivals: list[Arrival], remarks: list[str]) -> None:
         case = self._session.study.case(case_name)
-        swapped = swapped_files(case, arrivals) if case else []
+        swapped = swapped_files(self._session.study, case, arrivals) if case else []
         self._take(case_name, [one for one in arrivals if one not in swapped])
         if swapped:
             names = listed([one.exhibit.name for one in swapped])

@@ -15,7 +15,10 @@ def what_is_open(exhibit: Exhibit) -> tuple[str, str]:
             "Listen, and choose the channel.",
         )
     if exhibit.contradicts_its_marks:
-        return "is declared to have one voice, and several are marked", "Choose one of them."
+        return (
+            "is declared to have one voice throughout, so its marks would not be used",
+            "Choose a marked voice, or remove the marks.",
+        )
     if exhibit.compared:
         return "has no mark where the chosen voice speaks alone", "Mark that voice."
     return (

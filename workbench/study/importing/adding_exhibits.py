@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.audio.companions import is_sound, kind_of, strays_among
-from workbench.audio.folder import files_in, paths_of, strays_text
+from workbench.audio.folder import exhibit_paths, files_in, strays_text
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress, steps
 from workbench.core.wording import listed
@@ -27,7 +27,7 @@ from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.choices import Side
 from workbench.study.model.edits import unused_name
 from workbench.study.model.exhibit import READING_COLUMNS, Exhibit
-from workbench.study.model.exhibit_edits import with_exhibit, with_recording, with_role
+from workbench.study.model.exhibit_edits import file_hash, with_exhibit, with_recording, with_role
 from workbench.study.model.study import Study
 
 MOST_EXHIBITS = 40
@@ -71,7 +71,7 @@ def read_selection(
     arrivals = []
     for name, step in steps(list(files), progress):
         try:
-            _require_new_name(study, name)
+            require_new_name(study, name)
             arrival, of_file = read_arrival(study, name, files[name], rows.get(files[name]), step)
         except UserError as reason:
             remarks.append(str(reason))
@@ -91,14 +91,14 @@ def _rows_by_file(
         except UserError as reason:
             remarks.append(f"{path.name} was not used as the case's recordings table. {reason}")
             continue
-        named = paths_of(table.names, files)
+        named = exhibit_paths(table.names, files)
         rows |= {named[name]: (table, at) for at, name in enumerate(table.names) if name in named}
         if absent := [name for name in table.names if name not in named]:
             remarks.append(f"Listed in {path.name}, and not among these files: {listed(absent)}.")
     return rows
 
 
-def _require_new_name(study: Study, name: str) -> None:
+def require_new_name(study: Study, name: str) -> None:
     """The lab's scores of that name would pass for the exhibit's."""
     catalogue = dataset_of(study).catalogue
     number = catalogue.find(name)
@@ -141,12 +141,12 @@ def case_for_exhibits(study: Study) -> Case:
     return Case(name, CaseRecording(""), CaseRecording(""))
 
 
-def swapped_files(case: Case, arrivals: Sequence[Arrival]) -> list[Arrival]:
+def swapped_files(study: Study, case: Case, arrivals: Sequence[Arrival]) -> list[Arrival]:
     """List the files that have the name of a recording of the case, and other sound."""
-    hashes = {one.name: one.hashes[0] for one in case.audio.recordings}
-    hashes |= {one.name: one.sha256 for one in case.exhibits}
     return [
-        one for one in arrivals if hashes.get(one.exhibit.name) not in (None, one.exhibit.sha256)
+        one
+        for one in arrivals
+        if file_hash(study, case, one.exhibit.name) not in ("", one.exhibit.sha256)
     ]
 
 

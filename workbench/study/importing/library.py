@@ -1,12 +1,12 @@
 """Finding a study's sound files again, and knowing them by their hashes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from workbench.audio.decoding import SoundFile, open_sound
-from workbench.audio.folder import paths_of, recordings_in
+from workbench.audio.folder import exhibit_paths, paths_of, recordings_in
 from workbench.audio.opening import ChosenFile, hashes_of, sha256_of
 from workbench.audio.recording import Recording, Unusable
 from workbench.core.memory import Memory, remembered
@@ -42,6 +42,10 @@ def linked_sound(study: Study, case: Case | None, name: str) -> tuple[Audio, Lin
     return (audio, linked) if linked else None
 
 
+def _existing(paths: Iterable[Path | None]) -> list[Path]:
+    return [path for path in dict.fromkeys(paths) if path and path.exists()]
+
+
 class Library:
     """`places` are the folders and the single files that this computer knows for a study."""
 
@@ -59,15 +63,18 @@ class Library:
         # A loose match does no harm here, as the hash decides.
         return [paths_of(names, self._files_in(place), loosely=True) for place in self.places]
 
-    def files_named(self, name: str, among: Sequence[Linked] = ()) -> list[Path]:
+    def files_named(self, name: str, among: Sequence[Linked]) -> list[Path]:
         """Names are joined `among` those of their set, so that no two share a file."""
-        names = tuple(one.name for one in among) or (name,)
-        paths = dict.fromkeys(by_name.get(name) for by_name in self._paths(names))
-        return [path for path in paths if path and path.exists()]
+        by_place = self._paths(tuple(one.name for one in among))
+        return _existing(by_name.get(name) for by_name in by_place)
+
+    def files_of_exhibit(self, name: str) -> list[Path]:
+        by_place = (exhibit_paths([name], self._files_in(place)) for place in self.places)
+        return _existing(by_name.get(name) for by_name in by_place)
 
     def exhibit_file(self, name: str, sha256: str) -> Path:
         """Raise Unusable if the file has gone or changed."""
-        if not (paths := self.files_named(name)):
+        if not (paths := self.files_of_exhibit(name)):
             raise Absent(name)
         for path in paths:
             if sha256_of(path) == sha256:
@@ -80,7 +87,11 @@ class Library:
 
     def linked_file(self, audio: Audio, linked: Linked) -> Path:
         """Raise Unusable if the file has gone, or it or a file beside it has changed."""
-        if not (paths := self.files_named(linked.name, audio.recordings)):
+        if linked.speech_hash:
+            paths = self.files_of_exhibit(linked.name)
+        else:
+            paths = self.files_named(linked.name, audio.recordings)
+        if not paths:
             raise Absent(linked.name)
         for path in paths:
             if hashes_of(path, with_marks=not linked.speech_hash) == linked.hashes:

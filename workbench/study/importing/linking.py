@@ -8,7 +8,7 @@ from pathlib import Path
 
 from workbench.audio.companions import companions_of
 from workbench.audio.decoding import open_sound
-from workbench.audio.folder import paths_of, recordings_in, strays_in, strays_text
+from workbench.audio.folder import exhibit_paths, paths_of, recordings_in, strays_in, strays_text
 from workbench.audio.measures import measure_recording
 from workbench.audio.notices import notice_lines
 from workbench.audio.opening import hashes_of, part_for, recording_of, sha256_of
@@ -68,7 +68,7 @@ def files_to_link(study: Study, folder: Path) -> tuple[dict[str, Path], dict[str
         catalogue.recordings.names if catalogue.recordings else [], files
     ).items():
         paths.setdefault(catalogue.names[catalogue.numbers[name]], path)
-    of_cases = paths_of(in_cases, files)
+    of_cases = exhibit_paths(in_cases, files)
     return {name: path for name, path in paths.items() if path not in of_cases.values()}, of_cases
 
 
@@ -167,7 +167,7 @@ def _with_files(
                 remarks += [*of_file, *notice_lines(name, arrival.exhibit.notices)]
         except Unusable as reason:
             remarks.append(str(reason))
-    if swapped := [one.exhibit.name for one in swapped_files(case, arrivals)]:
+    if swapped := [one.exhibit.name for one in swapped_files(study, case, arrivals)]:
         remarks.insert(
             0,
             f"Now another file: {listed(swapped)}. {case.name} has lost its scores, imported ones "
@@ -180,7 +180,7 @@ def _with_files(
 
 
 def _is_at_hand(library: Library, exhibit: Exhibit) -> bool:
-    return exhibit.sha256 in map(sha256_of, library.files_named(exhibit.name))
+    return exhibit.sha256 in map(sha256_of, library.files_of_exhibit(exhibit.name))
 
 
 def with_earlier_sound_as_exhibits(

@@ -18,6 +18,7 @@ from workbench.study.casework.background import require_unheard
 from workbench.study.casework.cohort import of_cases_in
 from workbench.study.casework.whose_voice import require_declared
 from workbench.study.data.dataset import dataset_of
+from workbench.study.importing.adding_exhibits import require_new_name
 from workbench.study.importing.adding_systems import require_usable_scores
 from workbench.study.importing.exhibit_files import chosen_file
 from workbench.study.importing.freeze_guesses import settled
@@ -136,6 +137,7 @@ def with_measured_exhibits(study: Study, library: Library, case: Case, progress:
     require_declared(case, names)
     later, exhibits = case, list(filter(None, map(case.exhibit, names)))
     for exhibit, step in steps(exhibits, progress):
+        require_new_name(study, exhibit.name)
         sound = library.sound_of(exhibit, part(step, 0, 0.2))
         file, linked = chosen_file(exhibit, sound.path), case.audio.find(exhibit.name)
         if linked and (linked.hashes, linked.speech_hash) == (file.hashes, exhibit.speech_hash):

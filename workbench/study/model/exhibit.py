@@ -73,8 +73,8 @@ class Exhibit:
 
     @property
     def contradicts_its_marks(self) -> bool:
-        """With several channels, the other voices may be on the other ones."""
-        return self.has_one_voice and self.distinct_channels == 1 and len(self.marked_voices) > 1
+        """Marks say that not all of it counts, unless they may concern another channel."""
+        return self.has_one_voice and self.distinct_channels == 1 and bool(self.marked_voices)
 
     @property
     def is_declared(self) -> bool:

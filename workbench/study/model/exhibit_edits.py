@@ -12,12 +12,20 @@ from workbench.study.model.study import Study
 _Blocks = list[list[CaseRecording]]
 
 
+def file_hash(study: Study, case: Case, name: str) -> str:
+    """Return the hash of a recording's file, which may have been linked with the lab's, or none."""
+    if exhibit := case.exhibit(name):
+        return exhibit.sha256
+    linked = case.audio.find(name) or study.audio.find(name)
+    return linked.hashes[0] if linked else ""
+
+
 def with_exhibit(study: Study, case: Case, new: Exhibit) -> Case:
     """Add an exhibit, or put it in the place of the one of its name."""
     old, linked = case.exhibit(new.name), case.audio.find(new.name)
+    is_swapped = file_hash(study, case, new.name) not in ("", new.sha256)
     case = replace(case, exhibits=swapped_in(case.exhibits, old, new))
-    earlier_file = old.sha256 if old else linked.hashes[0] if linked else new.sha256
-    if earlier_file != new.sha256:
+    if is_swapped:
         return without_sound(case, new.name)
     if linked is None or linked.speech_hash == new.speech_hash:
         return case
