@@ -75,11 +75,11 @@ def scores_on_copies(
         step: Progress,
     ) -> dict[str, Value]:
         """Describe the case's recordings that have a recipe, and the lab's copies under it."""
-        of_case = {
-            name: describe(file.open(), part(step, 0, 0))
-            for name, file in files[0].items()
-            if recipes[name] == recipe
-        }
+        of_case = {}
+        for name, file in files[0].items():
+            if recipes[name] == recipe:
+                with file.unchanged():
+                    of_case[name] = describe(file.open(), part(step, 0, 0))
         copies = run.described(files[1], lambda one, of: describe(copy_of(one, recipe), of), step)
         if not copies:
             raise InputError(
