@@ -103,9 +103,11 @@ def test_undo_and_redo_restore_the_result_and_add_to_the_history(casework):
     casework.menu("Edit", "Redo")
     casework.menu("Edit", "History")
     history = [row[2] for row in cells(casework.front.table)]
-    assert history[1].startswith("Compute Case 1: alpha, line-up, cautious, LR")
+    assert history[1].startswith(
+        "Compute Case 1, trace.wav against suspect.wav: alpha, line-up, cautious, LR"
+    )
     assert history[2:] == [
-        f"{prefix}Report Case 1 with alpha, linear" for prefix in ("", "Undo: ", "Redo: ")
+        f"{prefix}Report Case 1 with alpha, linear, cautious" for prefix in ("", "Undo: ", "Redo: ")
     ]
 
 
