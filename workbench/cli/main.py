@@ -47,6 +47,7 @@ _OPTIONS_THAT_SETTLE = {
     "channel": "--channel N",
     "tier": "--tier NAME",
     "label": "--label TEXT",
+    "network": "--network FILE",
     "model": "--model FILE if you have a model",
     "recordings": "--questioned and --suspect",
     "case_scores": "--case FILE",

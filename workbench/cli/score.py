@@ -6,10 +6,14 @@ import click
 import numpy as np
 
 from workbench.api.import_choices import ImportOptions, notice
+from workbench.api.interrupted import resuming
 from workbench.api.loading import recordings_from
 from workbench.audio.folder import exhibit_paths, paths_of, recordings_in, strays_in, strays_text
+from workbench.audio.network.embedder import Embedder
+from workbench.audio.network.network import FAMILY_TOPIC, open_network
 from workbench.audio.opening import ChosenFile, part_for
 from workbench.audio.recognisers.model import Model, speaker_hash
+from workbench.audio.recognisers.neural import neural
 from workbench.audio.recognisers.registry import RECOGNISERS
 from workbench.audio.recognisers.run import Files
 from workbench.audio.recording import Part
@@ -40,6 +44,7 @@ from workbench.study.importing.scoring_files import (
     help="; ".join(f"{one.key}: {one.title}" for one in RECOGNISERS.values()) + ".",
 )
 @click.option("-o", "--output", required=True, type=PATH, help="The score file, as CSV.")
+@click.option("--network", type=PATH, help="The ONNX file of a speaker network, for neural.")
 @click.option("--model", type=PATH, help="Use this model, and train none.")
 @click.option(
     "--case-recordings",
@@ -62,6 +67,7 @@ def score(
     recordings: Path,
     system: str,
     output: Path,
+    network: Path | None,
     model: Path | None,
     case_recordings: Path | None,
     channel: int | None,
@@ -75,8 +81,12 @@ def score(
     if system not in RECOGNISERS:
         raise UserError(f"There is no system {quoted(system)}. Choose {' or '.join(RECOGNISERS)}.")
     recogniser = RECOGNISERS[system]
+    if recogniser.needs_network and not network:
+        raise UserError(f"The system {system} needs the file of a speaker network.", "network")
+    if network and not recogniser.needs_network:
+        raise UserError(f"The system {system} runs no network. Use --system neural.")
     paths = recordings_in(folders, with_tracks=recogniser.reads_tracks)
-    inputs = (recordings, model, case_recordings, *paths.values())
+    inputs = (recordings, network, model, case_recordings, *paths.values())
     if output.resolve() in {path.resolve() for path in inputs if path}:
         raise UserError(f"{output} is an input, and would be overwritten. Choose another name.")
     if not output.parent.is_dir():
@@ -87,12 +97,17 @@ def score(
     trained = Model.of(InputFile.read(model)) if model else None
     if trained and trained.recogniser.key != system:
         raise UserError(f"{model} is a model of {trained.key}, not of {system}.")
+    if network and trained:
+        trained = trained.with_network(open_network(network, expected=trained.network))
+        recogniser = trained.recogniser
+    elif network:
+        recogniser = neural(Embedder(open_network(network, dict(answer).get(FAMILY_TOPIC, ""))))
     # The options are the case's if there is one, and the model knows how the lab was read.
     for_the_lab = Part() if case_recordings else chosen
     of_lab = _lab_files(_paths(table, paths), for_the_lab, trained.parts if trained else {})
     remarks: list[str] = []
     named_marks: set[str] = set()
-    with progress_bar() as progress:
+    with resuming(recogniser.embedder, output), progress_bar() as progress:
         if case_recordings is None:
             scored = score_recordings(recogniser, table, of_lab, trained, progress)
         elif trained:

@@ -5,11 +5,14 @@ import io
 import json
 import zipfile
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from workbench.audio.network.embedder import Embedder
+from workbench.audio.network.network import Network, NetworkFile
+from workbench.audio.recognisers.neural import network_of, neural
 from workbench.audio.recognisers.recogniser import Parameters, Recogniser
 from workbench.audio.recognisers.registry import RECOGNISERS
 from workbench.audio.recording import Part
@@ -23,7 +26,7 @@ class Model:
     """`heard` are hashes of the background's recordings and speakers' names.
 
     `parts` says how the lab's files were read, by name. A model of any revision can be read, so
-    that its study opens.
+    that its study opens. A neural one scores with its `embedder`, whose embeddings it keeps.
     """
 
     key: str
@@ -31,6 +34,19 @@ class Model:
     parameters: Parameters
     heard: frozenset[str]
     parts: Mapping[str, Part] = field(default_factory=dict)
+    embedder: Embedder | None = None
+
+    @property
+    def network(self) -> NetworkFile | None:
+        return network_of(self.parameters)
+
+    def with_network(self, network: Network) -> "Model":
+        """Take a network that was opened as this model's, and give it the lab's embeddings."""
+        assert self.network and self.network.sha256 == network.file.sha256
+        assert self.network.family == network.file.family
+        embedder = Embedder(network)
+        embedder.restore(self.parameters)
+        return replace(self, embedder=embedder)
 
     @property
     def is_outdated(self) -> bool:
@@ -51,7 +67,7 @@ class Model:
                 advice="Score the lab's recordings again, without a model, and use the new scores "
                 "and the new model.",
             )
-        return RECOGNISERS[self.key]
+        return neural(self.embedder) if self.embedder else RECOGNISERS[self.key]
 
     def file(self, name: str) -> InputFile:
         output = io.BytesIO()
@@ -61,6 +77,7 @@ class Model:
             "heard": sorted(self.heard),
             "parts": json.dumps({name: astuple(part) for name, part in self.parts.items()}),
             **self.parameters,
+            **(self.embedder.arrays() if self.embedder else {}),
         }
         np.savez(output, **arrays)
         return InputFile.of(name, output.getvalue())

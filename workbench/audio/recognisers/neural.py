@@ -1,6 +1,7 @@
 """The recogniser that runs the user's network, and adapts its cosines to the background."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from typing import NoReturn
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from workbench.audio.recipes.background import embedded_excerpts
 from workbench.audio.recipes.recipe import STANDARD_RECIPES
 from workbench.audio.recognisers.recogniser import Background, Parameters, Recogniser
 from workbench.audio.recording import Recording
+from workbench.core.errors import InputError
 from workbench.core.progress import Progress, part
 from workbench.scores.embeddings.backends import (
     FEWEST_SPEAKERS,
@@ -21,7 +23,21 @@ from workbench.scores.embeddings.backends import (
 from workbench.scores.tables.text import Coded
 from workbench.stats.arrays import FloatArray
 
-KEY, TITLE = "neural", "a neural speaker network"
+
+def _without_a_network(*_: object) -> NoReturn:
+    raise InputError("The system neural needs the file of a speaker network.", "network")
+
+
+NEURAL = Recogniser(
+    key="neural",
+    title="a neural speaker network",
+    revision=REVISION,
+    settings="",
+    train=_without_a_network,
+    enrol=_without_a_network,
+    compare=_without_a_network,
+    needs_network=True,
+)
 
 
 def neural(embedder: Embedder) -> Recogniser:
@@ -54,10 +70,9 @@ def neural(embedder: Embedder) -> Recogniser:
     ) -> FloatArray:
         return enrolled @ enrol(parameters, questioned, progress)
 
-    return Recogniser(
-        key=KEY,
-        title=TITLE,
-        revision=REVISION,
+    return replace(
+        NEURAL,
+        embedder=embedder,
         settings=f"the network {embedder.network.file.text()}",
         train=train,
         enrol=enrol,

@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
+from workbench.audio.network.embedder import Embedder
 from workbench.audio.recording import Recording
 from workbench.core.progress import Progress
 from workbench.stats.arrays import FloatArray
@@ -36,6 +37,7 @@ class Recogniser:
 
     Raise `revision` with any change that can alter a score. Older models then score nothing more.
     `settings` is for reports. With `reads_tracks`, it uses formants that were corrected in Praat.
+    One that `needs_network` refuses to work until it has an `embedder`: see `neural.py`.
     """
 
     key: str
@@ -47,3 +49,5 @@ class Recogniser:
     compare: Callable[[Parameters, Recording, FloatArray, Progress], FloatArray]
     is_classical: bool = False
     reads_tracks: bool = False
+    needs_network: bool = False
+    embedder: Embedder | None = None

@@ -63,7 +63,13 @@ class Run:
     ) -> Model:
         background = _Background(self, files, speakers)
         parameters = recogniser.train(background, progress)
-        return Model(recogniser.key, recogniser.revision, parameters, frozenset(background.heard))
+        return Model(
+            recogniser.key,
+            recogniser.revision,
+            parameters,
+            frozenset(background.heard),
+            embedder=recogniser.embedder,
+        )
 
     def score(self, model: Model, questioned: Files, known: Files, progress: Progress) -> ScoreRows:
         recogniser, share = model.recogniser, len(known) / max(len(known) + len(questioned), 1)

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.audio.network.embedder import Embedder
 from workbench.audio.opening import channels_of, labels_in
+from workbench.audio.recognisers.neural import neural
 from workbench.audio.recognisers.recogniser import Recogniser
 from workbench.audio.recording import Part
 from workbench.core.progress import Progress, steps
@@ -110,4 +112,10 @@ class AudioCommands:
                 partial(score, system),
             )
 
-        ScoreDialog(self._window, ask_where)
+        def with_its_network(system: Recogniser) -> None:
+            if system.needs_network:
+                self.jobs.networks.ask(lambda network: ask_where(neural(Embedder(network))))
+            else:
+                ask_where(system)
+
+        ScoreDialog(self._window, with_its_network)

@@ -13,6 +13,12 @@ from workbench.gui.widgets.layouts import column, form
 from workbench.gui.widgets.parts import Choice, label, set_text
 from workbench.scores.classical_mark import CAVEAT
 
+_WHERE_TO_GET_ONE = (
+    "You will be asked for the ONNX file of a WeSpeaker or 3D-Speaker network. This program "
+    "downloads nothing. WeSpeaker lists its networks at github.com/wenet-e2e/wespeaker, and the "
+    "manual's page Neural recogniser says which files to get."
+)
+
 
 class PartDialog(Dialog):
     """`labels` are those of each TextGrid tier. It asks only what the files leave open."""
@@ -85,4 +91,11 @@ class ScoreDialog(Dialog):
         self.show_with(column(form({"&System": self.system}), self._caveat, note), 520)
 
     def _describe(self, recogniser: Recogniser) -> None:
-        set_text(self._caveat, f"This system is {CAVEAT}" if recogniser.is_classical else "")
+        set_text(
+            self._caveat,
+            f"This system is {CAVEAT}"
+            if recogniser.is_classical
+            else _WHERE_TO_GET_ONE
+            if recogniser.needs_network
+            else "",
+        )

@@ -25,6 +25,7 @@ from workbench.study.importing.adding_exhibits import (
 )
 from workbench.study.importing.linking import with_earlier_sound_as_exhibits
 from workbench.study.importing.scoring_a_study import (
+    networks_needed,
     outdated_systems,
     with_lab_scored_again,
     with_measured_exhibits,
@@ -139,17 +140,21 @@ class ExhibitCommands:
         if case is None or not any(system.model for system in study.systems):
             self._session.said.emit("The exhibits are measured.")
             return
+        networks = self._jobs.networks.opened
 
         def with_the_lab(progress: Progress) -> Outcome:
-            renewed, of_lab = with_lab_scored_again(study, library, part(progress, 0, 0.6))
+            renewed, of_lab = with_lab_scored_again(
+                study, library, part(progress, 0, 0.6), networks
+            )
             renewed_case = renewed.case(case.name) or case
             scored, of_case = with_scored_case(
-                renewed, library, renewed_case, part(progress, 0.6, 1)
+                renewed, library, renewed_case, part(progress, 0.6, 1), networks
             )
             return scored, list(dict.fromkeys([*of_lab, *of_case]))
 
         def start(work: Callable[[Progress], Outcome]) -> None:
-            self._jobs.edit_study(work, "Scoring the case", self._scored)
+            submit = partial(self._jobs.edit_study, work, "Scoring the case", self._scored)
+            self._jobs.networks.require(networks_needed(study), submit)
 
         if outdated := outdated_systems(study):
             tell(
@@ -161,7 +166,7 @@ class ExhibitCommands:
                 {"Score the lab again": partial(start, with_the_lab), "Cancel": None},
             )
         else:
-            start(partial(with_scored_case, study, library, case))
+            start(partial(with_scored_case, study, library, case, networks=networks))
 
     def _scored(self, remarks: list[str]) -> None:
         self._show_view("Line-up")

@@ -1,11 +1,15 @@
 """Scoring a study's linked recordings, and taking the scores into the study."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from workbench import PRODUCT, __version__
 from workbench.audio.measures import measure_recording
+from workbench.audio.network.embedder import Embedder
+from workbench.audio.network.network import Network, NetworkFile
 from workbench.audio.recognisers.model import Model
+from workbench.audio.recognisers.neural import back_end_text, neural
 from workbench.audio.recognisers.recogniser import Recogniser
 from workbench.audio.recognisers.registry import RECOGNISERS
 from workbench.audio.recognisers.run import Files
@@ -37,6 +41,9 @@ from workbench.study.model.exhibit_edits import without_sound
 from workbench.study.model.study import Study, System, SystemNote
 
 _MOST_PROBLEMS_TOLD = 20
+
+# The opened networks, by what the models call them.
+Networks = Mapping[NetworkFile, Network]
 
 
 def _lab_recordings(
@@ -75,11 +82,12 @@ def with_scored_system(
     )
     study = settled(with_system(study, None, system), part(progress, 0.95, 1))
     require_usable_scores(study, [system.name])
-    return _with_note(study, system.name, recogniser), [*scored.summary, *problems]
+    return _with_note(study, system.name, scored.model), [*scored.summary, *problems]
 
 
-def _with_note(study: Study, system: str, recogniser: Recogniser) -> Study:
-    settings = f"{recogniser.title}; {recogniser.settings}"
+def _with_note(study: Study, system: str, model: Model) -> Study:
+    settings = f"{model.recogniser.title}; {model.recogniser.settings}"
+    settings += f". {back_end_text(model.parameters)}" if model.network else ""
     note = SystemNote(system, f"{PRODUCT} {__version__}", settings)
     return replace(study, system_notes=swapped_in(study.system_notes, study.note_on(system), note))
 
@@ -88,13 +96,17 @@ def _models(study: Study) -> dict[str, Model]:
     return {system.name: Model.of(system.model) for system in study.systems if system.model}
 
 
+def networks_needed(study: Study) -> list[NetworkFile]:
+    return [model.network for model in _models(study).values() if model.network]
+
+
 def outdated_systems(study: Study) -> list[str]:
     """Name the systems that an earlier release scored in another way."""
     return [name for name, model in _models(study).items() if model.is_outdated]
 
 
 def with_lab_scored_again(
-    study: Study, library: Library, progress: Progress
+    study: Study, library: Library, progress: Progress, networks: Networks
 ) -> tuple[Study, list[str]]:
     """Train and score each outdated system anew. Every case loses its scores of those systems."""
     outdated, models = outdated_systems(study), _models(study)
@@ -108,6 +120,8 @@ def with_lab_scored_again(
         )
     for name, step in steps(outdated, part(progress, 0.3, 1)):
         recogniser, old = RECOGNISERS[models[name].key], study.system(name)
+        if network := models[name].network:
+            recogniser = neural(Embedder(networks[network]))
         scored = score_recordings(recogniser, table, files, None, step)
         scores = Path(old.sources[0].file.name)
         new = System(
@@ -115,7 +129,7 @@ def with_lab_scored_again(
             (scored.scores.source(scores.name),),
             model=scored.model.file(model_path(scores).name),
         )
-        study = _with_note(with_system(study, old, new), name, recogniser)
+        study = _with_note(with_system(study, old, new), name, scored.model)
         summary += scored.summary
     cases = tuple(_without_scores(case, outdated) for case in study.cases)
     if lost := [old.name for old, new in zip(study.cases, cases, strict=True) if old != new]:
@@ -160,7 +174,7 @@ def with_measured_exhibits(study: Study, library: Library, case: Case, progress:
 
 
 def with_scored_case(
-    study: Study, library: Library, case: Case, progress: Progress
+    study: Study, library: Library, case: Case, progress: Progress, networks: Networks
 ) -> tuple[Study, list[str]]:
     """Score a case with every system that has a model, in the place of any earlier scores.
 
@@ -182,7 +196,10 @@ def with_scored_case(
     sources = [(system, source) for system, source in case.sources if system not in models]
     require_unheard(study, case)
     for system, step in steps(list(models), part(progress, 0.05, 1)):
-        scored = score_case(models[system], table, of_lab, questioned, known, step)
+        model = models[system]
+        if model.network:
+            model = model.with_network(networks[model.network])
+        scored = score_case(model, table, of_lab, questioned, known, step)
         sources.append((system, scored.scores.source(f"{system}, scored for the case.csv")))
         summary += scored.summary[1:]
     reported = case.system or next(iter(models))

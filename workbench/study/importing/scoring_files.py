@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import compress
 from pathlib import Path
 
 from workbench.audio.companions import companions_of, kind_of
 from workbench.audio.notices import notice_lines
 from workbench.audio.opening import hashes_of
-from workbench.audio.recognisers.model import Model, speaker_hash
+from workbench.audio.recognisers.model import Model
+from workbench.audio.recognisers.neural import back_end_text
 from workbench.audio.recognisers.recogniser import Recogniser
+from workbench.audio.recognisers.roles import background_of, sides_of
 from workbench.audio.recognisers.run import Files, Run
-from workbench.audio.recording import Unusable
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress, part
 from workbench.core.wording import counted, listed
@@ -35,11 +35,9 @@ def score_recordings(
     """Score the table's questioned against its known recordings. Its background trains a model."""
     run = Run()
     if model is None:
-        names = [name for name in compress(table.names, table.background) if name in files]
-        speakers = dict(zip(table.names, table.speakers, strict=True))
-        background = {name: files[name] for name in names}
+        background, speakers = background_of(table, files)
         model = run.train(recogniser, background, speakers, part(progress, 0, 0.5))
-    questioned, known = _sides(table, files, model, run)
+    questioned, known = sides_of(table, files, model, run)
     rows = run.score(model, questioned, known, part(progress, 0.5, 1))
     _require_scores(rows, run)
     model = replace(
@@ -50,6 +48,8 @@ def score_recordings(
         f"{len(next(iter(rows.values()))):,} known, by {recogniser.title}."
         + (f" That system is {CAVEAT}" if recogniser.is_classical else "")
     ]
+    if model.network:
+        summary += [f"The network is {model.network.text()}.", back_end_text(model.parameters)]
     if absent := [name for name in table.names if name not in files]:
         summary.append(f"Without a usable sound file, or with two: {listed(absent, 10)}.")
     whole = [name for name in run.notices if not companions_of(files[name].path).marks]
@@ -81,7 +81,7 @@ def score_case(
                 f"{name} trained the model, so its scores would be biased. Train a model without "
                 "it."
             )
-    lab_questioned, lab_known = _sides(table, of_lab, model, run)
+    lab_questioned, lab_known = sides_of(table, of_lab, model, run)
     rows = run.score(model, questioned, {**lab_known, **known}, part(progress, 0, 0.5))
     _require_usable(of_case, run)
     remaining = {name: file for name, file in lab_questioned.items() if name not in rows}
@@ -112,27 +112,6 @@ def require_own_names(
             raise InputError(
                 f"The lab has another recording called {of_the_lab[row]}. Rename the case's {name}."
             )
-
-
-def _sides(table: Recordings, files: Files, model: Model, run: Run) -> tuple[Files, Files]:
-    """Leave out whoever trained the model. A recording without a role is on both sides."""
-    questioned, known = {}, {}
-    for name, speaker, side, is_background in zip(
-        table.names, table.speakers, table.side, table.background, strict=True
-    ):
-        if is_background or name not in files:
-            continue
-        try:
-            if speaker_hash(speaker) in model.heard or files[name].sha256 in model.heard:
-                raise Unusable(f"{name}, or its speaker, trained the model, so it is left out.")
-        except Unusable as reason:
-            run.skipped[name] = reason
-            continue
-        if side >= 0:
-            questioned[name] = files[name]
-        if side <= 0:
-            known[name] = files[name]
-    return questioned, known
 
 
 def _require_scores(rows: ScoreRows, run: Run) -> None:
