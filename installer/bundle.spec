@@ -30,7 +30,7 @@ UNUSED_FILES = re.compile(
     Qt6?(Qml|Quick|Pdf|Network|VirtualKeyboard|EglFS|EglFs|Designer)
     | PySide6/(Qt/)?(translations|plugins/(tls|networkinformation|egldeviceintegrations|generic))/
     | platforms/libq(eglfs|linuxfb|minimal|vkkhrdisplay|vnc) | platformthemes/libqgtk3
-    | imageformats/(lib)?q(pdf|tiff|webp|tga|wbmp|jpeg|gif) | opengl32sw
+    | imageformats/(lib)?q(pdf|tiff|webp|tga|wbmp|gif) | opengl32sw
     | arrow_(python_)?(flight|parquet|azure|gcs|s3) | pyarrow/(include|includes|src|tests)/ | pyarrow/.*\.(pyx|pxd|pxi|lib)$
     | mpl-data/(sample_data|images)/
     """,

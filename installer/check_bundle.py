@@ -1,4 +1,4 @@
-"""Try the built bundle: its self-check, its sound libraries and its window."""
+"""Try the built bundle: its self-check, its sound and picture libraries, and its window."""
 
 import json
 import math
@@ -12,6 +12,9 @@ import wave
 from pathlib import Path
 
 import av
+from PIL import Image
+from PySide6.QtCore import QCoreApplication, QSize
+from PySide6.QtGui import QImageReader
 
 BUNDLE = Path(__file__).resolve().parent.parent / "dist" / "ForensicVoiceWorkbench"
 RATE = 8000
@@ -54,6 +57,15 @@ def check_an_m4a(folder: Path) -> None:
         sys.exit(f"The m4a file was not read rightly: {values}")
 
 
+def check_a_jpeg_logo(folder: Path) -> None:
+    """Only the window reads a logo, so this reads one as it does, with the bundle's plug-ins."""
+    plugins = next(BUNDLE.rglob("imageformats")).parent
+    QCoreApplication.setLibraryPaths([str(plugins)])
+    Image.new("RGB", (40, 20), "navy").save(folder / "logo.jpg")
+    if QImageReader(str(folder / "logo.jpg")).read().size() != QSize(40, 20):
+        sys.exit("The bundle cannot read a JPEG logo: it lacks Qt's plug-in for that.")
+
+
 def check_window() -> None:
     """The console program opens the same window, and tells its faults on standard error."""
     for program in ("ForensicVoiceWorkbench", "workbench"):
@@ -73,4 +85,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         check_scoring(Path(name))
         check_an_m4a(Path(name))
+        check_a_jpeg_logo(Path(name))
     check_window()
