@@ -68,6 +68,18 @@ def test_checks_notice_disagreement_and_a_stray_point(lab):
     assert attention(lab.checks(basis="plain")) == {"systems_agree", "clouds"}
 
 
+@pytest.mark.parametrize(("score", "status"), [(1.0, "passed"), (0.3, "attention")])
+def test_a_system_disagrees_only_with_an_lr_beyond_a_third(lab, score, status):
+    lab.case_scores["beta"]["trace.wav", "suspect.wav"] = score
+    result = compute_case(lab.setup(basis="plain"))
+    lr = result.outcomes[Output("linear", ("beta",))].lr
+    assert not result.positions["beta"].congruent
+    assert (lr > 1 / 3) == (status == "passed")
+    check = lab.checks(basis="plain")["systems_agree"]
+    assert check.status == status
+    assert "systems_agree" not in [finding.id for finding in check.findings]
+
+
 def test_checks_notice_a_small_and_useless_validation():
     lab = Lab(speakers=12)
     lab.scores["alpha"] = dict.fromkeys(lab.scores["alpha"], 0.5)

@@ -9,7 +9,10 @@ from workbench.study.casework.checks.check import CheckContext, CheckResult, fai
 from workbench.study.casework.why_held import direction
 from workbench.study.data.same_system import are_one_system
 from workbench.study.methods.linear import LINEAR
+from workbench.study.methods.lineup import LINEUP
 from workbench.study.model.findings import Finding
+
+_CLEAR_LR = 3
 
 
 def _positions(result: CaseResult) -> dict[str, Position]:
@@ -24,21 +27,47 @@ def _positions(result: CaseResult) -> dict[str, Position]:
     return positions
 
 
-def systems_agree(context: CheckContext) -> CheckResult:
-    result = context.result
-    positions = {name: one for name, one in _positions(result).items() if one.quadrant}
-    if not positions:
+def system_lr(result: CaseResult, system: str) -> float | None:
+    """Return the LR of a system's score by itself or, failing that, of its line-up."""
+    outputs = (method.output((system,)) for method in (LINEAR, LINEUP))
+    return next((result.outcomes[one].lr for one in outputs if one in result.outcomes), None)
+
+
+def _is_undecided(context: CheckContext, system: str) -> bool:
+    """A case under earlier rules keeps its findings, so that its responses still answer them."""
+    lr = system_lr(context.result, system)
+    return context.case.rules >= 3 and lr is not None and 1 / _CLEAR_LR <= lr <= _CLEAR_LR
+
+
+def _points_to_same(result: CaseResult) -> dict[str, bool]:
+    """Say on which side of its divider each system's score lies."""
+    sides = {}
+    for name, position in _positions(result).items():
+        if position.quadrant:
+            sides[result.system] = position.quadrant in ("top_right", "bottom_right")
+            sides[name] = position.quadrant in ("top_right", "top_left")
+    if not sides:
         raise Undefined("The case lies on a divider, so a system points neither way.")
-    same = next(iter(positions.values())).quadrant in ("top_right", "bottom_right")
-    if others := [name for name, position in positions.items() if not position.congruent]:
-        return failed(
-            Finding.of("systems_disagree", system=result.system, others=others, same=same)
-        )
-    systems = [result.system, *positions]
-    if direction(result.lr) == (-1 if same else 1):
-        return failed(Finding.of("lr_disagrees", systems=systems, same=same))
-    findings = [Finding.of("systems_agree", systems=systems, same=same)]
-    if unused := [name for name in result.systems if name not in systems]:
+    return sides
+
+
+def systems_agree(context: CheckContext) -> CheckResult:
+    result, findings = context.result, []
+    sides = _points_to_same(result)
+    undecided = [name for name in sides if _is_undecided(context, name)]
+    if systems := [name for name in sides if name not in undecided]:
+        same = sides[systems[0]]
+        if others := [name for name in systems if sides[name] != same]:
+            return failed(
+                Finding.of("systems_disagree", system=systems[0], others=others, same=same)
+            )
+        if direction(result.lr) == (-1 if same else 1):
+            return failed(Finding.of("lr_disagrees", systems=systems, same=same))
+        pointing = "systems_agree" if len(systems) > 1 else "one_system_points"
+        findings.append(Finding.of(pointing, systems=systems, same=same))
+    if undecided:
+        findings.append(Finding.of("systems_undecided", systems=undecided, clear=_CLEAR_LR))
+    if unused := [name for name in result.systems if name not in sides]:
         findings.append(Finding.of("systems_unused", systems=unused))
     return passed(*findings)
 
