@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from itertools import takewhile
 from typing import Literal
 
 from workbench.core.errors import UserError
@@ -21,11 +20,13 @@ from workbench.study.history.events.of_the_lab import Started
 from workbench.study.history.events.of_the_work import (
     Computed,
     Listened,
+    Returned,
     SignedOff,
     ValidationStored,
 )
 from workbench.study.history.hashing import state_of
 from workbench.study.history.queries import AnyEntry, EarlierLrs, History, earlier_lrs, lrs_before
+from workbench.study.history.reviews import editors, require_independent, standing_sign_offs
 from workbench.study.methods.registry import plottable
 from workbench.study.model.case import Case
 from workbench.study.model.choices import Output
@@ -115,6 +116,19 @@ class Document:
         return fingerprint(self.history, self.state)
 
     @property
+    def reported_history(self) -> History:
+        """Writing a report adds to the history, and must not change the next file of it."""
+        length = len(self.history)
+        while length and self.history[length - 1].kind in ("report", "validation"):
+            length -= 1
+        is_unchanged = length and self.history[length - 1].state == self.state
+        return self.history[:length] if is_unchanged else self.history
+
+    @property
+    def report_fingerprint(self) -> str:
+        return fingerprint(self.reported_history, self.state)
+
+    @property
     def axes(self) -> tuple[Output, Output] | None:
         return self.view.axes(self.study)
 
@@ -186,21 +200,19 @@ class Document:
         return self.logged(event, subjects_of(case))
 
     def signed_off(self, reviewer: str, remarks: str) -> "Document":
-        if not reviewer:
-            raise UserError("Give the reviewer's name.")
-        if any(
-            case.details.examiner.casefold() == reviewer.casefold() for case in self.study.cases
-        ):
-            raise UserError(
-                f"{reviewer} is an examiner in this study. Someone else must review it."
-            )
-        signed = replace(self, user=reviewer).logged(SignedOff(remarks))
-        return replace(signed, user=self.user)
+        return self._reviewed(reviewer, SignedOff(remarks, self.user in editors(self.history)))
+
+    def returned(self, reviewer: str, comments: str) -> "Document":
+        if not comments:
+            raise UserError("Say in your comments what the examiner should look at.")
+        return self._reviewed(reviewer, Returned(comments))
+
+    def _reviewed(self, reviewer: str, review: SignedOff | Returned) -> "Document":
+        require_independent(reviewer, self.study, self.history)
+        return replace(replace(self, user=reviewer).logged(review), user=self.user)
 
     def sign_offs(self) -> list[AnyEntry]:
-        """Return the sign-offs after which nothing was edited or computed."""
-        latest = takewhile(lambda entry: entry.kind != "edit", reversed(self.history))
-        return [entry for entry in latest if entry.kind == "sign-off"][::-1]
+        return standing_sign_offs(self.history)
 
     def alterations(self) -> list[str]:
         """Say what shows that the file was changed outside the program."""

@@ -14,6 +14,7 @@ from workbench.study.casework.setup import reported_output, set_up
 from workbench.study.history.chain import moment_of
 from workbench.study.history.events.of_the_work import Computed
 from workbench.study.history.queries import AnyEntry
+from workbench.study.history.reviews import open_return
 from workbench.study.importing.library import Library
 from workbench.study.methods.registry import output_name
 from workbench.study.model.study import Study
@@ -129,6 +130,8 @@ def verify(
         results = zip(cells, document.results.of_cells(record.study, cells), strict=True)
         notes += [f"{cell.title} has no stored LR." for cell, stored in results if not stored]
     notes += [f"Signed off by {entry.user} on {entry.time[:10]}." for entry in document.sign_offs()]
+    if returned := open_return(document.history):
+        notes.append(f"{returned.user}, on {returned.time[:10]}: {returned.text}")
     if record.version == 1:
         notes.append("The file has format 1, whose history has no chain: a change would not show.")
     later: list[AnyEntry] = []

@@ -44,5 +44,6 @@ AnyEvent = (
     | of_the_work.ReportIssued
     | of_the_work.Listened
     | of_the_work.SignedOff
+    | of_the_work.Returned
     | of_the_work.FoundAltered
 )

@@ -131,13 +131,28 @@ class Listened(Event):
 
 @dataclass(frozen=True)
 class SignedOff(Event):
+    """It is `by_an_editors_user` if the computer was set to the name of one who made edits."""
+
     remarks: str
+    by_an_editors_user: bool = False
     event: Literal["signed_off"] = "signed_off"
     kind = "sign-off"
 
     def text(self, names: Names) -> str:
         remarks = names.words(self.remarks, "Reviewer's remarks")
-        return f"Sign off the study as its reviewer. {remarks}".strip()
+        where = ", under a user name that also edited it" if self.by_an_editors_user else ""
+        return f"Sign off the study as its reviewer{where}. {remarks}".strip()
+
+
+@dataclass(frozen=True)
+class Returned(Event):
+    comments: str
+    event: Literal["returned"] = "returned"
+    kind = "return"
+
+    def text(self, names: Names) -> str:
+        comments = names.words(self.comments, "Reviewer's comments")
+        return f"Return the study to the examiner. {comments}"
 
 
 @dataclass(frozen=True)
