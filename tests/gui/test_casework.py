@@ -15,7 +15,6 @@ from workbench.study.casework.case_result import compute_case
 from workbench.study.model.case import CaseRecording, Details
 from workbench.study.model.choices import SIDES, Cohort, Criterion, Exclusion
 from workbench.study.model.notes import current_details
-from workbench.study.storage import file
 
 
 def test_the_whole_job_by_clicks(users, lab, tmp_path):
@@ -220,15 +219,6 @@ def test_details_and_a_verbal_scale_reach_the_report(casework, tmp_path):
     text = pypdf.PdfReader(tmp_path / "report.pdf").pages[0].extract_text()
     assert "12/2031" in text
     assert "Our scale" in text
-
-
-def test_verify_from_the_menu(casework, tmp_path):
-    casework.press("F5")
-    file.save(casework.session.document, tmp_path / "s.fvw")
-    casework.menu("File", "Verify")
-    casework.give_files(tmp_path / "s.fvw")
-    assert "1 LR recomputed" in casework.text()
-    assert "no signature" in casework.text()
 
 
 def test_a_new_case_from_this_study_drops_cases_and_history(casework):

@@ -100,9 +100,9 @@ def test_a_review_takes_away_the_edits_and_adds_the_sign_off(user, saved):
     user.give_files(saved)
     editing = available(user)
     assert not actions["sign_off"].isVisible()
-    user.menu("File", "Review a study")
+    user.menu("File", "Verify and review")
     user.give_files(saved)
-    assert available(user) - editing == {"verification", "sign_off"}
+    assert available(user) - editing == {"verification", "sign_off", "send_back"}
     assert {"compute", "add_scores", "new_case", "remove_case"} <= editing - available(user)
     assert actions["sign_off"].isVisible()
     assert not user.window.toolbar.next.isVisible()

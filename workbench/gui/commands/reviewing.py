@@ -1,4 +1,4 @@
-"""Verifying a study file, and reviewing one without being able to change it."""
+"""Verifying a study file and reviewing it, without being able to change it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.gui.audio.folders import places_of
 from workbench.gui.commands.open_and_save import STUDY_FILES, Studies
 from workbench.gui.dialogs.files import ask_for_file
-from workbench.gui.dialogs.reporting.review import SignOffDialog, VerificationDialog
+from workbench.gui.dialogs.reporting.review import DecisionDialog, VerificationDialog
 from workbench.gui.session import Session
 from workbench.study.storage.verify import Verification, verify
 
@@ -23,11 +23,8 @@ class Reviewing:
     def _forget_fingerprint(self) -> None:
         self._fingerprint = ""
 
-    def ask_to_verify(self) -> None:
-        ask_for_file(self._window, "Verify a study", self._verify, STUDY_FILES)
-
     def ask_to_review(self) -> None:
-        ask_for_file(self._window, "Review a study", self._studies.open_for_review, STUDY_FILES)
+        ask_for_file(self._window, "Verify and review", self._studies.open_for_review, STUDY_FILES)
 
     def show_verification(self) -> None:
         session = self._session
@@ -43,7 +40,8 @@ class Reviewing:
 
             self._run(path, fingerprint, done)
 
-        self._show(session.review, verify_with)
+        dialog = VerificationDialog(self._window, session.review, verify_with)
+        dialog.finished.connect(lambda: session.worker.withdraw("verify"))
 
     def verify_again(self) -> None:
         """Check the sound that has come to hand."""
@@ -57,18 +55,10 @@ class Reviewing:
             self._run(session.path, self._fingerprint, done)
 
     def sign_off(self) -> None:
-        SignOffDialog(self._window, self._session, self._studies.save)
+        DecisionDialog(self._window, self._session, self._studies.save, signs_off=True)
 
-    def _verify(self, path: Path) -> None:
-        self._run(path, "", lambda verification: self._show(verification, partial(self._run, path)))
-
-    def _show(
-        self,
-        verification: Verification,
-        verify_with: Callable[[str, Callable[[Verification], None]], None],
-    ) -> None:
-        dialog = VerificationDialog(self._window, verification, verify_with)
-        dialog.finished.connect(lambda: self._session.worker.withdraw("verify"))
+    def send_back(self) -> None:
+        DecisionDialog(self._window, self._session, self._studies.save, signs_off=False)
 
     def _run(self, path: Path, fingerprint: str, done: Callable[[Verification], None]) -> None:
         work = partial(verify, path, fingerprint=fingerprint or None, places=places_of)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import row
 from workbench.gui.widgets.parts import button, label, set_text
+from workbench.study.history.reviews import open_return
 
 
 class ReviewBanner(QFrame):
@@ -24,6 +25,7 @@ class ReviewBanner(QFrame):
                 self.find_sound,
                 button("What was verified…", partial(request, "verification")),
                 button("History…", partial(request, "history")),
+                button("Return…", partial(request, "send_back")),
                 self.sign_off,
                 grow=self.verdict,
                 margin=6,
@@ -38,7 +40,10 @@ class ReviewBanner(QFrame):
         self.setVisible(review is not None)
         if review is None:
             return
-        signed = [f"Signed off by {entry.user}." for entry in self._session.document.sign_offs()]
+        document = self._session.document
+        signed = [f"Signed off by {entry.user}." for entry in document.sign_offs()]
+        if returned := open_return(document.history):
+            signed.append(f"Returned by {returned.user}.")
         role = "attention" if review.differences else ""
         set_text(self.verdict, " ".join([review.summary(), *signed]), role)
         self.find_sound.setVisible(bool(review.sound.absent or review.sound.differences))

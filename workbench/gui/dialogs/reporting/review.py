@@ -1,4 +1,4 @@
-"""What verifying a study found, and a reviewer's sign-off."""
+"""What verifying a study found, and a reviewer's decision."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, form, row
-from workbench.gui.widgets.parts import button, caption, label, line_edit, set_text
+from workbench.gui.widgets.parts import button, caption, label, line_edit, set_text, text_edit
 from workbench.study.history.chain import WHAT_IT_PROVES
 from workbench.study.storage.verify import Verification
 
@@ -21,7 +21,7 @@ class VerificationDialog(Dialog):
         verification: Verification,
         verify_with: Callable[[str, Callable[[Verification], None]], object],
     ) -> None:
-        super().__init__(parent, "Verify", None)
+        super().__init__(parent, "What was verified", None)
         self.verdict = label()
         self.lines = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.lines.setAccessibleName("What was found")
@@ -49,25 +49,34 @@ class VerificationDialog(Dialog):
         self.lines.setPlainText("\n".join(verification.lines()))
 
 
-class SignOffDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, signed: Callable[[], object]) -> None:
-        super().__init__(parent, "Sign off", "Sign off and save")
-        self._session = session
+class DecisionDialog(Dialog):
+    """The reviewer either `signs_off` the study, or returns it to the examiner."""
+
+    def __init__(
+        self, parent: QWidget, session: Session, decided: Callable[[], object], *, signs_off: bool
+    ) -> None:
+        verb, words = ("Sign off", "Remarks") if signs_off else ("Return", "Comments")
+        super().__init__(parent, verb, f"{verb} and save")
+        self._session, self._signs_off = session, signs_off
         self.reviewer = line_edit("Reviewer", session.document.user)
-        self.remarks = QPlainTextEdit(tabChangesFocus=True)
-        self.remarks.setAccessibleName("Remarks")
+        self.remarks = text_edit(words)
+        effect = (
+            "that you reviewed the study as it now stands. Any later edit or Compute ends that."
+            if signs_off
+            else "your comments, and the annex of later reports prints them."
+        )
         note = label(
-            "The history will record that someone who gave this name reviewed the study as it now "
-            "stands. That is no electronic signature. Any later edit or Compute ends the sign-off.",
+            f"The history will keep {effect} Names are not authenticated, so this is no "
+            "electronic signature. Nobody who edited or computed a case may review it.",
             "muted",
         )
-        self.accepted.connect(lambda: signed())
-        fields = form({"&Reviewer": self.reviewer, "Re&marks": self.remarks})
-        self.show_with(column(fields, note, grow=fields), 560, 280)
+        self.accepted.connect(lambda: decided())
+        fields = form({"&Reviewer": self.reviewer, words.replace("m", "&m", 1): self.remarks})
+        self.show_with(column(fields, note, grow=fields), 560, 300)
         self.reviewer.selectAll()
 
     def finish(self) -> None:
-        signed = self._session.document.signed_off(
-            self.reviewer.text().strip(), self.remarks.toPlainText().strip()
-        )
-        self._session.replace_document(signed)
+        document = self._session.document
+        decide = document.signed_off if self._signs_off else document.returned
+        decided = decide(self.reviewer.text().strip(), self.remarks.toPlainText().strip())
+        self._session.replace_document(decided)
