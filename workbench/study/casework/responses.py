@@ -1,7 +1,7 @@
 """The examiner's responses to checks, and conclusions. Each holds for its findings only."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 
 from workbench.study.casework.checks.check import Check
@@ -66,6 +66,20 @@ def _were_worded_as(findings: tuple[Finding, ...], text: str) -> bool:
 def answer_to(case: Case, asked: Response) -> str:
     response = latest(case, asked)
     return response.text if response and answers(response, asked) else ""
+
+
+def alike(asked: Sequence[Response]) -> list[list[Response]]:
+    """Group the cells in which one check found the same, but for its numbers."""
+    groups: dict[Hashable, list[Response]] = {}
+    for response in asked:
+        findings = frozenset(map(_without_numbers, response.findings))
+        groups.setdefault((response.check, findings), []).append(response)
+    return list(groups.values())
+
+
+def _without_numbers(finding: Finding) -> Finding:
+    values = (pair for pair in finding.values if not isinstance(pair[1], int | float))
+    return Finding(finding.id, tuple(values))
 
 
 def with_responses(case: Case, given: Sequence[Response]) -> Case:

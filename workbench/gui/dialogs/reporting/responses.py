@@ -5,61 +5,81 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from workbench.core.wording import listed
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.dialogs.reporting.details import with_offer
 from workbench.gui.session import Session
-from workbench.gui.widgets.layouts import column, holding, scrolling
-from workbench.gui.widgets.parts import label
+from workbench.gui.widgets.layouts import STRETCH, column, holding, row, scrolling
+from workbench.gui.widgets.parts import button, label, text_edit
 from workbench.study.casework.phrasebook import check_title, findings_text
-from workbench.study.casework.responses import answer_to, answers, latest, with_responses
+from workbench.study.casework.responses import alike, answer_to, answers, latest, with_responses
 from workbench.study.model.findings import Response
 from workbench.study.storage.checked_cells import CheckedCell, conclusions_asked, responses_asked
 
 
 class ResponsesDialog(Dialog):
+    """A field answers one or more cells. Each cell keeps a response to its own findings."""
+
     def __init__(
         self, parent: QWidget, session: Session, checked_cells: Sequence[CheckedCell]
     ) -> None:
         super().__init__(parent, "Responses and conclusion")
         self._session, self._case = session, checked_cells[0].cell
         self._fields: dict[Response, QPlainTextEdit] = {}
-        self._content = column(spacing=4)
-        responses = responses_asked(checked_cells)
-        intro = "No check needs attention."
-        if responses:
-            intro = "The report is a draft until each of these checks has your response."
-        self._content.addWidget(label(intro, "muted"))
-        for number, asked in enumerate(responses, start=1):
-            where = f" ({asked.questioned} against {asked.suspect})" if self._case.is_grid else ""
-            self._ask(
-                asked,
-                f"Response {number}",
-                f"⚠ Check not passed: {check_title(asked.check)}{where}",
-                findings_text(asked.findings),
-            )
-        for asked in conclusions_asked(checked_cells):
+        groups = alike(responses_asked(checked_cells))
+        intro = "No check needs attention. The report is a draft until it has your conclusion."
+        if groups:
+            intro = "The report is a draft until it has each response, and your conclusion."
+        content, conclusions = column(label(intro, "muted")), conclusions_asked(checked_cells)
+        for number, group in enumerate(groups, start=1):
+            content.addWidget(self._about_a_check(group, f"Response {number}"))
+        for asked in conclusions:
             title = f"Conclusion on {asked.suspect}"
             lrs = "; ".join(findings_text([finding]) for finding in asked.findings)
-            self._ask(asked, title, title, f"LR of {lrs}")
-        self._content.addStretch(1)
-        height = min(170 + 130 * len(self._fields), 620)
-        self.show_with(column(scrolling(holding(self._content))), 760, height)
-        for field in list(self._fields.values())[:1]:
-            field.setFocus()
+            content.addWidget(self._question([asked], title, title, f"LR of {lrs}"))
+        content.addStretch(1)
+        height = min(170 + 140 * (len(groups) + len(conclusions)), 620)
+        self.show_with(column(scrolling(holding(content))), 760, height)
+        next(iter(self._fields.values())).setFocus()
 
-    def _ask(self, asked: Response, name: str, title: str, finding: str) -> None:
-        field = self._fields[asked] = QPlainTextEdit(tabChangesFocus=True)
-        field.setPlainText(answer_to(self._case, asked))
-        field.setAccessibleName(name)
+    def _about_a_check(self, group: list[Response], name: str) -> QWidget:
+        title = f"⚠ Check not passed: {check_title(group[0].check)}"
+        layout = column()
+
+        def ask_for_each(text: str = "") -> None:
+            for number, asked in enumerate(group, start=1):
+                where = f" ({_pair(asked)})" if self._case.is_grid else ""
+                field_name = f"{name}.{number}" if len(group) > 1 else name
+                finding = findings_text(asked.findings)
+                layout.addWidget(self._question([asked], field_name, title + where, finding))
+                if text:
+                    self._fields[asked].setPlainText(text)
+
+        if len(group) == 1 or len({answer_to(self._case, asked) for asked in group}) > 1:
+            ask_for_each()
+            return holding(layout)
+        shared = self._question(group, name, f"{title} ({len(group)} results)", _findings(group))
+
+        def separate() -> None:
+            shared.hide()
+            apart.hide()
+            ask_for_each(self._fields[group[0]].toPlainText())
+
+        apart = button("Answer each result separately", separate)
+        apart.setAutoDefault(False)
+        layout.addWidget(shared)
+        layout.addLayout(row(STRETCH, apart))
+        return holding(layout)
+
+    def _question(self, group: list[Response], name: str, title: str, finding: str) -> QWidget:
+        field = text_edit(name, answer_to(self._case, group[0]))
         field.setFixedHeight(4 * self.fontMetrics().height())
-        earlier = latest(self._case, asked)
-        self._content.addSpacing(8)
-        self._content.addWidget(label(title, "strong"))
-        self._content.addWidget(label(finding))
-        if earlier and not answers(earlier, asked):
-            self._content.addWidget(with_offer(field, earlier.text, "an earlier result"))
-        else:
-            self._content.addWidget(field)
+        self._fields |= dict.fromkeys(group, field)
+        earlier = latest(self._case, group[0])
+        answer: QWidget = field
+        if earlier and not answers(earlier, group[0]):
+            answer = with_offer(field, earlier.text, "an earlier result")
+        return holding(column(label(title, "strong"), label(finding), answer, spacing=4))
 
     def finish(self) -> None:
         given = [
@@ -67,3 +87,15 @@ class ResponsesDialog(Dialog):
             for asked, field in self._fields.items()
         ]
         self._session.edit_case(responses=with_responses(self._case, given).responses)
+
+
+def _pair(asked: Response) -> str:
+    return f"{asked.questioned} against {asked.suspect}"
+
+
+def _findings(group: list[Response]) -> str:
+    """Show every finding that the one response will answer."""
+    pairs: dict[str, list[str]] = {}
+    for asked in group:
+        pairs.setdefault(findings_text(asked.findings), []).append(_pair(asked))
+    return "\n".join(f"{listed(cells, 3)}: {finding}" for finding, cells in pairs.items())
