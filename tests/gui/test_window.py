@@ -28,6 +28,11 @@ def test_the_next_step_leads_through_a_case(casework):
     assert "relevant population" in casework.window.toolbar.why.text()
     casework.press("F4")
     casework.type("Relevant population", "Adult women")
+    casework.type("Why the validation data are representative", "Alike")
+    casework.click("OK")
+    casework.press("F4")
+    for system in ("alpha", "beta"):
+        casework.type(f"Version of {system}", "1")
     casework.click("OK")
     casework.press("F4")
     assert casework.front.focusWidget().accessibleName().startswith(("Response", "Conclusion"))

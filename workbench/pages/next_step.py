@@ -4,11 +4,18 @@ from dataclasses import dataclass
 
 from workbench.core.errors import Undefined, attempt
 from workbench.core.progress import Progress
-from workbench.study.casework.responses import answer_to
 from workbench.study.casework.setup import require_scores, set_up
 from workbench.study.history.entry import subjects_of
-from workbench.study.storage.checked_cells import check_cells, conclusions_asked, unanswered
+from workbench.study.history.reviews import open_return
+from workbench.study.storage.checked_cells import check_cells
 from workbench.study.storage.document import Document
+from workbench.study.storage.drafts import lacking, lacking_text
+
+_TO_GIVE = {
+    "versions": ("Give the systems' versions…", "system_notes"),
+    "responses": ("Respond and conclude…", "responses"),
+    "conclusion": ("Respond and conclude…", "responses"),
+}
 
 
 @dataclass(frozen=True)
@@ -68,16 +75,12 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
         return step("Compute", "compute", "Check the conditions and the foils first.")
     checked_cells = check_cells(document, case.cells(), progress)
     stages.append("Case")
-    if not case.details.examiner:
-        return step("Fill in the details…", "case_details", "The report needs an examiner.")
-    if not case.details.population:
-        return step(
-            "Fill in the details…", "case_details", "The report needs the relevant population."
-        )
-    if unanswered(checked_cells) or not all(
-        answer_to(case, asked) for asked in conclusions_asked(checked_cells)
-    ):
-        return step("Respond and conclude…", "responses", "The report needs your words.")
+    returned = open_return(document.history)
+    if returned and returned.state == document.state:
+        return step("Read the comments…", "history", f"{returned.user} returned the case.")
+    if lacks := lacking(study, checked_cells):
+        text, command = _TO_GIVE.get(lacks[0], ("Fill in the details…", "case_details"))
+        return step(text, command, f"The report needs {lacking_text(lacks[:1])}.")
     subjects = set(subjects_of(case))
     if not any(
         entry.kind == "report" and entry.state == document.state and subjects & set(entry.about)
