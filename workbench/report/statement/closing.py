@@ -1,0 +1,74 @@
+"""What else was tried, the conclusion, the declaration and the signatures."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from workbench.report.blocks import Block, Paragraph, SignatureLines, Subheading
+from workbench.report.statement.writing import Writing
+from workbench.study.history.queries import AnyEntry
+from workbench.study.history.reviews import is_by_an_editors_user, open_return
+
+# The conclusion is the last text to leave the statement, unless it is far longer than the others.
+_CONCLUSIONS_WEIGHT = 0.15
+
+
+def record(writing: Writing) -> Iterator[Block]:
+    material, words, sentences = writing.material, writing.words, []
+    lrs = [entry.computation.lr for entry in material.history if entry.computation]
+    if len(lrs) > len(material.results):
+        span = words.span(lrs, words.figures)
+        sentences.append(words("record.recomputed", count=words.count(len(lrs)), span=span))
+    if heard := sum(entry.kind == "listening" for entry in material.history):
+        sentences.append(words("record.listened", count=words.count(heard)))
+    for entry in reversed(material.history):
+        issued = entry.issued
+        if (
+            issued
+            and issued.case
+            and not issued.is_draft
+            and entry.state != material.document.state
+        ):
+            day = _day(writing, entry)
+            sentences.append(words("record.earlier_version", version=issued.version, date=day))
+            break
+    if sentences:
+        yield Paragraph(" ".join(sentences))
+
+
+def conclusion(writing: Writing) -> Iterator[Block]:
+    conclusions = writing.material.conclusions
+    yield Subheading(writing.words("closing.conclusion"))
+    for suspect, text in conclusions.items():
+        lead = f"{writing.suspect(suspect)}:" if len(conclusions) > 1 else ""
+        yield Paragraph(writing.typed(text, _CONCLUSIONS_WEIGHT), lead=lead)
+
+
+def signatures(writing: Writing) -> Iterator[Block]:
+    material, words = writing.material, writing.words
+    document, declaration = material.document, material.letterhead.declaration
+    yield Subheading(words("closing.declaration_heading"))
+    if declaration:
+        yield Paragraph(writing.typed(declaration, _CONCLUSIONS_WEIGHT))
+    else:
+        yield Paragraph(words("closing.declaration"))
+    notes, sign_offs = [], document.sign_offs()
+    for entry in sign_offs:
+        notes.append(words("closing.signed_off", reviewer=entry.user, date=_day(writing, entry)))
+        notes += [words("closing.same_user")] if is_by_an_editors_user(entry) else []
+    if returned := open_return(document.history):
+        day = _day(writing, returned)
+        notes.append(words("closing.returned", reviewer=returned.user, date=day))
+    if not sign_offs:
+        notes.append(words("closing.no_sign_off"))
+    yield Paragraph(" ".join([*notes, words("closing.annex")]), small=True)
+    reviewers = ", ".join(dict.fromkeys(entry.user for entry in sign_offs))
+    yield SignatureLines(
+        (
+            (words("closing.examiner"), material.case.details.examiner),
+            (words("closing.reviewer"), reviewers),
+        )
+    )
+
+
+def _day(writing: Writing, entry: AnyEntry) -> str:
+    return writing.words.date(date.fromisoformat(entry.time[:10]))
