@@ -97,7 +97,7 @@ class CaseResult:
             notes.append(
                 f"Left the line-up for want of a score: {counted(len(lineup.missing), 'foil')}."
             )
-        return [*notes, *self.reported.qualifiers, *self._about_blocks()]
+        return [*notes, *self.reported.qualifiers, *self.about_blocks()]
 
     def declarations(self) -> list[str]:
         case = self.setup.case
@@ -107,7 +107,7 @@ class CaseResult:
             if block.joined
         ]
 
-    def _about_blocks(self) -> list[str]:
+    def about_blocks(self) -> list[str]:
         case, blocks = self.setup.case, self.setup.scope.blocks
         if blocks is None:
             return []

@@ -1,0 +1,1 @@
+"""The annex for another expert, in English. It says each thing once."""
