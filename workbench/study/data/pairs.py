@@ -1,5 +1,6 @@
 """The pairs that flatter a validation, and that no case has: of two sexes, or of one session."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,11 @@ from workbench.study.model.choices import SIDES
 
 def session_column(catalogue: Catalogue) -> str:
     return next(filter(is_session_header, catalogue.columns), "")
+
+
+def session_names(values: Iterable[str]) -> list[str]:
+    """A spreadsheet drops the zero of 01 from some cells, and not from others."""
+    return [value.lstrip("0") or "0" if value.isdigit() else value for value in values]
 
 
 def sex_codes(scope: Scope) -> IntArray:
@@ -45,8 +51,7 @@ def within_a_session(scope: Scope, comparisons: Comparisons) -> BoolArray:
     if not (column := session_column(scope.catalogue)) or not comparisons.named:
         return marked
     cells, rows = scope.catalogue.columns[column], np.flatnonzero(comparisons.same)
-    # A spreadsheet drops the zero of 01 from some cells, and not from others.
-    names = [value.lstrip("0") if value.isdigit() else value for value in cells.values]
+    names = session_names(cells.values)
     session = cells.lookup(np.unique(names, return_inverse=True)[1].tolist(), -1)
     questioned = session[scope.members("questioned", comparisons.questioned[rows])][:, :, None]
     known = session[scope.members("known", comparisons.known[rows])][:, None, :]
