@@ -120,17 +120,21 @@ def _figure(chart: Chart, style: Style) -> Any:
 
 def typeset(template: Any, **inputs: str) -> bytes:
     """Compile a Typst template. Text travels in `inputs`, so it is never taken for markup."""
-    import matplotlib
     import typst
 
+    return typst.compile(template, **typst_options(inputs))
+
+
+def typst_options(inputs: dict[str, str]) -> dict[str, Any]:
+    import matplotlib
+
     families, lacking = fonts_for("".join(inputs.values()))
-    return typst.compile(
-        template,
-        font_paths=[str(Path(matplotlib.get_data_path(), "fonts", "ttf"))],
+    return {
+        "font_paths": [str(Path(matplotlib.get_data_path(), "fonts", "ttf"))],
         # Searching the computer's fonts is slow, and only other scripts need them.
-        ignore_system_fonts=len(families) == 1 and not lacking,
-        sys_inputs=inputs,
-    )
+        "ignore_system_fonts": len(families) == 1 and not lacking,
+        "sys_inputs": inputs,
+    }
 
 
 def _settings(chart: Chart, style: Style) -> Any:

@@ -13,7 +13,6 @@ TEXT_WIDTH_INCHES = 6.5
 @dataclass(frozen=True)
 class Heading:
     text: str
-    new_page: bool = False
 
 
 @dataclass(frozen=True)
@@ -23,9 +22,12 @@ class Subheading:
 
 @dataclass(frozen=True)
 class Paragraph:
+    """The `lead` is bold, and runs into the text."""
+
     text: str
     small: bool = False
     indented: bool = False
+    lead: str = ""
 
 
 @dataclass(frozen=True)
@@ -42,22 +44,27 @@ class Facts:
 
 @dataclass(frozen=True)
 class Headline:
-    """The one result that a reader must not miss."""
+    """What a reader must not miss."""
 
     label: str
     value: str
     lines: tuple[str, ...]
+    is_warning: bool = False
 
 
 @dataclass(frozen=True)
 class Table:
-    """`widths` are relative. Columns from `numeric_from` on are aligned to the right."""
+    """`widths` are relative. Columns from `numeric_from` on are aligned to the right.
+
+    In a `strong` column, each cell's first line is bold.
+    """
 
     titles: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     widths: tuple[float, ...]
     numeric_from: int = 99
     small: bool = False
+    strong: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, sheet: Sheet, widths: Sequence[float], numeric_from: int) -> "Table":
@@ -79,24 +86,52 @@ class Figure:
 
 @dataclass(frozen=True)
 class SignatureLines:
-    """A line to sign on for each (role, name)."""
+    """A line to sign on for each (caption, name)."""
 
     people: tuple[tuple[str, str], ...]
 
 
+@dataclass(frozen=True)
+class Contents:
+    """Every Heading, with its page."""
+
+
+@dataclass(frozen=True)
+class Front:
+    """What opens a document, or a further part of one on a new page.
+
+    `running_title`, `notice` and `page_number` stand on each of its pages.
+    """
+
+    title: str
+    subtitle: str
+    running_title: str
+    notice: str = ""
+    language: str = "en"
+    page_number: str = "Page {page} of {pages}"
+
+
 Block = (
-    Heading | Subheading | Paragraph | Bullets | Facts | Headline | Table | Figure | SignatureLines
+    Heading
+    | Subheading
+    | Paragraph
+    | Bullets
+    | Facts
+    | Headline
+    | Table
+    | Figure
+    | SignatureLines
+    | Contents
+    | Front
 )
 
 
 @dataclass(frozen=True)
 class Report:
-    """`running_title` and `notice` stand on every page."""
+    """One that `is_compact` has smaller type and margins."""
 
-    title: str
-    subtitle: str
-    running_title: str
-    notice: str
-    blocks: list[Block] = field(default_factory=list)
+    front: Front
+    blocks: list[Block]
     letterhead: Letterhead = field(default_factory=Letterhead)
     is_draft: bool = False
+    is_compact: bool = False

@@ -5,7 +5,7 @@ import platform
 
 from workbench.core.shipped import shipped
 from workbench.report import sections
-from workbench.report.blocks import Block, Facts, Headline, Paragraph, Report, Table
+from workbench.report.blocks import Block, Facts, Front, Headline, Paragraph, Report, Table
 from workbench.study.example.selfcheck import REFERENCE_FILES, ValueGroup, selfcheck_verdict
 
 
@@ -44,6 +44,5 @@ def certificate(groups: list[ValueGroup]) -> Report:
         Paragraph(f"SHA-256 of the reference values: {' and '.join(hashes)}", small=True),
         Facts((("Checked by", "…" * 24), ("Date and signature", "…" * 24))),
     ]
-    return Report(
-        "Self-check certificate", sections.subtitle(), "Self-check certificate", "", blocks
-    )
+    title = "Self-check certificate"
+    return Report(Front(title, sections.subtitle(), title), blocks)

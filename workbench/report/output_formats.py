@@ -32,5 +32,5 @@ def missing_fonts(report: Report, path: Path) -> str:
     words = [block.chart.words() for block in report.blocks if isinstance(block, Figure)]
     if path.suffix.lower() == ".pdf":
         words += [str(block) for block in report.blocks if not isinstance(block, Figure)]
-        words += [report.running_title, report.letterhead.lab]
+        words += [str(report.front), report.letterhead.lab]
     return font_warning(" ".join(words))

@@ -8,8 +8,9 @@ from itertools import count
 from typing import Any
 
 import docx
+from docx.enum.section import WD_SECTION
 from docx.enum.style import WD_STYLE_TYPE
-from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT, WD_TAB_LEADER
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Inches, Pt, RGBColor
@@ -21,8 +22,10 @@ from workbench.report.blocks import (
     TEXT_WIDTH_INCHES,
     Block,
     Bullets,
+    Contents,
     Facts,
     Figure,
+    Front,
     Heading,
     Headline,
     Paragraph,
@@ -55,6 +58,22 @@ _STYLES = {
     "Small Cell": (8, _INK, False, 2, 2),
     "Gap": (4, _INK, False, 0, 2),
 }
+# In a compact report: the size, and the space before and after.
+_COMPACT = {
+    "Normal": (10, 0, 4),
+    "Title": (17, 0, 1),
+    "Subtitle": (10, 0, 5),
+    "Heading 1": (13, 12, 4),
+    "Heading 2": (11, 6, 2),
+    "List Bullet": (10, 0, 2),
+    "Label": (10, 1, 1),
+    "Value": (10, 1, 1),
+    "Cell": (9.5, 1.5, 1.5),
+    "Small Cell": (8.5, 1, 1),
+    "Gap": (2, 0, 1),
+}
+_PAGE_FIELDS = {"{page}": "PAGE", "{pages}": "NUMPAGES"}
+_LOCALES = {"en": "en-GB", "de": "de-DE", "nl": "nl-NL"}
 
 
 def word_bytes(report: Report, progress: Progress) -> bytes:
@@ -74,6 +93,15 @@ def _element(tag: str, *children: Any, **attributes: str) -> Any:
     return element
 
 
+def _field(paragraph: Any, instruction: str, shown: str, **attributes: str) -> None:
+    run = paragraph.add_run(shown)._r
+    paragraph._p.append(_element("fldSimple", run, instr=instruction, **attributes))
+
+
+def _bookmark(number: int) -> str:
+    return f"section_{number}"
+
+
 def _write(paragraph: Any, text: str, style: str | None = None) -> Any:
     if style:
         paragraph.style = style
@@ -82,21 +110,20 @@ def _write(paragraph: Any, text: str, style: str | None = None) -> Any:
 
 class _Writer:
     def __init__(self, report: Report) -> None:
-        self.document = docx.Document()
+        self.document, self._report = docx.Document(), report
         self._sections, self._figures = count(1), count(1)
         self._previous: Block | None = None
         properties = self.document.core_properties
-        properties.title, properties.author, properties.comments = report.title, PRODUCT, ""
+        properties.title, properties.author, properties.comments = report.front.title, PRODUCT, ""
         properties.created = properties.modified = datetime.now(UTC)
         self._define_styles()
-        self._lay_out_pages(report)
-        self._add_letterhead(report.letterhead)
-        self._paragraph(report.title, "Title")
-        self._paragraph(report.subtitle, "Subtitle")
+        self._begin(report.front, self.document.sections[0])
 
     def _define_styles(self) -> None:
-        styles = self.document.styles
+        styles, is_compact = self.document.styles, self._report.is_compact
         for name, (size, colour, bold, before, after) in _STYLES.items():
+            if is_compact:
+                size, before, after = _COMPACT.get(name, (size, before, after))
             style: Any = (
                 styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
             )
@@ -105,31 +132,38 @@ class _Writer:
                 "w:rPr/w:rFonts | w:rPr/w:spacing | w:pPr/w:contextualSpacing"
             ):
                 setting.getparent().remove(setting)
-            style.font.name, style.font.size = "Cambria", Pt(size)
+            # Every word processor has this font or one of its widths, so pages break alike.
+            style.font.name, style.font.size = "Times New Roman", Pt(size)
             style.font.bold, style.font.italic = bold, False
             style.font.color.rgb = RGBColor.from_string(colour)
             spacing = style.paragraph_format
-            spacing.space_before, spacing.space_after, spacing.line_spacing = (
-                Pt(before),
-                Pt(after),
-                1.05,
-            )
+            spacing.space_before, spacing.space_after = Pt(before), Pt(after)
+            spacing.line_spacing = 1 if is_compact else 1.05
+        for language in styles.element.xpath("w:docDefaults//w:lang"):
+            language.set(qn("w:val"), _LOCALES[self._report.front.language])
 
-    def _lay_out_pages(self, report: Report) -> None:
-        page = self.document.sections[0]
-        width, height = _PAPER_CENTIMETRES[report.letterhead.paper]
+    def _begin(self, front: Front, page: Any) -> None:
+        width, height = _PAPER_CENTIMETRES[self._report.letterhead.paper]
         page.page_width, page.page_height = Cm(width), Cm(height)
         page.left_margin = page.right_margin = Cm((width - 2.54 * TEXT_WIDTH_INCHES) / 2)
-        page.top_margin = page.bottom_margin = Cm(2.3)
+        page.top_margin = page.bottom_margin = Cm(1.7 if self._report.is_compact else 2.3)
+        page.header_distance = page.footer_distance = Cm(0.9)
+        page.header.is_linked_to_previous = page.footer.is_linked_to_previous = False
         header, footer = page.header.paragraphs[0], page.footer.paragraphs[0]
-        _write(header, report.notice)
+        _write(header, front.notice)
         header.alignment = WD_ALIGN_PARAGRAPH.CENTER
         footer.paragraph_format.tab_stops.add_tab_stop(
             Inches(TEXT_WIDTH_INCHES), WD_TAB_ALIGNMENT.RIGHT
         )
-        for words, field in ((f"{report.running_title}\tPage ", "PAGE"), (" of ", "NUMPAGES")):
-            _write(footer, words, "Page Line")
-            footer._p.append(_element("fldSimple", footer.add_run("1")._r, instr=field))
+        _write(footer, f"{front.running_title}\t", "Page Line")
+        for piece in re.split(r"(\{pages?\})", front.page_number):
+            if piece in _PAGE_FIELDS:
+                _field(footer, _PAGE_FIELDS[piece], "1")
+            else:
+                _write(footer, piece)
+        self._add_letterhead(self._report.letterhead)
+        self._paragraph(front.title, "Title")
+        self._paragraph(front.subtitle, "Subtitle")
 
     def _paragraph(self, text: str, style: str) -> Any:
         paragraph = self.document.add_paragraph()
@@ -138,14 +172,23 @@ class _Writer:
 
     def add(self, block: Block) -> None:
         match block:
-            case Heading(text, new_page):
-                heading = self._paragraph(f"{next(self._sections)}  {text}", "Heading 1")
-                heading.paragraph_format.page_break_before = new_page
+            case Front():
+                self._begin(block, self.document.add_section(WD_SECTION.NEW_PAGE))
+            case Contents():
+                self._add_contents()
+            case Heading(text):
+                number = next(self._sections)
+                heading = self._paragraph(f"{number}  {text}", "Heading 1")._p
+                heading.append(_element("bookmarkStart", id=str(number), name=_bookmark(number)))
+                heading.append(_element("bookmarkEnd", id=str(number)))
             case Subheading(text):
                 self._paragraph(text, "Heading 2")
-            case Paragraph(text, small, indented):
+            case Paragraph(text, small, indented, lead):
                 introduces = isinstance(self._previous, Heading | Subheading)
-                paragraph = self._paragraph(text, "Small Print" if small else "Normal")
+                paragraph = self.document.add_paragraph(style="Small Print" if small else "Normal")
+                if lead:
+                    _write(paragraph, f"{lead} ").bold = True
+                _write(paragraph, text)
                 paragraph.paragraph_format.keep_with_next = introduces
                 paragraph.paragraph_format.left_indent = Cm(0.63) if indented else None
             case Bullets(items):
@@ -170,10 +213,22 @@ class _Writer:
                 self._paragraph(f"Figure {next(self._figures)}: {caption}", "Caption")
         self._previous = block
 
+    def _add_contents(self) -> None:
+        """Only the word processor knows the pages, so it is asked to fill them in."""
+        headings = [block for block in self._report.blocks if isinstance(block, Heading)]
+        for number, heading in enumerate(headings, start=1):
+            line = self._paragraph(f"{number}  {heading.text}\t", "Value")
+            line.paragraph_format.tab_stops.add_tab_stop(
+                Inches(TEXT_WIDTH_INCHES), WD_TAB_ALIGNMENT.RIGHT, WD_TAB_LEADER.DOTS
+            )
+            _field(line, f"PAGEREF {_bookmark(number)} \\h", "", dirty="true")
+
     def _grid(self, rows: int, widths: Sequence[float], *, header: bool = False) -> list[Any]:
         """Add a table, and return its rows of cells."""
         table = self.document.add_table(0, len(widths))
         table.autofit = False
+        margins = (_element(side, w="55", type="dxa") for side in ("left", "right"))
+        table._tbl.tblPr.find(qn("w:tblLook")).addprevious(_element("tblCellMar", *margins))
         for column, width in zip(table.columns, widths, strict=True):
             column.width = Inches(TEXT_WIDTH_INCHES * width / sum(widths))
         added = [table.add_row() for _ in range(rows)]
@@ -195,30 +250,30 @@ class _Writer:
             picture.width, picture.height = int(picture.width * scale), int(picture.height * scale)
 
     def _add_signatures(self, block: SignatureLines) -> None:
+        self.document.paragraphs[-1].paragraph_format.keep_with_next = True
         (cells,) = self._grid(1, [1] * len(block.people))
-        for cell, (role, name) in zip(cells, block.people, strict=True):
+        for cell, (caption, name) in zip(cells, block.people, strict=True):
             _write(cell.paragraphs[0], "_" * 38, "Value")
             cell.paragraphs[0].paragraph_format.space_before = Cm(0.9)
-            _write(cell.add_paragraph(), f"{role}: signature and date", "Page Line")
+            _write(cell.add_paragraph(), caption, "Page Line")
             _write(cell.add_paragraph(), name, "Value")
 
     def _add_headline(self, headline: Headline) -> None:
         ((cell,),) = self._grid(1, (1,))
-        edge = _element("tcBorders", _element("left", val="single", sz="24", color=_ACCENT))
+        colour, fill = (_WARNING, "FDF3E7") if headline.is_warning else (_ACCENT, "EEF3F9")
+        edge = _element("tcBorders", _element("left", val="single", sz="24", color=colour))
+        inset = "90" if self._report.is_compact else "160"
         margins = [
-            _element(side, w="200", type="dxa") for side in ("top", "left", "bottom", "right")
+            _element(side, w=inset, type="dxa") for side in ("top", "left", "bottom", "right")
         ]
-        shade = _element("shd", val="clear", fill="EEF3F9")
+        shade = _element("shd", val="clear", fill=fill)
         cell._tc.get_or_add_tcPr().extend((edge, shade, _element("tcMar", *margins)))
-        for text, size in ((f"{headline.label}   ", 13), (headline.value, 24)):
-            font = _write(cell.paragraphs[0], text).font
-            font.size, font.bold, font.color.rgb = (
-                Pt(size),
-                size > 13,
-                RGBColor.from_string(_ACCENT),
-            )
+        for text, size in ((f"{headline.label}   ", 11), (headline.value, 18)):
+            if text:
+                font = _write(cell.paragraphs[0], text).font
+                font.size, font.bold, font.color.rgb = Pt(size), True, RGBColor.from_string(colour)
         for line in headline.lines:
-            _write(cell.add_paragraph(), line)
+            _write(cell.add_paragraph(), line, "Value")
 
     def _add_table(self, table: Table) -> None:
         rows = (table.titles, *table.rows)
@@ -230,7 +285,12 @@ class _Writer:
                 cell._tc.get_or_add_tcPr().append(_element("tcBorders", rule))
                 paragraph = cell.paragraphs[0]
                 paragraph._p.style = style  # by name, each cell would search all the styles
-                _write(paragraph, text).bold = number == 0
+                if number and column in table.strong:
+                    first, line_break, rest = text.partition("\n")
+                    _write(paragraph, first).bold = True
+                    _write(paragraph, line_break + rest)
+                else:
+                    _write(paragraph, text).bold = number == 0
                 paragraph.paragraph_format.keep_with_next = (
                     number == 0 or number < len(rows) - 1 <= 10
                 )
