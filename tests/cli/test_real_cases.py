@@ -15,6 +15,7 @@ BLOCKS = json.loads(shipped("resources/reference-cautious.json").read_bytes())[
     "several_recordings_neural"
 ]
 EXAMPLE = shipped("resources/example")
+GERMAN_STATEMENT = ("--part", "statement", "--language", "de")
 
 
 @pytest.mark.parametrize("problem", BLOCKS)
@@ -65,7 +66,7 @@ def drop_the_compute(record):
 
 
 def change_an_lr(record):
-    record["history"][-1]["computation"]["lr"] = 9999
+    record["history"][-1]["events"][0]["lr"] = 9999
 
 
 def remove_the_results(record):
@@ -88,9 +89,10 @@ def test_an_altered_study_fails_also_after_it_is_saved_again(command, saved, cha
 
 def test_a_reports_fingerprint_fits_its_study_only(command, saved, lab, tmp_path):
     before = saved.read_bytes()
-    assert command.run("report", saved, "-o", tmp_path / "r.pdf") == 0
+    assert command.run("report", saved, *GERMAN_STATEMENT, "-o", tmp_path / "r.pdf") == 0
     assert saved.read_bytes() == before
     text = pypdf.PdfReader(tmp_path / "r.pdf").pages[0].extract_text()
+    assert "Seite 1 von 2" in text
     fingerprint = re.search(r"[0-9A-F]{4}(-[0-9A-F]{4}){5}", text)[0]
     assert command.run("verify", saved, "--fingerprint", fingerprint.lower()) == 0
     assert "The fingerprint matches" in command.out
@@ -104,6 +106,8 @@ def test_a_reports_fingerprint_fits_its_study_only(command, saved, lab, tmp_path
 def test_a_case_that_can_have_no_lr_gets_a_report_that_says_why(command, lab, tmp_path):
     file.save(lab.document(sources=(), typed_scores=(("alpha", 3.0),)), tmp_path / "s.fvw")
     assert command.run("report", tmp_path / "s.fvw", "-o", tmp_path / "r.pdf") == 0
-    text = " ".join(pypdf.PdfReader(tmp_path / "r.pdf").pages[0].extract_text().split())
-    assert "none can be given" in text
-    assert "needs 90% of the scores" in text
+    first, *rest = (
+        " ".join(page.extract_text().split()) for page in pypdf.PdfReader(tmp_path / "r.pdf").pages
+    )
+    assert "No LR can be given" in first and "DRAFT" in first
+    assert "needs 90% of the scores" in " ".join(rest)

@@ -3,6 +3,7 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
+from typing import get_args
 
 import click
 
@@ -12,10 +13,11 @@ from workbench.cli.options import PATH, json_option
 from workbench.cli.output import print_json, print_table, progress_bar
 from workbench.core.errors import UserError
 from workbench.core.progress import part
-from workbench.report.case.report import case_report
+from workbench.report.case.report import ReportPart, case_report
 from workbench.report.certificate import certificate
 from workbench.report.output_formats import missing_fonts, require_report_name, write_report
 from workbench.report.redaction.pseudonyms import Naming, Pseudonyms
+from workbench.report.statement.wording import LANGUAGES
 from workbench.report.validation.report import validation_report
 from workbench.study.example import selfcheck as reference
 from workbench.study.example.study import write_example
@@ -50,6 +52,15 @@ def example(folder: Path, as_json: bool) -> None:
 @click.option(
     "--suspect", metavar="NAME", help="Report this suspect alone: a speaker or a recording."
 )
+@click.option(
+    "--part",
+    "report_part",
+    type=click.Choice(get_args(ReportPart)),
+    help="The statement for the court, the annex, or both (the default).",
+)
+@click.option(
+    "--language", type=click.Choice(list(LANGUAGES)), help="The statement's. By default, en."
+)
 @click.option("--validation", is_flag=True, help="Write the validation report.")
 @click.option("--by", metavar="COLUMN", help="Add the validation of each value of this column.")
 @click.option("--real-names", is_flag=True, help="Name foil and validation speakers.")
@@ -59,6 +70,8 @@ def report(
     study: Path,
     case: str | None,
     suspect: str | None,
+    report_part: ReportPart | None,
+    language: str | None,
     validation: bool,
     by: str | None,
     real_names: bool,
@@ -67,8 +80,11 @@ def report(
 ) -> None:
     """Write a case report or a validation report."""
     require_report_name(output)
-    if ((case or suspect) and validation) or (by and not validation):
-        raise UserError("--case and --suspect are for a case report, and --by for --validation.")
+    if (validation and (case or suspect or report_part or language)) or (by and not validation):
+        raise UserError(
+            "--case, --suspect, --part and --language are for a case report, and --by for "
+            "--validation."
+        )
     document = file.open_study(study)
     with progress_bar() as progress:
         step = part(progress, 0, 0.7)
@@ -83,6 +99,8 @@ def report(
                 document,
                 chosen_case,
                 suspect=suspect or "",
+                part=report_part or "both",
+                language=language or "en",
                 naming=Naming(real_names),
                 progress=step,
             )

@@ -5,12 +5,6 @@ from collections.abc import Iterable
 from workbench.study.methods.method import Method
 from workbench.study.model.choices import Basis
 
-NOT_A_PROBABILITY = (
-    "A likelihood ratio (LR) says how much more probable the evidence is under one proposition "
-    "than under the other. Above 1 it supports the first, and below 1 the second. It is not the "
-    "probability that the suspect is the speaker: that depends on the other evidence too, and is "
-    "for the court."
-)
 _NORMALISING = (
     "A recording can score high against everyone, for example because of its telephone channel. "
     "Normalising allows for that: each score is set against the questioned recording's scores with "
@@ -45,22 +39,10 @@ TIPPETT = (
     "and falling curves the share of different-speaker comparisons at or above it. "
     "A log10 LR of 0 is an LR of 1, and of 1 an LR of 10."
 )
-BIAS_CHECK = (
-    "The bias check runs the same line-up against other people's questioned recordings. The "
-    "suspect "
-    "should then come first no more often than any foil."
-)
-CROSS_CHECKS = (
-    "These LRs test the reported one, and are no further evidence. All are plain. Beside the "
-    "line-up LR stand the "
-    "same method as first published, a variant that counts where speakers really ranked, and an LR "
-    "from the score itself."
-)
 CONGRUENCE = (
-    "Each point is one validation comparison, scored by two systems (Kelly et al. 2024). At "
-    "the top "
-    "right both support the same speaker, and at the bottom left both support different speakers. "
-    "Elsewhere they disagree. The plot is a check, and gives no LR."
+    "Each point is one validation comparison, scored by two systems (Kelly et al. 2024). At the "
+    "top right both lean to the same speaker, and at the bottom left both lean to different "
+    "speakers. The plot is a check, and gives no LR."
 )
 CLLR = (
     "Cllr is the cost of a method's errors: 0 is perfect, and 1 is no better than saying nothing. "

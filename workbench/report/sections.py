@@ -1,13 +1,12 @@
 """Sections that the case report and the validation report share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
 from workbench import PRODUCT, __version__
 from workbench.charts.congruence import (
     AGREEMENT_TITLES,
-    Star,
     agreement_rows,
     congruence_chart,
     on_divider_text,
@@ -19,6 +18,7 @@ from workbench.report import explanations
 from workbench.report.blocks import Block, Facts, Figure, Heading, Paragraph, Table
 from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.study.casework.phrasebook import findings_text
+from workbench.study.data.dataset import dataset_of
 from workbench.study.data.pairs import pairs_summary, unlike_a_case
 from workbench.study.data.scope import Scope, lost_to_blanks
 from workbench.study.data.sets import sets_of, system_metrics
@@ -31,7 +31,7 @@ from workbench.study.model.display_names import criteria_text, scale_text
 from workbench.study.model.study import Study
 from workbench.study.storage.document import Document
 from workbench.study.storage.format import software
-from workbench.study.validation.congruence import Congruence, position_text
+from workbench.study.validation.congruence import Congruence
 
 NOT_GIVEN = "Not given."
 
@@ -59,7 +59,7 @@ def systems_section(study: Study, names: Pseudonyms) -> Iterator[Block]:
     yield Table(("System", "Version", "Settings"), rows, (1.2, 1.6, 3.4))
 
 
-def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Block]:
+def set_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Block]:
     yield Facts(
         (
             ("Questioned side", criteria_text(scope.conditions.questioned, names)),
@@ -95,9 +95,12 @@ def data_section(study: Study, scope: Scope, names: Pseudonyms) -> Iterator[Bloc
         "EER of the scores",
     )
     if rows:
-        yield Table(titles, tuple(rows), (1.7, 1.8, 1.2, 1.2, 1.3, 1.3), 2)
+        yield Table(titles, tuple(rows), (1.5, 1.8, 1.0, 1.4, 1.8, 1.7), 2, small=True)
     yield from reasons
-    for name, tables in scope.dataset.tables.items():
+
+
+def imports_section(study: Study, names: Pseudonyms) -> Iterator[Block]:
+    for name, tables in dataset_of(study).tables.items():
         for table, kind in zip(tables, ("Import", "Calibration set"), strict=False):
             lines = table.summary(listings=False)
             yield Paragraph(f"{kind} of {name}: {' '.join(lines)}", small=True)
@@ -126,13 +129,7 @@ def exclusions_table(
         yield Table((title, "Reason"), rows, (1, 2.2))
 
 
-def congruence_section(
-    agreement: Congruence,
-    stars: Sequence[Star] = (),
-    *,
-    trend: bool = False,
-    outlined: bool = False,
-) -> Iterator[Block]:
+def congruence_section(agreement: Congruence) -> Iterator[Block]:
     x, y = map(output_name, agreement.pairing.axes)
     dividers = " and ".join(map(score_text, agreement.dividers))
     caption = (
@@ -141,10 +138,7 @@ def congruence_section(
     if unpaired := sum(map(len, agreement.pairing.unpaired)):
         caption += f" Not drawn: {counted(unpaired, 'comparison')} that only one system has."
     caption = f"{caption} {on_divider_text(agreement.quadrants)}".strip()
-    for star in stars:
-        position = position_text(agreement.pairing.position(star.point, agreement.dividers))
-        caption += f" {star.label or 'The case'}: {position}"
-    chart = congruence_chart(agreement, stars, trend=trend, outlined=outlined)
+    chart = congruence_chart(agreement)
     yield Figure(replace(chart, numbers=None), caption, 5.4)
     rows = tuple(map(tuple, agreement_rows(agreement.quadrants)))
     yield Table(AGREEMENT_TITLES, rows, (1.4, 1, 1, 1), 1, small=True)
@@ -153,7 +147,7 @@ def congruence_section(
 def files_section(study: Study, fingerprint: str, names: Pseudonyms) -> Iterator[Block]:
     yield Heading("Files and software")
     yield Paragraph(
-        "The study file holds these inputs whole. With it, the command Verify recomputes the "
+        "The study file holds these inputs whole. With it, the program can recompute the "
         f"stored results. {WHAT_IT_PROVES}"
     )
     yield Facts((("Fingerprint of the inputs, choices and history", fingerprint),))
@@ -167,6 +161,7 @@ def files_section(study: Study, fingerprint: str, names: Pseudonyms) -> Iterator
         (case.recordings.file, "the case's recordings") for case in study.cases if case.recordings
     ]
     uses += [(system.model, f"{system.name}, model") for system in study.systems if system.model]
+    uses += [(file, "the statement's wording") for file in study.letterhead.wordings]
     rows = tuple((names.words(file.name), use, file.sha256) for file, use in uses)
     yield Table(("Input file", "Used for", "SHA-256"), rows, (1, 1.2, 4.1), small=True)
     yield software_paragraph()

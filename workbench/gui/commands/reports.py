@@ -22,7 +22,6 @@ from workbench.report.output_formats import missing_fonts, write_report
 from workbench.report.redaction.pseudonyms import Place, Pseudonyms
 from workbench.report.validation.report import validation_report
 from workbench.scores.identifying import condition_columns
-from workbench.study.casework.responses import answer_to
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import Scope
 from workbench.study.history.entry import Subject, subjects_of
@@ -31,15 +30,9 @@ from workbench.study.history.events.of_the_work import ReportIssued
 from workbench.study.model.case import Case
 from workbench.study.model.display_names import conditions_text
 from workbench.study.model.notes import details_of
-from workbench.study.storage.checked_cells import (
-    CheckedCell,
-    cells_of,
-    check_cells,
-    conclusions_asked,
-    suspects_in,
-    unanswered,
-)
+from workbench.study.storage.checked_cells import CheckedCell, cells_of, check_cells, suspects_in
 from workbench.study.storage.document import Document
+from workbench.study.storage.drafts import lacking, lacking_text
 
 _PSEUDONYMS = "Unless you tick the box, other people's names are replaced by numbers."
 
@@ -71,6 +64,7 @@ class Reports:
     def case_report(self) -> None:
         document, case = self._session.document, self._session.case
         assert case
+        head = lab.with_letterhead(document.study).letterhead
 
         def prepare(progress: Progress) -> tuple[str, dict[str, list[Place]]]:
             checked_cells = check_cells(document, case.cells(), progress)
@@ -83,7 +77,7 @@ class Reports:
 
         def ask(prepared: tuple[str, dict[str, list[Place]]]) -> None:
             note, places = prepared
-            ReportDialog(self._window, "Case report", note, [], places, write)
+            ReportDialog(self._window, "Case report", note, None, places, write)
 
         def write(choices: ReportChoices) -> None:
             def build(progress: Progress) -> Report:
@@ -91,14 +85,19 @@ class Reports:
                     document,
                     case,
                     suspect=choices.suspect,
+                    part=choices.part,
+                    language=choices.language,
+                    letterhead=head,
                     naming=choices.naming,
                     progress=progress,
                 )
 
             cells = cells_of(document.study, case, choices.suspect)
             reported = {name for cell in cells for name in cell.suspect.names}
+            which = "" if choices.part == "both" else choices.part
+            name = (case.details.reference or case.name, choices.suspect, which)
             wanted = _Wanted(
-                file_name=f"{case.details.reference or case.name} {choices.suspect}".strip(),
+                file_name=" ".join(filter(None, name)),
                 case=case,
                 build=build,
                 about=tuple(one for one in subjects_of(case) if one.recording in reported),
@@ -155,7 +154,7 @@ class Reports:
                 version=wanted.case.details.version if wanted.case else "",
                 is_draft=report.is_draft,
                 file=NamedFile(path.name, sha256),
-                fingerprint=document.fingerprint,
+                fingerprint=document.report_fingerprint,
             )
             return issued, missing_fonts(report, path)
 
@@ -180,8 +179,8 @@ class Reports:
 
 def _reminders(document: Document, case: Case, checked_cells: list[CheckedCell]) -> str:
     lines, study = [_PSEUDONYMS], document.study
-    if waiting := unanswered(checked_cells):
-        lines.append(f"The report will be marked as a draft, because {waiting}.")
+    if lacks := lacking(study, checked_cells):
+        lines.append(f"The report will be a draft, because it lacks {lacking_text(lacks)}.")
     if any(
         (issued.case, issued.version) == (case.name, case.details.version) and not issued.is_draft
         for entry in document.history
@@ -192,17 +191,12 @@ def _reminders(document: Document, case: Case, checked_cells: list[CheckedCell])
             "report a new version under Details."
         )
     given = {
-        "the examiner": case.details.examiner,
-        "the relevant population": case.details.population,
+        "the instruction": case.details.instruction,
         "the recordings' conditions": all(
             details_of(cell).questioned_conditions and details_of(cell).suspect_conditions
             for cell in case.cells()
         ),
-        "why the validation data are representative": case.details.representativeness,
-        "your conclusion": all(
-            answer_to(case, asked) for asked in conclusions_asked(checked_cells)
-        ),
-        "the systems' versions": all(study.note_on(name).version for name in study.system_names),
+        "where the validation data come from": study.validation.data,
     }
     if blank := [what for what, is_given in given.items() if not is_given]:
         lines.append(f"Not given yet: {listed(blank)}.")

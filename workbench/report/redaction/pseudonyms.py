@@ -164,7 +164,8 @@ def _examiners_words(document: Document, cells: Sequence[Case]) -> Iterator[tupl
                 yield check_title(check_of(response)), response.text
         exclusions += case.cohort.exclusions
     words = study.validation
-    for text in () if cells else (words.scope, words.population, words.data, words.conclusion):
+    of_the_validation_report = () if cells else (words.scope, words.conclusion)
+    for text in (words.population, words.data, *of_the_validation_report):
         yield "Validation details", text
     for note in study.system_notes:
         yield f"Settings of {note.system}", note.settings
