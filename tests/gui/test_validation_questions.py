@@ -70,7 +70,7 @@ def test_the_report_judges_the_chosen_method_and_waits_for_a_conclusion(casework
         "VAL-7",
         "The Quality Manager",
         "Fit for use.",
-        "met 1 of 1",
+        "Passed with reservations",
         "the program's preset",
         "alpha, line-up, cautious",
     ):
@@ -78,7 +78,7 @@ def test_the_report_judges_the_chosen_method_and_waits_for_a_conclusion(casework
     assert not any(word in text for word in ("DRAFT", "beta, li"))
     casework.session.edit(replace(casework.session.study, limits=(Limit("cllr", 0.01),)))
     text = first_page("stale.pdf")
-    assert ("DRAFT" in text, "Fit for use." in text, "met 0 of 1" in text) == (True, False, True)
+    assert ("DRAFT" in text, "Fit for use." in text, "FAILED" in text) == (True, False, True)
 
 
 def test_the_window_writes_word_too(casework, tmp_path):

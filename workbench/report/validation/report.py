@@ -6,10 +6,11 @@ from dataclasses import replace
 from workbench.core.errors import Undefined, attempt
 from workbench.core.progress import Progress, part, silent
 from workbench.report import explanations, sections
-from workbench.report.blocks import Block, Bullets, Heading, Paragraph, Report
+from workbench.report.blocks import Block, Bullets, Front, Heading, Paragraph, Report
 from workbench.report.redaction.pseudonyms import Naming, Pseudonyms
 from workbench.report.validation.judgement import criteria_history, opening
 from workbench.report.validation.results import by_condition, first_of_each_system, plots, results
+from workbench.report.validation.verdicts import has_failed
 from workbench.study.data.scope import Scope, study_scope
 from workbench.study.methods.registry import method_of
 from workbench.study.model.study import Study
@@ -41,7 +42,8 @@ def validation_report(
         *opening(study, chosen, rows, names, is_concluded=is_concluded),
         Heading("Systems and data"),
         *sections.systems_section(study, names),
-        *sections.data_section(study, scope, names),
+        *sections.set_section(study, scope, names),
+        *sections.imports_section(study, names),
         *results(scope, rows, names),
     ]
     if split:
@@ -55,7 +57,7 @@ def validation_report(
         Heading("Limits"),
         Bullets(explanations.limits(method_of(row.output) for row in chosen or rows)),
         *sections.references_section(),
-        *sections.files_section(replace(study, cases=()), document.fingerprint, names),
+        *sections.files_section(replace(study, cases=()), document.report_fingerprint, names),
     ]
     given = {
         "its choice of methods": chosen,
@@ -64,21 +66,18 @@ def validation_report(
         "the author and the approver": details.author and details.approver,
     }
     lacking = next((what for what, is_given in given.items() if not is_given), "")
-    return Report(
+    fingerprint = f"fingerprint {document.report_fingerprint}"
+    front = Front(
         title="Validation report",
         subtitle=sections.subtitle(),
-        running_title=" · ".join(
-            filter(
-                None, ("Validation report", details.number, f"fingerprint {document.fingerprint}")
-            )
-        ),
+        running_title=" · ".join(filter(None, ("Validation report", details.number, fingerprint))),
         notice=sections.page_notice(
-            document, lacking and f"DRAFT: the lab has yet to give {lacking}"
+            document,
+            lacking and f"DRAFT: the lab has yet to give {lacking}",
+            "A chosen method FAILED its criteria" if has_failed(study.limits, chosen) else "",
         ),
-        blocks=blocks,
-        letterhead=study.letterhead,
-        is_draft=bool(lacking),
     )
+    return Report(front, blocks, study.letterhead, is_draft=bool(lacking))
 
 
 def _congruence(study: Study, scope: Scope) -> Iterator[Block]:
