@@ -8,9 +8,6 @@ import pytest
 
 from tests.grid_case import grid_document
 from tests.lab import Lab, edited
-from workbench.report.blocks import Figure, Table
-from workbench.report.case import material
-from workbench.report.case.report import case_report
 from workbench.stats.rank_model import RankModel
 from workbench.study.casework import case_duplicates, setup
 from workbench.study.casework.case_result import compute_case, compute_grid
@@ -145,22 +142,6 @@ def test_line_ups_that_are_matched_on_sex_look_up_no_pair_again(monkeypatch):
     sizes = lineup_validation.validation_lineups(scope, "alpha").placings.size
     assert not looked_up
     assert set(sizes.tolist()) == {12 - 1, 14 - 1}
-
-
-def test_a_large_grids_report_draws_its_validation_once_and_keeps_every_result(monkeypatch):
-    monkeypatch.setattr(material, "_MOST_RESULTS_IN_FULL", 3)
-    document = computed(grid_document(LAB, 2, 2))
-    blocks = case_report(document, document.case).blocks
-    titles = [block.chart.title for block in blocks if isinstance(block, Figure)]
-    assert (len(titles), titles.count("Tippett plot")) == (2, 1)
-    (rows,) = (
-        block.rows
-        for block in blocks
-        if isinstance(block, Table) and block.titles[:2] == ("No.", "Result")
-    )
-    for checked, row in zip(check_cells(document, document.case.cells()), rows, strict=True):
-        assert checked.cell.pair_text() in row[1]
-        assert checked.result.lineup().placing.text() in row[2]
 
 
 def test_a_cells_normalised_scores_are_those_of_the_validations_procedure():

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from workbench.core.errors import UserError
 from workbench.core.shipped import shipped
-from workbench.core.wording import quoted, two_figures
 from workbench.study.model.study import VerbalScale
 
 
@@ -23,13 +22,10 @@ def checked_scale(name: str, bands: list[tuple[float, str]]) -> VerbalScale:
     return VerbalScale(name, tuple(sorted(bands)))
 
 
-def verbal_statement(scale: VerbalScale, lr: float) -> str:
+def words_on(scale: VerbalScale, lr: float) -> str:
+    """The words give the strength of the support, whichever proposition has it."""
     strength = max(lr, 1 / lr)
-    if two_figures(strength) == "1.0":
-        return "The evidence supports neither proposition over the other."
-    words = next(words for start, words in reversed(scale.bands) if strength >= start)
-    favoured = "same-speaker" if lr > 1 else "different-speakers"
-    return f"On the scale {quoted(scale.name)}, this is {words} for the {favoured} proposition."
+    return next(words for start, words in reversed(scale.bands) if strength >= start)
 
 
 def scale_rows(scale: VerbalScale) -> tuple[tuple[str, str], ...]:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from workbench.core.errors import Undefined, UserError
 from workbench.core.memory import remembered
 from workbench.core.progress import Progress, silent, steps
-from workbench.core.wording import counted, listed, lr_text, quoted
+from workbench.core.wording import listed, lr_text, quoted
 from workbench.study.casework.case_recordings import speakers_of
 from workbench.study.casework.case_result import CaseResult, compute_case
 from workbench.study.casework.checks.check import Check, Past
 from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.grid import Grid, GridCell, grid_of
-from workbench.study.casework.responses import answer_to, latest, to_check, to_suspect
+from workbench.study.casework.responses import to_check, to_suspect
 from workbench.study.casework.setup import setup_of
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.methods.registry import answered
@@ -114,16 +114,3 @@ def conclusions_asked(checked_cells: Sequence[CheckedCell]) -> list[Response]:
 
 def responses_asked(checked_cells: Sequence[CheckedCell]) -> list[Response]:
     return [to_check(one.cell, check) for one in checked_cells for check in one.attention]
-
-
-def unanswered(checked_cells: Sequence[CheckedCell]) -> str:
-    """Say what keeps a report a draft: open checks, or a conclusion on an earlier result."""
-    case = checked_cells[0].cell
-    if waiting := sum(not answer_to(case, asked) for asked in responses_asked(checked_cells)):
-        return f"the examiner has yet to respond to {counted(waiting, 'check')}"
-    if any(
-        latest(case, asked) and not answer_to(case, asked)
-        for asked in conclusions_asked(checked_cells)
-    ):
-        return "the examiner's conclusion was written for an earlier result"
-    return ""
