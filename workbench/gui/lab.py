@@ -7,6 +7,7 @@ from PySide6.QtCore import QBuffer, QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QImageReader, QImageWriter
 
 from workbench.core.errors import UserError
+from workbench.report.statement.wording import LANGUAGES, checked_words, language_of
 from workbench.scores.tables.files import InputFile
 from workbench.study.model.study import Letterhead, Study
 from workbench.study.storage.document import login_name
@@ -19,15 +20,35 @@ def user_name() -> str:
     return str(QSettings().value("lab/user", "")) or login_name()
 
 
+def language() -> str:
+    """Return the language of the last statement that was written here."""
+    remembered = str(QSettings().value("lab/language", ""))
+    return remembered if remembered in LANGUAGES else "en"
+
+
+def remember_language(language: str) -> None:
+    QSettings().setValue("lab/language", language)
+
+
+def _stored_file(key: str, name: str) -> InputFile | None:
+    data = QSettings().value(key)
+    has_data = isinstance(data, QByteArray) and data.size()
+    return InputFile.of(name, bytes(data.data())) if has_data else None
+
+
+def _wording_name(language: str) -> str:
+    return f"wording-{language}.toml"
+
+
 def letterhead() -> Letterhead:
     settings = QSettings()
-    logo = settings.value("lab/logo")
+    wordings = (_stored_file(f"lab/wording/{one}", _wording_name(one)) for one in LANGUAGES)
     return Letterhead(
         lab=str(settings.value("lab/name", "")),
-        logo=InputFile.of(_LOGO_NAME, bytes(logo.data()))
-        if isinstance(logo, QByteArray) and logo.size()
-        else None,
+        logo=_stored_file("lab/logo", _LOGO_NAME),
         paper="Letter" if settings.value("lab/paper") == "Letter" else "A4",
+        declaration=str(settings.value("lab/declaration", "")),
+        wordings=tuple(filter(None, wordings)),
     )
 
 
@@ -37,6 +58,15 @@ def remember(user: str, head: Letterhead) -> None:
     settings.setValue("lab/name", head.lab)
     settings.setValue("lab/logo", QByteArray(head.logo.data if head.logo else b""))
     settings.setValue("lab/paper", head.paper)
+    settings.setValue("lab/declaration", head.declaration)
+    settings.remove("lab/wording")
+    for file in head.wordings:
+        settings.setValue(f"lab/wording/{language_of(file)}", QByteArray(file.data))
+
+
+def read_wording(path: Path) -> InputFile:
+    file = InputFile.read(path)
+    return InputFile.of(_wording_name(checked_words(file).language), file.data)
 
 
 def with_letterhead(study: Study) -> Study:

@@ -21,6 +21,7 @@ from workbench.study.model.notes import (
 )
 
 _TEXTS = {
+    "instruction": "&Instruction: who asked what",
     "same_proposition": "&Same-speaker proposition",
     "different_proposition": "&Different-speakers proposition",
     "suspect_conditions": "Conditions of the s&uspect's recording",
@@ -36,7 +37,6 @@ class DetailsDialog(Dialog):
         self._session, self._details = session, current_details(case)
         self.reference = line_edit("Reference", self._details.reference)
         self.examiner = line_edit("Examiner", self._details.examiner)
-        self.reviewer = line_edit("Reviewer", self._details.reviewer)
         self.version = line_edit("Report version", self._details.version)
         self.version.setMaximumWidth(90)
         self.texts = {name: QPlainTextEdit(tabChangesFocus=True) for name in _TEXTS}
@@ -44,7 +44,7 @@ class DetailsDialog(Dialog):
             "Reference": row(
                 self.reference, caption("Report &version", self.version), self.version
             ),
-            "Examiner": row(self.examiner, caption("Rev&iewer", self.reviewer), self.reviewer),
+            "Examiner": self.examiner,
         }
         outdated = outdated_notes(case)
         self._of_suspects = {
@@ -57,10 +57,10 @@ class DetailsDialog(Dialog):
         self.suspect = Choice("Suspect", self._show_suspect).offer(
             self._of_suspects.keys(), case.suspect.label
         )
-        if self._of_suspects:
-            note = label("The next three are written for each suspect.", "muted", wrap=False)
-            fields["Suspect"] = row(self.suspect, note, grow=note)
         for name, field in self.texts.items():
+            if self._of_suspects and name == FOR_EACH_SUSPECT[0]:
+                note = label("The next three are written for each suspect.", "muted", wrap=False)
+                fields["Suspect"] = row(self.suspect, note, grow=note)
             field.setPlainText(note_text(self._details, name))
             field.setAccessibleName(_TEXTS[name].replace("&", ""))
             field.setMinimumHeight(48)
@@ -69,7 +69,7 @@ class DetailsDialog(Dialog):
                 if name in outdated
                 else field
             )
-        self.show_with(form(fields), 780, 560)
+        self.show_with(form(fields), 780, 600)
         if self._of_suspects:
             self._show_suspect(case.suspect.label)
 
@@ -101,7 +101,6 @@ class DetailsDialog(Dialog):
             self._details,
             reference=self.reference.text().strip(),
             examiner=self.examiner.text().strip(),
-            reviewer=self.reviewer.text().strip(),
             version=self.version.text().strip() or Details().version,
             **texts,
         )

@@ -6,13 +6,21 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
+from workbench.gui import lab
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.widgets.layouts import column, form, holding
 from workbench.gui.widgets.parts import Choice, label, line_edit
+from workbench.report.case.report import ReportPart
 from workbench.report.redaction.pseudonyms import Naming, Place
+from workbench.report.statement.wording import LANGUAGES
 from workbench.study.validation.splits import Split
 
 FORMATS = {"pdf": "PDF", "docx": "Word document"}
+_PARTS = {
+    "both": "The statement and the annex",
+    "statement": "The statement for the court",
+    "annex": "The annex for another expert",
+}
 
 
 @dataclass(frozen=True)
@@ -21,23 +29,31 @@ class ReportChoices:
     naming: Naming
     split: Split | None
     suspect: str
+    part: ReportPart
+    language: str
 
 
 class ReportDialog(Dialog):
-    """`places` are by suspect. Those of the whole report stand under the empty name."""
+    """`places` are by suspect. Those of the whole report stand under the empty name.
+
+    Only a validation report has `columns` to split by, and only a case report has parts.
+    """
 
     def __init__(
         self,
         parent: QWidget,
         title: str,
         note: str,
-        columns: list[str],
+        columns: list[str] | None,
         places: Mapping[str, Sequence[Place]],
         chosen: Callable[[ReportChoices], object],
     ) -> None:
         super().__init__(parent, title, "Write…")
         self.format = Choice("Format").offer(FORMATS, "pdf")
-        self.split = Choice("Also split by").offer(columns, None, "nothing")
+        self.language = Choice("Language of the statement").offer(LANGUAGES, lab.language())
+        self.part = Choice("Parts", lambda part: self.language.setEnabled(part != "annex"))
+        self.part.offer(_PARTS, "both")
+        self.split = Choice("Also split by").offer(columns or [], None, "nothing")
         self.cuts = line_edit("Cut at", hint="for a numeric column, such as 5, 10")
         self._split: Split | None = None
         self.real_names = QCheckBox("&Name the foil and validation speakers")
@@ -45,6 +61,8 @@ class ReportDialog(Dialog):
         self.suspect.offer({name: name or "Every suspect" for name in places}, "")
         fields = form(
             {
+                "&Parts": self.part,
+                "&Language of the statement": self.language,
                 "&Format": self.format,
                 "&Cover": self.suspect,
                 "Also &split by": self.split,
@@ -54,11 +72,9 @@ class ReportDialog(Dialog):
         fields.setRowVisible(self.suspect, len(places) > 1)
         for field in (self.split, self.cuts):
             fields.setRowVisible(field, bool(columns))
-        self.accepted.connect(
-            lambda: chosen(
-                ReportChoices(self.format.value, self._naming(), self._split, self.suspect.value)
-            )
-        )
+        for field in (self.part, self.language):
+            fields.setRowVisible(field, columns is None)
+        self.accepted.connect(lambda: chosen(self._choices()))
         self._places = places
         self.places = QListWidget()
         self.places.setWordWrap(True)
@@ -73,6 +89,17 @@ class ReportDialog(Dialog):
 
     def finish(self) -> None:
         self._split = Split.of(self.split.value, self.cuts.text()) if self.split.value else None
+        lab.remember_language(self.language.value)
+
+    def _choices(self) -> ReportChoices:
+        return ReportChoices(
+            suffix=self.format.value,
+            naming=self._naming(),
+            split=self._split,
+            suspect=self.suspect.value,
+            part=self.part.value,
+            language=self.language.value,
+        )
 
     def _list_places(self, suspect: str) -> None:
         self.places.clear()
