@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from collections import Counter
 from dataclasses import replace
 
 import pypdf
@@ -9,6 +10,7 @@ import pytest
 from PySide6.QtWidgets import QPlainTextEdit, QTableWidget
 
 from tests.gui.user import LEFT, cells
+from tests.report.cases import described, finished
 from workbench.core.shipped import shipped
 from workbench.study.model.choices import Exclusion
 from workbench.study.storage import file
@@ -36,8 +38,9 @@ def grid_case(user, lab):
     return user
 
 
-def write_report(user, path, suspect=""):
+def write_report(user, path, suspect="", part="The statement for"):
     user.click("Write the case report…")
+    user.choose("Parts", part)
     if suspect:
         user.choose("Cover", suspect)
     user.click("Write…")
@@ -59,7 +62,7 @@ def test_one_import_for_each_system_and_one_compute_fill_the_grid(grid_case):
 
 
 def test_a_report_on_one_suspect_tells_nothing_of_the_other(grid_case, tmp_path):
-    text = " ".join(write_report(grid_case, tmp_path / "r.pdf", "Philippa"))
+    text = " ".join(write_report(grid_case, tmp_path / "r.pdf", "Philippa", "The statement and"))
     assert "room_two.wav" in text
     assert "must not be multiplied" in text
     assert not [word for word in ("room_one", "Ottoline", "Vasquez") if word in text]
@@ -97,18 +100,23 @@ def test_a_corrected_file_replaces_the_earlier_one_after_asking(grid_case, tmp_p
     assert "times as probable" not in grid_case.text()
 
 
-def test_a_report_is_a_draft_until_each_check_has_a_response(casework, tmp_path):
-    casework.session.edit_case(unmatched=("sex",))
-    casework.press("F5")
-    assert all("DRAFT" in page for page in write_report(casework, tmp_path / "draft.pdf"))
-    casework.click("Responses…")
-    for field in casework.front.findChildren(QPlainTextEdit):
-        casework.type(field.accessibleName(), f"My words under {field.accessibleName()}")
-    casework.click("OK")
-    pages = write_report(casework, tmp_path / "final.pdf")
-    assert not any("DRAFT" in page for page in pages)
-    assert "My words under Response 1" in pages[0]
-    assert "My words under Conclusion" in " ".join(pages[:2])
+def test_one_response_answers_a_finding_in_every_cell(grid_case, tmp_path):
+    grid_case.session.edit(described(grid_case.session.document).study)
+    grid_case.session.edit_case(unmatched=("sex",))
+    grid_case.press("F5")
+    grid_case.click("Responses…")
+    assert "Foils matched, bias counted (4 results)" in grid_case.text()
+    for field in grid_case.front.findChildren(QPlainTextEdit):
+        field.setPlainText(f"My words under {field.accessibleName()}")
+    grid_case.click("OK")
+    text = " ".join(write_report(grid_case, tmp_path / "final.pdf"))
+    assert ("DRAFT" in text, text.count("My words under Response 1")) == (False, 1)
+    grid_case.click("Responses…")
+    grid_case.click("Answer each result separately")
+    grid_case.type("Response 1.2", "Not so here")
+    grid_case.click("OK")
+    texts = [one.text for one in grid_case.session.case.responses if one.check == "foils_matched"]
+    assert Counter(texts) == {"My words under Response 1": 3, "Not so here": 1}
 
 
 def test_the_lab_is_given_once(casework, users, lab, tmp_path):
@@ -116,25 +124,47 @@ def test_the_lab_is_given_once(casework, users, lab, tmp_path):
     casework.type("Name of the lab", "Northern Speech Unit")
     casework.type("Your name", "First Examiner")
     casework.choose("Paper", "Letter")
+    casework.type("Declaration", "I know my duty to the court.")
+    casework.click("Save a copy…")
+    casework.give_files(tmp_path / "ours.toml")
+    wording = (tmp_path / "ours.toml").read_text("utf-8")
+    for title in ('titel = "Our', 'title = "Our'):
+        (tmp_path / "ours.toml").write_text(wording.replace('title = "', title + " "), "utf-8")
+        casework.click("Load…")
+        casework.give_files(tmp_path / "ours.toml")
+        assert ("“page.title” is missing" in casework.text()) == title.startswith("titel")
     casework.click("OK")
     later = users()
     later.session.start(lab.document())
     later.press("F5")
     pages = write_report(later, tmp_path / "r.pdf")
     assert pages[0].count("Northern Speech Unit") == 1
+    assert "Our Statement" in pages[0] and "my duty to the court" in pages[-1]
     assert pypdf.PdfReader(tmp_path / "r.pdf").pages[0].mediabox.width == 612
     assert later.session.document.history[-1].user == "First Examiner"
 
 
 def test_a_reviewer_verifies_and_signs_off_but_cannot_edit(user, saved):
-    user.menu("File", "Review a study")
+    user.menu("File", "Verify and review")
     user.give_files(saved)
     assert "Verified" in user.text()
     assert not user.find("Compute line-up LR").isEnabled()
     before = user.session.study
     user.session.edit_case(basis="plain")
     user.click("OK")
+    user.click("What was verified…")
+    assert "1 LR recomputed" in user.text() and "no signature" in user.text()
+    user.click("Close")
+    user.click("Return…")
+    user.type("Reviewer", "Second Examiner")
+    user.type("Comments", "Say why.")
+    user.click("Return and save")
+    assert "Returned by Second Examiner" in user.text()
+    assert file.open_study(saved).history[-1].events[0].comments == "Say why."
     user.click("Sign off…")
+    assert "not authenticated" in user.text()
+    user.click("Sign off and save")
+    assert "someone else must review it" in user.text()
     user.type("Reviewer", "Second Examiner")
     user.click("Sign off and save")
     document = file.open_study(saved)
@@ -186,7 +216,7 @@ def test_the_reason_for_an_exclusion_stays_with_its_case(casework):
 
 
 def test_a_wrong_fingerprint_stops_the_sign_off(user, saved):
-    user.menu("File", "Review a study")
+    user.menu("File", "Verify and review")
     user.give_files(saved)
     user.click("What was verified…")
     user.type("Fingerprint", "0000-0000")
@@ -198,13 +228,10 @@ def test_a_wrong_fingerprint_stops_the_sign_off(user, saved):
 
 def test_a_changed_report_says_that_an_earlier_one_was_issued(casework, tmp_path):
     casework.press("F5")
-    casework.click("Responses…")
-    for field in casework.front.findChildren(QPlainTextEdit):
-        casework.type(field.accessibleName(), "Agreed")
-    casework.click("OK")
+    casework.session.edit(finished(casework.session.document).study)
     write_report(casework, tmp_path / "first.pdf")
     casework.choose("Reported method", "linear")
     casework.press("F5")
     text = " ".join(write_report(casework, tmp_path / "second.pdf"))
-    assert "differs from version 1" in text
+    assert "changed since version 1" in text
     assert "DRAFT" in text

@@ -7,8 +7,8 @@ from itertools import cycle
 import pytest
 
 from tests.lab import Lab, computed, edited, source, table_text
+from tests.report.cases import printed
 from tests.studies import FIXTURES
-from workbench.report.blocks import Figure
 from workbench.report.case.report import case_report
 from workbench.report.redaction.pseudonyms import Naming, Pseudonyms
 from workbench.report.validation.report import validation_report
@@ -131,10 +131,6 @@ def named(lab):
             details=Details(population="Women like SURNAMEKSON"),
         )
     )
-
-
-def printed(report):
-    return str([block for block in report.blocks if not isinstance(block, Figure)])
 
 
 def test_a_column_of_names_is_never_printed(named):

@@ -2,28 +2,23 @@ import re
 import zipfile
 from dataclasses import replace
 
-import docx
-import pypdf
 import pytest
 
 from tests.lab import Lab, computed, edited
+from tests.report.cases import pages, printed
+from workbench.report.blocks import Headline, Table
 from workbench.report.case.report import case_report
-from workbench.report.output_formats import write_report
 from workbench.report.redaction.pseudonyms import Naming
 from workbench.report.validation.report import validation_report
+from workbench.study.data.scope import study_scope
 from workbench.study.model.case import Details
-from workbench.study.model.choices import Cohort, Criterion, Exclusion, Limit
+from workbench.study.model.choices import Cohort, Criterion, Exclusion, Limit, Output
+from workbench.study.model.study import ValidationDetails
 from workbench.study.model.verbal import sample_scale
+from workbench.study.validation.comparing import difference
 
 AWKWARD = r"Müller Дело #1 *x* $y$ <b>z</b> \n _w_ @v //u"
 FORMATS = pytest.mark.parametrize("suffix", ["pdf", "docx"])
-
-
-def pages(report, path):
-    write_report(report, path)
-    if path.suffix == ".pdf":
-        return [" ".join(page.extract_text().split()) for page in pypdf.PdfReader(path).pages]
-    return [" ".join(node.text for node in docx.Document(path).element.xpath("//w:t"))]
 
 
 @pytest.fixture(scope="module")
@@ -48,25 +43,6 @@ def document():
     return replace(second, study=replace(second.study, verbal_scale=sample_scale()))
 
 
-def test_page_one_has_the_propositions_the_lr_and_what_needs_attention(document, tmp_path):
-    page_texts = pages(case_report(document, document.case), tmp_path / "r.pdf")
-    for words in (
-        "The speaker in the questioned recording is the suspect.",
-        "rank 1 of 16",
-        "times as probable if the speakers are the same",
-        "for the same-speaker proposition",
-        "The systems disagree about this case",
-        "An LR was computed 2 times",
-    ):
-        assert words in page_texts[0]
-    assert "Validation set" not in page_texts[0]
-    assert all(
-        f"Page {number} of {len(page_texts)}" in page
-        for number, page in enumerate(page_texts, start=1)
-    )
-    assert "demonstration" not in page_texts[0]
-
-
 @FORMATS
 def test_a_default_report_is_literal_complete_and_names_no_foil(document, tmp_path, suffix):
     text = " ".join(pages(case_report(document, document.case), tmp_path / f"r.{suffix}"))
@@ -81,16 +57,17 @@ def test_a_default_report_is_literal_complete_and_names_no_foil(document, tmp_pa
         document.study.files()[0].sha256,
     ):
         assert words in text
+    if suffix == "docx":
+        require_nothing_hidden_in(tmp_path / "r.docx")
 
 
-def test_no_name_or_path_hides_inside_the_word_file(document, tmp_path):
-    write_report(case_report(document, document.case), tmp_path / "r.docx")
-    with zipfile.ZipFile(tmp_path / "r.docx") as archive:
+def require_nothing_hidden_in(path):
+    with zipfile.ZipFile(path) as archive:
         xml = b"".join(
             archive.read(name) for name in archive.namelist() if not name.endswith(("png", "jpeg"))
         )
     assert not re.search(rb"P\d\dx", xml)
-    assert tmp_path.name.encode() not in xml
+    assert path.parent.name.encode() not in xml
     assert b"NUMPAGES" in xml
 
 
@@ -100,16 +77,27 @@ def test_real_names_are_an_option(document):
     )
 
 
-@FORMATS
-def test_the_validation_report_judges_the_labs_criteria(document, tmp_path, suffix):
-    exclusions = (Exclusion("speaker", "P05x", "Too short"),)
+def test_the_validation_report_opens_with_its_speakers_and_a_verdict_on_each_method(tmp_path):
+    document = Lab().bare_document()
+    alpha, beta = (Output("linear", (system,)) for system in ("alpha", "beta"))
     study = replace(
-        document.study, limits=(Limit("cllr", 1), Limit("eer", 0.001)), exclusions=exclusions
+        document.study,
+        limits=(Limit("cllr", 1), Limit("eer", 0.001, beta)),
+        exclusions=(Exclusion("speaker", "P05x", "Too short"),),
+        validation=ValidationDetails(methods=(alpha, beta)),
     )
-    text = " ".join(
-        pages(validation_report(replace(document, study=study)), tmp_path / f"r.{suffix}")
+    report = validation_report(replace(document, study=study))
+    speakers = next(block for block in report.blocks if isinstance(block, Table))
+    assert speakers.rows == (
+        ("female", "20", "60", "channel: phone 20, room 20", "not known"),
+        ("male", "3", "9", "channel: phone 3, room 3", "not known"),
     )
-    assert re.search(r"Acceptance criteria met +7 of 14", text)
-    assert (text.count("Not met"), text.count("Too short")) == (2 * 7, 1)
-    assert "Not validated, with under 20 speakers: male" in text
-    assert not re.search(r"P\d\dx|suspect\.wav", text)
+    failed, passed = (block for block in report.blocks if isinstance(block, Headline))
+    assert (failed.label, failed.value) == ("beta, linear", "FAILED")
+    assert (passed.value, passed.is_warning) == ("Passed with reservations", True)
+    assert "FAILED" in report.front.notice
+    assert difference(study_scope(study), alpha, beta).text() in printed(report)
+    first, *rest = pages(report, tmp_path / "r.pdf")
+    assert "Not met: EER < 0.1%" in first and "20 named speakers: male" in first
+    assert "Too short" in " ".join(rest)
+    assert not re.search(r"P\d\dx", " ".join([first, *rest]))

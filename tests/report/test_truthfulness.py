@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from tests.lab import computed, edited, result_of
+from tests.report.cases import printed
 from tests.studies import FIXTURES
 from workbench.core.wording import lr_text
-from workbench.report.blocks import Figure
 from workbench.report.case.report import case_report
 from workbench.study.casework.case_result import compute_case
 from workbench.study.casework.setup import set_up
@@ -21,19 +21,20 @@ from workbench.study.storage.format1.history import with_subjects
 
 
 def text_of(document, case=None):
-    blocks = case_report(document, case or document.case).blocks
-    return str([block for block in blocks if not isinstance(block, Figure)])
+    return printed(case_report(document, case or document.case))
 
 
-def page_one(document):
-    return text_of(document).split("Heading(text='Data'")[0]
+def statement_of(document, case=None):
+    return printed(case_report(document, case or document.case, part="statement"))
 
 
-def test_a_held_lr_is_explained_beside_the_plain_one():
-    first = page_one(computed(example_document()))
-    assert "value='11'" in first
-    assert "The scores as they are give an LR of 33." in first
-    assert "rank 1 of 57; normalised, rank 2 of 57" in first
+def test_a_held_lr_is_explained_and_no_unbounded_or_variant_lr_is_given():
+    document = computed(example_document())
+    statement, annex = text_of(document).split("Front(title='Annex")
+    assert "about 11 times as probable if the suspect is speaking" in statement
+    assert "was weakened" in statement and "33" not in re.sub("[0-9A-F-]{29}", "", statement)
+    assert "'11', '1 of 57; 2 of 57', '33', '11'" in annex
+    assert not re.search("(?i)unbounded|without bounds|as published|measured ranks", annex)
 
 
 @pytest.fixture
@@ -62,9 +63,9 @@ def three_cases(lab):
 def test_the_history_has_this_suspects_lrs_and_no_other(three_cases):
     text = text_of(three_cases)
     other = lr_text(three_cases.history[-1].computation.lr)
-    assert "An LR was computed 2 times for this suspect" in text
-    assert not any(word in text for word in ("Secret", "other.wav", f"LR {other}", f"'{other}'"))
-    assert "An LR was computed" not in text_of(three_cases, three_cases.study.case("Secret"))
+    assert "than are reported here: 2 in all" in text
+    assert not any(word in text for word in ("Secret", "other.wav", f": {other} (", f"'{other}'"))
+    assert "More LRs" not in text_of(three_cases, three_cases.study.case("Secret"))
 
 
 def test_a_format_1_history_is_sorted_by_suspect_too():
@@ -93,19 +94,13 @@ def test_a_format_1_history_is_sorted_by_suspect_too():
     ]
 
 
-def test_a_prediction_is_called_one_and_stands_beside_what_was_observed():
-    text = text_of(computed(example_document()))
-    assert "predicts that the true speaker misses first place 43% of the time" in text
-    assert f"own line-ups, that was {34 / 112:.0%}" in text
-    assert "Cllr min'" not in text
-
-
-def test_a_fused_lr_has_its_weights_and_an_interval_and_no_ceiling(lab):
+def test_a_fused_lr_has_its_weights_and_its_bound_and_no_line_up(lab):
     document = computed(lab.document(method="fusion", basis="plain"))
     result, text = result_of(document), text_of(document)
-    assert result.interval[0] < result.lr <= result.interval[1]
-    assert ("'alpha', 'weight " in text, "Approximate 95% interval" in text) == (True, True)
-    assert not re.search("cannot exceed|can never exceed|took rank", text)
+    assert f"at most {lr_text(result.reported.bounds[1])} here" in text
+    assert "× score of alpha" in text and "programs for voices (alpha and beta)" in text
+    assert "No allowance was made" in text
+    assert not re.search("(?i)parade|took place|can never exceed|unbounded", text)
 
 
 def test_notes_stay_with_the_recording_that_they_describe(lab):
@@ -124,11 +119,12 @@ def test_no_instruction_for_the_operator_reaches_the_court(lab):
     lab.case_scores["alpha"].pop(("trace.wav", "P07x_interview.wav"))
     document = computed(lab.document(basis="plain", typed_scores=(("alpha", 3.0),)))
     text = text_of(document)
-    assert "beta has no score for trace.wav against suspect.wav." in text
+    assert "typed in the measurement of alpha" in text
+    assert "Could not be checked" in text and "whether a second voice program agrees" in text
     assert not re.search(r"[.:] (Check|Run|Add|Choose|Give|Correct|Look|Name) ", text)
 
 
 def test_a_format_1_case_is_plain_and_does_not_claim_blind_foils():
     document = file.open_study(FIXTURES / "format-1-window.fvw")
     assert (document.case.basis, result_of(document).setup.reported.basis) == ("plain", "plain")
-    assert "may have been seen" in page_one(document)
+    assert "may have been seen" in statement_of(document)

@@ -236,5 +236,7 @@ def test_the_report_says_whose_voice_and_tells_a_run_of_marks_once(document):
     assert suspect["SHA-256"].replace(" ", "") == exhibit.sha256
     assert "pcm_s16le" in suspect["Format"] and "P05x" not in suspect["Listening notes"]
     assert Paragraph("Times used: 0:00.00–0:03.00.", small=True) in blocks
-    edits = next(one for one in blocks if isinstance(one, Table) and one.titles[-1] == "Edit")
+    edits = next(
+        one for one in blocks if isinstance(one, Table) and one.titles[-1] == "What happened"
+    )
     assert len(edits.rows) < 10 < len(document.history) - 20

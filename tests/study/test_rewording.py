@@ -9,6 +9,7 @@ from typing import get_args
 import pytest
 
 from tests.lab import computed, edited
+from tests.report.cases import finished
 from tests.studies import FIXTURES
 from tests.study.test_format_2 import RELEASED
 from workbench.report.case.report import case_report
@@ -19,7 +20,7 @@ from workbench.scores.source import RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.study.casework.checks.listing import CHECKS
 from workbench.study.casework.phrasebook import phrasebook
-from workbench.study.casework.responses import answer_to, answers, to_suspect, with_responses
+from workbench.study.casework.responses import answer_to, answers, to_suspect
 from workbench.study.history.events.event import Event
 from workbench.study.history.events.every import AnyEvent
 from workbench.study.importing.freeze_guesses import settled
@@ -47,23 +48,16 @@ def reword(monkeypatch):
     return reword_everything
 
 
-def with_everything_answered(document):
-    checked_cells = check_cells(document, document.case.cells())
-    asked = responses_asked(checked_cells) + conclusions_asked(checked_cells)
-    answered = with_responses(document.case, [replace(one, text="Noted.") for one in asked])
-    return edited(document, responses=answered.responses)
-
-
 def test_a_finished_report_stays_finished_and_verifies(lab, tmp_path, reword):
     document = computed(edited(lab.document(), cohort=Cohort(draw=9), unmatched=("sex",)))
     assert case_report(document, document.case).is_draft
-    document = with_everything_answered(document).signed_off("Reviewer", "")
+    document = finished(document).signed_off("Reviewer", "")
     file.save(document, tmp_path / "s.fvw")
     reword()
     opened = file.open_study(tmp_path / "s.fvw")
     report = case_report(opened, opened.case)
     assert not report.is_draft
-    assert all(f"Reworded {what}" in str(report.blocks) for what in ("computed", "same_prop"))
+    assert all(f"Reworded {what}" in str(report.blocks) for what in ("responded", "same_prop"))
     verification = verify(tmp_path / "s.fvw", fingerprint=document.fingerprint)
     assert (verification.differences, verification.changed_since_report) == ((), False)
 
