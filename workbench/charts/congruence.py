@@ -15,6 +15,7 @@ from workbench.stats.arrays import BoolArray, FloatArray
 from workbench.stats.congruence import Agreement, Correlations, Point, Quadrants
 from workbench.study.methods.registry import output_name
 from workbench.study.validation.congruence import Congruence, Pairing, axis_unit
+from workbench.study.validation.not_drawn import not_drawn
 
 _MOST_RINGS = 40
 
@@ -75,6 +76,7 @@ def congruence_chart(
         titles, layers, congruence.dividers, congruence.quadrants, congruence.spearman
     )
     note = chart.note if highlighted is None else f"Highlighted only. {chart.note}"
+    note = "\n".join(filter(None, (note, not_drawn(pairing).text())))
     return replace(
         chart, note=note, numbers=comparisons_sheet(points, titles), margins=_margins(pairing)
     )

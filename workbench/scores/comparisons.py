@@ -103,6 +103,13 @@ class Comparisons:
             kept = self.where(questioned[self.questioned] & known[self.known])
         return kept.once() if once else kept
 
+    def apart_from(self, other: "Comparisons") -> "Comparisons":
+        """Drop the pairs that `other` has. A mirrored pair goes in both its directions."""
+        shared = find(other.pairs, self.pairs) >= 0
+        if self.mirrored:
+            shared |= find(other.pairs, self.catalogue.pairs(self.known, self.questioned)) >= 0
+        return self.where(~shared)
+
     def with_values(self, values: FloatArray) -> "Comparisons":
         revalued = replace(self, values=np.atleast_2d(values))
         # Who is compared has not changed, and on millions of rows these are dear to work out.

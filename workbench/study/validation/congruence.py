@@ -15,7 +15,7 @@ from workbench.scores.catalogue import Catalogue
 from workbench.scores.comparisons import Comparisons, pair_up
 from workbench.scores.tables.text import clean
 from workbench.stats import congruence as stats
-from workbench.stats.arrays import BoolArray, find
+from workbench.stats.arrays import BoolArray
 from workbench.stats.congruence import Correlations, Point, Position, Quadrants
 from workbench.stats.roc import eer_threshold
 from workbench.study.data.scope import Scope
@@ -91,9 +91,7 @@ def pair(scope: Scope, x: Output, y: Output, *, progress: Progress = silent) -> 
             advice="Check that both name the recordings alike, with the same side questioned.",
         )
     only_x, only_y = (
-        side.take(
-            find(both.pairs, side.pairs) < 0 if len(side) > len(both) else np.arange(0)
-        ).once()
+        (side.apart_from(both) if len(side) > len(both) else side.take(np.arange(0))).once()
         for side in sides
     )
     threshold_x, threshold_y = (
