@@ -45,7 +45,11 @@
 )
 
 #let headline(it) = {
-  let (colour, shade) = if it.is_warning { (warning, rgb("#fdf3e7")) } else { (accent, rgb("#eef3f9")) }
+  let (colour, shade) = (
+    plain: (accent, rgb("#eef3f9")),
+    warning: (warning, rgb("#fdf3e7")),
+    failure: (rgb("#b00020"), rgb("#fbdddd")),
+  ).at(it.tone)
   block(
     width: 100%, above: 1em, below: 1em, inset: sized(11pt, 8pt), breakable: false,
     fill: shade, stroke: (left: 3pt + colour),
@@ -68,7 +72,7 @@
 }
 
 #let data-table(it) = block(
-  above: sized(1.1em, 0.7em), below: sized(1.1em, 0.9em),
+  above: sized(1.1em, 0.7em), below: sized(1.1em, 0.9em), sticky: it.has_caveats,
   breakable: it.rows.len() > 6 or it.rows.flatten().map(str.len).sum(default: 0) > 900,
   {
     set text(size: if it.small { sized(9pt, 8.5pt) } else { sized(10pt, 9.5pt) })

@@ -93,8 +93,8 @@ def test_the_validation_report_opens_with_its_speakers_and_a_verdict_on_each_met
         ("male", "3", "9", "channel: phone 3, room 3", "not known"),
     )
     failed, passed = (block for block in report.blocks if isinstance(block, Headline))
-    assert (failed.label, failed.value) == ("beta, linear", "FAILED")
-    assert (passed.value, passed.is_warning) == ("Passed with reservations", True)
+    assert (failed.label, failed.value, failed.tone) == ("beta, linear", "FAILED", "failure")
+    assert (passed.value, passed.tone) == ("Passed with reservations", "warning")
     assert "FAILED" in report.front.notice
     assert difference(study_scope(study), alpha, beta).text() in printed(report)
     first, *rest = pages(report, tmp_path / "r.pdf")

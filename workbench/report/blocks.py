@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from workbench.charts.chart import Chart
 from workbench.charts.sheet import Sheet
 from workbench.study.model.study import Letterhead
 
 TEXT_WIDTH_INCHES = 6.5
+Tone = Literal["plain", "warning", "failure"]
 
 
 @dataclass(frozen=True)
@@ -49,14 +51,15 @@ class Headline:
     label: str
     value: str
     lines: tuple[str, ...]
-    is_warning: bool = False
+    tone: Tone = "plain"
 
 
 @dataclass(frozen=True)
 class Table:
     """`widths` are relative. Columns from `numeric_from` on are aligned to the right.
 
-    In a `strong` column, each cell's first line is bold.
+    In a `strong` column, each cell's first line is bold. A table that `has_caveats` stays on the
+    page of the paragraph after it.
     """
 
     titles: tuple[str, ...]
@@ -65,6 +68,7 @@ class Table:
     numeric_from: int = 99
     small: bool = False
     strong: tuple[int, ...] = ()
+    has_caveats: bool = False
 
     @classmethod
     def of(cls, sheet: Sheet, widths: Sequence[float], numeric_from: int) -> "Table":

@@ -37,6 +37,11 @@ from workbench.report.blocks import (
 from workbench.study.model.study import Letterhead
 
 _ACCENT, _MUTED, _WARNING, _INK = "17406D", "55606E", "A85400", "000000"
+_TONES = {
+    "plain": (_ACCENT, "EEF3F9"),
+    "warning": (_WARNING, "FDF3E7"),
+    "failure": ("B00020", "FBDDDD"),
+}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PAPER_CENTIMETRES = {"A4": (21, 29.7), "Letter": (21.59, 27.94)}
 _LOGO_BOX = Cm(5), Cm(1.3)
@@ -260,7 +265,7 @@ class _Writer:
 
     def _add_headline(self, headline: Headline) -> None:
         ((cell,),) = self._grid(1, (1,))
-        colour, fill = (_WARNING, "FDF3E7") if headline.is_warning else (_ACCENT, "EEF3F9")
+        colour, fill = _TONES[headline.tone]
         edge = _element("tcBorders", _element("left", val="single", sz="24", color=colour))
         inset = "90" if self._report.is_compact else "160"
         margins = [
@@ -292,7 +297,9 @@ class _Writer:
                 else:
                     _write(paragraph, text).bold = number == 0
                 paragraph.paragraph_format.keep_with_next = (
-                    number == 0 or number < len(rows) - 1 <= 10
+                    table.has_caveats or number == 0 or number < len(rows) - 1 <= 10
                 )
                 if column >= table.numeric_from:
                     paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+        if table.has_caveats:
+            self.document.paragraphs[-1].paragraph_format.keep_with_next = True

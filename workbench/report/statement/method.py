@@ -20,6 +20,7 @@ def meaning(writing: Writing) -> Iterator[Block]:
     yield Paragraph(words("meaning.not_a_probability"))
     yield Paragraph(" ".join([*_how_it_was_found(writing), *_weaknesses(writing)]))
     yield Paragraph(" ".join(_how_far_it_goes(writing)))
+    yield Paragraph(words("meaning.would_weaken"), lead=words("meaning.would_weaken_lead"))
 
 
 def _how_it_was_found(writing: Writing) -> Iterator[str]:
@@ -129,6 +130,7 @@ def _outcomes(writing: Writing, performances: list[Performance]) -> Table:
         (1.5, 1.2, 1.7, 1.0, 1.9),
         numeric_from=1,
         small=True,
+        has_caveats=True,
     )
 
 

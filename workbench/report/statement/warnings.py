@@ -16,7 +16,7 @@ def warnings_named(writing: Writing) -> Iterator[Block]:
         notes.append(words("warnings.some_not_made", count=words.count(len(not_made))))
     if material.letters:
         lines = (*(_titled(writing, check) for check in material.letters), " ".join(notes))
-        yield Headline(words("warnings.heading"), "", lines, is_warning=True)
+        yield Headline(words("warnings.heading"), "", lines, "warning")
     elif material.results:
         yield Paragraph(" ".join(notes))
 
@@ -44,7 +44,7 @@ def _name(writing: Writing, section: str, check: str) -> str:
 
 
 def _titled(writing: Writing, check: str) -> str:
-    return f"{writing.material.letters[check]}. {_name(writing, 'failed', check)}."
+    return f"({writing.material.letters[check]}) {_name(writing, 'failed', check)}."
 
 
 def _not_made(writing: Writing) -> list[str]:

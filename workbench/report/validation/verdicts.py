@@ -6,7 +6,7 @@ from itertools import combinations
 from workbench.charts.validation_tables import metric_column
 from workbench.core.errors import Undefined, attempt
 from workbench.core.wording import counted, listed
-from workbench.report.blocks import Block, Headline, Paragraph, Subheading, Table
+from workbench.report.blocks import Block, Headline, Paragraph, Subheading, Table, Tone
 from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.stats.bootstrap import FEWEST_SPEAKERS
 from workbench.study.data.pairs import unlike_a_case
@@ -32,7 +32,7 @@ def verdicts_section(
         yield _verdict_on(row, verdicts(study.limits, [row]))
     if not chosen:
         lines = ("The lab has chosen no method yet, so every method is listed below.",)
-        yield Headline("No method is validated for casework", "", lines, is_warning=True)
+        yield Headline("No method is validated for casework", "", lines, "warning")
     each = [one for row in chosen or rows for one in (row, *row.by_sex)]
     judged, notes = verdicts(study.limits, each), []
     if {verdict.limit for verdict in judged} == {PRESET_LIMIT}:
@@ -83,7 +83,8 @@ def _verdict_on(row: ValidationRow, judged: list[Verdict]) -> Headline:
         verdict, lines = "Passed", [f"Met: {listed(list(map(_criterion, judged)), 20)}."]
     if [one.limit for one in judged] == [PRESET_LIMIT] and not failed:
         lines.append("Its only criterion is the preset one: to do better than saying nothing.")
-    return Headline(row.name, verdict, tuple(lines), is_warning=verdict != "Passed")
+    tone: Tone = "failure" if failed else "plain" if verdict == "Passed" else "warning"
+    return Headline(row.name, verdict, tuple(lines), tone)
 
 
 def _flattering(row: ValidationRow) -> Iterator[str]:
