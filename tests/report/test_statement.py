@@ -16,6 +16,7 @@ from tests.report.cases import (
     printed,
     with_exhibits,
 )
+from workbench.audio.notices import Notice
 from workbench.core.errors import InputError
 from workbench.report.blocks import Figure, Subheading, Table
 from workbench.report.case.report import case_report
@@ -102,6 +103,27 @@ def test_the_statement_gives_the_ceiling_and_the_validations_error_rates(one):
         ("42", f"{metrics.misleading_same:.0%}"),
         ("840", f"{metrics.misleading_different:.0%}"),
     ]
+
+
+def test_an_unnamed_suspect_and_a_damaged_file_are_told_as_such(lab):
+    document = with_exhibits(grid_document(lab, 1, 1))
+    call, interview = document.case.exhibits
+    document = edited(
+        document,
+        suspect=replace(document.case.suspect, speaker=""),
+        exhibits=(replace(call, notices=(Notice("cut_short", 90, 120),)), interview),
+    )
+    text = printed(statement(document))
+    assert ENGLISH("opening.one_unnamed", questioned="Exhibit 1", known="Exhibit 2") in text
+    assert ENGLISH("recordings.damaged", recordings="Exhibit 1") in text
+    assert text.count("suspect0.wav") == 1
+
+
+def test_only_an_lr_that_differs_counts_as_an_unreported_one(computed_case):
+    assert "Other LRs" not in printed(statement(all_computed(computed_case)))
+    plain = all_computed(edited(computed_case, basis="plain"))
+    earlier = ENGLISH.lr(computed_case.history[-1].computation.lr)
+    assert ENGLISH("record.recomputed", count="1", span=earlier) in printed(statement(plain))
 
 
 def test_long_texts_move_whole_to_the_annex_and_the_conclusion_stays(computed_case, tmp_path):

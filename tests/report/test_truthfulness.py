@@ -31,7 +31,7 @@ def statement_of(document, case=None):
 def test_a_held_lr_is_explained_and_no_unbounded_or_variant_lr_is_given():
     document = computed(example_document())
     statement, annex = text_of(document).split("Front(title='Annex")
-    assert "about 11 times as probable if the suspect is speaking" in statement
+    assert "about 11 times more probable if the speaker is the suspect" in statement
     assert "was weakened" in statement and "33" not in re.sub("[0-9A-F-]{29}", "", statement)
     assert "'11', '1 of 57; 2 of 57', '33', '11'" in annex
     assert not re.search("(?i)unbounded|without bounds|as published|measured ranks", annex)
@@ -63,9 +63,9 @@ def three_cases(lab):
 def test_the_history_has_this_suspects_lrs_and_no_other(three_cases):
     text = text_of(three_cases)
     other = lr_text(three_cases.history[-1].computation.lr)
-    assert "than are reported here: 2 in all" in text
+    assert "not reported here (how many: 1;" in text
     assert not any(word in text for word in ("Secret", "other.wav", f": {other} (", f"'{other}'"))
-    assert "More LRs" not in text_of(three_cases, three_cases.study.case("Secret"))
+    assert "Other LRs" not in text_of(three_cases, three_cases.study.case("Secret"))
 
 
 def test_a_format_1_history_is_sorted_by_suspect_too():

@@ -17,7 +17,8 @@ from workbench.study.model.exhibit_edits import role_of
 def exhibits_section(material: Material) -> Iterator[Block]:
     case, names = material.case, material.names
     roles = dict.fromkeys(material.questioned, "Questioned")
-    roles |= {block: f"Known, of {material.speaker(block)}" for block in material.suspects}
+    for block in material.suspects:
+        roles[block] = f"Known, of {material.speaker(block) or 'the suspect'}"
     recordings = {member: role for block, role in roles.items() for member in block.members}
     with_sound = [one for one in recordings if case.exhibit(one.name) or material.sound(one.name)]
     yield Heading("Exhibits")

@@ -109,8 +109,9 @@ class Material:
         return {check: cells for check, cells in by_check.items() if cells}
 
     def speaker(self, suspect: CaseRecording) -> str:
+        """Return the suspect's name, or nothing if none was given."""
         speakers = speakers_of(dataset_of(self.study), self.case, suspect)
-        return self.names.name(speakers[0] if speakers else suspect.name)
+        return self.names.name(speakers[0]) if speakers else ""
 
     def sound(self, recording: str) -> Linked | None:
         """Return what was measured of a recording, unless its marks have changed since."""

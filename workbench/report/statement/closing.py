@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from datetime import date
 
+from workbench.core.wording import lr_text
 from workbench.report.blocks import Block, Paragraph, SignatureLines, Subheading
+from workbench.report.case.material import Material
 from workbench.report.statement.writing import Writing
 from workbench.study.history.queries import AnyEntry
 from workbench.study.history.reviews import is_by_an_editors_user, open_return
@@ -14,9 +16,8 @@ _CONCLUSIONS_WEIGHT = 0.15
 
 def record(writing: Writing) -> Iterator[Block]:
     material, words, sentences = writing.material, writing.words, []
-    lrs = [entry.computation.lr for entry in material.history if entry.computation]
-    if len(lrs) > len(material.results):
-        span = words.span(lrs, words.figures)
+    if lrs := _unreported_lrs(material):
+        span = words.span(lrs, words.lr)
         sentences.append(words("record.recomputed", count=words.count(len(lrs)), span=span))
     if heard := sum(entry.kind == "listening" for entry in material.history):
         sentences.append(words("record.listened", count=words.count(heard)))
@@ -33,6 +34,18 @@ def record(writing: Writing) -> Iterator[Block]:
             break
     if sentences:
         yield Paragraph(" ".join(sentences))
+
+
+def _unreported_lrs(material: Material) -> list[float]:
+    """Computing a pair again with the same outcome makes no other LR."""
+    lrs = {}
+    for entry in material.history:
+        if computed := entry.computation:
+            known = tuple(subject.recording for subject in entry.about)
+            lrs[computed.questioned_names, known, lr_text(computed.lr)] = computed.lr
+    for checked in material.checked_cells:
+        lrs.pop((checked.cell.questioned.names, checked.cell.suspect.names, checked.lr_text), None)
+    return list(lrs.values())
 
 
 def conclusion(writing: Writing) -> Iterator[Block]:
@@ -60,7 +73,7 @@ def signatures(writing: Writing) -> Iterator[Block]:
         notes.append(words("closing.returned", reviewer=returned.user, date=day))
     if not sign_offs:
         notes.append(words("closing.no_sign_off"))
-    yield Paragraph(" ".join([*notes, words("closing.annex")]), small=True)
+    yield Paragraph(" ".join([*notes, words("closing.annex")]))
     reviewers = ", ".join(dict.fromkeys(entry.user for entry in sign_offs))
     yield SignatureLines(
         (

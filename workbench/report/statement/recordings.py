@@ -10,6 +10,7 @@ from workbench.scores.identifying import measure_in
 from workbench.scores.vocabulary import header_word, is_matched_header
 from workbench.study.model.case import CaseRecording
 
+_DAMAGE = ("cut_short", "damaged", "format_changes")
 _NET_SPEECH = re.compile("(net)?speech(duration|length|time)?(?P<unit>s|secs?|seconds)?")
 
 
@@ -31,7 +32,8 @@ def recordings(writing: Writing) -> Iterator[Block]:
     material, words = writing.material, writing.words
     speakers = dict.fromkeys(material.questioned, words("recordings.unknown"))
     for block in material.suspects:
-        speakers[block] = words("recordings.suspect", suspect=material.speaker(block))
+        name = material.speaker(block)
+        speakers[block] = words(f"recordings.{'' if name else 'unnamed_'}suspect", suspect=name)
     rows = tuple(
         (
             "\n".join(dict.fromkeys((writing.recording(one.name), material.names.name(one.name)))),
@@ -48,7 +50,7 @@ def recordings(writing: Writing) -> Iterator[Block]:
     yield Table(
         tuple(words(f"recordings.{title}") for title in titles),
         rows,
-        (1.2, 1.5, 2.0, 1.9, 1.2),
+        (1.6, 1.4, 2.0, 1.9, 1.1),
         small=True,
     )
     for name in ("questioned_conditions", "suspect_conditions"):
@@ -60,12 +62,19 @@ def recordings(writing: Writing) -> Iterator[Block]:
         if block.joined
     ]
     names = [name for block in speakers for name in block.names]
+    if damaged := [writing.recording(name) for name in names if _is_damaged(writing, name)]:
+        notes.append(words("recordings.damaged", recordings=words.listed(damaged)))
     if not all(material.sound(name) or material.case.exhibit(name) for name in names):
         notes.append(words("recordings.no_sound"))
     if material.has_imported_scores and any(map(material.sound, names)):
         notes.append(words("recordings.imported"))
     if notes:
         yield Paragraph(" ".join(notes))
+
+
+def _is_damaged(writing: Writing, name: str) -> bool:
+    file = writing.material.case.exhibit(name) or writing.material.sound(name)
+    return file is not None and any(notice.kind in _DAMAGE for notice in file.notices)
 
 
 def _description(writing: Writing, recording: CaseRecording) -> str:

@@ -16,7 +16,12 @@ _WHY_NO_LR = {"case_scores": "lacks_scores", "to_run": "lacks_scores", "conditio
 
 def opening(writing: Writing) -> Iterator[Block]:
     material, words = writing.material, writing.words
-    speakers = list(dict.fromkeys(map(material.speaker, material.suspects)))
+    speakers = list(
+        dict.fromkeys(
+            material.speaker(block) or words("opening.speaker_in", known=writing.block(block))
+            for block in material.suspects
+        )
+    )
     if len(speakers) > 1:
         about = words("opening.several", suspects=words.listed(speakers))
     elif material.is_grid:
@@ -26,7 +31,8 @@ def opening(writing: Writing) -> Iterator[Block]:
             words.listed(map(writing.recording, block.names))
             for block in (*material.questioned, *material.suspects)
         )
-        about = words("opening.one", questioned=questioned, suspect=speakers[0], known=known)
+        name = "opening.one" if material.speaker(material.suspects[0]) else "opening.one_unnamed"
+        about = words(name, questioned=questioned, suspect=speakers[0], known=known)
     sentences = [about, words("opening.weighs")]
     if left_out := material.comparisons_left_out:
         sentences.append(words("opening.others_left_out", count=words.count(left_out)))

@@ -52,4 +52,5 @@ class Writing:
         return " + ".join(map(self.recording, block.names))
 
     def suspect(self, block: CaseRecording) -> str:
-        return f"{self.material.speaker(block)} ({self.block(block)})"
+        speaker = self.material.speaker(block)
+        return f"{speaker} ({self.block(block)})" if speaker else self.block(block)
