@@ -23,6 +23,7 @@ from workbench.report.blocks import (
     Heading,
     Paragraph,
     Report,
+    Subheading,
     Table,
 )
 from workbench.report.case.material import LONGEST_FIXED_TEXT, Material
@@ -122,4 +123,5 @@ def _method(material: Material) -> Iterator[Block]:
     if scale := material.study.verbal_scale:
         titles = ("LR, or one over it", f"Verbal scale: {scale.name}")
         yield Table(titles, scale_rows(scale), (1, 2), small=True)
+    yield Subheading("References")
     yield from (Paragraph(reference, small=True) for reference in explanations.REFERENCES)

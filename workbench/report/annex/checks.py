@@ -17,12 +17,13 @@ def checks_section(numbering: Numbering) -> Iterator[Block]:
     yield Heading("Checks")
     for check_id, cells in material.checks_with("attention").items():
         findings = ((checked, check.worded(material.names)) for checked, check in cells)
-        responses = (
+        answers = [
             (checked, material.response(checked, check) or "None yet.") for checked, check in cells
-        )
-        yield Subheading(f"{material.letters[check_id]}. Not passed: “{check_title(check_id)}”")
+        ]
+        responses = {text for _, text in answers}
+        yield Subheading(f"({material.letters[check_id]}) Not passed: “{check_title(check_id)}”")
         yield Paragraph("\n".join(numbering.attributed(findings)))
-        for response in numbering.attributed(responses):
+        for response in responses if len(responses) == 1 else numbering.attributed(answers):
             yield Paragraph(response, indented=True, lead="Examiner's response:")
     rows = (*_rows(numbering, "unchecked"), *_rows(numbering, "passed"))
     if material.letters:

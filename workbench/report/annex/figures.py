@@ -61,7 +61,7 @@ def _tippett(numbering: Numbering, scope: Scope, computed: _Computed) -> Iterato
         row = ValidationRow(result.setup.reported, None, scope, performance)
         chart = tippett_chart([row], result.lr if len(computed) == 1 else None)
         caption = f"Tippett plot of {numbering.set_name(scope)}. {explanations.TIPPETT}"
-        yield Figure(chart, caption, 2.4)
+        yield Figure(chart, caption, 2.7)
 
 
 def _doubted_pairs(computed: _Computed) -> list[tuple[str, str]]:

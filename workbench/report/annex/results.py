@@ -28,10 +28,13 @@ def results_section(numbering: Numbering) -> Iterator[Block]:
         method = output_name(material.results[0].setup.reported)
         multiplied = f" {explanations.NOT_TO_BE_MULTIPLIED}" if material.is_grid else ""
         yield Paragraph(
-            f"System and method: {method}. The ceiling is the highest LR that it could have given, "
-            f"and the interval is an approximate 95% one.{multiplied}"
+            f"System and method: {method}. The ceiling is the highest LR that it could have given "
+            "with this validation set. The interval is an approximate 95% one over other "
+            f"validation speakers, so it can pass the ceiling.{multiplied}"
         )
     yield _reported(numbering)
+    if any(len(lineups_of(result.reported)) > 1 for result in material.results):
+        yield Paragraph("The first rank is plain, and the second normalised.", small=True)
     notes = (
         (checked, note)
         for checked in material.checked_cells
@@ -57,7 +60,7 @@ def _part(result: CaseResult, basis: str) -> str:
 
 
 _COLUMNS: dict[str, Callable[[CaseResult], str]] = {
-    "Rank; normalised": lambda result: "; ".join(
+    "Rank": lambda result: "; ".join(
         lineup.placing.text() for lineup in lineups_of(result.reported)
     ),
     "Plain LR": lambda result: _part(result, "plain"),
@@ -66,7 +69,7 @@ _COLUMNS: dict[str, Callable[[CaseResult], str]] = {
     "Interval": lambda result: " to ".join(map(two_figures, result.interval or ())),
     "Ceiling": lambda result: two_figures(limits[1]) if (limits := lr_limits(result)) else "",
 }
-_WIDTHS = {"Rank; normalised": 1.5, "Interval": 1.25}
+_WIDTHS = {"Rank": 1.6, "Interval": 1.35, "Ceiling": 0.8}
 
 
 def _reported(numbering: Numbering) -> Table:
@@ -83,7 +86,7 @@ def _reported(numbering: Numbering) -> Table:
             )
         )
     titles = ("No.", "Questioned", "Suspect", "Reported LR", *columns)
-    widths = (0.45, 1.7, 1.7, 1.35, *(_WIDTHS.get(title, 0.75) for title in columns))
+    widths = (0.45, 1.6, 1.6, 1.4, *(_WIDTHS.get(title, 0.75) for title in columns))
     return Table(titles, tuple(rows), widths, numeric_from=3, small=True, strong=(3,))
 
 
@@ -118,7 +121,7 @@ def _by_system(numbering: Numbering) -> Iterator[Block]:
         "the line-up's. These serve the checks, and are no further evidence."
         + (f" Typed in by the examiner: the score of {listed(typed, 20)}." if typed else "")
     )
-    yield Table(("No.", *titles), rows, (0.3, *[2.0] * len(titles)), 1, small=True)
+    yield Table(("No.", *titles), rows, (0.3, *[2.0] * len(titles)), small=True)
 
 
 def _of_system(result: CaseResult, system: str) -> str:
