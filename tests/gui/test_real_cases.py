@@ -5,6 +5,7 @@ import zipfile
 from collections import Counter
 from dataclasses import replace
 
+import docx
 import pypdf
 import pytest
 from PySide6.QtWidgets import QPlainTextEdit, QTableWidget
@@ -117,6 +118,16 @@ def test_one_response_answers_a_finding_in_every_cell(grid_case, tmp_path):
     grid_case.click("OK")
     texts = [one.text for one in grid_case.session.case.responses if one.check == "foils_matched"]
     assert Counter(texts) == {"My words under Response 1": 3, "Not so here": 1}
+    grid_case.click("Responses…")
+    assert "Foils matched, bias counted (3 results)" in grid_case.text()
+
+
+def test_the_examiner_hears_why_there_is_no_lr_before_the_court_does(user, lab):
+    user.session.start(lab.document(sources=(), typed_scores=(("alpha", 3.0),)))
+    user.wait()
+    user.menu("File", "Write the case report")
+    assert "no LR can be given for 1 comparison" in user.text()
+    assert "needs 90% of the scores" in user.text()
 
 
 def test_the_lab_is_given_once(casework, users, lab, tmp_path):
@@ -229,7 +240,15 @@ def test_a_wrong_fingerprint_stops_the_sign_off(user, saved):
 def test_a_changed_report_says_that_an_earlier_one_was_issued(casework, tmp_path):
     casework.press("F5")
     casework.session.edit(finished(casework.session.document).study)
-    write_report(casework, tmp_path / "first.pdf")
+    first, *_ = write_report(casework, tmp_path / "first.pdf")
+    casework.click("Write the case report…")
+    casework.choose("Parts", "The statement for")
+    casework.choose("Format", "Word")
+    casework.click("Write…")
+    casework.give_files(tmp_path / "first.docx")
+    foot = docx.Document(tmp_path / "first.docx").sections[0].footer.paragraphs[0].text
+    fingerprint = casework.session.document.history[-1].issued.fingerprint
+    assert fingerprint in first and fingerprint in foot
     casework.choose("Reported method", "linear")
     casework.press("F5")
     text = " ".join(write_report(casework, tmp_path / "second.pdf"))

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.errors import Undefined
 from workbench.core.progress import Progress, part
-from workbench.core.wording import listed
+from workbench.core.wording import counted, listed
 from workbench.gui import lab
 from workbench.gui.dialogs.files import ask_where_to_write
 from workbench.gui.dialogs.messages import tell
@@ -27,6 +28,7 @@ from workbench.study.data.scope import Scope
 from workbench.study.history.entry import Subject, subjects_of
 from workbench.study.history.events.event import NamedFile
 from workbench.study.history.events.of_the_work import ReportIssued
+from workbench.study.history.reviews import open_return
 from workbench.study.model.case import Case
 from workbench.study.model.display_names import conditions_text
 from workbench.study.model.notes import details_of
@@ -181,6 +183,14 @@ def _reminders(document: Document, case: Case, checked_cells: list[CheckedCell])
     lines, study = [_PSEUDONYMS], document.study
     if lacks := lacking(study, checked_cells):
         lines.append(f"The report will be a draft, because it lacks {lacking_text(lacks)}.")
+    if reasons := [one.result for one in checked_cells if isinstance(one.result, Undefined)]:
+        which = counted(len(reasons), "comparison")
+        lines.append(f"The report will say that no LR can be given for {which}. {reasons[0]}")
+    if returned := open_return(document.history):
+        lines.append(
+            f"{returned.user} returned the case with comments. The statement says so until a "
+            "reviewer signs it off."
+        )
     if any(
         (issued.case, issued.version) == (case.name, case.details.version) and not issued.is_draft
         for entry in document.history

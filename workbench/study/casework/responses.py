@@ -68,12 +68,13 @@ def answer_to(case: Case, asked: Response) -> str:
     return response.text if response and answers(response, asked) else ""
 
 
-def alike(asked: Sequence[Response]) -> list[list[Response]]:
-    """Group the cells in which one check found the same, but for its numbers."""
+def alike(case: Case, asked: Sequence[Response]) -> list[list[Response]]:
+    """Group the cells with one answer so far, in which a check found the same but for numbers."""
     groups: dict[Hashable, list[Response]] = {}
     for response in asked:
         findings = frozenset(map(_without_numbers, response.findings))
-        groups.setdefault((response.check, findings), []).append(response)
+        key = response.check, findings, answer_to(case, response)
+        groups.setdefault(key, []).append(response)
     return list(groups.values())
 
 

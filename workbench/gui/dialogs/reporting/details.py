@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout, QPlainTextEdit, QWidget
 
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
-from workbench.gui.widgets.layouts import form, holding, row
+from workbench.gui.widgets.layouts import column, form, holding, row
 from workbench.gui.widgets.parts import Choice, button, caption, label, line_edit
 from workbench.study.model.case import Case, Details, SuspectNotes
 from workbench.study.model.notes import (
@@ -69,7 +69,13 @@ class DetailsDialog(Dialog):
                 if name in outdated
                 else field
             )
-        self.show_with(form(fields), 780, 600)
+        needed = label(
+            "A report is a draft without the examiner, the relevant population, and why the "
+            "validation data are representative.",
+            "muted",
+        )
+        layout = form(fields)
+        self.show_with(column(layout, needed, grow=layout), 780, 620)
         if self._of_suspects:
             self._show_suspect(case.suspect.label)
 

@@ -84,7 +84,7 @@ class ReportDialog(Dialog):
         self.real_names.toggled.connect(places_box.setDisabled)
         content = column(fields, self.real_names, label(note, "muted"), spacing=10)
         content.addWidget(places_box, 1)
-        self.show_with(content, 640 if any(places.values()) else 440)
+        self.show_with(content, *((640, 520) if any(places.values()) else (520, 0)))
         self._list_places("")
 
     def finish(self) -> None:

@@ -26,10 +26,13 @@ class ResponsesDialog(Dialog):
         super().__init__(parent, "Responses and conclusion")
         self._session, self._case = session, checked_cells[0].cell
         self._fields: dict[Response, QPlainTextEdit] = {}
-        groups = alike(responses_asked(checked_cells))
+        groups = alike(self._case, responses_asked(checked_cells))
         intro = "No check needs attention. The report is a draft until it has your conclusion."
         if groups:
-            intro = "The report is a draft until it has each response, and your conclusion."
+            intro = (
+                "The report is a draft until it has each response, and your conclusion. The "
+                "statement prints them for the court."
+            )
         content, conclusions = column(label(intro, "muted")), conclusions_asked(checked_cells)
         for number, group in enumerate(groups, start=1):
             content.addWidget(self._about_a_check(group, f"Response {number}"))
@@ -55,7 +58,7 @@ class ResponsesDialog(Dialog):
                 if text:
                     self._fields[asked].setPlainText(text)
 
-        if len(group) == 1 or len({answer_to(self._case, asked) for asked in group}) > 1:
+        if len(group) == 1:
             ask_for_each()
             return holding(layout)
         shared = self._question(group, name, f"{title} ({len(group)} results)", _findings(group))
@@ -94,8 +97,12 @@ def _pair(asked: Response) -> str:
 
 
 def _findings(group: list[Response]) -> str:
-    """Show every finding that the one response will answer."""
+    """Show every finding that the one response will answer, and those of all its cells once."""
+    shared = [one for one in group[0].findings if all(one in asked.findings for asked in group)]
+    lines = [f"{listed(list(map(_pair, group)), 2)}: {findings_text(shared)}"] if shared else []
     pairs: dict[str, list[str]] = {}
     for asked in group:
-        pairs.setdefault(findings_text(asked.findings), []).append(_pair(asked))
-    return "\n".join(f"{listed(cells, 3)}: {finding}" for finding, cells in pairs.items())
+        if own := [finding for finding in asked.findings if finding not in shared]:
+            pairs.setdefault(findings_text(own), []).append(_pair(asked))
+    lines += [f"• {listed(cells, 1)}: {findings}" for findings, cells in pairs.items()]
+    return "\n".join(lines)

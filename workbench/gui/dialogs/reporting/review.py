@@ -25,7 +25,7 @@ class VerificationDialog(Dialog):
         self.verdict = label()
         self.lines = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.lines.setAccessibleName("What was found")
-        self.fingerprint = line_edit("Fingerprint", hint="from the foot of a report's page")
+        self.fingerprint = line_edit("Fingerprint", hint="or document code, from a report's foot")
 
         def check() -> None:
             verify_with(self.fingerprint.text().strip(), self._show)
