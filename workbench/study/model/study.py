@@ -11,6 +11,7 @@ from workbench.scores.guesses import Guesses
 from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.source import Meaning, RecordingsSource, Source
 from workbench.scores.tables.files import InputFile
+from workbench.scores.vocabulary import JUDGEMENT, LISTENER
 from workbench.study.model.audio import Audio
 from workbench.study.model.case import Case
 from workbench.study.model.choices import Conditions, Exclusion, Limit, Output
@@ -27,6 +28,10 @@ class System:
     meaning: Meaning = field(default_factory=Meaning)
     calibration: tuple[Source, ...] = ()
     model: InputFile | None = None
+
+    @property
+    def is_of_listeners(self) -> bool:
+        return any({LISTENER, JUDGEMENT} & set(source.roles) for source in self.sources)
 
 
 @dataclass(frozen=True)

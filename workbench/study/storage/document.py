@@ -31,6 +31,7 @@ from workbench.study.methods.registry import plottable
 from workbench.study.model.case import Case
 from workbench.study.model.choices import Output
 from workbench.study.model.edits import with_case, without
+from workbench.study.model.listening_test import ListeningTest
 from workbench.study.model.study import Study
 from workbench.study.storage.results import Results, StoredResult
 from workbench.study.storage.selection import Selection
@@ -96,6 +97,7 @@ class Document:
     view: View = View()
     results: Results = field(default_factory=Results)
     choices_log: ChoicesLog = ()
+    listening_tests: tuple[ListeningTest, ...] = ()
     user: str = field(default_factory=login_name, compare=False)
 
     @property

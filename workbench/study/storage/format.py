@@ -21,6 +21,7 @@ from workbench.study.history.older_entry import OlderEntry
 from workbench.study.history.queries import History
 from workbench.study.importing.freeze_guesses import is_settled, settled
 from workbench.study.methods.registry import METHODS
+from workbench.study.model.listening_test import ListeningTest
 from workbench.study.model.study import Study
 from workbench.study.storage.document import Document, View
 from workbench.study.storage.format1.history import chained, with_subjects
@@ -51,6 +52,7 @@ class Record:
     history: History
     view: View
     sightings: ChoicesLog = ()
+    listening_tests: tuple[ListeningTest, ...] = ()
     seal: str = ""
 
     @classmethod
@@ -65,13 +67,16 @@ class Record:
             history=document.history,
             view=document.view,
             sightings=document.choices_log,
+            listening_tests=document.listening_tests,
         )
 
     def document(self) -> Document:
         results = Results()
         for stored in self.results:
             results = results.adding(self.study, stored.cell_in(self.study), stored)
-        return Document(self.study, self.history, self.view, results, self.sightings)
+        return Document(
+            self.study, self.history, self.view, results, self.sightings, self.listening_tests
+        )
 
 
 @cache
@@ -91,7 +96,10 @@ def to_json(record: Record) -> bytes:
 
 def _seal(content: dict[str, Any]) -> str:
     """The chain alone would not miss the last entries of the history, or a stored result."""
-    return digest(*(content.get(key) for key in ("study", "results", "history", "sightings")))
+    sealed = [content.get(key) for key in ("study", "results", "history", "sightings")]
+    if tests := content.get("listening_tests"):  # a file without any keeps the seal that it had
+        sealed.append(tests)
+    return digest(*sealed)
 
 
 def from_json(name: str, text: bytes, load_input: Callable[[str, str], InputFile]) -> Record:
@@ -166,6 +174,9 @@ def _require_consistent(name: str, record: Record) -> None:
             raise Damaged(name, "the layout of an input file is impossible")
     if any(isinstance(entry, Entry) and not entry.events for entry in record.history):
         raise Damaged(name, "an entry of its history is empty")
+    for number, test in enumerate(record.listening_tests, start=1):
+        if test.number != number or not test.is_well_formed:
+            raise Damaged(name, "the answers of a listening test do not fit its pairs")
     used = [limit.output for limit in study.limits if limit.output]
     used += study.validation.methods
     used += [axis for point in study.points for axis, _ in point.values]

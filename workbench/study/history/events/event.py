@@ -9,7 +9,16 @@ from workbench.core.wording import listed
 from workbench.scores.source import Source
 from workbench.scores.tables.files import InputFile
 
-Kind = Literal["edit", "validation", "report", "sign-off", "return", "listening", "alteration"]
+Kind = Literal[
+    "edit",
+    "validation",
+    "report",
+    "sign-off",
+    "return",
+    "listening",
+    "listening test",
+    "alteration",
+]
 
 
 @dataclass(frozen=True)

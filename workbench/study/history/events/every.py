@@ -1,6 +1,12 @@
 """Every event that a study file can hold."""
 
-from workbench.study.history.events import of_a_case, of_exhibits, of_the_lab, of_the_work
+from workbench.study.history.events import (
+    of_a_case,
+    of_exhibits,
+    of_listening_tests,
+    of_the_lab,
+    of_the_work,
+)
 
 AnyEvent = (
     of_the_lab.Started
@@ -39,6 +45,9 @@ AnyEvent = (
     | of_exhibits.VoiceChosen
     | of_exhibits.ExhibitDescribed
     | of_exhibits.ExhibitsMeasured
+    | of_listening_tests.ListeningTestDrawn
+    | of_listening_tests.ListenerBegan
+    | of_listening_tests.ListenerFinished
     | of_the_work.Computed
     | of_the_work.ValidationStored
     | of_the_work.ReportIssued
