@@ -29,6 +29,8 @@ def comparisons_to_run(setups: Iterable[Setup]) -> list[Needed]:
 
 def _lacking(setup: Setup, system: str) -> Iterator[Needed]:
     scope, names = setup.scope, setup.scope.catalogue.names
+    if scope.inputs.system(system).is_of_listeners and system not in setup.reported.systems:
+        return  # a listening test never has a case's recordings
     try:
         sets = sets_of(scope, system)
         sets.training.require_names("there is no line-up")

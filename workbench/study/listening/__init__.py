@@ -1,0 +1,1 @@
+"""Blind listening tests: drawing the pairs, hearing them, and what the answers show."""
