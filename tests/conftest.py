@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
+from tests.heard_lab import HeardLab
 from tests.lab import Lab, computed
 from workbench.cli.main import main
 from workbench.core.errors import UserError
@@ -60,6 +61,11 @@ def wide_band():
 @pytest.fixture
 def lab(tmp_path):
     return Lab(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def heard_lab(tmp_path_factory):
+    return HeardLab(tmp_path_factory.mktemp("heard"))
 
 
 @pytest.fixture
