@@ -18,10 +18,12 @@ from workbench.study.casework.case_result import CaseResult, compute_grid
 from workbench.study.data.scope import study_scope
 from workbench.study.history.changes import describe_changes
 from workbench.study.history.entry import Change
+from workbench.study.history.queries import History
 from workbench.study.importing.freeze_guesses import settled
 from workbench.study.importing.library import Library
 from workbench.study.model.case import Case
 from workbench.study.model.edits import with_case
+from workbench.study.model.listening_test import ListeningTest
 from workbench.study.model.study import Letterhead, Study
 from workbench.study.storage.document import Document
 from workbench.study.storage.file import Home
@@ -30,6 +32,18 @@ from workbench.study.storage.verify import Verification
 from workbench.study.validation.validation_table import ValidationRow, validation_table
 
 Written = TypeVar("Written")
+Work = tuple[History, tuple[ListeningTest, ...]]
+
+
+def work_in(document: Document) -> Work:
+    """The history grows with every edit and every Compute. Only a listener's answer escapes it."""
+    return document.history, document.listening_tests
+
+
+def is_same_work(one: Work | None, other: Work | None) -> bool:
+    if one is None or other is None:
+        return one is other
+    return one[0] is other[0] and one[1] is other[1]
 
 
 class Session(QObject):
@@ -50,7 +64,7 @@ class Session(QObject):
         self.undo_stack = QUndoStack(self)
         self.worker = Worker(self)
         self.worker.failed.connect(self.failed)
-        self._saved_history: tuple | None = ()
+        self._saved: Work | None = ((), ())
         self._library: Library | None = None
 
     @property
@@ -75,8 +89,7 @@ class Session(QObject):
 
     @property
     def modified(self) -> bool:
-        """The history grows with every edit and every Compute, so it tells what is unsaved."""
-        return self.document.history is not self._saved_history
+        return not is_same_work(work_in(self.document), self._saved)
 
     @property
     def library(self) -> Library:
@@ -108,12 +121,12 @@ class Session(QObject):
             self.closing.emit()
         self.undo_stack.clear()
         self.opened += 1
-        self.home, self._saved_history = home, document.history if saved else None
+        self.home, self._saved = home, work_in(document) if saved else None
         self.review, self._library = review, None
         self.replace_document(replace(document, user=lab.user_name()))
 
     def mark_saved(self, document: Document, home: Home) -> None:
-        self.home, self._saved_history = home, document.history
+        self.home, self._saved = home, work_in(document)
         self.changed.emit()
 
     def look(self, **changes: Any) -> None:

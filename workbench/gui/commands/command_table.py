@@ -195,6 +195,9 @@ def _sound(window: "Window") -> Menu:
                 key="Shift+F8", needs=[can_listen]),
         Command("listening", "Show the l&istening panel", window.arrange,
                 needs=[can_listen], ticked=True),
+        Separator(),
+        Command("listening_tests", "&Blind listening test…", window.listening_tests.show,
+                needs=[has_scores]),
     ])  # fmt: skip
 
 

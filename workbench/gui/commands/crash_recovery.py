@@ -2,6 +2,7 @@
 
 import shutil
 import uuid
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.gui import places
 from workbench.gui.commands.open_and_save import Opened, Studies
 from workbench.gui.dialogs.messages import Replies, tell
-from workbench.gui.session import Session
+from workbench.gui.session import Session, Work, is_same_work, work_in
 from workbench.study.storage import recovery
 
 
@@ -32,7 +33,7 @@ class Recovery(QObject):
         self._window, self._session, self._studies = window, session, studies
         self._folder = recovery_root() / uuid.uuid4().hex
         self._lock: QLockFile | None = None
-        self._kept: tuple | None = None
+        self._kept: Work | None = None
         self._timer = QTimer(self, singleShot=True, interval=300)
         self._timer.timeout.connect(self._keep_up)
         session.changed.connect(self._timer.start)
@@ -73,24 +74,33 @@ class Recovery(QObject):
 
         self._studies.load(work, saved=False, then=adopt)
 
-    def _keep_up(self) -> None:
+    def keep_now(
+        self, then: Callable[[], object], failed: Callable[[BaseException], object]
+    ) -> None:
+        """Call `then` once the work as it stands would outlive a crash."""
         session, folder = self._session, self._folder
-        unsaved = session.document.history if session.modified else None
-        if unsaved is self._kept:
-            return
-        self._kept, document, home = unsaved, session.document, session.home
-        if unsaved is None:
-            session.worker.submit("recovery", lambda _: shutil.rmtree(folder, ignore_errors=True))
-            return
+        document, home = session.document, session.home
+        self._kept = work_in(document)
         try:
             folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            self._warn(error)
+            failed(error)
             return
         self._lock = self._lock or _lock(folder)
         session.worker.submit(
-            "recovery", lambda _: recovery.keep(document, home, folder), failed=self._warn
+            "recovery", lambda _: recovery.keep(document, home, folder), lambda _: then(), failed
         )
+
+    def _keep_up(self) -> None:
+        session, folder = self._session, self._folder
+        unsaved = work_in(session.document) if session.modified else None
+        if is_same_work(unsaved, self._kept):
+            return
+        if unsaved is None:
+            self._kept = None
+            session.worker.submit("recovery", lambda _: shutil.rmtree(folder, ignore_errors=True))
+        else:
+            self.keep_now(lambda: None, self._warn)
 
     def _warn(self, error: BaseException) -> None:
         self._session.said.emit(f"No recovery copy could be kept, so save your work. {error}")

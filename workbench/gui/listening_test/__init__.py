@@ -1,0 +1,1 @@
+"""Drawing a blind listening test, taking it, and seeing its results."""
