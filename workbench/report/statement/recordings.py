@@ -50,7 +50,7 @@ def recordings(writing: Writing) -> Iterator[Block]:
     yield Table(
         tuple(words(f"recordings.{title}") for title in titles),
         rows,
-        (1.6, 1.4, 2.0, 1.9, 1.1),
+        (1.55, 1.6, 1.9, 1.95, 1.2),
         small=True,
     )
     for name in ("questioned_conditions", "suspect_conditions"):

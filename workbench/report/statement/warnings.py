@@ -23,8 +23,7 @@ def warnings_named(writing: Writing) -> Iterator[Block]:
 
 def warnings_explained(writing: Writing) -> Iterator[Block]:
     material, words, moved = writing.material, writing.words, []
-    not_made = _not_made(writing)
-    if material.letters or not_made:
+    if material.letters:
         yield Subheading(words("warnings.details"))
     for check, letter in material.letters.items():
         paragraphs = _explained(writing, check)
@@ -34,7 +33,7 @@ def warnings_explained(writing: Writing) -> Iterator[Block]:
             moved.append(letter)
     if moved:
         yield Paragraph(words("warnings.moved", letters=words.listed(moved)))
-    if not_made:
+    if not_made := _not_made(writing):
         yield Paragraph(f"{'; '.join(not_made)}.", lead=words("warnings.not_made"))
 
 
