@@ -218,7 +218,7 @@ def test_details_and_a_verbal_scale_reach_the_report(casework, tmp_path):
     casework.give_files(tmp_path / "report.pdf")
     text = pypdf.PdfReader(tmp_path / "report.pdf").pages[0].extract_text()
     assert "12/2031" in text
-    assert "Our scale" in text
+    assert "Our scale" in " ".join(text.split())
 
 
 def test_a_new_case_from_this_study_drops_cases_and_history(casework):
