@@ -1,18 +1,16 @@
 """A table as plain data, for the window, reports and CSV files."""
 
-import csv
-import io
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from workbench.core.spreadsheets import delimited_text
 from workbench.core.wording import UNDEFINED
 from workbench.stats.arrays import IntArray
-
-_STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +81,7 @@ class Sheet:
         return len(self.columns[0].values) if self.columns else 0
 
     def delimited(self, rows: Iterable[int] | None = None, separator: str = ",") -> str:
-        """Write full-precision values. Text that a spreadsheet would run gets an apostrophe."""
+        """Write full-precision values."""
         if self.numbers is not None:
             return self.numbers.delimited(None, separator)
         columns = []
@@ -92,12 +90,9 @@ class Sheet:
             for at, end in enumerate(("lower", "upper") if column.intervals else ()):
                 ends = [interval and interval[at] for interval in column.intervals or ()]
                 columns.append(Column(f"{column.title}, {end} 95%", ends))
-        text = io.StringIO()
-        writer = csv.writer(text, delimiter=separator)
-        writer.writerow(_inert(column.title) for column in columns)
-        for row in range(len(self)) if rows is None else rows:
-            writer.writerow([_inert(column.value(row)) for column in columns])
-        return text.getvalue()
+        wanted = range(len(self)) if rows is None else rows
+        lines = ([column.value(row) for column in columns] for row in wanted)
+        return delimited_text(chain([[column.title for column in columns]], lines), separator)
 
     def csv(self, rows: Iterable[int] | None = None) -> bytes:
         # The byte-order mark tells Excel that the file is UTF-8.
@@ -109,7 +104,3 @@ class Sheet:
         return next(
             (at for at, column in enumerate(self.columns) if column.text and not column.always), 0
         )
-
-
-def _inert(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and value.startswith(_STARTS_A_FORMULA) else value
