@@ -12,9 +12,10 @@ from workbench.audio.measures import Measures, measure_recording
 from workbench.audio.network.embedder import Embedder
 from workbench.audio.network.network import open_network
 from workbench.audio.opening import ChosenFile
+from workbench.audio.recipes.copied_scores import CopiedScores
 from workbench.audio.recipes.copies import copy_of
 from workbench.audio.recipes.noise import noise_of
-from workbench.audio.recipes.proposing import better_than_lab, measured_recipe, searched_recipe
+from workbench.audio.recipes.proposing import better_than_lab, measured_recipe, proposed_recipe
 from workbench.audio.recipes.recipe import (
     CHANNELS,
     LANDLINE,
@@ -27,11 +28,12 @@ from workbench.audio.recipes.recipe import (
     recipe_text,
     shared,
 )
-from workbench.audio.recipes.scoring import scores_on_copies
+from workbench.audio.recipes.scoring import CaseAndLab, scores_on_copies
 from workbench.audio.recognisers.neural import back_end_text, network_of, neural
 from workbench.audio.recognisers.registry import RECOGNISERS
 from workbench.audio.recognisers.roles import readable_background
 from workbench.audio.recording import Part
+from workbench.core.progress import silent
 from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.source import RecordingsSource
 from workbench.scores.tables.files import InputFile
@@ -157,7 +159,7 @@ def lab(tmp_path_factory):
 def test_the_search_finds_the_channel(lab):
     table, of_lab, _, network = lab
     exhibit = copy_of(held(talk(5, seed=77)), Recipe(None, noisy(30.0), LANDLINE))
-    recipe = searched_recipe(exhibit, Embedder(network), readable_background(table, of_lab))
+    recipe = proposed_recipe(exhibit, Embedder(network), readable_background(table, of_lab))
     assert (recipe.room, recipe.channel.band) == (None, LANDLINE.band)
 
 
@@ -165,24 +167,26 @@ def test_the_search_finds_the_channel(lab):
 def test_each_side_is_validated_under_its_own_recipe(system, lab, monkeypatch):
     table, of_lab, of_case, network = lab
     recogniser = neural(Embedder(network)) if system == "neural" else RECOGNISERS[system]
-    call, plain = Recipe(None, noisy(25.0), LANDLINE), Recipe()
+    call = Recipe(None, noisy(25.0), LANDLINE)
     sides = [{name: of_case[name]} for name in ("trace.wav", "suspect.wav")]
-    recipes = {"trace.wav": call, "suspect.wav": plain}
-    scores = scores_on_copies(recogniser, table, of_lab, *sides, recipes)
-    validation, case = scores.validation[call, plain], scores.case[call, plain]
-    assert [len(row) for row in validation.values()] == [10] * 10
-    assert sorted(map(len, case.values())) == [1] * 10 + [11]
-    parameters = scores.model.parameters
-    enrolled = recogniser.enrol(parameters, of_lab["P02x_room.wav"].open(), lambda *_: None)
-    for rows, name, recording in (
-        (validation, "P00x_call.wav", copy_of(of_lab["P00x_call.wav"].open(), call)),
-        (case, "trace.wav", of_case["trace.wav"].open()),
+    material = CaseAndLab(table, of_lab, *sides, {"trace.wav": call, "suspect.wav": Recipe()})
+    scores, _ = scores_on_copies(recogniser, material)
+    rows = {one.name: row for one, row in CopiedScores.of(scores.file("a")).rows.items()}
+    assert [len(row) for row in rows.values()] == [11] * 11
+    parameters, column = (
+        scores.model.parameters,
+        [one.name for one in scores.known].index("P02x_room.wav"),
+    )
+    enrolled = recogniser.enrol(parameters, of_lab["P02x_room.wav"].open(), silent)
+    for name, recording in (
+        ("P00x_call.wav", copy_of(of_lab["P00x_call.wav"].open(), call)),
+        ("trace.wav", of_case["trace.wav"].open()),
     ):
-        (score,) = recogniser.compare(parameters, recording, enrolled[None], lambda *_: None)
-        assert rows[name]["P02x_room.wav"] == pytest.approx(score, rel=1e-5)
+        (score,) = recogniser.compare(parameters, recording, enrolled[None], silent)
+        assert rows[name][column] == pytest.approx(score, rel=1e-5)
     if system == "neural":
         assert network_of(parameters) == network.file
         assert "has 5, so the plain cosine" in back_end_text(parameters)
         runs = runs_of(network, monkeypatch)
-        assert scores_on_copies(recogniser, table, of_lab, *sides, recipes).case == scores.case
+        assert scores_on_copies(recogniser, material)[0].file("a") == scores.file("a")
         assert not runs

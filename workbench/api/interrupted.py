@@ -11,16 +11,18 @@ import numpy as np
 
 from workbench.api.import_choices import notice
 from workbench.audio.network.embedder import Embedder
+from workbench.audio.network.network import Network
 from workbench.core.writing import write_file
 
 
 @contextmanager
-def resuming(embedder: Embedder | None, output: Path) -> Iterator[None]:
+def resuming(network: Network | None, output: Path) -> Iterator[None]:
     """The embeddings lie beside the `output` only until it has been made."""
-    if embedder is None:
+    if network is None:
         yield
         return
     path = output.with_name(f"{output.stem}.unfinished.npz")
+    embedder = Embedder(network)
     # Without them, the work is only done again.
     with suppress(OSError, ValueError, LookupError, EOFError, zipfile.BadZipFile):
         earlier = np.load(io.BytesIO(path.read_bytes()), allow_pickle=False)
@@ -28,7 +30,8 @@ def resuming(embedder: Embedder | None, output: Path) -> Iterator[None]:
     try:
         yield
     except BaseException:
-        if embedder.used:
+        if network.embeddings:
+            embedder.used = dict(network.embeddings)
             file = io.BytesIO()
             arrays: dict[str, Any] = embedder.arrays()
             np.savez(file, **arrays)

@@ -39,8 +39,11 @@ class Embedder:
         file = self.network.file
         facts = f"{REVISION} {file.sha256} {file.family} {fingerprint(recording)}"
         key = hashlib.sha256(facts.encode()).hexdigest()
-        compute = partial(_embedding, self.network, recording, progress)
-        self.used[key] = self.network.memory.recall(key, compute, progress)
+        if key not in self.network.embeddings:
+            # Through the memory, so that a second thread waits for the first.
+            compute = partial(_embedding, self.network, recording, progress)
+            self.network.embeddings[key] = self.network.memory.recall(key, compute, progress)
+        self.used[key] = self.network.embeddings[key]
         return self.used[key].astype(float)
 
     def arrays(self) -> dict[str, np.ndarray]:
@@ -54,8 +57,7 @@ class Embedder:
     def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
         """Take up what `arrays` gave earlier. Those of another network are never asked for."""
         keys = arrays["embedding_keys"].astype(str).tolist()
-        for key, vector in zip(keys, arrays["embeddings"], strict=True):
-            self.network.memory.recall(key, vector.copy)
+        self.network.embeddings.update(zip(keys, arrays["embeddings"], strict=True))
 
 
 def _embedding(network: Network, recording: Recording, progress: Progress) -> FloatArray:

@@ -32,11 +32,12 @@ class NetworkFile:
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """Its `memory` has every embedding that it has made, so keep it for as long as its study."""
+    """It has all the `embeddings` that it has made, so keep it for as long as its study."""
 
     file: NetworkFile
     _session: Any = field(repr=False)
     memory: Memory = field(default_factory=Memory, repr=False)
+    embeddings: dict[str, FloatArray] = field(default_factory=dict, repr=False)
 
     def unit_vector(self, bands: FloatArray) -> FloatArray:
         """Embed one piece of speech, (frames, 80). Any thread may call this."""

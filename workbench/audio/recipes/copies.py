@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -88,7 +88,7 @@ class _Copy:
         return _end_of_speech(replace(self.source, sound=longer, channel=0), seconds, self.rate)
 
     def derivation(self) -> str:
-        return f"{fingerprint(self.source)} {self.source.name} {astuple(self.recipe)}"
+        return f"{fingerprint(self.source)} {self.source.name} {self.recipe.sha256}"
 
     def read(self, channel: int, start: int, stop: int) -> Iterator[FloatArray]:
         size = _SEGMENT_SECONDS * self.rate

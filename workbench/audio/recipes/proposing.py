@@ -23,6 +23,7 @@ from workbench.audio.recipes.recipe import (
     Recipe,
 )
 from workbench.audio.recognisers.recogniser import Background
+from workbench.audio.recognisers.run import FEWEST_BACKGROUND_SPEAKERS
 from workbench.audio.recording import Recording
 from workbench.core.progress import Progress, part, silent
 
@@ -67,11 +68,21 @@ def _hides_the_band(spectrum_db: tuple[float, ...]) -> bool:
     return bool(above > below - _FALL_OF_A_FILTER_DB)
 
 
-def searched_recipe(
-    recording: Recording, embedder: Embedder, background: Background, progress: Progress = silent
+def proposed_recipe(
+    recording: Recording,
+    embedder: Embedder | None,
+    background: Background,
+    progress: Progress = silent,
+    *,
+    lab_is_narrow: bool = False,
 ) -> Recipe:
-    """Propose the room and channel under which the background lies nearest to the recording."""
-    measured = measured_recipe(recording, part(progress, 0, 0.02))
+    """Propose the room and channel under which the background lies nearest to the recording.
+
+    Without a network or a background, the measures decide.
+    """
+    measured = measured_recipe(recording, part(progress, 0, 0.02), lab_is_narrow=lab_is_narrow)
+    if embedder is None or len(background) < FEWEST_BACKGROUND_SPEAKERS:
+        return measured
     target = embedder.embed(recording, part(progress, 0.02, 0.05))
     candidates = [
         Recipe(room, measured.noise, channel)

@@ -3,8 +3,10 @@
 These fields are stored in studies. No sound of a case is among them.
 """
 
+import hashlib
+import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from math import inf, log10
 from typing import Literal
 
@@ -58,6 +60,12 @@ class Recipe:
     noise: Noise | None = None
     channel: Channel | None = None
     speech_seconds: float | None = None
+
+    @property
+    def sha256(self) -> str:
+        """A whole number counts the same whether it was typed or read back from a study."""
+        numbers = json.loads(json.dumps(astuple(self)), parse_int=float)
+        return hashlib.sha256(repr(numbers).encode()).hexdigest()
 
 
 SMALL_ROOM, LARGE_ROOM = Room(0.3, 0.0), Room(0.7, -5.0)

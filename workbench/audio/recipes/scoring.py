@@ -1,12 +1,14 @@
-"""Validation scores on copies that match a case, and the case's scores that go with them."""
+"""Scoring a case together with copies of the lab's recordings that match it."""
 
+import hashlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import partial
-from itertools import product
 
 import numpy as np
 
+from workbench.audio.measures import Measures, measure_recording
+from workbench.audio.recipes.copied_scores import CopiedScores, Heard
 from workbench.audio.recipes.copies import copy_of
 from workbench.audio.recipes.recipe import Recipe
 from workbench.audio.recognisers.model import Model
@@ -16,103 +18,138 @@ from workbench.audio.recognisers.run import Files, Run
 from workbench.audio.recording import Recording, Unusable
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress, part, silent, steps
-from workbench.scores.computed import ScoreRows
 from workbench.scores.recordings import Recordings
+from workbench.stats.arrays import FloatArray
 
 
 @dataclass(frozen=True)
-class ScoresOnCopies:
-    """Each key is a questioned recording's recipe and a known one's.
+class CaseAndLab:
+    """`of_lab` are the recordings to copy, by the table's names.
 
-    `validation` has the lab's copies against each other. `case` has the case's recordings of those
-    recipes against each other, and against the copies on the other side. `skipped` are the lab's
-    recordings that could not be used, such as one whose speech a recipe drowns.
+    `recipes` has one for each of the case's recordings, which are scored as they are. The caller
+    keeps the case's speakers out of the background, and its names apart from the lab's.
     """
 
-    model: Model
-    validation: dict[tuple[Recipe, Recipe], ScoreRows]
-    case: dict[tuple[Recipe, Recipe], ScoreRows]
-    skipped: dict[str, Unusable]
+    table: Recordings
+    of_lab: Files
+    questioned: Files
+    known: Files
+    recipes: Mapping[str, Recipe]
+
+    @property
+    def every_recipe(self) -> list[Recipe]:
+        return self.recipes_of({**self.questioned, **self.known})
+
+    def recipes_of(self, side: Files) -> list[Recipe]:
+        return list(dict.fromkeys(self.recipes[name] for name in sorted(side)))
+
+    def lab_hash(self, recogniser: Recogniser) -> str:
+        """Stands for all that the scores rest on, but for the case's questioned recordings."""
+        table, files = self.table, {**self.of_lab, **self.known}
+        facts = (
+            (recogniser.key, recogniser.revision, recogniser.settings),
+            (table.names, table.speakers, table.side.tolist(), table.background.tolist()),
+            [(name, *astuple(file)[1:]) for name, file in sorted(files.items())],
+            [self.recipes[name].sha256 for name in sorted(self.known)],
+            [recipe.sha256 for recipe in self.recipes_of(self.questioned)],
+        )
+        return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
 def scores_on_copies(
     recogniser: Recogniser,
-    table: Recordings,
-    of_lab: Files,
-    questioned: Files,
-    known: Files,
-    recipes: Mapping[str, Recipe],
+    material: CaseAndLab,
+    earlier: CopiedScores | None = None,
     progress: Progress = silent,
-) -> ScoresOnCopies:
-    """Train one model on the background under all the recipes, and score everything with it.
+) -> tuple[CopiedScores, list[Unusable]]:
+    """Return the scores, and why any of the lab's recordings could not be used.
 
-    `of_lab` are the recordings to copy, by the table's names. `recipes` has one for each of the
-    case's recordings, which are scored as they are. The caller keeps the case's speakers out of
-    the background, and its names apart from the lab's.
+    Of `earlier` scores, all that a further questioned recording leaves unchanged is kept.
     """
     run = Run()
-    of_questioned, of_known = (
-        list(dict.fromkeys(recipes[name] for name in side)) for side in (questioned, known)
-    )
-    every_recipe = list(dict.fromkeys(of_questioned + of_known))
+    if earlier and earlier.lab_hash == material.lab_hash(recogniser):
+        scores = earlier.without_case_rows()
+    else:
+        scores = _of_the_lab(recogniser, material, run, part(progress, 0, 0.97))
+    for name, file in {**material.questioned, **material.known}.items():
+        if file.sha256 in scores.model.heard:
+            raise InputError(f"{name} is in the lab's background, so its scores would be biased.")
+    compare = partial(_compared, recogniser, scores.model, scores.enrolled)
+    rows = _of_the_case(compare, material, material.questioned, part(progress, 0.97, 1))
+    model = replace(scores.model, embedder=recogniser.embedder)
+    return replace(scores, model=model, rows=scores.rows | rows), list(run.skipped.values())
+
+
+def _of_the_lab(
+    recogniser: Recogniser, material: CaseAndLab, run: Run, progress: Progress
+) -> CopiedScores:
+    """Train one model on the background under all the recipes, and score the copies with it."""
 
     def train(background: Background, step: Progress) -> Parameters:
-        return recogniser.train(_Copied(background, every_recipe), step)
+        return recogniser.train(_Copied(background, material.every_recipe), step)
 
-    background, speakers = background_of(table, of_lab)
-    model = run.train(
-        replace(recogniser, train=train), background, speakers, part(progress, 0, 0.6)
-    )
-    for name, file in {**questioned, **known}.items():
-        if file.sha256 in model.heard:
-            raise InputError(f"{name} is in the lab's background, so its scores would be biased.")
-    lab_questioned, lab_known = sides_of(table, of_lab, model, run)
+    background, speakers = background_of(material.table, material.of_lab)
+    step = part(progress, 0, 0.4, "Copying the background")
+    model = run.train(replace(recogniser, train=train), background, speakers, step)
+    lab_questioned, lab_known = sides_of(material.table, material.of_lab, model, run)
+    measures: dict[Heard, Measures] = {}
 
-    def described(
-        describe: Callable[[Recording, Progress], Value],
-        files: tuple[Files, Files],
-        recipe: Recipe,
-        step: Progress,
-    ) -> dict[str, Value]:
-        """Describe the case's recordings that have a recipe, and the lab's copies under it."""
-        of_case = {}
-        for name, file in files[0].items():
-            if recipes[name] == recipe:
-                with file.unchanged():
-                    of_case[name] = describe(file.open(), part(step, 0, 0))
-        copies = run.described(files[1], lambda one, of: describe(copy_of(one, recipe), of), step)
-        if not copies:
-            raise InputError(
-                "None of the lab's recordings on one side has enough speech under the recipe.",
-                advice="Check the roles in the recordings table, or choose less noise.",
-            )
-        return of_case | copies
+    def of_copies(
+        describe: Callable[[Recording, Progress], FloatArray],
+        files: Files,
+        of_case: Files,
+        progress: Progress,
+    ) -> dict[Heard, FloatArray]:
+        def copied(recipe: Recipe, one: Recording, step: Progress) -> tuple[Measures, FloatArray]:
+            copy = copy_of(one, recipe)
+            return measure_recording(copy, part(step, 0, 0)), describe(copy, step)
+
+        values = {}
+        for recipe, step in steps(material.recipes_of(of_case), progress):
+            if not (copies := run.described(files, partial(copied, recipe), step)):
+                raise InputError(
+                    "None of the lab's recordings on one side has enough speech under the recipe.",
+                    advice="Check the roles in the recordings table, or choose less noise.",
+                )
+            for name, outcome in copies.items():
+                heard = Heard(name, material.every_recipe.index(recipe), is_copy=True)
+                measures[heard], values[heard] = outcome
+        return values
 
     enrol = partial(recogniser.enrol, model.parameters)
-    enrolled = {
-        (recipe, name): value
-        for recipe, step in steps(of_known, part(progress, 0.6, 0.75, "Copying the known side"))
-        for name, value in described(enrol, (known, lab_known), recipe, step).items()
-    }
+    step = part(progress, 0.4, 0.65, "Copying the known side")
+    enrolled = _of_the_case(enrol, material, material.known, part(step, 0, 0))
+    enrolled |= of_copies(enrol, lab_known, material.known, step)
     stacked = np.array(list(enrolled.values()))
+    step = part(progress, 0.65, 1, "Copying the questioned side")
+    compare = partial(_compared, recogniser, model, stacked)
+    rows = of_copies(compare, lab_questioned, material.questioned, step)
+    lab_hash = material.lab_hash(recogniser)
+    return CopiedScores(model, lab_hash, tuple(enrolled), stacked, rows, measures)
 
-    def compare(recording: Recording, step: Progress) -> dict[tuple[Recipe, str], float]:
-        scores = recogniser.compare(model.parameters, recording, stacked, step)
-        return dict(zip(enrolled, scores.tolist(), strict=True))
 
-    last = part(progress, 0.75, 1, "Copying the questioned side")
-    scored = {
-        recipe: described(compare, (questioned, lab_questioned), recipe, step)
-        for recipe, step in steps(of_questioned, last)
-    }
-    validation: dict[tuple[Recipe, Recipe], dict[str, dict[str, float]]] = {}
-    case: dict[tuple[Recipe, Recipe], dict[str, dict[str, float]]] = {}
-    for recipe, rows in scored.items():
-        for (name, row), (other_recipe, other) in product(rows.items(), enrolled):
-            target = case if name in questioned or other in known else validation
-            cells = target.setdefault((recipe, other_recipe), {}).setdefault(name, {})
-            cells[other] = row[other_recipe, other]
-    return ScoresOnCopies(model, dict(validation), dict(case), run.skipped)
+def _compared(
+    recogniser: Recogniser,
+    model: Model,
+    enrolled: FloatArray,
+    recording: Recording,
+    progress: Progress,
+) -> FloatArray:
+    return recogniser.compare(model.parameters, recording, enrolled, progress)
+
+
+def _of_the_case(
+    describe: Callable[[Recording, Progress], FloatArray],
+    material: CaseAndLab,
+    files: Files,
+    progress: Progress,
+) -> dict[Heard, FloatArray]:
+    values = {}
+    for name, step in steps(sorted(files), progress):
+        heard = Heard(name, material.every_recipe.index(material.recipes[name]), is_copy=False)
+        with files[name].unchanged():
+            values[heard] = describe(files[name].open(), step)
+    return values
 
 
 @dataclass(frozen=True)

@@ -89,6 +89,10 @@ def network_of(parameters: Parameters) -> NetworkFile | None:
     )
 
 
+def is_adapted(parameters: Parameters) -> bool:
+    return int(parameters["background_speakers"]) >= FEWEST_SPEAKERS
+
+
 def back_end_text(parameters: Parameters) -> str:
     """Say whether a neural model's back end is adapted, or why not."""
     return adaptation_text(int(parameters["background_speakers"]))

@@ -2,5 +2,16 @@
 
 from workbench.audio.recognisers.classical import DOT, FORMANTS
 from workbench.audio.recognisers.neural import NEURAL
+from workbench.audio.recognisers.recogniser import Recogniser
+from workbench.core.errors import UserError
+from workbench.core.wording import quoted
 
 RECOGNISERS = {recogniser.key: recogniser for recogniser in (DOT, FORMANTS, NEURAL)}
+
+
+def recogniser_named(key: str, *, has_network: bool) -> Recogniser:
+    if key not in RECOGNISERS:
+        raise UserError(f"There is no system {quoted(key)}. Choose {' or '.join(RECOGNISERS)}.")
+    if RECOGNISERS[key].needs_network and not has_network:
+        raise UserError(f"The system {key} needs the file of a speaker network.", "network")
+    return RECOGNISERS[key]
