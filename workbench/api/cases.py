@@ -16,13 +16,12 @@ from workbench.scores.tables.files import InputFile
 from workbench.scores.tables.text import clean
 from workbench.study.casework.case_recordings import case_summary
 from workbench.study.casework.case_result import CaseResult, compute_case
-from workbench.study.casework.case_scores import case_scores
 from workbench.study.casework.cross_checks import why_missing
 from workbench.study.casework.lab_method import with_lab_default
 from workbench.study.casework.lineup_facts import lineups_of
 from workbench.study.casework.matching import match
 from workbench.study.casework.phrasebook import findings_text
-from workbench.study.casework.setup import set_up
+from workbench.study.casework.setup import score_of_pair, set_up
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.pairs import pairs_summary
 from workbench.study.data.scope import study_scope
@@ -209,7 +208,7 @@ def computed_case(study: Study, case: Case, to_run: Path | None, progress: Progr
         setup = set_up(study, case)
     except Undefined:
         # A mistyped name has no speaker and no conditions either, but that is not the cause.
-        case_scores(dataset_of(study), case, case.system).required()
+        score_of_pair(study, case, 0, case.system).required()
         raise
     notice(
         f"Conditions: {conditions_text(setup.scope.conditions)}.",

@@ -76,7 +76,7 @@ def congruence_chart(
         titles, layers, congruence.dividers, congruence.quadrants, congruence.spearman
     )
     note = chart.note if highlighted is None else f"Highlighted only. {chart.note}"
-    note = "\n".join(filter(None, (note, not_drawn(pairing).text())))
+    note = "\n".join(filter(None, (note, not_drawn(pairing).text(), pairing.copies_text())))
     return replace(
         chart, note=note, numbers=comparisons_sheet(points, titles), margins=_margins(pairing)
     )

@@ -113,7 +113,7 @@ def _same_conditions(one: Scope, other: Scope) -> bool:
 @remembered
 def _value(cell: GridCell, axis: Output, *, progress: Progress) -> float:
     if axis.is_score:
-        return cell_scores(matching_of(cell).scope, cell.case, axis.system).required()
+        return cell_scores(matching_of(cell).scope, cell.as_scored.case, axis.system).required()
     outcome = answered(setup_of(cell).evidence, axis, progress)
     lr = outcome.lr
     if is_unbounded(axis):

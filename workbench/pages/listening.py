@@ -112,7 +112,7 @@ def _foil_of(study: Study, name: str) -> tuple[Case, ...]:
             (at := catalogue.find(block.name)) is not None and catalogue.scored[at]
             for block in case.all_questioned
         )
-        if not (case.sources or case.typed_scores or in_validation):
+        if not (case.has_scores or in_validation):
             continue
         # A foil who has since been excluded counts too: hearing one may be why.
         pools = (

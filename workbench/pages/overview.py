@@ -9,10 +9,10 @@ from workbench.core.progress import Progress
 from workbench.core.wording import counted
 from workbench.scores.catalogue import Catalogue
 from workbench.stats.metrics import Metrics
-from workbench.study.casework.case_scores import cell_scores
 from workbench.study.casework.cohort import Candidate, candidates, mismatches
 from workbench.study.casework.matching import WHOSE, match, scope_of
 from workbench.study.casework.phrasebook import findings_text
+from workbench.study.casework.setup import scores_of_cell
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.pairs import UnlikeACase, unlike_a_case
 from workbench.study.data.scope import Scope, lost_to_blanks
@@ -124,6 +124,6 @@ def cohort_counts(study: Study, case: Case | None, progress: Progress) -> Cohort
     if isinstance(pool, Undefined):
         return CohortCounts(scope, [], frozenset(), str(pool))
     foils = tuple(one.number for one in pool if one.is_foil)
-    scores = cell_scores(matching.scope, case, case.system or study.system_names[0]).of_questioned
+    scores = scores_of_cell(study, case, case.system or study.system_names[0]).of_questioned
     unscored = frozenset(foil for foil in foils if np.isnan(scores[foil]))
     return CohortCounts(scope, pool, unscored, findings_text(mismatches(matching, foils)))

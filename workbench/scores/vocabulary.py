@@ -138,6 +138,10 @@ def is_matched_header(header: str) -> bool:
     return is_listed or bool(_MATCHED_WORD.search(header))
 
 
+def is_channel_header(header: str) -> bool:
+    return any(word in header_word(header) for word in ("channel", "kanal", "kanaal"))
+
+
 def is_sex_header(header: str) -> bool:
     return header_word(header) in SEX_HEADERS
 

@@ -1,4 +1,4 @@
-"""Copies of recordings that would distort a case, found by their scores."""
+"""Copies of recordings that would distort a case, found by their scores or their sound."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -52,8 +52,13 @@ class Duplicates:
 
 @remembered
 def _like_the_cases_recordings(grid: Grid) -> list[int]:
-    dataset, numbers = grid.dataset, set()
+    dataset = grid.dataset
+    numbers: set[int] = set()
     every_pair = [pair for cell in grid.case.cells() for pair in cell.pairs()]
+    for recording in grid.case.every_recording():
+        if examination := grid.case.examination(recording.name):
+            same_sound = map(dataset.catalogue.find, examination.duplicates)
+            numbers.update(number for number in same_sound if number is not None)
     for system, pair in product(dataset.tables, every_pair):
         scores = case_scores(dataset, pair, system)
         numbers.update(recordings_like(dataset, system, "questioned", scores.of_questioned))

@@ -23,6 +23,11 @@ from workbench.study.model.study import Study
 from workbench.study.validation.congruence import pair
 from workbench.study.validation.validation_table import Performance, performance
 
+SIMULATED = (
+    "The case's conditions were simulated: the foils and the validation set are copies of the "
+    "lab's recordings."
+)
+
 
 @dataclass(frozen=True, eq=False)
 class CaseResult:
@@ -65,6 +70,10 @@ class CaseResult:
     def systems(self) -> list[str]:
         return list(self.setup.scope.dataset.tables)
 
+    @property
+    def is_on_copies(self) -> bool:
+        return self.system in self.setup.scope.inputs.on_copies
+
     def outcome(self, output: Output) -> Outcome:
         if output in self.missing:
             raise self.missing[output].introduced()
@@ -97,6 +106,8 @@ class CaseResult:
             notes.append(
                 f"Left the line-up for want of a score: {counted(len(lineup.missing), 'foil')}."
             )
+        if self.is_on_copies:
+            notes.append(SIMULATED)
         return [*notes, *self.reported.qualifiers, *self.about_blocks()]
 
     def declarations(self) -> list[str]:

@@ -1,10 +1,11 @@
 """One system's scores for a case, gathered from wherever they are."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.errors import InputError, Undefined
+from workbench.core.errors import InputError, Undefined, attempt
 from workbench.core.memory import remembered
 from workbench.core.wording import score_text
 from workbench.scores.lookup import CaseSource, Named
@@ -28,6 +29,8 @@ def case_scores(dataset: Dataset, case: Case, system: str) -> CaseScores:
 def cell_scores(scope: Scope, case: Case, system: str) -> CaseScores:
     """Return a cell's scores, which for blocks are means."""
     each = [case_scores(scope.dataset, pair, system) for pair in case.pairs()]
+    if isinstance(reason := attempt(scope.require_served, system), Undefined):
+        return replace(each[0], score=np.nan, why_none=reason)
     if scope.blocks is None:
         return each[0]
     with np.errstate(invalid="ignore"):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from workbench.core.errors import UserError
 from workbench.core.memory import remembered
 from workbench.study.casework.case_recordings import describe
+from workbench.study.casework.scoring_choices import ScoringChoices, scoring_choices
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.model.audio import MEASURED
 from workbench.study.model.case import Case, CaseRecording, ComparedSpeech, block_of
@@ -38,12 +39,13 @@ class ChoicesBeforeScores:
     catalogue: str = ""
     all_pairs: bool = False
     speech: ComparedSpeech = ()
+    scoring: ScoringChoices = ()
 
     @classmethod
     def of(cls, study: Study, case: Case) -> "ChoicesBeforeScores":
         return cls(
             questioned=case.questioned.name,
-            with_files=bool(case.sources or case.typed_scores),
+            with_files=case.has_scores,
             conditions=case.conditions,
             unmatched=case.unmatched,
             cohort=case.cohort,
@@ -68,6 +70,9 @@ class ChoicesBeforeScores:
                 for one in _as_if_typed(dataset, other)
             ),
             catalogue=catalogue_hash(dataset),
+            scoring=scoring_choices(
+                study, case, [one.name for one in case.exhibits if case.recording(one.name)]
+            ),
         )
 
     def described_as_then(self, study: Study, case: Case) -> tuple[Study, Case]:

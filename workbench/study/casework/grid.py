@@ -5,9 +5,11 @@ whole value. So no choice can be missing from a key, and no word can be in one.
 """
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from operator import attrgetter
 
-from workbench.core.memory import Memory
+from workbench.core.memory import Memory, remembered
+from workbench.study.casework.on_copies import CellRecipes, as_copied, recipes_of_cell
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.model.case import Case, CaseRecording, Details
 from workbench.study.model.choices import Exclusion
@@ -33,12 +35,23 @@ class Grid:
 
         return self.memory.recall((cell.questioned, cell.suspect), wordless)
 
+    @remembered
+    def on_copies(self, recipes: CellRecipes) -> "Grid":
+        study, case = as_copied(self.study, self.case, recipes)
+        return Grid(dataset_of(study), study, case)
+
 
 @dataclass(frozen=True, eq=False)
 class GridCell:
     grid: Grid
     case: Case
     memory: Memory = field(default_factory=Memory, init=False)
+
+    @cached_property
+    def as_scored(self) -> "GridCell":
+        """A cell that was scored with copies has its numbers in a Grid whose lab is those."""
+        recipes = recipes_of_cell(self.grid.dataset, self.case)
+        return self.grid.on_copies(recipes).cell(self.case) if recipes else self
 
 
 def grid_of(study: Study, case: Case) -> Grid:

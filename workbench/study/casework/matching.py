@@ -13,15 +13,18 @@ from workbench.stats.arrays import BoolArray
 from workbench.study.casework.case_duplicates import Duplicates, duplicates_in_validation
 from workbench.study.casework.case_recordings import Described, describe, describe_members
 from workbench.study.casework.grid import Grid, GridCell, grid_cell
+from workbench.study.casework.on_copies import FEWEST_REAL_SPEAKERS, is_simulated
 from workbench.study.data.recording_blocks import BlockShape
 from workbench.study.data.scope import (
     Scope,
     lost_to_blanks,
+    meeting,
     on_side,
     proposed_matching,
     sides_described,
     study_scope,
 )
+from workbench.study.methods.registry import reported_systems
 from workbench.study.model.audio import BAND
 from workbench.study.model.case import Case
 from workbench.study.model.choices import SIDES, Conditions, Criterion, Side
@@ -30,7 +33,6 @@ from workbench.study.model.findings import Finding
 from workbench.study.model.study import Study
 
 WHOSE: dict[Side, str] = {"questioned": "questioned recording", "known": "suspect's recording"}
-_FEWEST_IN_A_BAND = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +107,8 @@ def _of_the_cases_speakers(grid: Grid) -> BoolArray:
 
 @remembered
 def matching_of(cell: GridCell) -> Matching:
+    if cell.as_scored is not cell:
+        return matching_of(cell.as_scored)
     study, case = cell.grid.study, cell.case
     base = study_scope(study)
     dataset, catalogue = base.dataset, base.catalogue
@@ -117,7 +121,9 @@ def matching_of(cell: GridCell) -> Matching:
     if case.rules >= 3 and is_measured and BAND not in base.matched:
         base = replace(base, matched=(*base.matched, BAND))
 
-    matcher = _Matcher(catalogue, case, members, catalogue.scored & ~held_out)
+    reported = reported_systems(study, case)
+    has_copies = bool(reported) and set(reported) <= set(dataset.inputs.on_copies)
+    matcher = _Matcher(catalogue, case, members, catalogue.scored & ~held_out, has_copies)
     sex_columns = proposed_matching(study, dataset).sex
     for column in base.matched:
         matcher.match_on(column, is_sex=column in sex_columns)
@@ -125,6 +131,8 @@ def matching_of(cell: GridCell) -> Matching:
         replace(
             base,
             conditions=matcher.conditions,
+            matched=tuple(one for one in base.matched if ("known", one) not in matcher.simulated),
+            simulated=tuple(matcher.simulated),
             unmatched=case.unmatched,
             all_pairs=case.keeps_all_pairs,
         ),
@@ -151,10 +159,10 @@ def require_the_band_to_leave_some(cell: GridCell) -> None:
     if case.rules < 3 or BAND not in matching.scope.matched or BAND in case.unmatched:
         return
     for side, members in zip(SIDES, (matching.questioned, matching.suspect), strict=True):
-        if (count := _speakers_on(matching.scope, side)) >= _FEWEST_IN_A_BAND:
+        if (count := _speakers_on(matching.scope, side)) >= FEWEST_REAL_SPEAKERS:
             continue
         unmatched = replace(case, unmatched=(*case.unmatched, BAND))
-        if _speakers_on(match(cell.grid.study, unmatched).scope, side) >= _FEWEST_IN_A_BAND:
+        if _speakers_on(match(cell.grid.study, unmatched).scope, side) >= FEWEST_REAL_SPEAKERS:
             left = f"only {counted(count, 'speaker')}" if count else "no speakers"
             raise Undefined(
                 f"The {WHOSE[side]} has a {members[0].values[BAND]} band, as measured. Matching on "
@@ -162,6 +170,11 @@ def require_the_band_to_leave_some(cell: GridCell) -> None:
                 "band",
                 "Get lab recordings like it, or choose not to match on the band.",
             )
+
+
+def _has_enough_speakers(catalogue: Catalogue, marked: BoolArray, side: Side) -> bool:
+    speakers = np.unique(catalogue.speaker.codes[marked & on_side(catalogue, side)])
+    return len(speakers) >= FEWEST_REAL_SPEAKERS
 
 
 def _speakers_on(scope: Scope, side: Side) -> int:
@@ -178,13 +191,11 @@ class _Matcher:
         case: Case,
         members: dict[Side, list[Described]],
         validated: BoolArray,
+        has_copies: bool,
     ) -> None:
-        self._catalogue, self._case, self._members, self._validated = (
-            catalogue,
-            case,
-            members,
-            validated,
-        )
+        self._catalogue, self._case, self._members = catalogue, case, members
+        self._validated, self._has_copies = validated, has_copies
+        self.simulated: list[tuple[Side, str]] = []
         self.conditions = case.conditions
         self.lacking: list[tuple[Side, str]] = []
         self.warnings: list[Finding] = []
@@ -205,7 +216,9 @@ class _Matcher:
             if not values[side] and side not in sides_described(self._catalogue, column):
                 continue
             source: Side = "known" if is_sex else side
-            if values[source]:
+            if self._copies_stand_in(side, Criterion(column, values[side])):
+                self.simulated.append((side, column))
+            elif values[source]:
                 self.conditions = with_condition(
                     self.conditions, [side], Criterion(column, values[source])
                 )
@@ -215,6 +228,16 @@ class _Matcher:
                 self.conditions = with_condition(self.conditions, [side], user_criteria)
             elif differ:
                 self.lacking.append((source, column))
+
+    def _copies_stand_in(self, side: Side, wanted: Criterion) -> bool:
+        """Real recordings come first, and no recipe makes a narrow band wide."""
+        if not (self._has_copies and wanted.values and is_simulated(wanted.column)):
+            return False
+        if wanted == Criterion(BAND, ("wide",)):
+            return False
+        catalogue = self._catalogue
+        real = (meeting(catalogue, [replace(wanted, values=(one,))]) for one in wanted.values)
+        return not all(_has_enough_speakers(catalogue, one & self._validated, side) for one in real)
 
     def _values(self, side: Side, column: str, is_sex: bool) -> tuple[str, ...]:
         """A block has values only if all its recordings do. One of them may tell the sex."""

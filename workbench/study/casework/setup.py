@@ -13,14 +13,14 @@ from workbench.scores.tables.text import fold
 from workbench.study.casework.background import require_unheard_in
 from workbench.study.casework.case_duplicates import Duplicates, duplicates_among_foils
 from workbench.study.casework.case_recordings import describe_members
-from workbench.study.casework.case_scores import bare, cell_scores
+from workbench.study.casework.case_scores import bare, case_scores, cell_scores
 from workbench.study.casework.cohort import chosen_foils, mismatches
 from workbench.study.casework.grid import GridCell, grid_cell
 from workbench.study.casework.matching import matching_of, require_the_band_to_leave_some
 from workbench.study.casework.whose_voice import require_prepared
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import why_not_normalised
-from workbench.study.methods.evidence import Evidence
+from workbench.study.methods.evidence import CaseScores, Evidence
 from workbench.study.methods.linear import LINEAR
 from workbench.study.methods.lineup import LINEUP
 from workbench.study.methods.method import Outcome
@@ -68,6 +68,8 @@ def set_up(study: Study, case: Case) -> Setup:
 
 @remembered
 def setup_of(cell: GridCell) -> Setup:
+    if cell.as_scored is not cell:
+        return setup_of(cell.as_scored)
     study, case = cell.grid.study, cell.case
     require_prepared(case)
     if set(case.questioned.names) & set(case.suspect.names):
@@ -173,3 +175,15 @@ def _offering_what_is_supported(setup: Setup) -> Iterator[None]:
             )
             reason.instead = next(supported, "")
         raise
+
+
+def scores_of_cell(study: Study, cell: Case, system: str) -> CaseScores:
+    """These need no foils, and so are there also where the cell can have no LR."""
+    scored = grid_cell(study, cell).as_scored
+    return cell_scores(matching_of(scored).scope, scored.case, system)
+
+
+def score_of_pair(study: Study, cell: Case, pair: int, system: str) -> CaseScores:
+    """`pair` is a place among the cell's `pairs`."""
+    scored = grid_cell(study, cell).as_scored
+    return case_scores(scored.grid.dataset, scored.case.pairs()[pair], system)

@@ -75,6 +75,11 @@ class Dataset:
     def scores(self, system: str) -> SystemScores:
         return self._scores[system]
 
+    @property
+    @remembered
+    def before_copying(self) -> "Dataset":
+        return Dataset(self.parsed_files, self.inputs.without_copies(), silent)
+
     @remembered
     def further_recordings(self, source: RecordingsSource) -> Recordings:
         """Read a table whose recordings stay out of the catalogue."""

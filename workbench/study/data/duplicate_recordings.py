@@ -68,6 +68,8 @@ def recordings_like(
 @remembered
 def duplicate_recordings(dataset: Dataset, side: Side) -> list[tuple[int, int]]:
     """Return the pairs of recordings that any system scores alike against everyone."""
+    if dataset.inputs.on_copies:
+        return _renumbered(dataset, duplicate_recordings(dataset.before_copying, side))
     pairs = set()
     for system in dataset.tables:
         of_system = signatures(dataset, system, side)
@@ -98,3 +100,12 @@ def duplicates_across_sides(dataset: Dataset) -> list[tuple[int, int]]:
             close = distances(scores[None], known.scores[theirs])[0] <= known.tolerance
             pairs |= {(original, number) for original in known.recordings[theirs][close].tolist()}
     return sorted(pairs)
+
+
+def _renumbered(dataset: Dataset, of_originals: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Each copy has a noise of its own, so only the originals show that two are one recording."""
+    names, numbers = dataset.before_copying.catalogue.names, dataset.catalogue.numbers
+    named = ((names[one], names[other]) for one, other in of_originals)
+    return [
+        (numbers[one], numbers[other]) for one, other in named if {one, other} <= numbers.keys()
+    ]

@@ -30,7 +30,8 @@ class Scope:
 
     With a `shape`, recordings are compared in blocks. In a `normalised` scope, every system's
     scores are its normalised ones. Unless it keeps `all_pairs`, it lacks those that no case
-    would compare. `sex` is the column that gives the sex, if there is one.
+    would compare. `sex` is the column that gives the sex, if there is one. On the
+    `simulated` sides and columns the lab has nothing like the case, and copies stand in.
     """
 
     dataset: Dataset
@@ -43,6 +44,7 @@ class Scope:
     only: tuple[frozenset[int], frozenset[int]] | None = None
     sex: str = ""
     all_pairs: bool = False
+    simulated: tuple[tuple[Side, str], ...] = ()
 
     @cached_property
     def memory(self) -> Memory:
@@ -61,6 +63,14 @@ class Scope:
     def strata(self) -> tuple[str, ...]:
         """The columns in which a validation comparison's foils are like its known recording."""
         return tuple(column for column in self.matched if column not in self.unmatched)
+
+    def require_served(self, system: str) -> None:
+        """Copies stand in for a match only where the system has scored them."""
+        if self.simulated and system not in self.inputs.on_copies:
+            raise Undefined(
+                f"The lab has no recordings with the case's {self.simulated[0][1]}, and {system} "
+                "has not scored the copies that stand in for them."
+            )
 
     def admits(self, side: Side) -> BoolArray:
         admitted = self._chosen(side)

@@ -151,6 +151,7 @@ def why_not_normalised(scope: Scope, systems: Iterable[str]) -> Undefined | None
 
 
 def _chosen(scope: Scope, system: str, *, once: bool = False) -> Sets:
+    scope.require_served(system)
     if scope.conditions != Conditions() and not scope.dataset.has_names(system):
         raise Undefined(
             "The scores have no names, so conditions cannot be applied to them.", "scores"

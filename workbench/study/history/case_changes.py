@@ -1,7 +1,7 @@
 """The events that lead from one version of a case to another."""
 
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from workbench.study.casework.responses import check_of, latest
@@ -22,10 +22,12 @@ from workbench.study.history.events.of_a_case import (
     ScoresTyped,
 )
 from workbench.study.history.events.of_exhibits import (
+    CopiesChosen,
     ExhibitChanged,
     ExhibitDescribed,
     ExhibitsMeasured,
     Marked,
+    RecipeSet,
     VoiceChosen,
 )
 from workbench.study.history.events.of_the_lab import (
@@ -46,7 +48,7 @@ from workbench.study.model.exhibit import Exhibit
 _WITH_EVENTS = (
     "name questioned suspect more_questioned more_suspects sources recordings responses "
     "typed_scores conditions unmatched cohort system method basis audio accepts_linked "
-    "all_pairs rules keeps_copies details exhibits"
+    "all_pairs rules keeps_copies details exhibits without_copies copies"
 )
 
 
@@ -65,6 +67,7 @@ def case_events(old: Case | None, new: Case) -> Iterator[AnyEvent]:
     for system in dict.fromkeys(name for name, _ in old.sources + new.sources):
         if (before := old.sources_of(system)) != (after := new.sources_of(system)):
             yield ScoresChanged(system, "case", case, files_of(before), files_of(after))
+    yield from _copies_events(old, new)
     if old.recordings != new.recordings:
         yield TableChanged(case, NamedFile.of(new.recordings.file) if new.recordings else None)
     if old.typed_scores != new.typed_scores:
@@ -117,8 +120,27 @@ def _exhibit_events(
 def _measuring_events(case: str, old: Audio, new: Audio) -> Iterator[AnyEvent]:
     if lost := tuple(one.name for one in old.recordings if not new.find(one.name)):
         yield ExhibitsMeasured(case, lost, is_withdrawn=True)
-    if measured := tuple(one.name for one in new.recordings if one not in old.recordings):
-        yield ExhibitsMeasured(case, measured)
+    before = [replace(one, examination=None) for one in old.recordings]
+    if measured := [one for one in new.recordings if replace(one, examination=None) not in before]:
+        yield ExhibitsMeasured(case, tuple(one.name for one in measured))
+    for one in new.recordings:
+        if (examination := one.examination) and one not in old.recordings:
+            is_proposed = examination.recipe == examination.proposed
+            yield RecipeSet(case, one.name, examination.recipe, is_proposed)
+
+
+def _copies_events(old: Case, new: Case) -> Iterator[AnyEvent]:
+    if old.without_copies != new.without_copies:
+        yield CopiesChosen(new.name, not new.without_copies)
+    before, after = (
+        {system: (NamedFile.of(file),) for system, file in case.copies.scores}
+        for case in (old, new)
+    )
+    for system in before | after:
+        if before.get(system) != after.get(system):
+            yield ScoresChanged(
+                system, "case", new.name, before.get(system, ()), after.get(system, ())
+            )
 
 
 def _cohort_events(case: str, old: Cohort, new: Cohort) -> Iterator[AnyEvent]:

@@ -53,8 +53,9 @@ def earlier_lrs(history: History) -> EarlierLrs:
     for entry in history:
         if one := entry.computation:
             blocks = one.questioned_names, tuple(subject.recording for subject in entry.about)
-            speech = one.speech if isinstance(one, Computed) else ()
-            earlier = EarlierLr(one.lr, one.method, one.foils, speech, one.case)
+            earlier = EarlierLr(one.lr, one.method, one.foils, case=one.case)
+            if isinstance(one, Computed):
+                earlier = replace(earlier, speech=one.speech, scoring=one.scoring)
             by_blocks.setdefault(blocks, []).append(earlier)
     return by_blocks
 

@@ -49,6 +49,11 @@ class Calibration:
 def calibrate(
     scope: Scope, systems: tuple[str, ...], published: bool, *, progress: Progress = silent
 ) -> Calibration:
+    if len({system in scope.inputs.on_copies for system in systems}) > 1:
+        raise Undefined(
+            "A system that is validated on copies is not fused with one that is not.",
+            advice="Report one system, or leave the imported ones out of the fusion.",
+        )
     sets = [sets_of(scope, system) for system in systems]
     separate = sets[0].separate
     if any(of_system.separate != separate for of_system in sets):

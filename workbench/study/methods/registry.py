@@ -15,6 +15,7 @@ from workbench.study.methods.lineup import (
     LINEUP_UNBOUNDED,
 )
 from workbench.study.methods.method import Method, Outcome, Validated
+from workbench.study.model.case import Case
 from workbench.study.model.choices import AS_GIVEN, BASES, Basis, Limit, Output
 from workbench.study.model.display_names import limit_text
 from workbench.study.model.study import Study
@@ -110,3 +111,7 @@ def limit_with_method(limit: Limit) -> str:
     return limit_text(limit) + (
         f" for {output_name(limit.output.on('plain'))}" if limit.output else ""
     )
+
+
+def reported_systems(study: Study, case: Case) -> tuple[str, ...]:
+    return study.fused if METHODS[case.method].fuses else (case.system,)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from workbench.audio.measures import Measures
 from workbench.audio.notices import Notice, Original
 from workbench.audio.recording import Part
+from workbench.study.model.copies import Examination
 
 SPEECH, SNR, BANDWIDTH, CLIPPING, BAND = MEASURED = (
     "measured_speech_s",
@@ -31,6 +32,7 @@ class Linked:
     original: Original | None = None
     notices: tuple[Notice, ...] = ()
     speech_hash: str = ""
+    examination: Examination | None = None
 
     @property
     def sound(self) -> tuple[tuple[str, ...], Part]:
@@ -43,8 +45,11 @@ class Linked:
         measures = self.measures
         values = measures.speech, measures.snr, measures.bandwidth, measures.clipping
         numbers = (f"{value:g}" for value in values)
-        band = "narrow" if measures.is_narrow else "wide"
-        return dict(zip(MEASURED, (*numbers, band), strict=True))
+        return dict(zip(MEASURED, (*numbers, band_of(measures)), strict=True))
+
+
+def band_of(measures: Measures) -> str:
+    return "narrow" if measures.is_narrow else "wide"
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,9 @@ class Audio:
         """Name the recordings that `later` has with other sound, or has lost."""
         sounds = {one.name: one.sound for one in later.recordings}
         return [one.name for one in self.recordings if sounds.get(one.name) != one.sound]
+
+    def replacing(self, new: Linked) -> "Audio":
+        return Audio(tuple(new if one.name == new.name else one for one in self.recordings))
 
     def keeping(self, names: Collection[str]) -> "Audio":
         return Audio(tuple(one for one in self.recordings if one.name in names))

@@ -9,6 +9,7 @@ from workbench.core.name_marking import AS_THEY_ARE, Names
 from workbench.scores.source import RecordingsSource, Source
 from workbench.study.model.audio import Audio
 from workbench.study.model.choices import DEFAULT_BASIS, Basis, Cohort, Conditions
+from workbench.study.model.copies import Copies, Examination
 from workbench.study.model.exhibit import Exhibit
 from workbench.study.model.findings import AnyResponse
 
@@ -96,7 +97,8 @@ class Case:
     `sources` and `typed_scores` pair a system's name with a file, or with a score as written.
     `recordings` is the case's own table. `unmatched` are the matched columns that the user chose
     not to match on. With `accepts_linked`, speakers may be known only by their comparisons.
-    `exhibits` are its sound files, and `audio` has the measures that its scores go with.
+    `exhibits` are its sound files, and `audio` has the measures that its scores go with. The
+    program's own systems score it with `copies` of the lab's recordings, unless `without_copies`.
 
     A stored LR must stay what it was. So until it is computed again, a case follows the `rules` of
     the format that it came in, and one from format 1 `keeps_copies` of recordings in its sets.
@@ -124,6 +126,17 @@ class Case:
     all_pairs: bool = False
     rules: int = RULES
     exhibits: tuple[Exhibit, ...] = ()
+    without_copies: bool = False
+    copies: Copies = Copies()
+
+    @property
+    def has_scores(self) -> bool:
+        """Scores that the validation files hold for it do not count."""
+        return bool(self.sources or self.typed_scores or self.copies)
+
+    def examination(self, name: str) -> Examination | None:
+        linked = self.audio.find(name)
+        return linked.examination if linked else None
 
     @property
     def keeps_all_pairs(self) -> bool:

@@ -91,6 +91,7 @@ def renamed(study: Study, old: str, new: str) -> Study:
         replace(
             case,
             system=name(case.system),
+            copies=case.copies.renamed(old, new),
             sources=tuple(
                 (name(system_name), file) for system_name, file in case.sources if name(system_name)
             ),

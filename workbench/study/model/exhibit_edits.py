@@ -1,10 +1,13 @@
 """Edits of a case's exhibits. Scores belong to their sound, so a change of sound ends them."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
+from workbench.audio.recipes.recipe import Recipe
 from workbench.study.model.audio import Linked
 from workbench.study.model.case import Case, CaseRecording, block_of
 from workbench.study.model.choices import SIDES, Side
+from workbench.study.model.copies import Copies
 from workbench.study.model.edits import swapped_in, without
 from workbench.study.model.exhibit import Exhibit
 from workbench.study.model.study import Study
@@ -45,7 +48,9 @@ def _was_read_whole(linked: Linked, exhibit: Exhibit) -> bool:
 def without_sound(case: Case, name: str) -> Case:
     """Drop a recording's measures, and the case's scores: any file of them may rest on it."""
     others = [one.name for one in case.audio.recordings if one.name != name]
-    return replace(case, audio=case.audio.keeping(others), sources=(), typed_scores=())
+    return replace(
+        case, audio=case.audio.keeping(others), sources=(), typed_scores=(), copies=Copies()
+    )
 
 
 def without_exhibit(case: Case, exhibit: Exhibit) -> Case:
@@ -100,3 +105,16 @@ def with_recording(case: Case, new: CaseRecording) -> Case:
             for side, blocks in _sides(case).items()
         },
     )
+
+
+def with_recipes(study: Study, case: Case, recipes: Mapping[str, Recipe] | None) -> Case:
+    """Set some exhibits' recipes, or with None do without copies. Either ends our own scores."""
+    later = replace(case, without_copies=recipes is None)
+    for name, recipe in (recipes or {}).items():
+        if (linked := case.audio.find(name)) and linked.examination:
+            changed = replace(linked, examination=replace(linked.examination, recipe=recipe))
+            later = replace(later, audio=later.audio.replacing(changed))
+    if later == case:
+        return case
+    imported = tuple(pair for pair in case.sources if not study.system(pair[0]).model)
+    return replace(later, sources=imported, copies=Copies())

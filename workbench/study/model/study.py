@@ -3,7 +3,7 @@
 These fields are the study file's format. Renaming or removing one needs a migration.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from workbench.core.memory import Memory
@@ -21,13 +21,17 @@ PRESET_LIMIT = Limit("cllr", 1)
 
 @dataclass(frozen=True)
 class System:
-    """A system that this program scored has the `model` that scores a later case."""
+    """A system that this program scored has the `model` that scores a later case.
+
+    No stored system has `originals`. They are its own sources, while scores of copies stand in.
+    """
 
     name: str
     sources: tuple[Source, ...]
     meaning: Meaning = field(default_factory=Meaning)
     calibration: tuple[Source, ...] = ()
     model: InputFile | None = None
+    originals: tuple[Source, ...] = ()
 
     @property
     def is_of_listeners(self) -> bool:
@@ -132,6 +136,16 @@ class Inputs:
     def system(self, name: str) -> System:
         return next(system for system in self.systems if system.name == name)
 
+    @property
+    def on_copies(self) -> list[str]:
+        return [system.name for system in self.systems if system.originals]
+
+    def without_copies(self) -> "Inputs":
+        systems = (
+            replace(one, sources=one.originals or one.sources, originals=()) for one in self.systems
+        )
+        return replace(self, systems=tuple(systems))
+
 
 @dataclass(frozen=True)
 class Study:
@@ -199,6 +213,7 @@ class Study:
         tables = (self.recordings, *(case.recordings for case in self.cases))
         files += [table.file for table in tables if table]
         files += [system.model for system in self.systems if system.model]
+        files += [file for case in self.cases for _, file in case.copies.scores]
         if self.letterhead.logo:
             files.append(self.letterhead.logo)
         files += self.letterhead.wordings

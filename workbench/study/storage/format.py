@@ -160,7 +160,7 @@ def _require_consistent(name: str, record: Record) -> None:
     for case in study.cases:
         if case.cohort.draw is not None and case.cohort.draw < 1:
             raise Damaged(name, "a draw is of fewer than one foil")
-        systems = [system for system, _ in (*case.sources, *case.typed_scores)]
+        systems = [system for system, _ in (*case.sources, *case.typed_scores, *case.copies.scores)]
         if not set(systems) <= set(study.system_names):
             raise Damaged(name, f"{case.name} has scores of a system that the study lacks")
     stored_for = {(stored.case, stored.cell_in(study)) for stored in record.results}

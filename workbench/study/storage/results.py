@@ -134,6 +134,10 @@ def _choices(study: Study, case: Case | None) -> Hashable:
             without_words(case),
             audio=Audio(),
             exhibits=(),
+            copies=replace(
+                case.copies,
+                scores=tuple((place[system], file) for system, file in case.copies.scores),
+            ),
             system=place.get(case.system, ""),
             sources=tuple((place[system], source) for system, source in case.sources),
             typed_scores=tuple((place[system], score) for system, score in case.typed_scores),
@@ -176,5 +180,5 @@ def _scored_foils(study: Study, case: Case) -> list[int] | None:
 
 @remembered
 def _foils_in_a_file(cell: GridCell) -> list[int]:
-    in_a_file = in_a_score_file(cell.grid.dataset, cell.case)
+    in_a_file = in_a_score_file(cell.as_scored.grid.dataset, cell.as_scored.case)
     return [foil for foil in setup_of(cell).foils if in_a_file[foil]]

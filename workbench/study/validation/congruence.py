@@ -10,7 +10,7 @@ import numpy as np
 from workbench.core.errors import Undefined
 from workbench.core.memory import Memory, remembered
 from workbench.core.progress import Progress, silent, steps
-from workbench.core.wording import counted, percent
+from workbench.core.wording import counted, listed, percent
 from workbench.scores.catalogue import Catalogue
 from workbench.scores.comparisons import Comparisons, pair_up
 from workbench.scores.tables.text import clean
@@ -52,6 +52,18 @@ class Pairing:
     def position(self, point: Point, dividers: Point) -> Position:
         x, y = self.points.values
         return stats.position(point, x, y, self.points.same, dividers)
+
+    def copies_text(self) -> str:
+        systems = dict.fromkeys(system for axis in self.axes for system in axis.systems)
+        copied = [system for system in systems if system in self.scope.inputs.on_copies]
+        if not copied:
+            return ""
+        if others := [system for system in systems if system not in copied]:
+            return (
+                f"{listed(copied)} scored copies that simulate the case's conditions, and "
+                f"{listed(others)} the lab's recordings as they are."
+            )
+        return "The points are of copies that simulate the case's conditions."
 
     def unpaired_text(self) -> str:
         return " ".join(

@@ -38,6 +38,9 @@ def inside_validated_conditions(context: CheckContext) -> CheckResult:
         numbers = scope.members(side, sets.tested_recordings[side])
         whose = {"side": side} | ({"recording": recording.name} if len(recordings) > 2 else {})
         for column in filter(values.get, columns):
+            if (side, column) in scope.simulated:
+                compared.append(column)
+                continue
             cells = catalogue.columns[column]
             codes = np.unique(cells.codes[numbers])
             validated = [cells.values[code] for code in codes if code >= 0]
@@ -48,7 +51,11 @@ def inside_validated_conditions(context: CheckContext) -> CheckResult:
         return failed(*problems)
     if not compared:
         raise Undefined("No condition of the case's recordings is recorded.")
-    findings = [Finding.of("conditions_inside", columns=dict.fromkeys(compared))]
+    simulated = dict.fromkeys(column for _, column in scope.simulated if column in compared)
+    real = dict.fromkeys(column for column in compared if column not in simulated)
+    findings = [Finding.of("conditions_inside", columns=real)] if real else []
+    if simulated:
+        findings.append(Finding.of("conditions_simulated", columns=simulated))
     if blank := [column for column in columns if column not in compared]:
         findings.append(Finding.of("conditions_blank", columns=blank))
     return passed(*findings)

@@ -13,7 +13,9 @@ from workbench.study.casework.choices_before_scores import (
     first_choices,
 )
 from workbench.study.casework.cohort import in_a_score_file
+from workbench.study.casework.scoring_choices import kinds_changed, scoring_choices
 from workbench.study.casework.setup import Setup, set_up
+from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import on_side
 from workbench.study.data.sets import class_counts
 from workbench.study.methods.registry import answered
@@ -24,7 +26,9 @@ from workbench.study.model.findings import Finding
 
 def chosen_beforehand(context: CheckContext) -> CheckResult:
     choices = first_choices(context.past.choices_log, context.study, context.case)
-    if changes := [*_changes_since(context, choices), *_changes_of_speech(context, choices)]:
+    # Other speech brings another recipe with it, which is then no further change.
+    of_scores = _changes_of_speech(context, choices) or _changes_of_scoring(context, choices)
+    if changes := [*_changes_since(context, choices), *of_scores]:
         return failed(*changes)
     # This also finds what came in another way, such as a corrected score file.
     foils = context.lineup().foils if context.result.method.uses_foils else ()
@@ -61,9 +65,23 @@ def _changes_of_speech(context: CheckContext, choices: ChoicesBeforeScores) -> l
     return list(dict.fromkeys(findings))
 
 
+def _changes_of_scoring(context: CheckContext, choices: ChoicesBeforeScores) -> list[Finding]:
+    case = context.case
+    now = scoring_choices(context.study, case, case.questioned.names + case.suspect.names)
+    findings = [
+        Finding.of("scoring_changed", what=kind) for kind in kinds_changed(choices.scoring, now)
+    ]
+    for earlier in context.past.lrs:
+        findings += [
+            Finding.of("other_scoring_earlier", earlier.method, what=kind, lr=earlier.lr)
+            for kind in kinds_changed(earlier.scoring, now)
+        ]
+    return list(dict.fromkeys(findings))
+
+
 def _changes_since(context: CheckContext, choices: ChoicesBeforeScores) -> list[Finding]:
     now, dated = context.result.setup, choices.dated
-    if choices.catalogue not in ("", catalogue_hash(now.scope.dataset)):
+    if choices.catalogue not in ("", catalogue_hash(dataset_of(context.study))):
         return [Finding.of("recordings_changed", dated=dated)]
     restored = choices.restored(context.study, context.case)
     then = attempt(set_up, *choices.described_as_then(*restored))

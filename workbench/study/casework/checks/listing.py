@@ -13,6 +13,7 @@ from workbench.study.casework.checks import (
     foils,
     inputs,
     late_changes,
+    second_voice,
     sound,
     validation,
 )
@@ -33,6 +34,7 @@ CHECKS: dict[str, Callable[[CheckContext], CheckResult | None]] = {
     "conditions": conditions.inside_validated_conditions,
     "typicality": conditions.scores_like_validation,
     "sound": sound.sounds_alike,
+    "second_voice": second_voice.no_second_voice,
     "foils_matched": foils.like_the_suspect,
     "chosen_beforehand": late_changes.chosen_beforehand,
     "foils_scored": foils.every_foil_scored,

@@ -9,10 +9,12 @@ from workbench.stats.arrays import FloatArray, IntArray
 from workbench.study.casework.case_recordings import describe_members
 from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
 from workbench.study.casework.matching import WHOSE
+from workbench.study.casework.on_copies import measures_of_copies
+from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of
 from workbench.study.model.audio import BANDWIDTH, CLIPPING, SNR, SPEECH
-from workbench.study.model.choices import SIDES
+from workbench.study.model.choices import SIDES, Side
 from workbench.study.model.findings import Finding
 
 # How far a measure may lie outside the others' range: as a factor, and as an amount.
@@ -36,9 +38,9 @@ def sounds_alike(context: CheckContext) -> CheckResult | None:
     problems = []
     for side, (block, numbers, others) in zip(SIDES, sides, strict=True):
         members = scope.members(side, numbers).ravel()
+        measures = _measures_of_others(context, side, members)
         for member in describe_members(scope.dataset, case, block):
-            for column in _ALLOWANCES:
-                theirs = _measures(scope, members, column)
+            for column, theirs in measures.items():
                 if not member.values[column] or len(theirs) < _FEWEST_MEASURED:
                     raise Undefined(
                         f"The {WHOSE[side]}, or too many of {others}, has not been measured.",
@@ -61,6 +63,23 @@ def sounds_alike(context: CheckContext) -> CheckResult | None:
                         )
                     )
     return failed(*problems) if problems else passed(Finding.of("sounds_alike"))
+
+
+def _measures_of_others(
+    context: CheckContext, side: Side, numbers: IntArray
+) -> dict[str, FloatArray]:
+    scope, system = context.result.setup.scope, context.result.system
+    if system not in scope.inputs.on_copies:
+        return {column: _measures(scope, numbers, column) for column in _ALLOWANCES}
+    by_name = measures_of_copies(dataset_of(context.study), context.case, system, side)
+    wanted = set(numbers.tolist())
+    copies = [one for name, one in by_name.items() if scope.catalogue.find(name) in wanted]
+    return {
+        SPEECH: np.array([one.speech for one in copies]),
+        SNR: np.array([one.snr for one in copies]),
+        BANDWIDTH: np.array([one.bandwidth for one in copies]),
+        CLIPPING: np.array([one.clipping for one in copies]),
+    }
 
 
 @remembered

@@ -48,6 +48,8 @@ AnyEvent = (
     | of_listening_tests.ListeningTestDrawn
     | of_listening_tests.ListenerBegan
     | of_listening_tests.ListenerFinished
+    | of_exhibits.RecipeSet
+    | of_exhibits.CopiesChosen
     | of_the_work.Computed
     | of_the_work.ValidationStored
     | of_the_work.ReportIssued

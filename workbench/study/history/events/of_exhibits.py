@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from workbench.audio.recipes.recipe import Recipe, recipe_text
 from workbench.core.name_marking import Names
 from workbench.core.wording import counted, listed
 from workbench.study.history.events.event import Event
@@ -86,3 +87,27 @@ class ExhibitsMeasured(Event):
         if self.is_withdrawn:
             return f"Drop the measures of {exhibits}"
         return f"Measure the compared speech of {exhibits}"
+
+
+@dataclass(frozen=True)
+class RecipeSet(Event):
+    case: str
+    exhibit: str
+    recipe: Recipe
+    is_proposed: bool
+    event: Literal["recipe_set"] = "recipe_set"
+
+    def text(self, names: Names) -> str:
+        verb = "Take the proposed recipe" if self.is_proposed else "Change the recipe"
+        return f"{verb} for {names.quoted(self.exhibit)}: {recipe_text(self.recipe)}"
+
+
+@dataclass(frozen=True)
+class CopiesChosen(Event):
+    case: str
+    are_wanted: bool
+    event: Literal["copies_chosen"] = "copies_chosen"
+
+    def text(self, names: Names) -> str:
+        lab = "copies that match it" if self.are_wanted else "the lab's recordings as they are"
+        return f"Validate {names.case(self.case)} on {lab}"

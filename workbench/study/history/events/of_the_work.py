@@ -8,6 +8,7 @@ from workbench.core.errors import Undefined, attempt
 from workbench.core.name_marking import Names
 from workbench.core.wording import lr_text
 from workbench.study.casework.case_result import CaseResult
+from workbench.study.casework.scoring_choices import ScoringChoices, scoring_choices
 from workbench.study.history.events.event import Event, NamedFile
 from workbench.study.methods.case_lineup import Placing
 from workbench.study.methods.registry import output_name
@@ -33,6 +34,7 @@ class Computed(Event):
     study_exclusions: int
     version: str
     speech: ComparedSpeech = ()
+    scoring: ScoringChoices = ()
     event: Literal["computed"] = "computed"
 
     def text(self, names: Names) -> str:
@@ -57,6 +59,7 @@ class Computed(Event):
             study_exclusions=len(study.exclusions),
             version=__version__,
             speech=cell.compared_speech(of_the_cell=True),
+            scoring=scoring_choices(study, cell, cell.questioned.names + cell.suspect.names),
         )
 
     @property
