@@ -22,7 +22,7 @@ from workbench.study.casework.setup import set_up
 from workbench.study.importing.exhibit_files import exhibit_in
 from workbench.study.importing.library import Library
 from workbench.study.importing.linking import link_folder, linked_file
-from workbench.study.importing.scoring_a_study import with_measured_exhibits
+from workbench.study.importing.scoring_a_case import with_measured_exhibits
 from workbench.study.model.audio import Audio, Linked
 from workbench.study.model.case import CaseRecording, block_of
 from workbench.study.model.edits import with_case

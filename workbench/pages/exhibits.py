@@ -12,7 +12,6 @@ from workbench.core.errors import Undefined, UserError, attempt
 from workbench.core.progress import Progress, steps
 from workbench.core.wording import counted, quoted
 from workbench.study.casework.case_recordings import describe
-from workbench.study.casework.setup import set_up
 from workbench.study.casework.whose_voice import require_declared
 from workbench.study.data.scope import study_scope
 from workbench.study.model.audio import BAND
@@ -24,7 +23,6 @@ from workbench.study.model.exhibit_edits import role_of
 from workbench.study.model.study import Study
 
 ROLE_NAMES: dict[Side, str] = {"questioned": "Questioned", "known": "Suspect's"}
-_SETTLED_BEFORE_SCORING = ("suspect_speaker", "matching", "band")
 _VOICES_OFFERED = 2
 _SHORTEST_REMAINDER = 0.1
 
@@ -77,19 +75,9 @@ def what_comes_next(study: Study, case: Case) -> tuple[str, bool]:
     unused = sum(exhibit.name not in names for exhibit in case.exhibits)
     is_measured = all(case.audio.find(name) for name in names if case.exhibit(name))
     text = "Choose the foils and the method before you score."
-    if is_measured and (case.sources or case.typed_scores):
+    if is_measured and case.has_scores:
         text = "The case has scores. A change of the compared sound ends them."
     return (f"Without a role: {counted(unused, 'exhibit')}. " if unused else "") + text, True
-
-
-def why_not_to_score(study: Study, case_name: str, progress: Progress) -> Undefined | None:
-    """Find what is best settled while no score can be seen, as it would be a late change then."""
-    case = study.case(case_name)
-    for cell, _ in steps(case.under_todays_rules().cells() if case else [], progress):
-        reason = attempt(set_up, study, cell)
-        if isinstance(reason, Undefined) and reason.setting in _SETTLED_BEFORE_SCORING:
-            return reason
-    return None
 
 
 @dataclass(frozen=True)

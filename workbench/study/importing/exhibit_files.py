@@ -4,8 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
 from workbench.audio.companions import companions_of, kind_of
 from workbench.audio.decoding import open_sound
+from workbench.audio.folder import exhibit_paths
 from workbench.audio.marks import Mark, read_marks, textgrid_text
 from workbench.audio.opening import ChosenFile, hashes_of, sha256_of
 from workbench.audio.recording import ANY_LABEL, Part, Unusable
@@ -174,3 +177,15 @@ def unused_beside(path: Path, declared: Declaration) -> list[str]:
         for one in unused
         if one != path.parent / declared.marks
     ]
+
+
+def case_files(table: Recordings, paths: Mapping[str, Path]) -> dict[str, Path]:
+    """Find the file of each recording in a case's table, which must have both roles."""
+    named = exhibit_paths(table.names, paths)
+    if absent := [name for name in table.names if name not in named]:
+        raise UserError(f"No folder has {listed(absent)}. Give the case's folder too.")
+    if not table.side.all() or np.ptp(table.side) == 0:
+        raise UserError(
+            f"{table.origin} needs a role column that calls each recording questioned or known."
+        )
+    return named

@@ -1,11 +1,10 @@
-"""Scoring a study's linked recordings, and taking the scores into the study."""
+"""Scoring a lab's linked recordings, and taking the scores into the study."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from workbench import PRODUCT, __version__
-from workbench.audio.measures import measure_recording
 from workbench.audio.network.embedder import Embedder
 from workbench.audio.network.network import Network, NetworkFile
 from workbench.audio.recognisers.model import Model
@@ -18,26 +17,15 @@ from workbench.core.errors import UserError
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import listed
 from workbench.scores.recordings import Recordings
-from workbench.study.casework.background import require_unheard
 from workbench.study.casework.cohort import of_cases_in
-from workbench.study.casework.whose_voice import require_declared
 from workbench.study.data.dataset import dataset_of
-from workbench.study.importing.adding_exhibits import require_new_name
 from workbench.study.importing.adding_systems import require_usable_scores
-from workbench.study.importing.exhibit_files import chosen_file
 from workbench.study.importing.freeze_guesses import settled
 from workbench.study.importing.library import Library, linked_sound
-from workbench.study.importing.linking import measured_again, own_recordings
-from workbench.study.importing.scoring_files import (
-    model_path,
-    score_case,
-    score_recordings,
-    write_scored,
-)
-from workbench.study.model.audio import Audio, Linked
+from workbench.study.importing.linking import measured_again
+from workbench.study.importing.scoring_files import model_path, score_recordings, write_scored
 from workbench.study.model.case import Case
-from workbench.study.model.edits import swapped_in, unused_name, with_case, with_system
-from workbench.study.model.exhibit_edits import without_sound
+from workbench.study.model.edits import swapped_in, unused_name, with_system
 from workbench.study.model.study import Study, System, SystemNote
 
 _MOST_PROBLEMS_TOLD = 20
@@ -46,7 +34,7 @@ _MOST_PROBLEMS_TOLD = 20
 Networks = Mapping[NetworkFile, Network]
 
 
-def _lab_recordings(
+def lab_recordings(
     study: Study, library: Library, progress: Progress
 ) -> tuple[Recordings, Files, list[str]]:
     """Return the lab's table, its recordings' files, and what is wrong with any."""
@@ -69,12 +57,14 @@ def _lab_recordings(
 
 
 def with_scored_system(
-    study: Study, library: Library, recogniser: Recogniser, path: Path, progress: Progress
+    study: Study, library: Library, recogniser: Recogniser, path: Path | None, progress: Progress
 ) -> tuple[Study, list[str]]:
-    """Write the scores to `path`, with the model beside them, and add them as a system."""
-    table, files, problems = _lab_recordings(study, library, part(progress, 0, 0.05))
+    """Add the scores as a system. With a `path`, they are also written, beside the model."""
+    table, files, problems = lab_recordings(study, library, part(progress, 0, 0.05))
     scored = score_recordings(recogniser, table, files, None, part(progress, 0.05, 0.95))
-    write_scored(scored, path)
+    if path:
+        write_scored(scored, path)
+    path = path or Path(f"{recogniser.key}.csv")
     system = System(
         unused_name(recogniser.key, study.system_names),
         (scored.scores.source(path.name),),
@@ -92,27 +82,27 @@ def _with_note(study: Study, system: str, model: Model) -> Study:
     return replace(study, system_notes=swapped_in(study.system_notes, study.note_on(system), note))
 
 
-def _models(study: Study) -> dict[str, Model]:
+def models_of(study: Study) -> dict[str, Model]:
     return {system.name: Model.of(system.model) for system in study.systems if system.model}
 
 
 def networks_needed(study: Study) -> list[NetworkFile]:
-    return [model.network for model in _models(study).values() if model.network]
+    return [model.network for model in models_of(study).values() if model.network]
 
 
 def outdated_systems(study: Study) -> list[str]:
     """Name the systems that an earlier release scored in another way."""
-    return [name for name, model in _models(study).items() if model.is_outdated]
+    return [name for name, model in models_of(study).items() if model.is_outdated]
 
 
 def with_lab_scored_again(
     study: Study, library: Library, progress: Progress, networks: Networks
 ) -> tuple[Study, list[str]]:
     """Train and score each outdated system anew. Every case loses its scores of those systems."""
-    outdated, models = outdated_systems(study), _models(study)
+    outdated, models = outdated_systems(study), models_of(study)
     again = measured_again(library, study.audio, part(progress, 0, 0.3, "Measuring again"))
     study, summary = replace(study, audio=again.audio), list(again.skipped)
-    table, files, problems = _lab_recordings(study, library, silent)
+    table, files, problems = lab_recordings(study, library, silent)
     if problems:
         raise UserError(
             f"The lab cannot be scored again as it was. {' '.join(summary[:1] or problems[:1])}",
@@ -138,70 +128,10 @@ def with_lab_scored_again(
 
 
 def _without_scores(case: Case, systems: list[str]) -> Case:
+    for system in systems:
+        case = replace(case, copies=case.copies.renamed(system, ""))
     return replace(
         case,
         sources=tuple(pair for pair in case.sources if pair[0] not in systems),
         typed_scores=tuple(pair for pair in case.typed_scores if pair[0] not in systems),
     )
-
-
-def with_measured_exhibits(study: Study, library: Library, case: Case, progress: Progress) -> Study:
-    """Measure the compared speech of each exhibit that has a role, unless that is done."""
-    names = [one.name for one in case.every_recording()]
-    require_declared(case, names)
-    later, exhibits = case, list(filter(None, map(case.exhibit, names)))
-    for exhibit, step in steps(exhibits, progress):
-        require_new_name(study, exhibit.name)
-        sound = library.sound_of(exhibit, part(step, 0, 0.2))
-        file, linked = chosen_file(exhibit, sound.path), case.audio.find(exhibit.name)
-        if linked and (linked.hashes, linked.speech_hash) == (file.hashes, exhibit.speech_hash):
-            continue
-        if linked:  # its corrected formants have changed
-            later = without_sound(later, exhibit.name)
-        with file.unchanged():
-            measures = measure_recording(file.recording_in(sound), part(step, 0.2, 1))
-        linked = Linked(
-            exhibit.name,
-            file.hashes,
-            measures,
-            file.part,
-            exhibit.original,
-            exhibit.notices,
-            exhibit.speech_hash,
-        )
-        later = replace(later, audio=Audio((*later.audio.recordings, linked)))
-    return with_case(study, case, later)
-
-
-def with_scored_case(
-    study: Study, library: Library, case: Case, progress: Progress, networks: Networks
-) -> tuple[Study, list[str]]:
-    """Score a case with every system that has a model, in the place of any earlier scores.
-
-    Return the study, and remarks on anything that was amiss.
-    """
-    if not (models := _models(study)):
-        raise UserError(
-            "No system of this study can score recordings. Score the lab's recordings first."
-        )
-    study = with_measured_exhibits(study, library, case, part(progress, 0, 0.02))
-    case = study.case(case.name) or case
-    if lacking := [name for name in own_recordings(study, case) if not case.exhibit(name)]:
-        raise UserError(f"The case has no sound file for {listed(lacking)}.", "exhibits", "Add it.")
-    table, of_lab, summary = _lab_recordings(study, library, part(progress, 0.02, 0.05))
-    questioned, known = (
-        {name: library.find(study, case, name)[0] for block in side for name in block.names}
-        for side in (case.all_questioned, case.all_suspects)
-    )
-    sources = [(system, source) for system, source in case.sources if system not in models]
-    require_unheard(study, case)
-    for system, step in steps(list(models), part(progress, 0.05, 1)):
-        model = models[system]
-        if model.network:
-            model = model.with_network(networks[model.network])
-        scored = score_case(model, table, of_lab, questioned, known, step)
-        sources.append((system, scored.scores.source(f"{system}, scored for the case.csv")))
-        summary += scored.summary[1:]
-    reported = case.system or next(iter(models))
-    study = with_case(study, case, replace(case, sources=tuple(sources), system=reported))
-    return settled(study), list(dict.fromkeys(summary))

@@ -1,0 +1,176 @@
+"""Measuring, examining and scoring a case's exhibits."""
+
+from dataclasses import replace
+
+from workbench.audio.measures import measure_recording
+from workbench.audio.network.embedder import Embedder
+from workbench.audio.recipes.copied_scores import CopiedScores
+from workbench.audio.recipes.recipe import Recipe, shared
+from workbench.audio.recipes.scoring import CaseAndLab, scores_on_copies
+from workbench.audio.recognisers.model import Model
+from workbench.audio.recognisers.roles import background_of
+from workbench.core.errors import InputError, Undefined, UserError, attempt
+from workbench.core.progress import Progress, part, silent, steps
+from workbench.core.wording import listed
+from workbench.study.casework.background import require_unheard
+from workbench.study.casework.setup import set_up
+from workbench.study.casework.whose_voice import require_declared
+from workbench.study.importing.adding_exhibits import require_new_name
+from workbench.study.importing.examining import LabSound, with_examined_exhibits
+from workbench.study.importing.exhibit_files import chosen_file
+from workbench.study.importing.freeze_guesses import settled
+from workbench.study.importing.library import Library
+from workbench.study.importing.linking import own_recordings
+from workbench.study.importing.scoring_a_study import Networks, lab_recordings, models_of
+from workbench.study.importing.scoring_files import score_case
+from workbench.study.methods.registry import reported_systems
+from workbench.study.model.audio import Audio, Linked
+from workbench.study.model.case import Case
+from workbench.study.model.copies import Copies, Examination
+from workbench.study.model.edits import with_case
+from workbench.study.model.exhibit_edits import without_sound
+from workbench.study.model.study import Study
+
+_SETTLED_BEFORE_SCORING = ("suspect_speaker", "matching", "band")
+
+
+def with_measured_exhibits(study: Study, library: Library, case: Case, progress: Progress) -> Study:
+    """Measure the compared speech of each exhibit that has a role, unless that is done."""
+    names = [one.name for one in case.every_recording()]
+    require_declared(case, names)
+    later, exhibits = case, list(filter(None, map(case.exhibit, names)))
+    for exhibit, step in steps(exhibits, progress):
+        require_new_name(study, exhibit.name)
+        sound = library.sound_of(exhibit, part(step, 0, 0.2))
+        file, linked = chosen_file(exhibit, sound.path), case.audio.find(exhibit.name)
+        if linked and (linked.hashes, linked.speech_hash) == (file.hashes, exhibit.speech_hash):
+            continue
+        if linked:  # its corrected formants have changed
+            later = without_sound(later, exhibit.name)
+        with file.unchanged():
+            measures = measure_recording(file.recording_in(sound), part(step, 0.2, 1))
+        linked = Linked(
+            exhibit.name,
+            file.hashes,
+            measures,
+            file.part,
+            exhibit.original,
+            exhibit.notices,
+            exhibit.speech_hash,
+        )
+        later = replace(later, audio=Audio((*later.audio.recordings, linked)))
+    return with_case(study, case, later)
+
+
+def why_not_to_score(study: Study, case: Case, progress: Progress) -> Undefined | None:
+    """Find what is best settled while no score can be seen, as it would be a late change then."""
+    # Copies can narrow a band, so only a lab without a wide one is then at a loss.
+    can_narrow = takes_copies(study, case) and not all(
+        one.measures.is_narrow for one in study.audio.recordings
+    )
+    for cell, _ in steps(case.under_todays_rules().cells(), progress):
+        reason = attempt(set_up, study, cell)
+        if isinstance(reason, Undefined) and reason.setting in _SETTLED_BEFORE_SCORING:
+            return None if can_narrow and reason.setting == "band" else reason
+    return None
+
+
+def can_take_copies(study: Study, case: Case) -> bool:
+    """A recording of the lab's own cannot be both in the case and copied."""
+    has_only_exhibits = all(case.exhibit(one.name) for one in case.every_recording())
+    return has_only_exhibits and any(system.model for system in study.systems)
+
+
+def takes_copies(study: Study, case: Case) -> bool:
+    """Tell whether the reported LR will rest on copies."""
+    reported = [one for one in study.systems if one.name in reported_systems(study, case)]
+    are_ours = all(system.model for system in reported)
+    return are_ours and can_take_copies(study, case) and not case.without_copies
+
+
+def with_prepared_case(
+    study: Study, library: Library, case: Case, progress: Progress, networks: Networks
+) -> tuple[Study, list[str]]:
+    """Do all that comes before a score, so that the examiner can see and change the recipes."""
+    if not (models := models_of(study)):
+        raise UserError(
+            "No system of this study can score recordings. Score the lab's recordings first."
+        )
+    study = with_measured_exhibits(study, library, case, part(progress, 0, 0.02))
+    case = study.case(case.name) or case
+    if lacking := [name for name in own_recordings(study, case) if not case.exhibit(name)]:
+        raise UserError(f"The case has no sound file for {listed(lacking)}.", "exhibits", "Add it.")
+    require_unheard(study, case)
+    table, of_lab, remarks = lab_recordings(study, library, part(progress, 0.02, 0.05))
+    embedders = (_opened(study, model, networks).embedder for model in models.values())
+    lab = LabSound(table, of_lab, next(filter(None, embedders), None))
+    examined = with_examined_exhibits(study, library, case, lab, part(progress, 0.05, 1))
+    background = background_of(table, of_lab)[0]
+    for recording in examined.every_recording():
+        examination = examined.examination(recording.name) or Examination()
+        for name in background.keys() & examination.duplicates:
+            raise InputError(
+                f"{recording.name} holds the same sound as {name}, which trained the model, so its "
+                "scores would be biased. Train a model without that speaker."
+            )
+    return with_case(study, case, examined), remarks
+
+
+def _opened(study: Study, model: Model, networks: Networks) -> Model:
+    """Give a neural model its network, and the network all that the study has embedded."""
+    if model.network is None:
+        return model
+    network = networks[model.network]
+    for case in study.cases:
+        for _, file in case.copies.scores:
+            if (of_copies := Model.of(file)).network:
+                Embedder(network).restore(of_copies.parameters)
+    return model.with_network(network)
+
+
+def applied_recipes(case: Case) -> dict[str, Recipe]:
+    """Return each recording's recipe, once alike ones are shared. Without copies, all are empty."""
+    examinations = {one.name: case.examination(one.name) for one in case.every_recording()}
+    return shared(
+        {
+            name: examination.recipe if examination and not case.without_copies else Recipe()
+            for name, examination in examinations.items()
+        }
+    )
+
+
+def with_scored_case(
+    study: Study, library: Library, case: Case, progress: Progress, networks: Networks
+) -> tuple[Study, list[str]]:
+    """Score a case with every system that has a model, in the place of any earlier scores.
+
+    Return the study, and remarks on anything that was amiss.
+    """
+    share = 0.02 if all(case.examination(one.name) for one in case.every_recording()) else 0.4
+    study, remarks = with_prepared_case(study, library, case, part(progress, 0, share), networks)
+    case, models = study.case(case.name) or case, models_of(study)
+    table, of_lab, _ = lab_recordings(study, library, silent)
+    questioned, known = (
+        {name: library.find(study, case, name)[0] for block in side for name in block.names}
+        for side in (case.all_questioned, case.all_suspects)
+    )
+    material = CaseAndLab(table, of_lab, questioned, known, applied_recipes(case))
+    sources = [(system, source) for system, source in case.sources if system not in models]
+    copied = []
+    for system, step in steps(list(models), part(progress, share, 1)):
+        model = _opened(study, models[system], networks)
+        if material.every_recipe == [Recipe()] or not can_take_copies(study, case):
+            scored = score_case(model, table, of_lab, questioned, known, step)
+            sources.append((system, scored.scores.source(f"{system}, scored for the case.csv")))
+            remarks += scored.summary[1:]
+            continue
+        earlier = dict(case.copies.scores).get(system)
+        scores, skipped = scores_on_copies(
+            model.recogniser, material, CopiedScores.of(earlier) if earlier else None, step
+        )
+        copied.append((system, scores.file(f"{system}, scored with copies.npz")))
+        remarks += (f"A copy is left out of {system}. {reason.cause}" for reason in skipped)
+    copies = Copies(tuple(material.recipes.items()), tuple(copied)) if copied else Copies()
+    reported = case.system or next(iter(models))
+    scored_case = replace(case, sources=tuple(sources), copies=copies, system=reported)
+    return settled(with_case(study, case, scored_case)), list(dict.fromkeys(remarks))
