@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from workbench.audio.notices import notice_text, original_text
-from workbench.core.wording import clock_time, counted, quoted
+from workbench.audio.recipes.recipe import recipe_text
+from workbench.core.wording import clock_time, counted, listed, quoted
 from workbench.report.blocks import Block, Facts, Heading, Paragraph, Subheading, Table
 from workbench.report.case.material import Material
 from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.report.sections import NOT_GIVEN
+from workbench.study.casework.on_copies import better_than_lab_texts
 from workbench.study.model.audio import MEASURED, Linked
 from workbench.study.model.case import CaseRecording
 from workbench.study.model.exhibit import Exhibit
@@ -29,6 +31,7 @@ def exhibits_section(material: Material) -> Iterator[Block]:
         facts = [("Conditions", _conditions(material, recording))]
         if exhibit:
             facts += _exhibit_facts(exhibit, linked, names)
+            facts += _recipe_facts(material, exhibit.name)
         elif linked:
             facts += _of_a_linked_file(linked, names)
         yield Subheading(f"{recordings[recording]}: {names.name(recording.name)}")
@@ -54,6 +57,13 @@ def _about_the_sound(material: Material) -> str:
         "Where two voices are marked at once, neither counts. Net speech leaves out the pauses. "
         "The study holds no sound, and knows each file by its hash."
     )
+    if material.case.copies.are_simulated:
+        systems = listed([system for system, _ in material.case.copies.scores])
+        text += (
+            f" For {systems}, the case's conditions were simulated: foils, validation and training "
+            "use copies of the lab's recordings, made by the recipes below. Where a recipe is "
+            "wrong, they understate or overstate the evidence."
+        )
     if material.has_imported_scores:
         text += (
             " Some scores were imported or typed. The program cannot tell whether they were made "
@@ -86,6 +96,21 @@ def _exhibit_facts(
     yield "SHA-256", _in_halves(exhibit.sha256)
     for of_formants in linked.hashes[1:] if linked else ():
         yield "SHA-256 of corrected formants", _in_halves(of_formants)
+
+
+def _recipe_facts(material: Material, exhibit: str) -> Iterator[tuple[str, str]]:
+    case, examination = material.case, material.case.examination(exhibit)
+    recipe = dict(case.copies.recipes).get(exhibit)
+    if not (case.copies.are_simulated and recipe and examination):
+        return
+    sentences = [f"The lab's recordings were copied with {recipe_text(recipe)}."]
+    if examination.recipe != examination.proposed:
+        sentences.append(
+            f"The examiner changed the proposal, which was {recipe_text(examination.proposed)}."
+        )
+    if recipe != examination.recipe:
+        sentences.append("It shares the harder recipe of a similar exhibit.")
+    yield "Recipe", " ".join(sentences + better_than_lab_texts(material.study, case, exhibit))
 
 
 def _voice_text(exhibit: Exhibit, names: Pseudonyms) -> str:

@@ -11,9 +11,8 @@ from workbench.report.annex.numbering import Numbering
 from workbench.report.blocks import Block, Paragraph, Subheading, Table
 from workbench.report.case.material import Material
 from workbench.study.casework.case_result import CaseResult
-from workbench.study.casework.case_scores import case_scores
 from workbench.study.casework.lineup_facts import lineups_of
-from workbench.study.data.dataset import dataset_of
+from workbench.study.casework.setup import score_of_pair
 
 _SIDE_BY_SIDE = 3
 
@@ -21,16 +20,16 @@ _SIDE_BY_SIDE = 3
 def pair_scores(numbering: Numbering, most: int) -> Iterator[Block]:
     """List the scores that no result shows: a block's, and those of a cell without an LR."""
     material = numbering.material
-    study, dataset = material.study, dataset_of(material.study)
+    study = material.study
     pairs = [
-        (checked, pair)
+        (checked, at, pair)
         for checked in material.checked_cells
-        for pair in checked.cell.pairs()
+        for at, pair in enumerate(checked.cell.pairs())
         if checked.lr is None or checked.cell.questioned.joined or checked.cell.suspect.joined
     ]
     rows = []
-    for checked, pair in pairs[:most]:
-        scores = (case_scores(dataset, pair, name).score for name in study.system_names)
+    for checked, at, pair in pairs[:most]:
+        scores = (score_of_pair(study, checked.cell, at, name).score for name in study.system_names)
         texts = ("none" if np.isnan(score) else score_text(score) for score in scores)
         rows.append((str(numbering.number(checked)), pair.pair_text(material.names), *texts))
     if not rows:

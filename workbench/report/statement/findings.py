@@ -37,7 +37,7 @@ def _field(writing: Writing, finding: Finding, field: str) -> str:
         case "points" | "points_away":
             is_same = bool(values["same"]) == (field == "points")
             return words("terms.same" if is_same else "terms.different")
-        case "metric" | "measure":
+        case "metric" | "measure" | "what":
             return words(f"terms.{values[field]}")
         case "column":
             return column_name(writing, values[field])
