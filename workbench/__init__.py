@@ -12,8 +12,10 @@ __all__ = [
     "Question",
     "Result",
     "UserError",
+    "case",
     "compare",
     "congruence",
+    "copies",
     "likelihood_ratio",
     "load",
     "measure",
@@ -31,6 +33,8 @@ def __getattr__(name: str) -> Any:
     homes = {
         "Question": "scores.doubts.questions",
         "UserError": "core.errors",
+        "case": "api.from_sound",
+        "copies": "api.from_sound",
         "measure": "api.sound",
     }
     return getattr(import_module(f"workbench.{homes.get(name, 'api.public')}"), name)

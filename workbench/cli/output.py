@@ -2,15 +2,14 @@
 
 import json
 import logging
-import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
-import numpy as np
 
 from workbench.api.import_choices import NOTICES
+from workbench.api.plain import plain
 from workbench.core.progress import Progress, silent
 
 
@@ -25,18 +24,7 @@ def show_notices() -> None:
 
 
 def print_json(content: dict[str, object]) -> None:
-    click.echo(json.dumps(_strict(content), indent=2))
-
-
-def _strict(value: object) -> object:
-    """JSON has no infinity, so an infinite value is null like an undefined one."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, dict):
-        return {key: _strict(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_strict(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    click.echo(json.dumps(plain(content), indent=2))
 
 
 def print_table(titles: Sequence[str] | None, rows: Iterable[Sequence[str]]) -> None:

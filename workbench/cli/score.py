@@ -3,29 +3,33 @@ from itertools import compress
 from pathlib import Path
 
 import click
-import numpy as np
 
 from workbench.api.import_choices import ImportOptions, notice
 from workbench.api.interrupted import resuming
 from workbench.api.loading import recordings_from
-from workbench.audio.folder import exhibit_paths, paths_of, recordings_in, strays_in, strays_text
+from workbench.audio.folder import paths_of, recordings_in, strays_in, strays_text
 from workbench.audio.network.embedder import Embedder
 from workbench.audio.network.network import FAMILY_TOPIC, open_network
 from workbench.audio.opening import ChosenFile, part_for
 from workbench.audio.recognisers.model import Model, speaker_hash
 from workbench.audio.recognisers.neural import neural
-from workbench.audio.recognisers.registry import RECOGNISERS
+from workbench.audio.recognisers.registry import RECOGNISERS, recogniser_named
 from workbench.audio.recognisers.run import Files
 from workbench.audio.recording import Part
 from workbench.cli.options import PATH, answer_option, json_option
 from workbench.cli.output import print_json, progress_bar
 from workbench.core.errors import UserError
-from workbench.core.wording import listed, quoted
+from workbench.core.wording import listed
 from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.recordings import Recordings
 from workbench.scores.source import Answers
 from workbench.scores.tables.files import InputFile
-from workbench.study.importing.exhibit_files import Declaration, declared_file, unused_beside
+from workbench.study.importing.exhibit_files import (
+    Declaration,
+    case_files,
+    declared_file,
+    unused_beside,
+)
 from workbench.study.importing.scoring_files import (
     model_path,
     score_case,
@@ -78,11 +82,7 @@ def score(
     as_json: bool,
 ) -> None:
     """Score recordings, and write the scores and the model."""
-    if system not in RECOGNISERS:
-        raise UserError(f"There is no system {quoted(system)}. Choose {' or '.join(RECOGNISERS)}.")
-    recogniser = RECOGNISERS[system]
-    if recogniser.needs_network and not network:
-        raise UserError(f"The system {system} needs the file of a speaker network.", "network")
+    recogniser = recogniser_named(system, has_network=network is not None)
     if network and not recogniser.needs_network:
         raise UserError(f"The system {system} runs no network. Use --system neural.")
     paths = recordings_in(folders, with_tracks=recogniser.reads_tracks)
@@ -107,7 +107,8 @@ def score(
     of_lab = _lab_files(_paths(table, paths), for_the_lab, trained.parts if trained else {})
     remarks: list[str] = []
     named_marks: set[str] = set()
-    with resuming(recogniser.embedder, output), progress_bar() as progress:
+    opened = recogniser.embedder.network if recogniser.embedder else None
+    with resuming(opened, output), progress_bar() as progress:
         if case_recordings is None:
             scored = score_recordings(recogniser, table, of_lab, trained, progress)
         elif trained:
@@ -158,13 +159,7 @@ def _case_sides(
     table: Recordings, paths: Mapping[str, Path], options: Part, model: Model
 ) -> tuple[Files, Files, list[str]]:
     """Return the questioned files, the known ones, and remarks on files that are not used."""
-    named = exhibit_paths(table.names, paths)
-    if absent := [name for name in table.names if name not in named]:
-        raise UserError(f"No folder has {listed(absent)}. Give the case's folder too.")
-    if not table.side.all() or np.ptp(table.side) == 0:
-        raise UserError(
-            f"{table.origin} needs a role column that calls each recording questioned or known."
-        )
+    named = case_files(table, paths)
     if set(map(speaker_hash, table.speakers)) & model.heard:
         raise UserError(
             "A speaker of the case trained the model, so the scores would be biased. Train one "

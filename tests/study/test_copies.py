@@ -1,0 +1,204 @@
+"""A case that is validated on copies of the lab's recordings."""
+
+import shutil
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.signal
+import soundfile
+
+import workbench
+from tests.voices import RATE, encode, save, talk, write_lab
+from workbench.audio.recipes.recipe import LARGE_ROOM
+from workbench.core.errors import Undefined, UserError
+from workbench.core.progress import silent
+from workbench.report.case.report import case_report
+from workbench.study.casework.case_result import compute_case, compute_grid
+from workbench.study.casework.on_copies import measures_of_copies
+from workbench.study.casework.phrasebook import check_title
+from workbench.study.casework.setup import set_up
+from workbench.study.data.dataset import dataset_of
+from workbench.study.importing.freeze_guesses import settled
+from workbench.study.importing.library import Library
+from workbench.study.importing.scoring_a_case import with_scored_case
+from workbench.study.model.audio import BAND
+from workbench.study.model.choices import as_given
+from workbench.study.model.edits import with_case, with_system
+from workbench.study.model.exhibit_edits import with_recipes, with_role
+from workbench.study.model.study import System
+from workbench.study.storage import file
+from workbench.study.storage.checked_cells import check_cells
+from workbench.study.storage.verify import verify
+from workbench.study.validation.congruence import pair
+
+TELEPHONE = scipy.signal.firwin(401, (280, 3500), fs=RATE, pass_zero=False)
+
+
+def wide(samples, seed):
+    """Breath above the formants gives made-up speech the wide band that real speech has."""
+    envelope = scipy.signal.fftconvolve(np.abs(samples), np.ones(400) / 400, "same")
+    return samples + 0.3 * envelope * np.random.default_rng(seed).normal(size=len(samples))
+
+
+def call(samples):
+    return scipy.signal.fftconvolve(samples, TELEPHONE, "same")[::2]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = write_lab(tmp_path_factory.mktemp("copies"))
+    for seed, path in enumerate(sorted(folder.glob("*/*.wav"))):
+        samples = wide(soundfile.read(path)[0], seed)
+        save(path, *((call(samples), 8000) if path.parent.name == "case" else (samples,)))
+    return folder
+
+
+def run_case(folder, output, **options):
+    tables = {
+        "recordings": folder / "lab/recordings.csv",
+        "case_recordings": folder / "case/table.csv",
+    }
+    options = {**tables, "systems": ["dot"], **options}
+    return workbench.case(folder / "lab", folder / "case", output=output, **options)
+
+
+@pytest.fixture(scope="module")
+def outcome(folder):
+    return run_case(folder, folder / "a.fvw")
+
+
+@pytest.fixture
+def document(outcome):
+    return file.open_study(Path(outcome.written))
+
+
+def scored_again(document, folder, case):
+    document = document.edited(with_case(document.study, document.case, case))
+    library = Library((folder / "lab", folder / "case"))
+    document = document.edited(with_scored_case(document.study, library, case, silent, {})[0])
+    return document.with_grid(compute_grid(document.study, document.case))
+
+
+def findings(document, check_id):
+    (checked,) = check_cells(document, [document.cell])
+    check = next(one for one in checked.checks if one.id == check_id)
+    return check.status, {one.id: dict(one.values) for one in check.findings}
+
+
+def test_a_call_gets_narrow_copies_as_foils_and_the_study_verifies_without_sound(outcome, document):
+    assert outcome.recipes["suspect.wav"]["channel"]["band"] == [280, 3500]
+    setup = set_up(document.study, document.cell)
+    assert (len(setup.foils), len(setup.scope.simulated)) == (13, 2)
+    copies = measures_of_copies(dataset_of(document.study), document.cell, "dot", "known")
+    assert all(one.is_narrow for one in copies.values())
+    assert not any(one.measures.is_narrow for one in document.study.audio.recordings)
+    assert findings(document, "sound")[0] == findings(document, "chosen_beforehand")[0] == "passed"
+    assert not verify(Path(outcome.written)).differences
+    with zipfile.ZipFile(outcome.written) as stored:
+        assert b"RIFF" not in b"".join(map(stored.read, stored.namelist()))
+
+
+def test_the_same_files_give_the_same_numbers_and_no_study_is_overwritten(
+    folder, outcome, tmp_path
+):
+    assert run_case(folder, tmp_path / "b.fvw").results == outcome.results
+    with pytest.raises(UserError, match="exists already"):
+        run_case(folder, tmp_path / "b.fvw")
+
+
+def test_without_copies_the_band_must_be_given_up_by_choice(folder, tmp_path, command):
+    tables = (
+        "--recordings",
+        folder / "lab/recordings.csv",
+        "--case-recordings",
+        folder / "case/table.csv",
+    )
+    arguments = "case", folder / "lab", folder / "case", *tables, "--system", "dot", "--no-copies"
+    assert "--ignore-band" in command.refusal(*arguments, "-o", tmp_path / "a.fvw")
+    printed = command.json(*arguments, "--ignore-band", "-o", tmp_path / "a.fvw")
+    assert printed["recipes"] == {"trace.wav": None, "suspect.wav": None}
+    failed = {
+        one["title"] for one in printed["results"][0]["checks"] if one["status"] == "attention"
+    }
+    assert {check_title("sound"), check_title("foils_matched")} <= failed
+
+
+def test_another_recipe_ends_the_scores_and_is_a_late_change(document, folder, outcome):
+    recipe = replace(document.case.examination("trace.wav").recipe, room=LARGE_ROOM)
+    changed = with_recipes(document.study, document.case, {"trace.wav": recipe})
+    assert not changed.has_scores
+    document = scored_again(document, folder, changed)
+    status, found = findings(document, "chosen_beforehand")
+    assert (status, found["scoring_changed"]) == ("attention", {"what": "recipe"})
+    assert found["other_scoring_earlier"]["lr"] == outcome.results[0]["lr"]
+    assert "The examiner changed the proposal" in repr(case_report(document, document.case))
+
+
+def test_an_imported_system_keeps_its_match_and_is_not_fused(document):
+    study, case = document.study, document.case
+    imported = System("other", study.system("dot").sources)
+    case = replace(case, typed_scores=(("other", 0.5),))
+    study = settled(with_case(with_system(study, None, imported), case, case))
+    result = compute_case(set_up(study, case))
+    assert {output.systems for output in result.outcomes} == {("dot",)}
+    for reported in (replace(case, system="other"), replace(case, method="fusion")):
+        with pytest.raises(Undefined, match="narrow band"):
+            set_up(with_case(study, case, reported), reported)
+    unmatched = replace(case, unmatched=(BAND,))
+    result = compute_case(set_up(with_case(study, case, unmatched), unmatched))
+    (fusion,) = {str(why) for output, why in result.missing.items() if len(output.systems) == 2}
+    assert "not fused" in fusion
+    pairing = pair(result.setup.scope, as_given("dot"), as_given("other"))
+    assert "other the lab's recordings as they are" in pairing.copies_text()
+
+
+def test_a_block_has_each_members_recipe_and_a_reencoded_lab_recording_is_held_out(
+    folder, tmp_path
+):
+    shutil.copytree(folder / "lab", tmp_path / "lab")
+    shutil.copytree(folder / "case", tmp_path / "case")
+    rows = (tmp_path / "lab/recordings.csv").read_text().splitlines()
+    for seed, row in enumerate([row for row in rows if row.endswith("questioned")]):
+        name = row.split(",")[0]
+        save(tmp_path / "lab" / name.replace("call", "call2"), wide(talk(5, seed=300 + seed), seed))
+        rows.append(row.replace("call", "call2"))
+    (tmp_path / "lab/recordings.csv").write_text("\n".join(rows))
+    encode(
+        tmp_path / "case/second.m4a",
+        soundfile.read(tmp_path / "lab/P05x_room.wav")[0][1600:],
+        "aac",
+    )
+    with (tmp_path / "case/table.csv").open("a") as table:
+        table.write("second.m4a,,questioned,all\n")
+    document = file.open_study(Path(run_case(tmp_path, tmp_path / "a.fvw").written))
+    assert document.case.examination("second.m4a").duplicates == ("P05x_room.wav",)
+    status, found = findings(document, "duplicates")
+    assert (status, found["duplicates_of_the_case"]["count"]) == ("attention", 1)
+
+    block = with_role(document.case, "second.m4a", "questioned", "trace.wav")
+    study = with_case(document.study, document.case, block)
+    setup = set_up(study, block)
+    assert "P05x_room.wav" not in [setup.scope.catalogue.names[foil] for foil in setup.foils]
+    copies = measures_of_copies(dataset_of(study), block, "dot", "questioned")
+    leads = np.flatnonzero(setup.scope.blocks.leads("questioned"))
+    for members in setup.scope.members("questioned", leads):
+        bands = [copies[setup.scope.catalogue.names[one]].is_narrow for one in members]
+        assert sorted(bands) == [False, True]
+    assert len(leads) == 12
+
+
+def test_copies_are_written_for_another_system(folder, tmp_path, command):
+    like = "--like", folder / "case/trace.wav", "--side", "questioned"
+    arguments = "copies", folder / "lab", "--recordings", folder / "lab/recordings.csv", *like
+    printed = command.json(*arguments, "-o", tmp_path / "copies")
+    table = pd.read_csv(tmp_path / "copies/recordings.csv")
+    assert table.role.value_counts().to_dict() == {"questioned": 13, "background": 10}
+    assert list(table.recording) == printed["recordings"]
+    assert {soundfile.info(tmp_path / "copies" / name).samplerate for name in table.recording} == {
+        8000
+    }
+    assert "not an empty folder" in command.refusal(*arguments, "-o", folder / "lab")
