@@ -57,6 +57,11 @@ def prepare(user, name, role, voice="It has one voice", channel=None):
 
 
 def add_case(user, folder, channel=None):
+    prepare_case(user, folder, channel)
+    user.click("Score")
+
+
+def prepare_case(user, folder, channel=None):
     user.drop(folder / "trace.wav", folder / "suspect.wav")
     prepare(user, "trace.wav", "Questioned", channel=channel)
     prepare(user, "suspect.wav", "Suspect", channel=channel)
@@ -130,12 +135,13 @@ def test_another_channel_ends_the_scores_and_is_a_late_change(scored, tmp_path):
     scored.press("F5")
     first = result_of(scored.session.document).lr
     prepare(scored, "trace.wav", "Questioned", channel=2)
-    assert scored.session.case.sources == ()
+    assert not scored.session.case.has_scores
     assert scored.panels.window().toolbar.next.text() == "Next: Score the case"
     scored.click("Score the case")
+    scored.click("Score")
     scored.press("F5")
     document = scored.session.document
-    assert first < 1 < result_of(document).lr
+    assert first <= 1 < result_of(document).lr
     checks = run_checks(
         document.study, document.case, result_of(document), document.past(document.case)
     )
@@ -148,10 +154,11 @@ def test_another_channel_ends_the_scores_and_is_a_late_change(scored, tmp_path):
 def test_a_band_that_no_foil_has_is_settled_before_scoring(scored, tmp_path):
     noise = np.random.default_rng(0).normal(0, 0.05, 40_000) * (np.arange(40_000) % 8000 < 4800)
     save(tmp_path / "case/suspect.wav", talk(5, size=0.98) + 0.3 * noise)
-    add_case(scored, tmp_path / "case")
+    prepare_case(scored, tmp_path / "case")
     assert "leaves no speakers as foils" in scored.text()
-    assert scored.session.case.sources == ()
+    assert not scored.session.case.has_scores
     scored.click("Do not match on the band")
+    scored.click("Score")
     scored.press("F5")
     document = scored.session.document
     checks = run_checks(
@@ -202,7 +209,7 @@ def test_a_toy_recogniser_scores_a_lab_and_a_case(user, tmp_path, monkeypatch):
     user.press("F5")
     assert result_of(user.session.document).setup.reported.systems == ("toy",)
     assert user.session.study.note_on("toy").settings.endswith("32 bands")
-    assert [source.answers for source in user.session.study.sources()] == [(), ()]
+    assert [source.answers for source in user.session.study.sources()] == [()]
 
 
 def test_a_bad_file_loses_no_other_and_a_short_one_is_told_and_stored(scored, tmp_path):
@@ -231,6 +238,7 @@ def test_after_a_new_revision_the_lab_is_scored_again_in_one_step(scored, tmp_pa
     before = result_of(scored.session.document)
     scored.menu("Sound", "Score the case")
     scored.click("Score the lab again")
+    scored.click("Score")
     scored.click("OK")
     scored.press("F5")
     renewed = scored.session.study

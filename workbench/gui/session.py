@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from workbench.audio.network.network import Network, NetworkFile
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress
 from workbench.gui import lab
@@ -66,6 +67,8 @@ class Session(QObject):
         self.worker.failed.connect(self.failed)
         self._saved: Work | None = ((), ())
         self._library: Library | None = None
+        # They keep their embeddings, also after work was cancelled.
+        self.networks: dict[NetworkFile, Network] = {}
 
     @property
     def study(self) -> Study:

@@ -26,6 +26,7 @@ from workbench.gui.commands.reports import Reports
 from workbench.gui.commands.reviewing import Reviewing
 from workbench.gui.dialogs.messages import tell, tell_of_fault
 from workbench.gui.exhibits.commands import ExhibitCommands
+from workbench.gui.exhibits.scoring import CaseScoring
 from workbench.gui.listening_test.commands import ListeningTests
 from workbench.gui.menus import Menus
 from workbench.gui.panels.review import ReviewBanner
@@ -63,6 +64,7 @@ class Window(QMainWindow):
         self.reviewing = Reviewing(self, self.session, self.studies)
         self.audio = AudioCommands(self, self.session, self.imports, self.reviewing.verify_again)
         self.exhibits = ExhibitCommands(self, self.session, self.audio.jobs, self.show_view)
+        self.scoring = CaseScoring(self, self.session, self.audio.jobs, self.show_view)
         self.recovery = Recovery(self, self.session, self.studies)
         self.listening_tests = ListeningTests(
             self, self.session, self.audio.jobs, self.recovery, self.show_view

@@ -128,6 +128,12 @@ class Workspace(QWidget):
         if self._needs_the_room() or self.views.current == "Exhibits":
             self.views.open("Line-up")
 
+    def exhibit_in_view(self) -> str | None:
+        if self.views.current != "Exhibits":
+            return None
+        exhibit = self.views.open("Exhibits").current.exhibit
+        return exhibit.name if exhibit else None
+
     def play_or_stop(self) -> None:
         if self.views.current == "Exhibits":
             self.views.open("Exhibits").marking.play_or_stop()

@@ -15,6 +15,7 @@ from workbench.core.progress import Progress, steps
 from workbench.gui.audio.dialogs import PartDialog, ScoreDialog
 from workbench.gui.audio.folders import remember_folder
 from workbench.gui.audio.jobs import SoundJobs
+from workbench.gui.audio.networks import ask_for_network
 from workbench.gui.commands.imports import Imports
 from workbench.gui.dialogs.files import ask_for_folder, ask_where_to_write
 from workbench.gui.session import Session
@@ -114,7 +115,11 @@ class AudioCommands:
 
         def with_its_network(system: Recogniser) -> None:
             if system.needs_network:
-                self.jobs.networks.ask(lambda network: ask_where(neural(Embedder(network))))
+                ask_for_network(
+                    self._window,
+                    self._session,
+                    lambda network: ask_where(neural(Embedder(network))),
+                )
             else:
                 ask_where(system)
 

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress
-from workbench.gui.audio.networks import Networks
 from workbench.gui.dialogs.messages import tell
 from workbench.gui.session import Session
 from workbench.study.model.study import Study
@@ -21,7 +20,6 @@ _MOST_LINES_SHOWN = 6
 class SoundJobs:
     def __init__(self, window: QWidget, session: Session) -> None:
         self._window, self._session = window, session
-        self.networks = Networks(window, session)
 
     def submit(
         self, work: Callable[[Progress], Result], done: Callable[[Result], object], text: str

@@ -1,12 +1,14 @@
-"""Asking for a speaker network's file, once for as long as the window is open."""
+"""Finding a speaker network's file. This computer remembers where it was, so it is chosen once."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
 
 from workbench.audio.network.network import Network, NetworkFile, open_network
+from workbench.core.errors import UserError
 from workbench.gui.dialogs.files import ask_for_file
 from workbench.gui.dialogs.messages import tell
 from workbench.gui.session import Session
@@ -15,40 +17,58 @@ from workbench.scores.doubts.questions import Question
 _FILES = "ONNX networks (*.onnx);;All files (*)"
 
 
-class Networks:
-    """Those that are `opened` keep their embeddings, also after work was cancelled."""
+def _setting(file: NetworkFile) -> str:
+    return f"networks/{file.sha256[:24]}"
 
-    def __init__(self, window: QWidget, session: Session) -> None:
-        self._window, self._session = window, session
-        self.opened: dict[NetworkFile, Network] = {}
 
-    def ask(self, chosen: Callable[[Network], object], expected: NetworkFile | None = None) -> None:
-        def read(path: Path, family: str) -> Network | Question:
-            try:
-                return open_network(path, family, expected)
-            except Question as question:
-                return question
+def ask_for_network(
+    parent: QWidget,
+    session: Session,
+    chosen: Callable[[Network], object],
+    expected: NetworkFile | None = None,
+) -> None:
+    """Take the `expected` network from where it was, and ask only if it is not there."""
 
-        def take(path: Path, outcome: Network | Question) -> None:
-            if isinstance(outcome, Network):
-                chosen(self.opened.setdefault(expected or outcome.file, outcome))
-                return
+    def read(path: Path, family: str) -> Network | UserError:
+        try:
+            return open_network(path, family, expected)
+        except UserError as refusal:
+            return refusal
+
+    def take(path: Path, outcome: Network | UserError) -> None:
+        if isinstance(outcome, Network):
+            QSettings().setValue(_setting(outcome.file), str(path.resolve()))
+            chosen(session.networks.setdefault(expected or outcome.file, outcome))
+        elif isinstance(outcome, Question):
             replies = {text: partial(start, path, key) for key, text in outcome.options.items()}
-            tell(self._window, str(outcome), {**replies, "Cancel": None})
-
-        def start(path: Path, family: str = "") -> None:
-            self._session.worker.submit(
-                "audio",
-                lambda _: read(path, family),
-                partial(take, path),
-                text=f"Opening {path.name}",
-            )
-
-        title = f"Find the network {expected.name}" if expected else "Choose the speaker network"
-        ask_for_file(self._window, title, start, _FILES)
-
-    def require(self, needed: Sequence[NetworkFile], then: Callable[[], object]) -> None:
-        if missing := [file for file in needed if file not in self.opened]:
-            self.ask(lambda _: self.require(needed, then), missing[0])
+            tell(parent, str(outcome), {**replies, "Cancel": None})
         else:
-            then()
+            tell(parent, str(outcome), {"Choose the file…": ask, "Cancel": None}, warning=True)
+
+    def start(path: Path, family: str = "") -> None:
+        session.worker.submit(
+            "network",
+            lambda _: read(path, family),
+            partial(take, path),
+            text=f"Opening {path.name}",
+        )
+
+    def ask() -> None:
+        title = f"Find the network {expected.name}" if expected else "Choose the speaker network"
+        ask_for_file(parent, title, start, _FILES)
+
+    if expected and (place := QSettings().value(_setting(expected))):
+        start(Path(str(place)))
+    else:
+        ask()
+
+
+def require_networks(
+    parent: QWidget, session: Session, needed: Sequence[NetworkFile], then: Callable[[], object]
+) -> None:
+    if missing := [file for file in needed if file not in session.networks]:
+        ask_for_network(
+            parent, session, lambda _: require_networks(parent, session, needed, then), missing[0]
+        )
+    else:
+        then()

@@ -16,7 +16,15 @@ from workbench.study.model.edits import with_case
 from workbench.study.model.exhibit import Exhibit
 from workbench.study.model.exhibit_edits import with_exhibit
 
-_JOBS = ("exhibit", "exhibit's speech", "pictures", "pauses", "net speech", "exhibit's form")
+_JOBS = (
+    "exhibit",
+    "exhibit's speech",
+    "pictures",
+    "pauses",
+    "turns",
+    "net speech",
+    "exhibit's form",
+)
 
 
 class CurrentExhibit(QObject):
@@ -131,4 +139,4 @@ class CurrentExhibit(QObject):
 
 
 def _has_scores(case: Case) -> bool:
-    return bool(case.sources or case.typed_scores)
+    return case.has_scores

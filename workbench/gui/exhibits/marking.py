@@ -19,10 +19,12 @@ from workbench.core.wording import clock_time
 from workbench.gui.exhibits.current import CurrentExhibit
 from workbench.gui.exhibits.marks_files import ask_to_export, ask_to_import
 from workbench.gui.exhibits.timeline import SHORTEST_MARK, Overview, Timeline, moved
+from workbench.gui.exhibits.turns import ask_for_turns
 from workbench.gui.widgets.icons import tool
 from workbench.gui.widgets.layouts import column, row
 from workbench.gui.widgets.parts import Elided
 from workbench.pages.exhibits import channel_pictures, still_unmarked, voice_names, with_voices
+from workbench.study.importing.scoring_a_study import networks_needed
 from workbench.study.model.exhibit import Exhibit
 
 Key = Qt.Key
@@ -49,6 +51,13 @@ class MarkingPanel(QWidget):
         files = QMenu(self)
         files.addAction("Import a TextGrid, RTTM or labels…", partial(ask_to_import, self, current))
         files.addAction("Export as a TextGrid…", partial(ask_to_export, self, current))
+        self.suggest = tool(
+            "Suggest turns",
+            "account-voice",
+            self.suggest_turns,
+            "Let the network suggest who speaks when (T)",
+        )
+        self._systems: object = None
         tools = row(
             self.play,
             tool(
@@ -57,6 +66,7 @@ class MarkingPanel(QWidget):
                 self.split,
                 "Find this channel's stretches of speech (S)",
             ),
+            self.suggest,
             tool("", "chevron-left", partial(self.step, -1), "The stretch before (←)"),
             tool("", "chevron-right", partial(self.step, 1), "The next stretch (→)"),
             tool("", "content-cut", self.cut, "End the selection at the cursor (C)"),
@@ -91,6 +101,9 @@ class MarkingPanel(QWidget):
         exhibit, timeline = self._current.exhibit, self.timeline
         if exhibit is None:
             return
+        if self._systems is not (study := self._session.study).systems:
+            self._systems = study.systems
+            self.suggest.setVisible(bool(networks_needed(study)))
         timeline.unmarked = still_unmarked(exhibit, self._between_pauses)
         selected = timeline.selected
         if selected and selected.label and selected not in exhibit.marks:
@@ -186,6 +199,13 @@ class MarkingPanel(QWidget):
         if self._current.sound:
             work = partial(between_pauses, self._current.recording())
             self._session.worker.submit("pauses", work, begin, text="Finding the pauses")
+
+    def suggest_turns(self) -> None:
+        def start_at_the_first() -> None:
+            self._go_to_time(0)
+            self.timeline.setFocus()
+
+        ask_for_turns(self, self._current, start_at_the_first)
 
     def _stretches(self) -> list[Mark]:
         marks = self._current.exhibit.marks if self._current.exhibit else []
@@ -307,6 +327,7 @@ class MarkingPanel(QWidget):
         actions: dict[int, Callable[[], object]] = {
             Key.Key_Space: self.play_or_stop,
             Key.Key_S: self.split,
+            Key.Key_T: self.suggest_turns,
             Key.Key_C: self.cut,
             Key.Key_Delete: self.unmark,
             Key.Key_Backspace: self.unmark,
