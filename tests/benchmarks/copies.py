@@ -13,6 +13,8 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from workbench.audio.recipes.scoring import CaseAndLab
+
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 import numpy as np
@@ -22,7 +24,7 @@ from workbench.audio.measures import measure_recording
 from workbench.audio.network.embedder import Embedder
 from workbench.audio.network.network import open_network
 from workbench.audio.opening import ChosenFile
-from workbench.audio.recipes.proposing import searched_recipe
+from workbench.audio.recipes.proposing import proposed_recipe
 from workbench.audio.recipes.recipe import recipe_text
 from workbench.audio.recipes.scoring import scores_on_copies
 from workbench.audio.recognisers.neural import neural
@@ -55,10 +57,15 @@ def exhibits(folder, kind, speakers):
 
 
 def log_lrs(table, scores, questioned, known, sex):
-    ((pair, validation),) = scores.validation.items()
-    system = System("neural", (ComputedScores.matrix(validation, "").source("lab.csv"),))
+    """Split the scores as a case's cell does, so that a pair of speakers is one small case."""
+    of_lab, of_case = {}, {}
+    for one, row in scores.rows.items():
+        for other, score in zip(scores.known, row.tolist(), strict=True):
+            target = of_lab if one.is_copy and other.is_copy else of_case
+            target.setdefault(one.name, {})[other.name] = score
+    system = System("neural", (ComputedScores.pairs(of_lab).source("lab.csv"),))
     study = settled(with_recordings(Study((system,)), table.source))
-    sources = (("neural", ComputedScores.pairs(scores.case[pair]).source("case.csv")),)
+    sources = (("neural", ComputedScores.pairs(of_case).source("case.csv")),)
     lrs = {True: [], False: []}
 
     def of(speaker, names):
@@ -99,7 +106,7 @@ def main(cache):
         """A folder's room, noise and channel are searched for once. Its sides differ in length."""
         recording = next(iter(files_in(speech / folder, f"{chooser}_{kind}").values())).open()
         if folder not in recipes:
-            recipes[folder] = searched_recipe(recording, embedder, readable_background(table, lab))
+            recipes[folder] = proposed_recipe(recording, embedder, readable_background(table, lab))
             print(f"{folder}: {recipe_text(recipes[folder])}", flush=True)
         return replace(recipes[folder], speech_seconds=measure_recording(recording).speech)
 
@@ -109,7 +116,7 @@ def main(cache):
             for folder, kind in zip(folders, ("call", "known"), strict=True):
                 sides.append(exhibits(speech / folder, kind, sex))
                 chosen |= dict.fromkeys(sides[-1], recipe_for(folder, kind))
-            scores = scores_on_copies(neural(embedder), table, lab, *sides, chosen)
+            scores, _ = scores_on_copies(neural(embedder), CaseAndLab(table, lab, *sides, chosen))
         finally:
             if cache:
                 np.savez(cache, **embedder.arrays())
