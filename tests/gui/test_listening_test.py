@@ -164,7 +164,8 @@ def test_from_the_draw_to_two_listeners_on_the_plot(user, heard_lab, tmp_path):
         assert machine[0] == "Machine: alpha"
         user.click("Back to the examiner's window")
     rows = cells(user.find("Listening results"))
-    assert rows[0] == ["Listener 1", "5", "50%  (19–81%)", "100%  (48–100%)", "0%  (0–52%)"]
+    shares = ["50.0%  (18.7–81.3%)", "100.0%  (47.8–100.0%)", "0.0%  (0.0–52.2%)"]
+    assert rows[0] == ["Listener 1", "5", *shares]
     assert (rows[1], own[0], rows[3]) == (own, "Listener 2 (Zoe)", machine)
     assert [entry.kind for entry in user.session.document.history].count("listening test") == 5
 

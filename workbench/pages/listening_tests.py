@@ -122,7 +122,7 @@ def _sheet(test: ListeningTest, rows: _Rows) -> Sheet:
         return Column(
             title,
             [share and share.value for share in of_kind],
-            lambda value: percent(value, 0),
+            percent,
             meaning,
             intervals=[share and share.interval for share in of_kind],
         )

@@ -22,7 +22,7 @@ from workbench.study.storage.listening_log import with_answers, with_listener_be
 _JOB = "listening test"
 _FOR_THE_EXAMINER = "The examiner's window shows names and scores, so please call the examiner."
 _NOT_KEPT = "Your answers could be lost in a crash. Please pause, and call the examiner."
-_LETTERS_WIDE, _LINES_HIGH = 135, 28
+_LETTERS_WIDE, _LINES_HIGH = 145, 28
 
 
 class Booth(QDialog):

@@ -64,7 +64,7 @@ class Overview(Dialog):
             grow=self.results,
             spacing=10,
         )
-        self.show_with(content, 780, 460)
+        self.show_with(content, 860, 460)
 
     @property
     def _test(self) -> ListeningTest | None:
