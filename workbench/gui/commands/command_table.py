@@ -185,7 +185,7 @@ def _sound(window: "Window") -> Menu:
                 needs=[has_lab_sound, may_edit], stage=("Data", 6)),
         Command("score_case", "Score the &case's recordings", window.scoring.score_case,
                 needs=[has_case, can_be_scored, may_edit], stage=("Case", 5)),
-        Command("write_copies", "&Write copies like this exhibit…",
+        Command("write_copies", "Write c&opies like this exhibit…",
                 lambda: window.scoring.write_copies(window.workspace.exhibit_in_view()),
                 needs=[has_exhibits, has_lab_sound, may_edit]),
         Separator(),
