@@ -18,6 +18,8 @@ _ENCODERS = {
     "mp3": ("libmp3lame", "mp3"),
     "aac": ("aac", "mp4"),
 }
+# Opus at its middle complexity takes half the time of the highest, for much the same sound.
+_OPTIONS = {"opus": {"compression_level": "5"}}
 _FIXED_RATE: dict[str, Codec] = {
     "pcm_alaw": "alaw",
     "pcm_mulaw": "mulaw",
@@ -74,7 +76,8 @@ def _through_ffmpeg(samples: FloatArray, channel: Channel) -> FloatArray:
     frame = av.AudioFrame.from_ndarray(samples.astype(np.float32)[None], "flt", "mono")
     frame.rate, frame.pts = channel.rate, 0
     with av.open(file, "w", form) as output:
-        stream = output.add_stream(encoder, rate=channel.rate, layout="mono")
+        options = _OPTIONS.get(channel.codec, {})
+        stream = output.add_stream(encoder, rate=channel.rate, options=options, layout="mono")
         assert isinstance(stream, av.AudioStream)
         if channel.bit_rate:
             stream.bit_rate = channel.bit_rate
