@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tests.voices import FAULTS, save, talk, textgrid
+from workbench.audio.analysis import SETTINGS
 from workbench.audio.companions import companions_of
 from workbench.audio.formants import voiced_formants
 from workbench.audio.opening import ChosenFile
@@ -14,7 +15,7 @@ GRID = textgrid({"speech": [(0, 2.5, "A"), (2.5, 5, "B")]}, 5)
 
 
 def formants(path, part=Part()):
-    return voiced_formants(ChosenFile(path, part).open())
+    return voiced_formants(ChosenFile(path, part).open(), SETTINGS["male"].narrow)
 
 
 def table(rows, header="time(s)\tF1(Hz)\tF2(Hz)\tF3(Hz)"):
@@ -24,7 +25,7 @@ def table(rows, header="time(s)\tF1(Hz)\tF2(Hz)\tF3(Hz)"):
 def test_a_grid_under_praats_own_name_limits_the_speech():
     recording = ChosenFile(PRAAT / "own-name/call 12.3.wav", Part()).open()
     assert recording.marked == ((0, 3),)
-    assert np.median(voiced_formants(recording), axis=0) == pytest.approx(
+    assert np.median(voiced_formants(recording, SETTINGS["male"].narrow), axis=0) == pytest.approx(
         [500, 1400, 2400], rel=0.03
     )
 

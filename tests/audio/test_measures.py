@@ -5,6 +5,7 @@ import pytest
 import scipy.signal
 
 from tests.voices import FAULTS, RATE, VOWELS, save, talk, textgrid
+from workbench.audio.analysis import SETTINGS
 from workbench.audio.formants import voiced_formants
 from workbench.audio.measures import measure_recording
 from workbench.audio.opening import ChosenFile
@@ -23,7 +24,8 @@ def measure(tmp_path):
 @pytest.mark.parametrize("rate", [8000, 44_100])
 def test_the_formants_of_synthetic_vowels(tmp_path, formants, rate):
     samples = scipy.signal.resample_poly(talk(6, vowels=[formants], snr=60), rate, RATE)
-    measured = voiced_formants(ChosenFile(save(tmp_path / "a.wav", samples, rate), Part()).open())
+    recording = ChosenFile(save(tmp_path / "a.wav", samples, rate), Part()).open()
+    measured = voiced_formants(recording, SETTINGS["male"].narrow)
     # Linear prediction draws a low F1 towards the nearest harmonic, here up to 55 Hz away.
     assert np.median(measured, axis=0) == pytest.approx(formants, rel=0.05, abs=20)
 

@@ -1,22 +1,25 @@
 """What is known of sound files, for `workbench measure` and for `import workbench`."""
 
+import math
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from workbench.api.import_choices import notice
+from workbench.audio.analysis import SETTINGS, Analysis
 from workbench.audio.decoding import open_sound
 from workbench.audio.folder import strays_beside
 from workbench.audio.measures import measure_recording
 from workbench.audio.notices import Notice, notice_text
 from workbench.audio.opening import recording_of
 from workbench.audio.recording import NoSpeech, Part, Recording, Unusable
-from workbench.audio.voice import SETTINGS, Sex, voice_of
+from workbench.audio.voice import profile_of, settled_analysis
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import quoted
+from workbench.scores.doubts.spellings import Sex
 
 _OF_SPEECH = (
     "speech_s",
@@ -99,13 +102,15 @@ def _values(
 
 def _speech_values(recording: Recording, sex: Sex | None, progress: Progress) -> tuple[Any, ...]:
     measures = measure_recording(recording, part(progress, 0, 0.2))
-    voice = voice_of(recording, sex, is_narrow=measures.is_narrow, progress=part(progress, 0.2, 1))
+    recording = replace(recording, analysis=Analysis(sex, measures.is_narrow))
+    analysis = settled_analysis(recording, part(progress, 0.2, 0.5))
+    f0, *formants = profile_of(recording, analysis, part(progress, 0.5, 1)).medians.tolist()
     return (
         measures.speech,
         measures.snr,
         measures.bandwidth,
         measures.clipping,
-        voice.f0,
-        list(voice.formants) if voice.formants else None,
-        voice.setting,
+        None if math.isnan(f0) else round(f0, 1),
+        None if math.isnan(formants[0]) else [float(round(one)) for one in formants],
+        analysis.sex,
     )

@@ -1,36 +1,21 @@
 """F1 to F3 by Burg's linear prediction, as in Praat."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from workbench.audio.frames import FRAMES_A_SECOND, Chunk
+from workbench.audio.analysis import FormantSetting
+from workbench.audio.frames import FRAMES_A_SECOND, Chunk, chunks
+from workbench.audio.levels import speech_frames
 from workbench.audio.praat import require_same_times
 from workbench.audio.recording import Recording, Unusable
-from workbench.audio.speech import with_activity
 from workbench.audio.tracks import read_tracks
-from workbench.core.progress import Progress, silent
-from workbench.stats.arrays import FloatArray
+from workbench.core.progress import Progress, part, silent
+from workbench.stats.arrays import BoolArray, FloatArray
 
 _WINDOW_SECONDS, _EMPHASIS_FROM = 0.05, 50
 _MARGIN_HERTZ = 50
 FEWEST_FRAMES = 50
-
-
-@dataclass(frozen=True)
-class FormantSetting:
-    """How many formants to look for, in halves, under a `ceiling` in Hz.
-
-    Where the band holds only three, the spare resonance is broad. Over `broadest`, it is dropped.
-    """
-
-    count: float
-    ceiling: int
-    broadest: float = np.inf
-
-
-_OF_THE_RECOGNISER = FormantSetting(4, 3500, broadest=700)
 
 
 def burg(frames: FloatArray, order: int) -> FloatArray:
@@ -49,13 +34,15 @@ def burg(frames: FloatArray, order: int) -> FloatArray:
     return polynomial
 
 
-def formants_of(chunk: Chunk, setting: FormantSetting = _OF_THE_RECOGNISER) -> FloatArray:
+def formants_of(
+    chunk: Chunk, setting: FormantSetting, wanted: BoolArray | slice = slice(None)
+) -> FloatArray:
     """Return F1 to F3 of each frame in Hz, or NaN where there are not three: (frames, 3)."""
     rate, order = 2 * setting.ceiling, round(2 * setting.count)
     frames = (
         chunk.at_rate(rate)
         .emphasised(np.exp(-2 * np.pi * _EMPHASIS_FROM / rate))
-        .frames(_WINDOW_SECONDS)
+        .frames(_WINDOW_SECONDS, wanted)
     )
     window = np.exp(-48 * np.linspace(-0.5, 0.5, frames.shape[1]) ** 2)
     companion = np.tile(np.eye(order, k=-1), (len(frames), 1, 1))
@@ -63,17 +50,28 @@ def formants_of(chunk: Chunk, setting: FormantSetting = _OF_THE_RECOGNISER) -> F
     poles = np.linalg.eigvals(companion)
     hertz = np.angle(poles) * rate / (2 * np.pi)
     inside = (hertz > _MARGIN_HERTZ) & (hertz < rate / 2 - _MARGIN_HERTZ)
-    broad = np.abs(poles) < np.exp(-np.pi * setting.broadest / rate)
-    inside &= ~broad | (np.sum(inside & ~broad, axis=1, keepdims=True) < 3)
     return np.sort(np.where(inside, hertz, np.nan), axis=1)[:, :3]
 
 
-def voiced_formants(recording: Recording, progress: Progress = silent) -> FloatArray:
+def voiced_formants(
+    recording: Recording, setting: FormantSetting, progress: Progress = silent
+) -> FloatArray:
     """Return F1 to F3 of the voiced frames: (frames, 3). Tracks beside the recording come first."""
     if recording.tracks:
         return corrected_formants(recording, recording.tracks, progress)
-    formants, where = with_activity(recording, formants_of, progress)
-    return usable_formants(recording.name, formants[where.voiced])
+    voiced = speech_frames(recording, part(progress, 0, 0.3)).voiced
+    formants = formants_at(recording, setting, voiced, part(progress, 0.3, 1))
+    return usable_formants(recording.name, formants)
+
+
+def formants_at(
+    recording: Recording, setting: FormantSetting, frames: BoolArray, progress: Progress
+) -> FloatArray:
+    formants: list[FloatArray] = [np.zeros((0, 3))]
+    for chunk in chunks(recording, progress):
+        if (wanted := frames[chunk.first : chunk.first + chunk.count]).any():
+            formants.append(formants_of(chunk, setting, wanted))
+    return np.concatenate(formants).astype(np.float32)
 
 
 def corrected_formants(recording: Recording, file: Path, progress: Progress) -> FloatArray:
@@ -93,8 +91,8 @@ def corrected_formants(recording: Recording, file: Path, progress: Progress) -> 
     require_same_times(
         file, span, recording.name, recording.seconds, is_whole=tracks.time_axis is not None
     )
-    _, where = with_activity(recording, lambda chunk: np.zeros((chunk.count, 0)), progress)
-    is_voiced = where.voiced.take((times * FRAMES_A_SECOND).astype(int), mode="clip")
+    voiced = speech_frames(recording, progress).voiced
+    is_voiced = voiced.take((times * FRAMES_A_SECOND).astype(int), mode="clip")
     return usable_formants(file.name, formants[is_voiced & recording.is_marked(times)])
 
 

@@ -20,6 +20,7 @@ class SpeechFrames:
     """One value for each frame. `level` is the root mean square of the speech."""
 
     speech: BoolArray
+    voiced: BoolArray
     marked: BoolArray
     level: float
 
@@ -38,7 +39,9 @@ def speech_frames(recording: Recording, progress: Progress = silent) -> SpeechFr
     def measured() -> SpeechFrames:
         powers, where = with_activity(recording, power, progress)
         marked = recording.is_marked((np.arange(len(powers)) + 0.5) / FRAMES_A_SECOND)
-        return SpeechFrames(where.speech, marked, float(np.sqrt(powers[where.speech].mean())))
+        return SpeechFrames(
+            where.speech, where.voiced, marked, float(np.sqrt(powers[where.speech].mean()))
+        )
 
     key = speech_frames, recording.channel, recording.marked
     return recording.sound.memory.recall(key, measured, progress)

@@ -12,6 +12,13 @@ from workbench.stats.arrays import FloatArray
 
 RELEVANCE = 16
 _FRAMES_AT_ONCE = 4096
+_MOST_TRAINING_FRAMES = 100_000
+
+
+def spread_frames(frames: FloatArray, recordings: int) -> FloatArray:
+    """Take one recording's share of the training frames, evenly from all its length."""
+    most = _MOST_TRAINING_FRAMES // max(recordings, 1) + 1
+    return frames[np.linspace(0, len(frames) - 1, min(most, len(frames))).astype(int)]
 
 
 @dataclass(frozen=True, eq=False)

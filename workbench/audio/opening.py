@@ -4,12 +4,13 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from workbench.audio.analysis import Analysis
 from workbench.audio.companions import companions_of, kind_of
 from workbench.audio.decoding import SoundFile, open_sound
 from workbench.audio.marks import read_marks
@@ -34,6 +35,7 @@ class ChosenFile:
     expected: tuple[str, ...] = ()
     is_exhibit: bool = False
     marked: Stretches | None = None
+    analysis: Analysis = Analysis()
 
     @cached_property
     def hashes(self) -> tuple[str, ...]:
@@ -45,14 +47,17 @@ class ChosenFile:
 
     def open(self, progress: Progress = silent) -> Recording:
         if kind_of(self.path) == "tracks":
-            return Recording(self.path.name, Samples(np.zeros((0, 1)), 1), tracks=self.path)
+            silence = Samples(np.zeros((0, 1)), 1)
+            return Recording(self.path.name, silence, tracks=self.path, analysis=self.analysis)
         return self.recording_in(open_sound(self.path, progress))
 
     def recording_in(self, sound: SoundFile) -> Recording:
         if not self.is_exhibit:
-            return recording_of(sound, self.part)
+            return replace(recording_of(sound, self.part), analysis=self.analysis)
         channel, tracks = _channel(sound, self.part.channel), companions_of(self.path).tracks
-        return Recording(self.path.name, sound, channel, self.marked, tracks, sound.notices)
+        return Recording(
+            self.path.name, sound, channel, self.marked, tracks, sound.notices, self.analysis
+        )
 
     @contextmanager
     def unchanged(self) -> Iterator[None]:

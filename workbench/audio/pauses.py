@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
-from workbench.audio.frames import FRAMES_A_SECOND, chunks
+from workbench.audio.frames import FRAMES_A_SECOND
 from workbench.audio.recording import Recording, Stretches, merged
-from workbench.audio.speech import activity, cues
+from workbench.audio.speech import activity, cues_of
 from workbench.core.progress import Progress, silent
 from workbench.stats.arrays import FloatArray
 
@@ -16,15 +16,6 @@ from workbench.stats.arrays import FloatArray
 _SHORTEST_PAUSE, _MARGIN = 20, 5
 _SHORTEST_STRETCH, _LONGEST_STRETCH = 15, 400
 _DIP = 15
-
-
-def cues_of(recording: Recording, progress: Progress = silent) -> FloatArray:
-    """A channel is read once for these, whatever is marked on it."""
-
-    def read() -> FloatArray:
-        return np.concatenate([np.zeros((0, 4)), *map(cues, chunks(recording, progress))])
-
-    return recording.sound.memory.recall(("cues", recording.channel), read, progress)
 
 
 def net_speech(recording: Recording, progress: Progress = silent) -> float:

@@ -8,6 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
+from workbench.audio.analysis import Analysis
 from workbench.audio.notices import Notice
 from workbench.core.errors import UserError
 from workbench.core.memory import Memory
@@ -91,6 +92,7 @@ class Recording:
     marked: Stretches | None = None
     tracks: Path | None = None
     notices: tuple[Notice, ...] = ()
+    analysis: Analysis = Analysis()
 
     def __post_init__(self) -> None:
         if self.marked is not None:

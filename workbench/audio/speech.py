@@ -126,9 +126,33 @@ def with_activity(
     recording: Recording, features: Callable[[Chunk], FloatArray], progress: Progress = silent
 ) -> tuple[FloatArray, Activity]:
     """Read a recording once, for a row of `features` for each frame and for where it has speech."""
-    rows, all_cues = [], []
-    for chunk in chunks(recording, progress):
+    rows: list[FloatArray] = []
+
+    def add_rows(chunk: Chunk) -> None:
         rows.append(features(chunk).astype(np.float32))
-        all_cues.append(cues(chunk))
-    where = activity(recording, np.concatenate([np.zeros((0, 4)), *all_cues]))
+
+    where = activity(recording, _cues_with(recording, add_rows, progress))
+    if not rows:
+        for chunk in chunks(recording, progress):
+            add_rows(chunk)
     return np.concatenate(rows), where
+
+
+def cues_of(recording: Recording, progress: Progress = silent) -> FloatArray:
+    """A channel is read once for these, whatever is marked on it."""
+    return _cues_with(recording, lambda _: None, progress)
+
+
+def _cues_with(
+    recording: Recording, also: Callable[[Chunk], object], progress: Progress
+) -> FloatArray:
+    """If the recording has to be read, `also` gets each of its chunks."""
+
+    def read() -> FloatArray:
+        all_cues: list[FloatArray] = [np.zeros((0, 4))]
+        for chunk in chunks(recording, progress):
+            also(chunk)
+            all_cues.append(cues(chunk))
+        return np.concatenate(all_cues)
+
+    return recording.sound.memory.recall((cues, recording.channel), read, progress)

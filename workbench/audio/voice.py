@@ -1,62 +1,70 @@
-"""A voice's median f0 and formants, with the settings that phoneticians use in Praat."""
+"""A voice's f0 and formants: their medians, and their long-term distributions."""
 
-from dataclasses import dataclass
-from functools import partial
-from typing import Literal
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.audio.formants import FormantSetting, corrected_formants, formants_of
+from workbench.audio.analysis import Analysis
+from workbench.audio.formants import corrected_formants, formants_at
+from workbench.audio.measures import measure_recording
 from workbench.audio.pitch import pitch_of
 from workbench.audio.recording import Recording
 from workbench.audio.speech import with_activity
 from workbench.core.progress import Progress, part, silent
-from workbench.stats.arrays import BoolArray, FloatArray
+from workbench.scores.doubts.spellings import Sex
+from workbench.stats.arrays import BoolArray, FloatArray, IntArray
 
-Sex = Literal["male", "female"]
 _HIGHEST_MALE_F0 = 165
 _ANY_PITCH = 60, 500
+_BINS = 225
+F0_EDGES, FORMANT_EDGES = np.linspace(50, 500, _BINS + 1), np.linspace(0, 4500, _BINS + 1)
 
 
-@dataclass(frozen=True)
-class VoiceSetting:
-    pitch: tuple[float, float]
-    wide: FormantSetting
-    narrow: FormantSetting
+@dataclass(frozen=True, eq=False)
+class VoiceProfile:
+    """Of f0, F1, F2 and F3: the `medians` in Hz or NaN, and the `counts` between the edges."""
+
+    medians: FloatArray
+    counts: IntArray
 
 
-SETTINGS: dict[Sex, VoiceSetting] = {
-    "male": VoiceSetting((60, 300), FormantSetting(5, 5000), FormantSetting(4, 4000)),
-    "female": VoiceSetting((100, 500), FormantSetting(5, 5500), FormantSetting(3.5, 4000)),
-}
+def settled_analysis(recording: Recording, progress: Progress = silent) -> Analysis:
+    """Fill in what a recording's analysis leaves open."""
+    sex = recording.analysis.sex or _sex_by_pitch(recording, part(progress, 0, 0.7))
+    return replace(
+        recording.analysis, sex=sex, is_narrow=is_narrow(recording, part(progress, 0.7, 1))
+    )
 
 
-@dataclass(frozen=True)
-class Voice:
-    """Medians in Hz, or None without a voiced frame. `setting` names the settings used."""
-
-    setting: Sex
-    f0: float | None
-    formants: tuple[float, ...] | None
+def is_narrow(recording: Recording, progress: Progress = silent) -> bool:
+    """Corrected formants without their sound count as wide."""
+    if recording.analysis.is_narrow is not None:
+        return recording.analysis.is_narrow
+    return bool(recording.frames) and measure_recording(recording, progress).is_narrow
 
 
-def voice_of(
-    recording: Recording, sex: Sex | None, *, is_narrow: bool, progress: Progress = silent
-) -> Voice:
-    """Without a `sex`, the median f0 chooses the setting. Corrected tracks come first."""
-    if sex is None:
-        f0 = _median_f0(_voiced_pitch(recording, _ANY_PITCH, part(progress, 0, 0.3))[0])
-        sex = "female" if f0 and f0 > _HIGHEST_MALE_F0 else "male"
-    setting, step = SETTINGS[sex], part(progress, 0.6, 1)
-    pitch, voiced = _voiced_pitch(recording, setting.pitch, part(progress, 0.3, 0.6))
+def _sex_by_pitch(recording: Recording, progress: Progress) -> Sex:
+    pitch = _voiced_pitch(recording, _ANY_PITCH, progress)[0] if recording.frames else ()
+    return "female" if len(pitch) and np.median(pitch) > _HIGHEST_MALE_F0 else "male"
+
+
+def profile_of(
+    recording: Recording, analysis: Analysis, progress: Progress = silent
+) -> VoiceProfile:
+    """The `analysis` is a settled one. Corrected tracks come first."""
+    pitch, voiced = _voiced_pitch(recording, analysis.pitch, part(progress, 0, 0.6))
     if recording.tracks:
-        formants = corrected_formants(recording, recording.tracks, step)
+        formants = corrected_formants(recording, recording.tracks, part(progress, 0.6, 1))
     else:
-        measure = partial(formants_of, setting=setting.narrow if is_narrow else setting.wide)
-        formants = with_activity(recording, measure, step)[0][voiced]
+        formants = formants_at(recording, analysis.formants, voiced, part(progress, 0.6, 1))
         formants = formants[np.isfinite(formants).all(axis=1)]
-    medians = np.median(formants.astype(float), axis=0).round().tolist() if len(formants) else None
-    return Voice(sex, _median_f0(pitch), medians and tuple(medians))
+    tracks = [(pitch, F0_EDGES), *((values, FORMANT_EDGES) for values in formants.T)]
+    return VoiceProfile(
+        np.array(
+            [np.median(values.astype(float)) if len(values) else np.nan for values, _ in tracks]
+        ),
+        np.array([np.histogram(values, edges)[0] for values, edges in tracks]),
+    )
 
 
 def _voiced_pitch(
@@ -66,7 +74,3 @@ def _voiced_pitch(
     pitch, where = with_activity(recording, lambda chunk: pitch_of(chunk, *limits), progress)
     voiced = where.speech & np.isfinite(pitch)
     return pitch[voiced], voiced
-
-
-def _median_f0(pitch: FloatArray) -> float | None:
-    return round(float(np.median(pitch)), 1) if len(pitch) else None

@@ -6,11 +6,12 @@ from typing import Any
 import click
 
 from workbench.api.sound import measure_files
+from workbench.audio.analysis import SETTINGS
 from workbench.audio.recording import Part
-from workbench.audio.voice import SETTINGS, Sex
 from workbench.cli.options import PATH, json_option
 from workbench.cli.output import print_json, print_table, progress_bar
 from workbench.core.wording import counted
+from workbench.scores.doubts.spellings import Sex
 
 
 @click.command()

@@ -14,6 +14,7 @@ from workbench.audio.opening import ChosenFile, part_for
 from workbench.audio.recognisers.model import Model, speaker_hash
 from workbench.audio.recognisers.neural import neural
 from workbench.audio.recognisers.registry import RECOGNISERS, recogniser_named
+from workbench.audio.recognisers.roles import with_sexes
 from workbench.audio.recognisers.run import Files
 from workbench.audio.recording import Part
 from workbench.cli.options import PATH, answer_option, json_option
@@ -170,8 +171,9 @@ def _case_sides(
         declared = Declaration.in_row(table, row, options)
         files[name] = declared_file(name, named[name], declared)
         remarks += unused_beside(named[name], declared)
+    described = with_sexes(table, files)
     questioned, known = (
-        {name: files[name] for name in compress(table.names, table.side == side)}
+        {name: described[name] for name in compress(table.names, table.side == side)}
         for side in (1, -1)
     )
     return questioned, known, remarks

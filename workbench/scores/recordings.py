@@ -11,12 +11,18 @@ from workbench.core.wording import counted, listed, quoted
 from workbench.scores import vocabulary
 from workbench.scores.accounting import how_it_was_decoded
 from workbench.scores.doubts.questions import Questions
-from workbench.scores.doubts.spellings import other_spellings, respelt, sex_spellings
+from workbench.scores.doubts.spellings import (
+    Sex,
+    other_spellings,
+    respelt,
+    sex_named,
+    sex_spellings,
+)
 from workbench.scores.joining import Join, NameIndex
 from workbench.scores.source import RecordingsSource
 from workbench.scores.tables.table import Table
 from workbench.scores.tables.text import Coded, fold
-from workbench.scores.vocabulary import KNOWN, QUESTIONED, header_word
+from workbench.scores.vocabulary import KNOWN, QUESTIONED, gives_sex, header_word
 from workbench.stats.arrays import BoolArray, IntArray
 
 _NOBODY = ("?", "-", "unknown")
@@ -44,6 +50,14 @@ class Recordings:
 
     def join(self, names: list[str]) -> Join:
         return self._index.join(names)
+
+    @cached_property
+    def sexes(self) -> dict[str, Sex | None]:
+        """Give each recording's, where a column says it in a known word."""
+        cells = next((cells for title, cells in self.columns.items() if gives_sex(title)), [])
+        values = set(cells)
+        named = {value: sex_named(value, values) for value in values}
+        return dict(zip(self.names, map(named.get, cells), strict=False))
 
     @cached_property
     def background(self) -> BoolArray:

@@ -4,9 +4,12 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import partial
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
+from workbench.audio.analysis import Analysis
 from workbench.audio.measures import Measures, measure_recording
 from workbench.audio.recipes.copied_scores import CopiedScores, Heard
 from workbench.audio.recipes.copies import copy_of
@@ -20,6 +23,16 @@ from workbench.core.errors import InputError
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.scores.recordings import Recordings
 from workbench.stats.arrays import FloatArray
+
+
+class Treatment(NamedTuple):
+    """How a lab's recording is copied and analysed, to stand for one of the case's."""
+
+    recipe: Recipe
+    analysis: Analysis
+
+    def copy(self, recording: Recording) -> Recording:
+        return replace(copy_of(recording, self.recipe), analysis=self.analysis)
 
 
 @dataclass(frozen=True)
@@ -38,10 +51,24 @@ class CaseAndLab:
 
     @property
     def every_recipe(self) -> list[Recipe]:
-        return self.recipes_of({**self.questioned, **self.known})
+        return list(dict.fromkeys(one.recipe for one in self.every_treatment))
 
-    def recipes_of(self, side: Files) -> list[Recipe]:
-        return list(dict.fromkeys(self.recipes[name] for name in sorted(side)))
+    @property
+    def every_treatment(self) -> list[Treatment]:
+        return list(dict.fromkeys(self.treatments(self.known) + self.treatments(self.questioned)))
+
+    @property
+    def analyses(self) -> list[Analysis]:
+        """Those that the case's comparisons take."""
+        pairs = product(self.treatments(self.known), self.treatments(self.questioned))
+        return list(dict.fromkeys(known.analysis.against(other.analysis) for known, other in pairs))
+
+    def treatment(self, name: str) -> Treatment:
+        return Treatment(self.recipes[name], {**self.questioned, **self.known}[name].analysis)
+
+    def treatments(self, side: Files) -> list[Treatment]:
+        """Their order follows from themselves, so that no exhibit's name can change a score."""
+        return sorted(set(map(self.treatment, side)), key=_identity)
 
     def lab_hash(self, recogniser: Recogniser) -> str:
         """Stands for all that the scores rest on, but for the case's questioned recordings."""
@@ -51,9 +78,13 @@ class CaseAndLab:
             (table.names, table.speakers, table.side.tolist(), table.background.tolist()),
             [(name, *astuple(file)[1:]) for name, file in sorted(files.items())],
             [self.recipes[name].sha256 for name in sorted(self.known)],
-            [recipe.sha256 for recipe in self.recipes_of(self.questioned)],
+            list(map(_identity, self.treatments(self.questioned))),
         )
         return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+def _identity(treatment: Treatment) -> str:
+    return f"{treatment.recipe.sha256} {treatment.analysis}"
 
 
 def scores_on_copies(
@@ -67,6 +98,8 @@ def scores_on_copies(
     Of `earlier` scores, all that a further questioned recording leaves unchanged is kept.
     """
     run = Run()
+    if recogniser.for_analyses:
+        recogniser = recogniser.for_analyses(material.analyses)
     if earlier and earlier.lab_hash == material.lab_hash(recogniser):
         scores = earlier.without_case_rows()
     else:
@@ -100,19 +133,19 @@ def _of_the_lab(
         of_case: Files,
         progress: Progress,
     ) -> dict[Heard, FloatArray]:
-        def copied(recipe: Recipe, one: Recording, step: Progress) -> tuple[Measures, FloatArray]:
-            copy = copy_of(one, recipe)
+        def copied(how: Treatment, one: Recording, step: Progress) -> tuple[Measures, FloatArray]:
+            copy = how.copy(one)
             return measure_recording(copy, part(step, 0, 0)), describe(copy, step)
 
         values = {}
-        for recipe, step in steps(material.recipes_of(of_case), progress):
-            if not (copies := run.described(files, partial(copied, recipe), step)):
+        for treatment, step in steps(material.treatments(of_case), progress):
+            if not (copies := run.described(files, partial(copied, treatment), step)):
                 raise InputError(
                     "None of the lab's recordings on one side has enough speech under the recipe.",
                     advice="Check the roles in the recordings table, or choose less noise.",
                 )
             for name, outcome in copies.items():
-                heard = Heard(name, material.every_recipe.index(recipe), is_copy=True)
+                heard = Heard(name, material.every_treatment.index(treatment), is_copy=True)
                 measures[heard], values[heard] = outcome
         return values
 
@@ -146,7 +179,7 @@ def _of_the_case(
 ) -> dict[Heard, FloatArray]:
     values = {}
     for name, step in steps(sorted(files), progress):
-        heard = Heard(name, material.every_recipe.index(material.recipes[name]), is_copy=False)
+        heard = Heard(name, material.every_treatment.index(material.treatment(name)), is_copy=False)
         with files[name].unchanged():
             values[heard] = describe(files[name].open(), step)
     return values

@@ -1,11 +1,12 @@
 """What a recogniser is. The window, the commands and the study know no more of one than this."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 import numpy as np
 
+from workbench.audio.analysis import Analysis
 from workbench.audio.network.embedder import Embedder
 from workbench.audio.recording import Recording
 from workbench.core.progress import Progress
@@ -38,6 +39,7 @@ class Recogniser:
     Raise `revision` with any change that can alter a score. Older models then score nothing more.
     `settings` is for reports. With `reads_tracks`, it uses formants that were corrected in Praat.
     One that `needs_network` refuses to work until it has an `embedder`: see `neural.py`.
+    With `for_analyses`, it scores the lab anew for each case, under that case's formant settings.
     """
 
     key: str
@@ -51,3 +53,4 @@ class Recogniser:
     reads_tracks: bool = False
     needs_network: bool = False
     embedder: Embedder | None = None
+    for_analyses: Callable[[Sequence[Analysis]], "Recogniser"] | None = None

@@ -1,6 +1,7 @@
 """Every recogniser. The first is the one that the window proposes."""
 
-from workbench.audio.recognisers.classical import DOT, FORMANTS
+from workbench.audio.recognisers.dot import DOT
+from workbench.audio.recognisers.long_term_formants import FORMANTS
 from workbench.audio.recognisers.neural import NEURAL
 from workbench.audio.recognisers.recogniser import Recogniser
 from workbench.core.errors import UserError

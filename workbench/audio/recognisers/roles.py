@@ -1,7 +1,9 @@
 """Which of a lab's recordings train a recogniser, and which are questioned and known."""
 
+from dataclasses import replace
 from itertools import compress
 
+from workbench.audio.analysis import Analysis
 from workbench.audio.recognisers.model import Model, speaker_hash
 from workbench.audio.recognisers.recogniser import Background
 from workbench.audio.recognisers.run import Files, Run, _Background
@@ -23,7 +25,7 @@ def readable_background(table: Recordings, files: Files) -> Background:
 
 def sides_of(table: Recordings, files: Files, model: Model, run: Run) -> tuple[Files, Files]:
     """Leave out whoever trained the model. A recording without a role is on both sides."""
-    questioned, known = {}, {}
+    questioned, known, files = {}, {}, with_sexes(table, files)
     for name, speaker, side, is_background in zip(
         table.names, table.speakers, table.side, table.background, strict=True
     ):
@@ -40,3 +42,10 @@ def sides_of(table: Recordings, files: Files, model: Model, run: Run) -> tuple[F
         if side <= 0:
             known[name] = files[name]
     return questioned, known
+
+
+def with_sexes(table: Recordings, files: Files) -> Files:
+    return {
+        name: replace(file, analysis=Analysis(table.sexes.get(name)))
+        for name, file in files.items()
+    }

@@ -1,15 +1,17 @@
 """One value under several spellings, which would split the cohort."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from difflib import SequenceMatcher
+from typing import Literal
 
 from workbench.core.wording import listed, quoted
 from workbench.scores.doubts.questions import MUST_BE_ASKED, Doubt, Option
 from workbench.scores.tables.text import fold
 from workbench.scores.vocabulary import header_word, is_matched_header, is_missing, is_sex_header
 
-_SEXES = {
+Sex = Literal["male", "female"]
+_SEXES: dict[Sex, str] = {
     "male": (
         "m male man men mann männlich maennlich mannelijk masculin masculine masculino homme "
         "herr mr "
@@ -34,6 +36,19 @@ _MOST_VALUES = 50
 _ALIKE = 0.85
 
 
+def sex_named(value: str, among: Collection[str] = ()) -> Sex | None:
+    """Read a word for a sex. `among` are the other values of its column."""
+    word = header_word(value)
+    if word in ("h", "m") and _is_spanish(among):
+        return "male" if word == "h" else "female"
+    return next((sex for sex, words in _SEXES.items() if word in words.split()), None)
+
+
+def _is_spanish(values: Collection[str]) -> bool:
+    """There, H and M are hombre and mujer."""
+    return bool({"h", "hombre", "mujer"} & set(map(fold, values)))
+
+
 def sex_spellings(columns: Mapping[str, list[str]]) -> Doubt | None:
     """Words for male and female need no asking."""
     merges = []
@@ -42,8 +57,7 @@ def sex_spellings(columns: Mapping[str, list[str]]) -> Doubt | None:
             spellings = [
                 value for value in _spellings(values) if header_word(value) in words.split()
             ]
-            # In Spanish, H and M are hombre and mujer.
-            if len(spellings) > 1 and not {"h", "hombre", "mujer"} & set(map(fold, values)):
+            if len(spellings) > 1 and not _is_spanish(values):
                 merges += [text for value in spellings for text in (column, fold(value), sex)]
     if not merges:
         return None

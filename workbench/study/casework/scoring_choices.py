@@ -20,7 +20,10 @@ def scoring_choices(study: Study, case: Case, exhibits: Sequence[str]) -> Scorin
     """Those of the reported systems count, and of the recipes those for these exhibits."""
     reported = reported_systems(study, case)
     systems = [system for system in study.systems if system.name in reported]
-    values: dict[tuple[str, str], list[str]] = {}
+    # The ceiling counts even for a cross-check, which could be made to agree with it.
+    values: dict[tuple[str, str], list[str]] = (
+        {("ceiling", ""): [str(case.ceiling)]} if case.copies.profiles else {}
+    )
     for system in systems:
         for kind, exhibit, value in _choices_of(dataset_of(study), case, system, exhibits):
             values.setdefault((kind, exhibit), []).append(value)

@@ -22,6 +22,7 @@ from workbench.study.history.events.of_a_case import (
     ScoresTyped,
 )
 from workbench.study.history.events.of_exhibits import (
+    CeilingSet,
     CopiesChosen,
     ExhibitChanged,
     ExhibitDescribed,
@@ -48,7 +49,7 @@ from workbench.study.model.exhibit import Exhibit
 _WITH_EVENTS = (
     "name questioned suspect more_questioned more_suspects sources recordings responses "
     "typed_scores conditions unmatched cohort system method basis audio accepts_linked "
-    "all_pairs rules keeps_copies details exhibits without_copies copies"
+    "all_pairs rules keeps_copies details exhibits without_copies copies ceiling"
 )
 
 
@@ -130,6 +131,8 @@ def _measuring_events(case: str, old: Audio, new: Audio) -> Iterator[AnyEvent]:
 
 
 def _copies_events(old: Case, new: Case) -> Iterator[AnyEvent]:
+    if old.ceiling != new.ceiling:
+        yield CeilingSet(new.name, new.ceiling)
     if old.without_copies != new.without_copies:
         yield CopiesChosen(new.name, not new.without_copies)
     before, after = (

@@ -5,14 +5,18 @@ from dataclasses import replace
 from workbench.audio.measures import measure_recording
 from workbench.audio.network.embedder import Embedder
 from workbench.audio.recipes.copied_scores import CopiedScores
+from workbench.audio.recipes.profiles import profiles_file, profiles_of
 from workbench.audio.recipes.recipe import Recipe, shared
 from workbench.audio.recipes.scoring import CaseAndLab, scores_on_copies
 from workbench.audio.recognisers.model import Model
 from workbench.audio.recognisers.roles import background_of
+from workbench.audio.recognisers.run import Files
+from workbench.audio.voice import settled_analysis
 from workbench.core.errors import InputError, Undefined, UserError, attempt
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import listed
 from workbench.study.casework.background import require_unheard
+from workbench.study.casework.case_analysis import analysis_of
 from workbench.study.casework.setup import set_up
 from workbench.study.casework.whose_voice import require_declared
 from workbench.study.importing.adding_exhibits import require_new_name
@@ -150,16 +154,19 @@ def with_scored_case(
     study, remarks = with_prepared_case(study, library, case, part(progress, 0, share), networks)
     case, models = study.case(case.name) or case, models_of(study)
     table, of_lab, _ = lab_recordings(study, library, silent)
-    questioned, known = (
+    sides: tuple[Files, ...] = tuple(
         {name: library.find(study, case, name)[0] for block in side for name in block.names}
         for side in (case.all_questioned, case.all_suspects)
     )
+    has_formants = any(model.recogniser.for_analyses for model in models.values())
+    questioned, known = _with_analyses(study, case, *sides) if has_formants else sides
     material = CaseAndLab(table, of_lab, questioned, known, applied_recipes(case))
     sources = [(system, source) for system, source in case.sources if system not in models]
     copied = []
-    for system, step in steps(list(models), part(progress, share, 1)):
+    for system, step in steps(list(models), part(progress, share, 0.95)):
         model = _opened(study, models[system], networks)
-        if material.every_recipe == [Recipe()] or not can_take_copies(study, case):
+        is_as_the_lab = material.every_recipe == [Recipe()] and not model.recogniser.for_analyses
+        if is_as_the_lab or not can_take_copies(study, case):
             scored = score_case(model, table, of_lab, questioned, known, step)
             sources.append((system, scored.scores.source(f"{system}, scored for the case.csv")))
             remarks += scored.summary[1:]
@@ -171,6 +178,30 @@ def with_scored_case(
         copied.append((system, scores.file(f"{system}, scored with copies.npz")))
         remarks += (f"A copy is left out of {system}. {reason.cause}" for reason in skipped)
     copies = Copies(tuple(material.recipes.items()), tuple(copied)) if copied else Copies()
+    if copies and has_formants:
+        step = part(progress, 0.95, 1, "Describing the voices")
+        copies = replace(copies, profiles=profiles_file(profiles_of(material, step)))
     reported = case.system or next(iter(models))
     scored_case = replace(case, sources=tuple(sources), copies=copies, system=reported)
     return settled(with_case(study, case, scored_case)), list(dict.fromkeys(remarks))
+
+
+def _with_analyses(
+    study: Study, case: Case, questioned: Files, known: Files
+) -> tuple[Files, Files]:
+    """The suspect's sex holds for the foils too, so one that is not given is settled here."""
+    if case.ceiling and not can_take_copies(study, case):
+        raise UserError(
+            "A case that has one of the lab's own recordings cannot have a ceiling of its own.",
+            "exhibits",
+            "Choose the usual ceiling.",
+        )
+    of_questioned, of_known = {}, {}
+    for name, file in questioned.items():
+        of_questioned[name] = replace(
+            file, analysis=replace(analysis_of(study, case, name), sex=None)
+        )
+    for name, file in known.items():
+        given = replace(file, analysis=analysis_of(study, case, name))
+        of_known[name] = replace(file, analysis=settled_analysis(given.open()))
+    return of_questioned, of_known

@@ -99,6 +99,7 @@ class Case:
     not to match on. With `accepts_linked`, speakers may be known only by their comparisons.
     `exhibits` are its sound files, and `audio` has the measures that its scores go with. The
     program's own systems score it with `copies` of the lab's recordings, unless `without_copies`.
+    A `ceiling` takes the place of the usual one for formants.
 
     A stored LR must stay what it was. So until it is computed again, a case follows the `rules` of
     the format that it came in, and one from format 1 `keeps_copies` of recordings in its sets.
@@ -128,6 +129,7 @@ class Case:
     exhibits: tuple[Exhibit, ...] = ()
     without_copies: bool = False
     copies: Copies = Copies()
+    ceiling: int = 0
 
     @property
     def has_scores(self) -> bool:

@@ -1,6 +1,6 @@
 """What a study keeps of the copies that match a case: recipes and scores, and never sound."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench.audio.recipes.recipe import Recipe
 from workbench.scores.tables.files import InputFile
@@ -26,11 +26,13 @@ class Examination:
 class Copies:
     """`recipes` are those that were applied, by exhibit, after alike ones were shared.
 
-    `scores` pairs a system's name with its file of `CopiedScores`.
+    `scores` pairs a system's name with its file of `CopiedScores`. With formants among them,
+    `profiles` describes the voices. Formants are scored anew even where every recipe is empty.
     """
 
     recipes: tuple[tuple[str, Recipe], ...] = ()
     scores: tuple[tuple[str, InputFile], ...] = ()
+    profiles: InputFile | None = None
 
     def __bool__(self) -> bool:
         return bool(self.scores)
@@ -39,12 +41,8 @@ class Copies:
     def are_simulated(self) -> bool:
         return any(recipe != Recipe() for _, recipe in self.recipes)
 
-    def serve(self, system: str) -> bool:
-        """Tell whether a system's foils and validation set are simulated."""
-        return self.are_simulated and system in dict(self.scores)
-
     def renamed(self, old: str, new: str) -> "Copies":
         """An empty name drops the system."""
         named = ((new if system == old else system, file) for system, file in self.scores)
         scores = tuple((system, file) for system, file in named if system)
-        return Copies(self.recipes, scores) if scores else Copies()
+        return replace(self, scores=scores) if scores else Copies()

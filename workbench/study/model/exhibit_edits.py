@@ -114,7 +114,17 @@ def with_recipes(study: Study, case: Case, recipes: Mapping[str, Recipe] | None)
         if (linked := case.audio.find(name)) and linked.examination:
             changed = replace(linked, examination=replace(linked.examination, recipe=recipe))
             later = replace(later, audio=later.audio.replacing(changed))
-    if later == case:
-        return case
+    return case if later == case else _without_own_scores(study, later)
+
+
+def with_ceiling(study: Study, case: Case, ceiling: int) -> Case:
+    return (
+        case
+        if ceiling == case.ceiling
+        else _without_own_scores(study, replace(case, ceiling=ceiling))
+    )
+
+
+def _without_own_scores(study: Study, case: Case) -> Case:
     imported = tuple(pair for pair in case.sources if not study.system(pair[0]).model)
-    return replace(later, sources=imported, copies=Copies())
+    return replace(case, sources=imported, copies=Copies())

@@ -214,6 +214,7 @@ class Study:
         files += [table.file for table in tables if table]
         files += [system.model for system in self.systems if system.model]
         files += [file for case in self.cases for _, file in case.copies.scores]
+        files += [case.copies.profiles for case in self.cases if case.copies.profiles]
         if self.letterhead.logo:
             files.append(self.letterhead.logo)
         files += self.letterhead.wordings

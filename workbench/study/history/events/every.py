@@ -50,6 +50,7 @@ AnyEvent = (
     | of_listening_tests.ListenerFinished
     | of_exhibits.RecipeSet
     | of_exhibits.CopiesChosen
+    | of_exhibits.CeilingSet
     | of_the_work.Computed
     | of_the_work.ValidationStored
     | of_the_work.ReportIssued

@@ -111,3 +111,14 @@ class CopiesChosen(Event):
     def text(self, names: Names) -> str:
         lab = "copies that match it" if self.are_wanted else "the lab's recordings as they are"
         return f"Validate {names.case(self.case)} on {lab}"
+
+
+@dataclass(frozen=True)
+class CeilingSet(Event):
+    case: str
+    ceiling: int
+    event: Literal["ceiling_set"] = "ceiling_set"
+
+    def text(self, names: Names) -> str:
+        ceiling = f"{self.ceiling:,} Hz" if self.ceiling else "the usual ceiling"
+        return f"Look for the formants of {names.case(self.case)} under {ceiling}"
