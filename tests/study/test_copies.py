@@ -13,6 +13,8 @@ import soundfile
 
 import workbench
 from tests.voices import RATE, encode, save, talk, write_lab
+from workbench.audio.analysis import Analysis
+from workbench.audio.recipes.profiles import read_profiles
 from workbench.audio.recipes.recipe import LARGE_ROOM
 from workbench.core.errors import Undefined, UserError
 from workbench.core.progress import silent
@@ -28,7 +30,7 @@ from workbench.study.importing.scoring_a_case import with_scored_case
 from workbench.study.model.audio import BAND
 from workbench.study.model.choices import as_given
 from workbench.study.model.edits import with_case, with_system
-from workbench.study.model.exhibit_edits import with_recipes, with_role
+from workbench.study.model.exhibit_edits import with_ceiling, with_recipes, with_role
 from workbench.study.model.study import System
 from workbench.study.storage import file
 from workbench.study.storage.checked_cells import check_cells
@@ -202,3 +204,19 @@ def test_copies_are_written_for_another_system(folder, tmp_path, command):
         8000
     }
     assert "not an empty folder" in command.refusal(*arguments, "-o", folder / "lab")
+
+
+def test_a_ceiling_is_followed_by_the_foils_and_is_a_late_change(folder, tmp_path):
+    run_case(folder, tmp_path / "a.fvw", systems=["formants"])
+    document = file.open_study(tmp_path / "a.fvw")
+    (usual,) = read_profiles(document.case.copies.profiles)
+    assert usual.analysis == Analysis("male", is_narrow=True)
+    document = scored_again(document, folder, with_ceiling(document.study, document.case, 3000))
+    (lower,) = read_profiles(document.case.copies.profiles)
+    assert lower.analysis.formants.ceiling == 3000
+    for name, profile in lower.of_lab.items():
+        assert profile.medians[3] < usual.of_lab[name].medians[3]
+    assert findings(document, "chosen_beforehand")[1]["scoring_changed"] == {"what": "ceiling"}
+    report = repr(case_report(document, document.case))
+    assert "The examiner chose that ceiling" in report
+    assert f"{lower.known['suspect.wav'].medians[2]:,.0f}" in report

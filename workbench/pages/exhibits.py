@@ -1,16 +1,19 @@
 """What the Exhibits view shows of a case's sound files."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from workbench.audio.companions import companions_of
 from workbench.audio.decoding import SoundFile
-from workbench.audio.pauses import cues_of, net_speech
+from workbench.audio.pauses import net_speech
 from workbench.audio.pictures import Picture, picture
 from workbench.audio.recording import NoSpeech, Recording, Stretches, Unusable, merged, outside
-from workbench.audio.speech import FEWEST_SECONDS
+from workbench.audio.speech import FEWEST_SECONDS, cues_of
+from workbench.audio.voice_tracks import VoiceTracks, voice_tracks
 from workbench.core.errors import Undefined, UserError, attempt
 from workbench.core.progress import Progress, steps
 from workbench.core.wording import counted, quoted
+from workbench.study.casework.case_analysis import analysis_of_pair
 from workbench.study.casework.case_recordings import describe
 from workbench.study.casework.whose_voice import require_declared
 from workbench.study.data.scope import study_scope
@@ -143,3 +146,20 @@ def net_speech_texts(recordings: Sequence[Recording | None], progress: Progress)
         except Unusable:  # scoring says why
             texts.append("")
     return texts
+
+
+def exhibit_tracks(
+    study: Study, case: Case, recording: Recording, start: float, stop: float, progress: Progress
+) -> VoiceTracks | None:
+    """Take the analysis that a comparison of the exhibit will, as far as that is known by now."""
+    name = recording.name
+    is_known = role_of(case, name) == "known"
+    pair = (case.questioned.name, name) if is_known else (name, case.suspect.name or name)
+    analysis = analysis_of_pair(study, case, *pair)
+    if not analysis.is_narrow and not case.audio.find(name):
+        analysis = replace(analysis, is_narrow=None)
+    sound = recording.sound
+    corrected = companions_of(sound.path).tracks if isinstance(sound, SoundFile) else None
+    return voice_tracks(
+        replace(recording, analysis=analysis, tracks=corrected), start, stop, progress
+    )

@@ -5,18 +5,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.audio.formants import voiced_formants
+from workbench.audio.analysis import Analysis
 from workbench.audio.measures import Measures
 from workbench.audio.pictures import Picture, picture
 from workbench.audio.playing import equal_gains
+from workbench.audio.recipes.copies import copy_of
+from workbench.audio.recipes.recipe import Recipe
 from workbench.audio.recording import Recording, Unusable
-from workbench.charts.formants import formants_chart
+from workbench.audio.voice import VoiceProfile, profile_of, settled_analysis
+from workbench.audio.voice_tracks import VoiceTracks, voice_tracks
+from workbench.charts.formants import formants_chart, pitch_chart
 from workbench.charts.placing import Placed, place
 from workbench.core.errors import Undefined, UserError, attempt
 from workbench.core.progress import Progress, part, steps
 from workbench.pages.congruence import viewed_congruence
 from workbench.pages.overview import loaded_scope
-from workbench.stats.arrays import FloatArray
+from workbench.study.casework.case_analysis import analysis_of_pair
 from workbench.study.casework.cohort import candidates
 from workbench.study.casework.matching import match
 from workbench.study.casework.setup import set_up
@@ -24,7 +28,7 @@ from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import foil_pool
 from workbench.study.importing.library import Library
-from workbench.study.model.case import Case
+from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.study import Study
 from workbench.study.storage.document import View
 from workbench.study.storage.selection import Selection
@@ -42,6 +46,7 @@ class Heard:
     recording: Recording
     measures: Measures
     picture: Picture
+    tracks: VoiceTracks | None
     gain: float
     foil_of: tuple[Case, ...]
 
@@ -75,13 +80,19 @@ def listening_page(
     """`windows` are the stretches in view, in seconds, or None for a whole recording."""
     dataset_of(study, progress)
     pair = selected_pair(study, view)
+    analysis = _analysis(study, view, pair)
     sides: list[Heard | UserError] = []
     for (name, window), step in steps(list(zip(pair, windows, strict=True)), progress):
         try:
             recording, linked = library.open(study, view.cell(study), name, part(step, 0, 0.4))
             start, stop = window or (0, recording.seconds)
             drawn = picture(recording, start, stop, part(step, 0.4, 1))
-            sides.append(Heard(name, recording, linked.measures, drawn, 1, _foil_of(study, name)))
+            tracks = voice_tracks(
+                replace(recording, analysis=analysis), start, stop, part(step, 1, 1)
+            )
+            sides.append(
+                Heard(name, recording, linked.measures, drawn, tracks, 1, _foil_of(study, name))
+            )
         except Unusable as reason:
             sides.append(reason)
     gains = iter(equal_gains([side.measures for side in sides if isinstance(side, Heard)]))
@@ -91,6 +102,11 @@ def listening_page(
             replace(side, gain=next(gains)) if isinstance(side, Heard) else side for side in sides
         ),
     )
+
+
+def _analysis(study: Study, view: View, pair: tuple[str, str]) -> Analysis:
+    case = view.cell(study) or Case("", CaseRecording(""), CaseRecording(""))
+    return analysis_of_pair(study, case, *pair)
 
 
 def _title(study: Study, view: View, pair: tuple[str, str]) -> str:
@@ -145,8 +161,8 @@ def next_error(study: Study, view: View, step: int, progress: Progress) -> tuple
     ), f"Error {at + 1:,} of {len(errors):,}."
 
 
-def formants_page(study: Study, view: View, library: Library, progress: Progress) -> Placed:
-    """Set the selected pair's formants against the foils', or without a case other speakers'."""
+def formants_page(study: Study, view: View, library: Library, progress: Progress) -> list[Placed]:
+    """Set the selected pair's formants and f0 against the foils', or other speakers'."""
     cell, pair = view.cell(study), selected_pair(study, view)
     catalogue = loaded_scope(study, cell, progress).catalogue
     foils = (
@@ -159,14 +175,30 @@ def formants_page(study: Study, view: View, library: Library, progress: Progress
     )
     names = [catalogue.names[foil] for foil in foils if not of_the_pair[foil]]
 
-    def formants(name: str, step: Progress) -> FloatArray:
-        file, linked = library.find(study, cell, name)
-        return library.memory.recall(linked, lambda: voiced_formants(file.open(), step), step)
+    known = library.open(study, cell, pair[1])[0]
+    analysis = settled_analysis(replace(known, analysis=_analysis(study, view, pair)))
+    recipes = dict(cell.copies.recipes) if cell else {}
 
+    def profile(name: str, recipe: Recipe, step: Progress) -> VoiceProfile:
+        file, linked = library.find(study, cell, name)
+
+        def measured() -> VoiceProfile:
+            return profile_of(copy_of(file.open(), recipe), analysis, step)
+
+        return library.memory.recall((linked, recipe, analysis), measured, step)
+
+    def recipe_for(name: str, exhibit: str) -> Recipe:
+        """The lab's recordings are shown as they were scored for the case."""
+        return Recipe() if name in recipes else recipes.get(exhibit, Recipe())
+
+    exhibits = (cell.questioned.name, cell.suspect.name) if cell else ("", "")
     others = []
     for name, step in steps(names[:: len(names) // _MOST_FOILS_DRAWN + 1], part(progress, 0, 0.9)):
         with suppress(Unusable):
-            others.append(formants(name, step))
-    return place(
-        formants_chart({name: formants(name, part(progress, 0.9, 1)) for name in pair}, others)
-    )
+            others.append(profile(name, recipe_for(name, exhibits[1]), step))
+    of_pair = {
+        name: profile(name, recipe_for(name, exhibit), part(progress, 0.9, 1))
+        for name, exhibit in zip(pair, exhibits, strict=True)
+    }
+    formants = replace(formants_chart(of_pair, others), note=f"With {analysis.text()}.")
+    return [place(formants), place(pitch_chart(of_pair, others))]

@@ -68,7 +68,7 @@ class ListeningPanel(QWidget):
                 "Formants…",
                 "chart-bell-curve",
                 self._show_formants,
-                "The pair's formants against the foils'",
+                "The pair's formants and f0 against the foils'",
             ),
             grow=self.title,
         )
@@ -179,12 +179,21 @@ class ListeningPanel(QWidget):
     def _show_formants(self) -> None:
         session = self._session
 
-        def show(placed: Placed) -> None:
-            dialog = Dialog(self, "Long-term formants", None)
-            plot = Plot(session, "Formant distributions")
-            plot.setMinimumHeight(380)
-            dialog.show_with(column(plot), 900, 520)
-            plot.draw(placed)
+        def show(charts: list[Placed]) -> None:
+            dialog = Dialog(self, "Long-term formants and f0", None)
+            plots = Plot(session, "Formant distributions"), Plot(session, "f0 distributions")
+            plots[0].setMinimumHeight(380)
+            side_by_side = row(*plots)
+            side_by_side.setStretch(0, 3)
+            side_by_side.setStretch(1, 2)
+            note = label(
+                "The pair supports one speaker most where its curves agree with each other and "
+                "depart from the foils'. These plots describe the voices, and give no LR.",
+                "muted",
+            )
+            dialog.show_with(column(side_by_side, note, grow=side_by_side), 1100, 540)
+            for plot, placed in zip(plots, charts, strict=True):
+                plot.draw(placed)
 
         work = partial(formants_page, session.study, session.document.view, session.library)
         session.worker.submit("formants", work, show, text="Measuring formants")

@@ -17,9 +17,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from workbench.audio.pictures import Picture
+from workbench.audio.voice_tracks import LONGEST_SECONDS
 from workbench.core.errors import UserError
+from workbench.gui.audio.track_painting import TRACKS_KEY, paint_tracks
 from workbench.gui.exhibits.painting import spectrogram_image
 from workbench.gui.theme import theme
+from workbench.gui.widgets.parts import tip
 from workbench.pages.listening import Heard
 
 _WAVEFORM_SHARE = 0.28
@@ -40,6 +43,7 @@ class SoundStrip(QWidget):
         )
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumHeight(115)
+        self.setToolTip(tip(f"{TRACKS_KEY} They are drawn for {LONGEST_SECONDS} s or less."))
         self.heard: Heard | None = None
         self.position, self.is_active = 0.0, False
         self.problem, self._image, self._waveform = "", QImage(), QPainterPath()
@@ -80,6 +84,9 @@ class SoundStrip(QWidget):
         width, divide = area.width(), _WAVEFORM_SHARE * area.height()
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(QRectF(0, divide, width, area.height() - divide), self._image)
+        if self.heard and self.heard.tracks:
+            band = QRectF(0, divide, width, area.height() - divide)
+            paint_tracks(painter, band, (drawn.start, drawn.stop), drawn.top, self.heard.tracks)
         painter.strokePath(
             QTransform.fromScale(width, divide).map(self._waveform), QPen(theme().colour("same"))
         )

@@ -22,6 +22,7 @@ _JOBS = (
     "pictures",
     "pauses",
     "turns",
+    "tracks",
     "net speech",
     "exhibit's form",
 )

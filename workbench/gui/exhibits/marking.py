@@ -17,6 +17,7 @@ from workbench.audio.recording import Recording, Stretches
 from workbench.core.errors import UserError
 from workbench.core.wording import clock_time
 from workbench.gui.exhibits.current import CurrentExhibit
+from workbench.gui.exhibits.formant_bar import FormantBar
 from workbench.gui.exhibits.marks_files import ask_to_export, ask_to_import
 from workbench.gui.exhibits.timeline import SHORTEST_MARK, Overview, Timeline, moved
 from workbench.gui.exhibits.turns import ask_for_turns
@@ -79,11 +80,20 @@ class MarkingPanel(QWidget):
             grow=self.where,
             spacing=4,
         )
+        self.formants = FormantBar(current, timeline)
         keys = Elided(_KEYS)
         keys.setProperty("role", "muted")
         keys.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.setLayout(
-            column(tools, timeline, Overview(current, timeline), keys, grow=timeline, spacing=4)
+            column(
+                tools,
+                timeline,
+                Overview(current, timeline),
+                self.formants,
+                keys,
+                grow=timeline,
+                spacing=4,
+            )
         )
         timeline.scrolled.connect(self._ask_for_pictures)
         timeline.picked.connect(self._picked)

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QWidget
 from workbench.audio.marks import Mark
 from workbench.audio.pictures import Picture
 from workbench.audio.recording import Stretches, outside
+from workbench.audio.voice_tracks import VoiceTracks
+from workbench.gui.audio.track_painting import paint_tracks
 from workbench.gui.exhibits.current import CurrentExhibit
 from workbench.gui.exhibits.painting import (
     Geometry,
@@ -50,6 +52,7 @@ class Timeline(QWidget):
         self.selected: Mark | None = None
         self.unmarked: Stretches = ()
         self.pictures: list[Picture] = []
+        self.tracks: VoiceTracks | None = None
         self._backdrop: tuple[object, QPixmap] = None, QPixmap()
         self._held: tuple[_Grip, Mark, float] | None = None
 
@@ -117,7 +120,7 @@ class Timeline(QWidget):
     def _sound_and_marks(self, places: Geometry) -> QPixmap:
         """This is kept, so that only the cursor is drawn anew while the sound plays."""
         current, ratio = self._current, self.devicePixelRatioF()
-        shown = current.exhibit, current.channel, self.pictures, self.unmarked
+        shown = current.exhibit, current.channel, self.pictures, self.tracks, self.unmarked
         key = places, shown, theme().colours, ratio
         if key != self._backdrop[0]:
             pixmap = QPixmap(self.size() * ratio)
@@ -128,6 +131,9 @@ class Timeline(QWidget):
                 painter.setFont(self.font())
                 self._paint_marks(painter, places, current.exhibit)
                 paint_sound(painter, places, self.pictures)
+                if self.tracks and self.pictures:
+                    band, top = places.spectrogram(current.channel), self.pictures[0].top
+                    paint_tracks(painter, band, (places.start, places.stop), top, self.tracks)
                 paint_times(painter, places)
                 self._paint_channels(painter, places, current.exhibit)
                 painter.end()

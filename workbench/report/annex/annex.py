@@ -14,6 +14,7 @@ from workbench.report.annex.numbering import Numbering
 from workbench.report.annex.results import results_section
 from workbench.report.annex.scores import foil_scores, pair_scores
 from workbench.report.annex.validation import validation_section
+from workbench.report.annex.voices import voices_section
 from workbench.report.blocks import (
     Block,
     Bullets,
@@ -84,6 +85,7 @@ def _blocks(numbering: Numbering, room: Room, progress: Progress) -> Iterator[Bl
     if material.results and not material.is_grid:
         yield from lineup_figures(material, material.results[0])
         yield from foil_scores(material, material.results[0], room.scores)
+    yield from voices_section(material, max(room.plotted_sets, 1))
     yield from checks_section(numbering)
     yield from validation_section(numbering)
     yield from validation_figures(numbering, room.plotted_sets, progress)

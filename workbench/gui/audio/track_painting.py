@@ -1,0 +1,37 @@
+"""Drawing formants and f0 over a spectrogram, which is pale in every theme."""
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from workbench.audio.voice_tracks import VoiceTracks
+
+TOP_OF_F0 = 500
+_FORMANT_COLOUR, _F0_COLOUR = QColor("#e02020"), QColor("#0060ff")
+TRACKS_KEY = f"Red dots are F1 to F3. Blue dots are f0, on a scale from 0 to {TOP_OF_F0} Hz."
+
+
+def paint_tracks(
+    painter: QPainter, band: QRectF, view: tuple[float, float], top: float, tracks: VoiceTracks
+) -> None:
+    """The `band` shows the times of the `view`, and the frequencies up to `top`."""
+    start, stop = view
+    painter.save()
+    painter.setClipRect(band)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    size = min(max(band.width() / (stop - start) / 60, 1.6), 3.5)
+    for points, highest, colour in (
+        (tracks.formants, top, _FORMANT_COLOUR),
+        (tracks.f0, TOP_OF_F0, _F0_COLOUR),
+    ):
+        x = band.left() + (points[:, 0] - start) / (stop - start) * band.width()
+        y = band.bottom() - points[:, 1] / highest * band.height()
+        painter.setPen(QPen(colour, size, c=Qt.PenCapStyle.RoundCap))
+        painter.drawPoints(pg.functions.arrayToQPolygonF(x, y))
+    scale = f"f0 {TOP_OF_F0} Hz"
+    metrics = painter.fontMetrics()
+    tag = QRectF(0, band.top() + 1, metrics.horizontalAdvance(scale) + 6, metrics.height())
+    tag.moveRight(band.right() - 2)
+    painter.fillRect(tag, QColor(255, 255, 255, 215))
+    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, scale)
+    painter.restore()
