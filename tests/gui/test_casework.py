@@ -113,7 +113,8 @@ def test_undo_and_redo_restore_the_result_and_add_to_the_history(casework):
 def test_a_single_typed_score_gives_a_linear_lr_and_the_pairs_to_run(user, lab, tmp_path):
     user.session.start(replace(lab.document(), study=replace(lab.study(), cases=())))
     user.wait()
-    user.click("New case…")
+    user.press("Ctrl+Shift+N")
+    user.click("Names or one score…")
     user.type("Questioned recording", "=1+1")
     user.type("Suspect recording", "<b>x</b>")
     user.type("Score of alpha", "2.5")
@@ -223,7 +224,7 @@ def test_details_and_a_verbal_scale_reach_the_report(casework, tmp_path):
 
 def test_a_new_case_from_this_study_drops_cases_and_history(casework):
     systems = casework.session.study.systems
-    casework.menu("File", "New case from this study")
+    casework.menu("File", "New study with the same lab data")
     document = casework.session.document
     assert (document.study.systems, document.study.cases, len(document.history)) == (systems, (), 1)
     assert casework.session.path is None
@@ -254,7 +255,7 @@ def test_commands_are_enabled_when_they_can_work(user, lab):
             for name in ("save", "new_case", "compute", "undo")
         ]
 
-    assert enabled() == [False, False, False, False]
+    assert enabled() == [False, True, False, False]
     user.session.start(lab.document())
     assert enabled() == [True, True, True, False]
     user.menu("Case", "Remove the case")
@@ -264,7 +265,7 @@ def test_commands_are_enabled_when_they_can_work(user, lab):
 def test_a_view_that_lacks_something_offers_it(casework):
     casework.view("Line-up")
     assert "has not been computed" in casework.text()
-    casework.click("Compute")
+    casework.click("Compute line-up LR")
     assert "expected by chance" in casework.text(casework.view("Line-up"))
 
 

@@ -41,7 +41,7 @@ def test_every_button_asks_for_a_command_that_exists(user):
     files = [*Path(remedies.__file__).parent.rglob("*.py"), Path(next_step.__file__)]
     code = " ".join(file.read_text(encoding="utf-8") for file in files)
     requested = set(re.findall(r'request(?:ed\.emit)?(?:\(|, )"(\w+)"', code))
-    next_steps = set(re.findall(r'\bstep\(\s*"[^"]+",\s*"(\w+)"', code))
+    next_steps = set(re.findall(r'\bNextStep\(\s*"[^"]+",\s*"(\w+)"', code))
     offered = {command for buttons in remedies._REMEDIES.values() for command in buttons.values()}
     assert "compute" in requested & next_steps & offered
     asked_for = requested | next_steps | offered | set(user.window.welcome.buttons)
@@ -66,15 +66,15 @@ def test_macos_keeps_its_own_keys(application, monkeypatch, platform, key):
 
 
 def test_keys_do_nothing_until_their_commands_can_work(user):
-    for key in ("F5", "F6", "F8", "Ctrl+E", "Ctrl+D", "Ctrl+R", "Ctrl+S", "Ctrl+H", "Ctrl+Shift+N"):
+    for key in ("F5", "F6", "F8", "Ctrl+E", "Ctrl+D", "Ctrl+R", "Ctrl+S", "Ctrl+H", "F4"):
         user.press(key)
         assert (user.front, user.session.has_content) == (user.window, False), key
     user.press("Ctrl+I")
     assert user.front is not user.window
 
 
-def test_menus_keys_and_toolbar_follow_an_edit_and_its_undoing(casework):
-    undo, redo = casework.find("Undo (Ctrl+Z)"), casework.window.menus.actions["redo"]
+def test_menus_and_keys_follow_an_edit_and_its_undoing(casework):
+    undo, redo = (casework.window.menus.actions[name] for name in ("undo", "redo"))
     with_case = available(casework)
     assert not undo.isEnabled()
     casework.menu("Case", "Remove the case")
@@ -84,13 +84,13 @@ def test_menus_keys_and_toolbar_follow_an_edit_and_its_undoing(casework):
     casework.press("F5")
     assert casework.session.document.history is history
 
-    casework.click(undo)
+    casework.press("Ctrl+Z")
     assert available(casework) == with_case | {"redo"}
     assert not undo.isEnabled()
     casework.press(redo.shortcut())
     assert casework.session.case is None
     casework.menu("Edit", "Undo: ")
-    casework.menu(casework.window.toolbar.stages["Case"].menu(), "Compute")
+    casework.menu("Case", "Compute")
     assert casework.session.document.results.of(casework.session.study, casework.session.cell)
 
 
@@ -105,7 +105,7 @@ def test_a_review_takes_away_the_edits_and_adds_the_sign_off(user, saved):
     assert available(user) - editing == {"verification", "sign_off", "send_back"}
     assert {"compute", "add_scores", "new_case", "remove_case"} <= editing - available(user)
     assert actions["sign_off"].isVisible()
-    assert not user.window.toolbar.next.isVisible()
+    assert not user.panels.next_step.button.isVisible()
     user.press("Ctrl+I")
     assert user.front is user.window
 

@@ -71,7 +71,7 @@ def test_a_report_on_one_suspect_tells_nothing_of_the_other(grid_case, tmp_path)
 
 
 def test_a_second_case_holds_nothing_of_the_first(grid_case, lab, tmp_path):
-    grid_case.menu("File", "New case from this study")
+    grid_case.menu("File", "New study with the same lab data")
     grid_case.click("Discard")
     import_case(grid_case, lab.raw_case("second", ["voicemail.wav"], {"custody.wav": "Someone"}))
     grid_case.press("F5")
@@ -159,7 +159,7 @@ def test_a_reviewer_verifies_and_signs_off_but_cannot_edit(user, saved):
     user.menu("File", "Verify and review")
     user.give_files(saved)
     assert "Verified" in user.text()
-    assert not user.find("Compute line-up LR").isEnabled()
+    assert not user.window.menus.actions["compute"].isEnabled()
     before = user.session.study
     user.session.edit_case(basis="plain")
     user.click("OK")
@@ -186,7 +186,8 @@ def test_a_reviewer_verifies_and_signs_off_but_cannot_edit(user, saved):
 @pytest.mark.parametrize("problem", BLOCKS[1:2])
 def test_blocks_by_clicks(user, problem):
     user.click("Open the example")
-    user.click("New case…")
+    user.press("Ctrl+Shift+N")
+    user.click("Names or one score…")
     for side, names, adding in (
         ("Questioned", problem["questioned"], "Add a questioned recording"),
         ("Suspect", problem["suspect"], "Add a suspect's recording"),
@@ -220,7 +221,7 @@ def test_each_suspect_has_their_own_propositions(grid_case, tmp_path):
 def test_the_reason_for_an_exclusion_stays_with_its_case(casework):
     exclusion = Exclusion("speaker", "P05x", "Sister of the suspect")
     casework.session.edit(replace(casework.session.study, exclusions=(exclusion,)))
-    casework.menu("File", "New case from this study")
+    casework.menu("File", "New study with the same lab data")
     casework.click("Discard")
     (carried,) = casework.session.study.exclusions
     assert (carried.name, "Sister" in carried.reason) == ("P05x", False)

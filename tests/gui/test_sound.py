@@ -136,7 +136,7 @@ def test_another_channel_ends_the_scores_and_is_a_late_change(scored, tmp_path):
     first = result_of(scored.session.document).lr
     prepare(scored, "trace.wav", "Questioned", channel=2)
     assert not scored.session.case.has_scores
-    assert scored.panels.window().toolbar.next.text() == "Next: Score the case"
+    assert scored.panels.next_step.button.text() == "Next: Score the case"
     scored.click("Score the case")
     scored.click("Score")
     scored.press("F5")
@@ -216,7 +216,8 @@ def test_a_bad_file_loses_no_other_and_a_short_one_is_told_and_stored(scored, tm
     case = tmp_path / "case"
     shutil.copy(FAULTS / "sound/truncated.wav", case / "trace.wav")
     (case / "bad.m4a").write_bytes(b"no sound")
-    scored.menu("Case", "New case from sound files")
+    scored.menu("Case", "New case")
+    scored.click("Sound files…")
     scored.give_files(case / "bad.m4a", case / "trace.wav", case / "suspect.wav")
     assert "bad.m4a cannot be read" in scored.text()
     scored.click("OK")

@@ -5,17 +5,19 @@ from unittest.mock import Mock
 
 import pytest
 from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QAbstractButton
 
 from workbench.core.progress import silent
 from workbench.gui.application import OpensFiles
 from workbench.pages import next_step as steps
 from workbench.study.model.case import CaseRecording
+from workbench.study.model.choices import Output
 from workbench.study.model.study import ValidationDetails
 from workbench.study.storage.document import Document
 
 
 def next_step(user):
-    return user.window.toolbar.next.text().removeprefix("Next: ")
+    return user.panels.next_step.button.text().removeprefix("Next: ")
 
 
 def test_the_next_step_leads_through_a_case(casework):
@@ -25,7 +27,7 @@ def test_the_next_step_leads_through_a_case(casework):
     casework.press("F4")
     casework.type("Examiner", "The examiner")
     casework.click("OK")
-    assert "relevant population" in casework.window.toolbar.why.text()
+    assert "relevant population" in casework.panels.next_step.why.text()
     casework.press("F4")
     casework.type("Relevant population", "Adult women")
     casework.type("Why the validation data are representative", "Alike")
@@ -39,8 +41,42 @@ def test_the_next_step_leads_through_a_case(casework):
 
 
 def test_a_conclusion_alone_does_not_finish_the_validation(lab):
-    study = replace(lab.study(), validation=ValidationDetails(conclusion="Not fit."))
-    assert steps.next_step(Document(study), True, silent).done == {"Data"}
+    details = ValidationDetails(methods=(Output("linear", ("alpha",)),), conclusion="Not fit.")
+    study = replace(lab.study(), cases=(), validation=details)
+    assert steps.next_step(Document(study), True, silent).command == "validation_details"
+
+
+def buttons_with(user, word):
+    buttons = user.window.findChildren(QAbstractButton)
+    return [one.text() for one in buttons if one.isVisible() and word in one.text()]
+
+
+def test_there_is_one_button_to_compute_and_one_to_start_a_case(casework):
+    for title in ("Congruence", "Line-up", "Exhibits"):
+        casework.view(title)
+        assert len(buttons_with(casework, "Compute")) == 1, title
+    casework.click("Next step")
+    assert buttons_with(casework, "Compute") == []
+    assert buttons_with(casework, "New case") == ["New case…"]
+    casework.choose("Active case", "No case")
+    assert buttons_with(casework, "New case") == ["Next: New case…"]
+
+
+def test_a_new_case_from_score_files_leaves_the_active_one_alone(casework, lab):
+    before = casework.session.case
+    casework.click("New case…")
+    casework.click("Score files…")
+    casework.give_files(lab.write()["case/alpha.csv"])
+    casework.click("Import")
+    casework.click("OK")
+    assert casework.session.study.cases == (before, casework.session.case)
+
+
+def test_the_foils_buttons_are_in_sight_on_a_small_screen(casework):
+    casework.window.resize(1366, 690)
+    casework.wait()
+    pick = casework.find("Pick…")
+    assert pick.visibleRegion().boundingRect().height() == pick.height()
 
 
 @pytest.mark.parametrize(

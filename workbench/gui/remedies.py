@@ -15,7 +15,6 @@ _EXHIBITS = {"Open Exhibits": "exhibits"}
 _REMEDIES = {
     "scores": {"Add scores…": "add_scores"},
     "unscored": {"Score the recordings…": "score", "Add scores…": "add_scores"},
-    "new_case": {"New case…": "new_case"},
     "case": _EDIT,
     "matching": _EDIT,
     "suspect_speaker": _EDIT,

@@ -34,7 +34,6 @@ from workbench.gui.remedies import remedies_for
 from workbench.gui.session import Session
 from workbench.gui.status import StatusBar
 from workbench.gui.theme import theme
-from workbench.gui.toolbar import Toolbar
 from workbench.gui.views import TITLES
 from workbench.gui.views.welcome import Welcome
 from workbench.gui.widgets.layouts import column, holding
@@ -77,9 +76,8 @@ class Window(QMainWindow):
         self.banner = ReviewBanner(self.session)
         self.menus = Menus(self, self.session, command_table(self))
         self._workspace: Workspace | None = None
-        self._toolbar: Toolbar | None = None
-        self._rows = column(self.banner, self._pages, grow=self._pages, spacing=0)
-        self.setCentralWidget(holding(self._rows))
+        rows = column(self.banner, self._pages, grow=self._pages, spacing=0)
+        self.setCentralWidget(holding(rows))
         self._may_close = self._browsing = False
         self._state_before_presenting = Qt.WindowState.WindowNoState
         self.setAcceptDrops(True)
@@ -104,14 +102,6 @@ class Window(QMainWindow):
             self._pages.addWidget(self._workspace)
             self.arrange()
         return self._workspace
-
-    @property
-    def toolbar(self) -> Toolbar:
-        """Loading the icons can wait until the welcome page is up."""
-        if self._toolbar is None:
-            self._toolbar = Toolbar(self.session, self.menus)
-            self._rows.insertWidget(0, self._toolbar)
-        return self._toolbar
 
     def _drop_workspace(self) -> None:
         """The next study gets new panels and views, so none can show or hold the last one."""
@@ -178,7 +168,6 @@ class Window(QMainWindow):
                 self.show_view("Learn")
         self.menuBar().setVisible(not presenting)
         self.arrange()
-        self.toolbar.setVisible(not presenting)
         room = self.screen().size()
         fitting = min(
             room.width() / _SMALLEST_WINDOW.width(), room.height() / _SMALLEST_WINDOW.height()
@@ -199,10 +188,7 @@ class Window(QMainWindow):
         self._browsing &= not session.has_content
         if session.has_content or self._browsing:
             self._pages.setCurrentWidget(self.workspace)
-            self.toolbar.setVisible(not self.is_presenting)
         else:
-            if self._toolbar:
-                self._toolbar.hide()
             self.welcome.show_recent(recent_studies())
             self._pages.setCurrentWidget(self.welcome)
 

@@ -13,6 +13,7 @@ from workbench.gui.exhibits.view import ExhibitsView
 from workbench.gui.panels.case import CaseChooser, CasePanel
 from workbench.gui.panels.cohort import CohortPanel
 from workbench.gui.panels.conditions import ConditionsPanel
+from workbench.gui.panels.next_step import NextStepBar
 from workbench.gui.panels.scores import ScoresPanel
 from workbench.gui.session import Session
 from workbench.gui.theme import theme
@@ -22,7 +23,7 @@ from workbench.gui.views.learn.view import LearnView
 from workbench.gui.views.lineup import LineupView
 from workbench.gui.views.speakers import SpeakersView
 from workbench.gui.views.validation import ValidationView
-from workbench.gui.widgets.layouts import STRETCH, column, holding, row, scrolling, split
+from workbench.gui.widgets.layouts import column, holding, row, scrolling, split
 from workbench.gui.widgets.tabs import LazyTabs
 
 _VIEWS = (ExhibitsView, CongruenceView, LineupView, ValidationView, SpeakersView, LearnView)
@@ -79,11 +80,13 @@ class Workspace(QWidget):
         self._columns.splitterMoved.connect(
             lambda: QSettings().setValue("columns", self._columns.saveState())
         )
-        tabs = row(self.views.bar, STRETCH, self.chooser)
+        self.next_step = NextStepBar(session)
+        tabs = row(self.views.bar, self.chooser, self.next_step, grow=self.next_step, spacing=12)
         tabs.setContentsMargins(6, 0, 8, 0)
         self.setLayout(column(holding(tabs, "bar"), self._columns, grow=self._columns, spacing=0))
         self.views.currentChanged.connect(self._arrange)
         session.changed.connect(self._arrange)
+        self.next_step.found.connect(self._arrange)
         session.computed.connect(self._show_result)
         theme().changed.connect(self._fit_panels)
 
@@ -116,6 +119,14 @@ class Workspace(QWidget):
             and wanted.listening
             and self.views.current in _VIEWS_WITH_SOUND
         )
+        self._offer_each_step_once(of_the_study and not wanted.presenting)
+
+    def _offer_each_step_once(self, at_work: bool) -> None:
+        command = self.next_step.command if at_work else ""
+        has_a_button = command == "compute" and not self._case.isHidden()
+        self.next_step.why.setVisible(bool(command))
+        self.next_step.button.setVisible(bool(command) and not has_a_button)
+        self.chooser.new.setVisible(at_work and command != "new_case")
 
     def _needs_the_room(self) -> bool:
         """On a small screen, the validation table needs the width of the case's panel."""

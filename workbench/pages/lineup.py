@@ -46,7 +46,7 @@ def lineup_page(
     case = view.cell(study)
     loaded_scope(study, case, progress)
     if case is None:
-        raise Undefined("A line-up needs a case: a questioned recording and a suspect.", "new_case")
+        raise Undefined("A line-up needs a case: a questioned recording and a suspect.")
     result = stored_result(study, case, results, progress)
     lineup = result.lineup(system if system and system in result.systems else "")
     is_reported = result.method.uses_foils and lineup.system == result.system

@@ -1,4 +1,4 @@
-"""How far the work has come, and what to do next."""
+"""What to do next."""
 
 from dataclasses import dataclass
 
@@ -20,9 +20,8 @@ _TO_GIVE = {
 
 @dataclass(frozen=True)
 class NextStep:
-    """`done` are the stages that are finished. `command` is the name of what `text` offers."""
+    """`command` is the name of what `text` offers."""
 
-    done: frozenset[str]
     text: str
     command: str
     why: str
@@ -30,15 +29,10 @@ class NextStep:
 
 def next_step(document: Document, is_saved: bool, progress: Progress) -> NextStep:
     study, case = document.study, document.case
-    stages: list[str] = []
-
-    def step(text: str, command: str, why: str) -> NextStep:
-        return NextStep(frozenset(stages), text, command, why)
-
     if not study.systems:
         if study.audio:
-            return step("Score the recordings…", "score", "The recordings are measured.")
-        return step("Add scores…", "add_scores", "Start with a system's validation scores.")
+            return NextStep("Score the recordings…", "score", "The recordings are measured.")
+        return NextStep("Add scores…", "add_scores", "Start with a system's validation scores.")
     validation = study.validation
     is_validated = all(
         (
@@ -49,14 +43,12 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
             validation.approver,
         )
     )
-    stages += ["Data", "Validation"] if is_validated else ["Data"]
     if case is None:
         if validation.methods and not is_validated:
-            return step("Conclude the validation…", "validation_details", "The methods are chosen.")
-        why = "Check the validation, then take a case."
-        if any(system.model for system in study.systems):
-            return step("Add a case's sound files…", "new_case_from_audio", why)
-        return step("Add a case's scores…", "add_scores", why)
+            return NextStep(
+                "Conclude the validation…", "validation_details", "The methods are chosen."
+            )
+        return NextStep("New case…", "new_case", "Check the validation, then take a case.")
     if not any(document.results.of_cells(study, case.cells())):
         if isinstance(
             reason := attempt(lambda: require_scores(set_up(study, document.cell or case))),
@@ -64,32 +56,32 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
         ):
             has_model = any(system.model for system in study.systems)
             if reason.setting in ("case_scores", "unmeasured") and has_model:
-                return step("Score the case", "score_case", "The case has no scores yet.")
+                return NextStep("Score the case", "score_case", "The case has no scores yet.")
             if reason.setting == "unmeasured":
-                return step("Measure the exhibits", "score_case", "The voices are chosen.")
+                return NextStep("Measure the exhibits", "score_case", "The voices are chosen.")
             if reason.setting in ("case_scores", "to_run"):
-                return step("Add case scores…", "add_case_scores", "The case lacks scores.")
+                return NextStep("Add case scores…", "add_case_scores", "The case lacks scores.")
             if case.exhibits or reason.setting == "exhibits":
-                return step("Prepare the exhibits", "exhibits", reason.cause)
-            return step("Edit the case…", "edit_case", "The case cannot be computed yet.")
-        return step("Compute", "compute", "Check the conditions and the foils first.")
+                return NextStep("Prepare the exhibits", "exhibits", reason.cause)
+            return NextStep("Edit the case…", "edit_case", "The case cannot be computed yet.")
+        return NextStep("Compute", "compute", "Check the conditions and the foils first.")
     checked_cells = check_cells(document, case.cells(), progress)
-    stages.append("Case")
     returned = open_return(document.history)
     if returned and returned.state == document.state:
-        return step("Read the comments…", "history", f"{returned.user} returned the case.")
+        return NextStep("Read the comments…", "history", f"{returned.user} returned the case.")
     if lacks := lacking(study, checked_cells):
         text, command = _TO_GIVE.get(lacks[0], ("Fill in the details…", "case_details"))
-        return step(text, command, f"The report needs {lacking_text(lacks[:1])}.")
+        return NextStep(text, command, f"The report needs {lacking_text(lacks[:1])}.")
     subjects = set(subjects_of(case))
     if not any(
         entry.kind == "report" and entry.state == document.state and subjects & set(entry.about)
         for entry in document.history
     ):
-        return step("Write the report…", "case_report", "The case is ready.")
-    stages.append("Report")
+        return NextStep("Write the report…", "case_report", "The case is ready.")
     if not is_saved:
-        return step("Save the study", "save", "A reviewer needs the study too.")
-    return step(
-        "Start another case", "new_from_this", "The report is written, and the study is saved."
+        return NextStep("Save the study", "save", "A reviewer needs the study too.")
+    return NextStep(
+        "New study, same lab data",
+        "new_from_this",
+        "The report is written, and the study is saved.",
     )

@@ -118,7 +118,7 @@ def condition_counts(study: Study, case: Case | None, progress: Progress) -> Con
 
 def cohort_counts(study: Study, case: Case | None, progress: Progress) -> CohortCounts:
     if not study.systems or case is None:
-        raise Undefined("Foils are chosen for a case.", "new_case" if study.systems else "")
+        raise Undefined("Foils are chosen for a case.")
     scope, matching = loaded_scope(study, case, progress), match(study, case)
     pool = attempt(candidates, study, case, matching)
     if isinstance(pool, Undefined):

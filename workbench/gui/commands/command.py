@@ -1,4 +1,4 @@
-"""How a command is declared. The menus, the keys and the toolbar are all made from that."""
+"""How a command is declared. The menus and the keys are made from that."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +10,6 @@ from PySide6.QtGui import QKeySequence
 from workbench.gui.session import Session
 
 Need = Callable[[Session], bool]
-Stage = Literal["Data", "Validation", "Case", "Report"]
 
 
 @dataclass(frozen=True)
@@ -28,8 +27,6 @@ class Command:
     listed: Literal["always", "when available", "never"] = "always"
     detail: Callable[[], str] | None = None  # follows the text in the menu
     ticked: bool | None = None  # the first state of a command that has a tick
-    icon: str = ""  # gives it a button on the toolbar
-    stage: tuple[Stage, int] | None = None  # its menu on the toolbar, and its place there
 
     def is_available(self, session: Session) -> bool:
         return all(need(session) for need in self.needs)

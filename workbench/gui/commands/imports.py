@@ -25,6 +25,7 @@ from workbench.study.importing.case_material import CaseTable, is_case_table
 from workbench.study.importing.plan import Imported, ImportPlan
 from workbench.study.importing.proposal import first_plan, kind_of
 from workbench.study.model.study import Study
+from workbench.study.storage.selection import Selection
 
 Read = TypeVar("Read")
 Waiting = list[Source | RecordingsSource | CaseTable]
@@ -77,6 +78,13 @@ class Imports:
     def ask_for_scores(self, *, for_case: bool = False) -> None:
         title = "Add case scores" if for_case else "Add scores, with their key or recordings table"
         ask_for_files(self._window, title, partial(self.add, for_case=for_case))
+
+    def ask_for_a_new_case(self) -> None:
+        def add(paths: list[Path]) -> None:
+            self._session.look(case=None, selection=Selection())  # or they would join that case
+            self.add(paths, for_case=True)
+
+        ask_for_files(self._window, "Add the new case's scores", add)
 
     def ask_for_embeddings(self, *, folder: bool) -> None:
         def add(paths: list[Path]) -> None:

@@ -47,9 +47,10 @@ class CasePanel(QWidget):
         self._reporting = form(
             {"Report": row(self.system, self.method, spacing=4), "Basis": self.basis}
         )
-        self.compute = button("", partial(request, "compute"), "strong")
+        self.compute = button("", partial(request, "compute"), "primary", "Compute (F5)")
         self.grid = ResultsGrid(session)
         self.result = ResultPanel(session)
+        self.result.answered.connect(self.compute.setHidden)
         self.respond = button(
             "Responses…",
             partial(request, "responses"),

@@ -5,7 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QListWidget,
+    QListWidgetItem,
+    QSizePolicy,
+    QSpinBox,
+    QWidget,
+)
 
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.dialogs.criterion import ask_for_criterion
@@ -72,6 +79,7 @@ class CohortPanel(QWidget):
         self.foils = QListWidget()
         self.foils.setAccessibleName("Foils")
         self.foils.setMinimumHeight(60)
+        self.foils.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.foils.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.foils.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.foils.itemChanged.connect(self._ticked)
@@ -98,8 +106,8 @@ class CohortPanel(QWidget):
                 self.summary,
                 self.warning,
                 self.criteria,
-                self.foils,
                 row(self.add, self.draw, self.pick, spacing=4),
+                self.foils,
                 grow=self.foils,
                 spacing=4,
             ),

@@ -3,7 +3,7 @@
 import html
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.core.wording import counted, lr_text
@@ -37,6 +37,8 @@ def _inputs(document: Document) -> tuple[Study, Case | None, Results, Past]:
 
 
 class ResultPanel(Live):
+    answered = Signal(bool)  # whether an LR is shown
+
     def __init__(self, session: Session) -> None:
         self._state = ResultPage(0)
         self.waiting = label(
@@ -86,6 +88,10 @@ class ResultPanel(Live):
             session, "case", column(body), result_page, _inputs, self._show_state, shows_lrs=True
         )
         theme().changed.connect(self._restyle)
+
+    def _settle(self, *, problem: bool) -> None:
+        super()._settle(problem=problem)
+        self.answered.emit(not problem and self._state.result is not None)
 
     def _restyle(self) -> None:
         self._show_state(self._state)

@@ -114,6 +114,7 @@ class Live(QWidget):
     def _explain(self, error: BaseException) -> None:
         if isinstance(error, UserError):
             text, remedies = str(error), remedies_for(error, self._session)
+            remedies.pop("Compute", None)  # the window has one such button
         elif isinstance(error, Cancelled):
             text, remedies = "Cancelled.", {"Try again": self.retry}
         else:
