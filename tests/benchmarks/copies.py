@@ -13,8 +13,6 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.audio.recipes.scoring import CaseAndLab
-
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 import numpy as np
@@ -26,7 +24,7 @@ from workbench.audio.network.network import open_network
 from workbench.audio.opening import ChosenFile
 from workbench.audio.recipes.proposing import proposed_recipe
 from workbench.audio.recipes.recipe import recipe_text
-from workbench.audio.recipes.scoring import scores_on_copies
+from workbench.audio.recipes.scoring import CaseAndLab, scores_on_copies
 from workbench.audio.recognisers.neural import neural
 from workbench.audio.recognisers.roles import readable_background
 from workbench.audio.recording import Part
