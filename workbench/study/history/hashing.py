@@ -61,6 +61,7 @@ _CASE = _fields(
     method="lineup",
     basis="cautious",
     rules=2,
+    ceiling=0,
 )
 STUDY = _fields(
     "",
