@@ -15,7 +15,7 @@ PUBLIC_FILES = [
     ("vocalise/unittestrefnorm_rawscores.csv", "--speaker-field 1", 56, 574, "2.1563", "0.095792"),
     (
         "vocalise/unittestrefnorm_normalizedscores.csv",
-        "--recordings vocalise/recordings_anon.txt",
+        "--recordings vocalise/recordings_anon.txt --all-pairs",
         56,
         574,
         "4.2857",

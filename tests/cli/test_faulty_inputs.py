@@ -202,7 +202,7 @@ def test_linked_speakers_are_a_question_once_a_case_rests_on_them(command, lab, 
         ["--answer linked=accept"],
     )
     assert (printed["checks"][0]["title"], printed["checks"][0]["status"]) == (
-        "files_read",
+        "Files read as meant",
         "attention",
     )
 

@@ -47,7 +47,7 @@ def test_systems_are_compared_on_the_comparisons_that_both_have(command, lab):
     printed = command.json("compare", *arguments, "--method", "linear", "--all-pairs")
     assert (printed["comparisons"], printed["interval"]) == (128, None)
     assert "Not counted: 1,024 comparisons" in printed["sentence"]
-    assert command.run("validate", *arguments) == 0
+    assert command.run("validate", *arguments, "--all-pairs") == 0
     assert "On the fusion's 128 comparisons" in command.out
 
 

@@ -117,7 +117,8 @@ def test_the_manual_has_every_page_and_no_broken_link(user):
     assert manual.text.toPlainText().startswith("Tutorial")
     for path in pages:
         for link in re.findall(r"\]\(([^)#]+)", path.read_text(encoding="utf-8")):
-            assert (path.parent / link).exists(), link
+            assert link.startswith("https://") or (path.parent / link).exists(), link
+    assert not manual.text.openLinks() and not manual.text.openExternalLinks()
     manual.close()
 
 
