@@ -14,9 +14,14 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QPushButton,
     QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QWidget,
 )
+
+from workbench.gui.widgets.eliding import MOST_TOLD_APART, elided_apart
 
 
 def tip(text: str) -> str:
@@ -136,6 +141,20 @@ class Choice(QComboBox):
     def sizeHint(self) -> QSize:
         lines = max(16, self.minimumContentsLength() // 2)
         return super().sizeHint().boundedTo(QSize(lines * self.fontMetrics().height(), 999))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.isEditable() or self.currentIndex() < 0 or self.count() > MOST_TOLD_APART:
+            super().paintEvent(event)
+            return
+        option, painter = QStyleOptionComboBox(), QStylePainter(self)
+        self.initStyleOption(option)
+        control, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        width = self.style().subControlRect(control, option, field, self).width()
+        option.currentText = elided_apart(
+            self.currentText(), self._options.values(), self.fontMetrics(), width
+        )
+        painter.drawComplexControl(control, option)
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)

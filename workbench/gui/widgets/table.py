@@ -30,11 +30,13 @@ from workbench.core.writing import write_file
 from workbench.gui.dialogs.files import ask_where_to_write
 from workbench.gui.session import Session
 from workbench.gui.theme import theme
+from workbench.gui.widgets.eliding import MOST_TOLD_APART, elided_apart
 from workbench.gui.widgets.parts import literal, small_button, tip
 from workbench.stats.arrays import IntArray
 
 _ROWS_MEASURED = 30
 _WIDEST_COLUMN = 260
+_CELL_MARGINS = 13
 Index = QModelIndex | QPersistentModelIndex
 _NO_PARENT = QModelIndex()
 _DISPLAY, _TOOL_TIP, _ALIGNMENT = (
@@ -106,12 +108,22 @@ class SheetModel(QAbstractTableModel):
         return self.title(section) if role == _DISPLAY else None
 
 
-class _KeepingColours(QStyledItemDelegate):
-    """A selected cell keeps its own colour, which may say that a criterion is not met."""
+class _Cells(QStyledItemDelegate):
+    """A selected cell keeps its own colour, which may say that a criterion is not met.
+
+    A name that is cut short stays unlike the others of its column.
+    """
 
     def initStyleOption(self, option: Any, index: Index) -> None:
         super().initStyleOption(option, index)
         option.palette.setBrush(QPalette.ColorRole.HighlightedText, option.palette.text())
+        model, table = index.model(), option.widget
+        width = table.columnWidth(index.column()) - _CELL_MARGINS
+        is_cut = option.fontMetrics.horizontalAdvance(option.text) > width
+        spans = table.columnSpan(index.row(), index.column()) > 1
+        if is_cut and not spans and model.rowCount() <= MOST_TOLD_APART:
+            fellows = (model.index(row, index.column()).data() for row in range(model.rowCount()))
+            option.text = elided_apart(option.text, fellows, option.fontMetrics, width)
 
 
 class DataTable(QTableView):
@@ -123,7 +135,7 @@ class DataTable(QTableView):
         super().__init__()
         self._session, self._model, self._selecting = session, SheetModel(), False
         self.setModel(self._model)
-        self.setItemDelegate(_KeepingColours(self))
+        self.setItemDelegate(_Cells(self))
         self.setAccessibleName(name)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
