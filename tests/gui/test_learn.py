@@ -68,7 +68,7 @@ def test_the_congruence_explorer_by_mouse_and_keys(user):
     slide(user, "Correlation", Qt.Key.Key_Left, 10)
     assert explorer.simulated.cllr_fused < calibrated.cllr_fused
     user.choose("Preset", "Both wrong")
-    assert explorer.plot.chart.corners[0].lines[0][1] == "▲ 30 (100%)"
+    assert explorer.plot.chart.corners[0].lines[1][1] == "▲ 30 (100%)"
 
 
 def test_a_blind_mock_case_keeps_a_tally_and_leaves_the_study_alone(casework):

@@ -1,6 +1,6 @@
 """The congruence plot."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,6 +18,8 @@ from workbench.study.validation.congruence import Congruence, Pairing, axis_unit
 from workbench.study.validation.not_drawn import not_drawn
 
 _MOST_RINGS = 40
+_FEWEST_FOR_SPEARMAN = 10
+_LONGEST_NAME_IN_A_CORNER = 14
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Star:
     point: Point
     active: bool = False
     of_a_grid: bool = False
+    is_typed: bool = False
 
 
 def congruence_chart(
@@ -72,8 +75,9 @@ def congruence_chart(
             )
     inputs = pairing.scope.inputs
     titles = [f"{output_name(axis)} ({axis_unit(inputs, axis)})" for axis in pairing.axes]
+    words = quadrant_words(*map(output_name, pairing.axes))
     chart = quadrant_chart(
-        titles, layers, congruence.dividers, congruence.quadrants, congruence.spearman
+        titles, layers, congruence.dividers, congruence.quadrants, congruence.spearman, words
     )
     note = chart.note if highlighted is None else f"Highlighted only. {chart.note}"
     note = "\n".join(filter(None, (note, not_drawn(pairing).text(), pairing.copies_text())))
@@ -114,17 +118,30 @@ def clouds(
     return [*faded, *(of_class(style, marked & shown) for style, marked in styles)]
 
 
+def quadrant_words(x: str = "x", y: str = "y") -> dict[str, str]:
+    if max(len(x), len(y)) > _LONGEST_NAME_IN_A_CORNER:
+        x, y = "x", "y"
+    return {
+        "top_right": "Both say same",
+        "top_left": f"Only {y} says same",
+        "bottom_left": "Both say different",
+        "bottom_right": f"Only {x} says same",
+    }
+
+
 def quadrant_chart(
     titles: Sequence[str],
     layers: Sequence[Layer],
     dividers: Point,
     quadrants: Quadrants,
     spearman: Correlations,
+    words: Mapping[str, str],
 ) -> Chart:
     corners = tuple(
         Corner(
             name,
             (
+                ("ink", words[name]),
                 ("same", f"▲ {count_text(counts.same, quadrants.same.total)}"),
                 ("different", f"● {count_text(counts.different, quadrants.different.total)}"),
             ),
@@ -133,7 +150,7 @@ def quadrant_chart(
     )
     rules = Rule("x", dividers[0], draggable=True), Rule("y", dividers[1], draggable=True)
     x, y = map(Axis, titles)
-    note = "\n".join(filter(None, (spearman_text(spearman), on_divider_text(quadrants))))
+    note = "\n".join(filter(None, (spearman_text(spearman, quadrants), on_divider_text(quadrants))))
     return Chart("Congruence plot", x, y, tuple(layers), rules, corners, note)
 
 
@@ -151,12 +168,16 @@ def count_text(count: int, total: int) -> str:
     return f"{count:,} ({percent(count / total, 0)})" if total else "0"
 
 
-def spearman_text(spearman: Correlations) -> str:
-    undefined = None in (spearman.same, spearman.different)
-    why = " (too few points, or equal scores)" if undefined else ""
+def spearman_text(spearman: Correlations, quadrants: Quadrants) -> str:
+    def text(correlation: float | None, points: int) -> str:
+        if points < _FEWEST_FOR_SPEARMAN:
+            return f"none (under {_FEWEST_FOR_SPEARMAN} points)"
+        return "none (equal scores)" if correlation is None else decimal(correlation)
+
+    same, different = quadrants.same.total, quadrants.different.total
     return (
-        f"Spearman: same speaker {decimal(spearman.same)} · different speakers "
-        f"{decimal(spearman.different)} · all {decimal(spearman.all)}{why}"
+        f"Spearman: same speaker {text(spearman.same, same)} · different speakers "
+        f"{text(spearman.different, different)} · all {text(spearman.all, same + different)}"
     )
 
 

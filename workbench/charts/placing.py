@@ -11,7 +11,7 @@ from workbench.stats.arrays import FloatArray, IntArray, run_starts
 
 Span = tuple[float, float]
 _PADDING = 0.05
-_PADDING_FOR_CORNERS = 0.17
+_PADDING_FOR_CORNERS = 0.22
 _FINEST_LINE = 20_000
 _PROBIT_TICKS = (1e-5, 1e-4, 0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.95, 0.99)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.charts.chart import Axis, Chart, Line, Points, Rule
-from workbench.charts.congruence import clouds, quadrant_chart
+from workbench.charts.congruence import clouds, quadrant_chart, quadrant_words
 from workbench.charts.lineup import rank_lr_chart, scores_chart
 from workbench.charts.palette import series_colour
 from workbench.core.wording import lr_text
@@ -148,6 +148,7 @@ def congruence_lesson(systems: TwoSystems) -> tuple[Chart, Simulated]:
         (0, 0),
         count_quadrants(x, y, same, (0, 0)),
         correlations(x, y, same),
+        quadrant_words(),
     )
     rules = tuple(replace(rule, draggable=False) for rule in chart.rules)
     return replace(chart, rules=rules, stamp=STAMP), simulated

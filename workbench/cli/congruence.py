@@ -110,7 +110,7 @@ def _print_tables(agreement: analysis.Congruence, marked: list[Star]) -> None:
         ],
     )
     print_table(AGREEMENT_TITLES, agreement_rows(quadrants))
-    click.echo(spearman_text(agreement.spearman))
+    click.echo(spearman_text(agreement.spearman, agreement.quadrants))
     if on_divider := on_divider_text(quadrants):
         click.echo(on_divider)
     for star in marked:

@@ -46,7 +46,7 @@ def stars(
         if all(axis in values for axis in pairing.axes):
             with suppress(UserError):  # the system's scale has changed, and no longer takes it
                 x, y = (axis_value(study.inputs, axis, values[axis]) for axis in pairing.axes)
-                case_stars.append(Star(typed.label, (x, y)))
+                case_stars.append(Star(typed.label, (x, y), is_typed=True))
     return case_stars
 
 

@@ -31,8 +31,6 @@ from workbench.study.validation.congruence import (
     position_text,
 )
 
-_MOST_STARS_NAMED = 20
-
 
 @dataclass(frozen=True, eq=False)
 class CongruencePage:
@@ -84,10 +82,8 @@ def congruence_page(
 
 
 def _legible(marked: list[Star]) -> list[Star]:
-    """A large grid's names would bury the plot, so only the selected pair keeps its own."""
-    if len(marked) <= _MOST_STARS_NAMED:
-        return marked
-    return [replace(one, label="") if one.of_a_grid and not one.active else one for one in marked]
+    """Other cases' names would bury the plot. The table of case points has them."""
+    return [star if star.active or star.is_typed else replace(star, label="") for star in marked]
 
 
 def _case_points(agreement: Congruence, marked: list[Star]) -> Sheet:

@@ -133,7 +133,8 @@ def congruence_section(agreement: Congruence) -> Iterator[Block]:
     x, y = map(output_name, agreement.pairing.axes)
     dividers = " and ".join(map(score_text, agreement.dividers))
     caption = (
-        f"Congruence of {x} and {y}, divided at {dividers}. {spearman_text(agreement.spearman)}."
+        f"Congruence of {x} and {y}, divided at {dividers}. "
+        f"{spearman_text(agreement.spearman, agreement.quadrants)}."
     )
     if unpaired := sum(map(len, agreement.pairing.unpaired)):
         caption += f" Not drawn: {counted(unpaired, 'comparison')} that only one system has."

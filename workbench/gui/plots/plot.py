@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFrame, QMenu
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QWidget
 
 from workbench.charts.chart import Bars, Chart, Layer, Line
 from workbench.charts.placing import Placed, value_at
@@ -51,13 +51,18 @@ class Plot(QFrame):
         top = row(self.legend, tools, grow=self.legend)
         top.setAlignment(tools, Qt.AlignmentFlag.AlignTop)
         bottom = row(self.note, self.stamp, grow=self.note)
-        self.setLayout(column(top, self.canvas, bottom, grow=self.canvas, margin=6, spacing=2))
+        self._rows = column(top, self.canvas, bottom, grow=self.canvas, margin=6, spacing=2)
+        self.setLayout(self._rows)
         theme().changed.connect(self._show_legend)
 
     @property
     def chart(self) -> Chart:
         assert self.canvas.placed
         return self.canvas.placed.chart
+
+    def add_under(self, widget: QWidget) -> None:
+        """Put a widget between the canvas and the note."""
+        self._rows.insertWidget(self._rows.indexOf(self.canvas) + 1, widget)
 
     def draw(self, placed: Placed) -> None:
         self.canvas.draw(placed)

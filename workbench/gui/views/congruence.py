@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
+from workbench.charts.congruence import quadrant_words
 from workbench.core.wording import score_text
 from workbench.gui.dialogs.dividers import DividersDialog
 from workbench.gui.dialogs.exclusions import exclude_from_study
@@ -16,8 +17,17 @@ from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, row, split
 from workbench.gui.widgets.live import Live
-from workbench.gui.widgets.parts import Choice, caption, line_edit, literal, small_button, tip
+from workbench.gui.widgets.parts import (
+    Choice,
+    caption,
+    label,
+    line_edit,
+    literal,
+    small_button,
+    tip,
+)
 from workbench.gui.widgets.table_tabs import TableTabs
+from workbench.pages.axis_metrics import axis_metrics
 from workbench.pages.congruence import CongruencePage, congruence_page
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.congruence import Point
@@ -62,15 +72,27 @@ class CongruenceView(QWidget):
         self._tables_wanted: bool | None = None
         self.points_menu, self.select_menu = QMenu(self), QMenu(self)
         self.points_menu.aboutToShow.connect(self._list_points)
-        for quadrant, name in QUADRANT_NAMES.items():
+        for quadrant, words in quadrant_words().items():
             self.select_menu.addAction(
-                f"The {name} quadrant", partial(self._select_quadrant, quadrant)
+                f"{words} ({QUADRANT_NAMES[quadrant]})", partial(self._select_quadrant, quadrant)
             )
         self.select_menu.addAction("Nothing", partial(session.look, selection=Selection()))
 
         self.plot = Plot(session, "Congruence plot", selectable=True)
         self.plot.note.setToolTip(
             tip("Spearman's correlation is 1 when two systems rank the comparisons alike.")
+        )
+        # Cross-validating takes longer than drawing, so the plot does not wait for it.
+        self.metrics = label()
+        self.plot.add_under(
+            Live(
+                session,
+                "systems' metrics",
+                column(self.metrics),
+                axis_metrics,
+                lambda document: (document.study, document.cell, document.axes),
+                self.metrics.setText,
+            )
         )
         canvas = self.plot.canvas
         canvas.describe = self._describe

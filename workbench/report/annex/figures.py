@@ -104,7 +104,8 @@ def _congruence(
             stars.append(Star(label, (x, y), active=True))
     caption = (
         f"The scores of {' and '.join(systems)} in {numbering.set_name(scope)}, with the dividers "
-        f"that the checks use. {explanations.CONGRUENCE} {spearman_text(agreement.spearman)}. "
+        f"that the checks use. {explanations.CONGRUENCE} "
+        f"{spearman_text(agreement.spearman, agreement.quadrants)}. "
         f"{' '.join(_by_the_checks(numbering, computed))}"
     )
     yield Figure(replace(congruence_chart(agreement, stars), numbers=None), caption, 4.0)
