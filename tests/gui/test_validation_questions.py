@@ -11,6 +11,7 @@ from PySide6.QtCore import Qt
 from tests.gui.user import cells
 from tests.studies import FIXTURES
 from workbench.study.casework.new_case import blank_case
+from workbench.study.methods.registry import method_name
 from workbench.study.model.choices import Limit
 from workbench.study.storage import file
 from workbench.study.validation.comparing import difference
@@ -24,7 +25,7 @@ def view(casework):
 
 def test_two_selected_rows_are_compared(casework, view):
     casework.click_row(view.table, 0)
-    casework.click_row(view.table, 3, Qt.KeyboardModifier.ControlModifier)
+    casework.click_row(view.table, 2, Qt.KeyboardModifier.ControlModifier)
     cllr_difference = difference(view.rows[0].scope, view.rows[0].output, view.rows[3].output)
     assert cllr_difference.names == ("alpha, linear, cautious", "beta, linear, cautious")
     assert cllr_difference.text() in casework.text()
@@ -43,10 +44,15 @@ def test_a_numeric_column_splits_into_a_grid_and_a_forest_plot(casework, view):
     assert view.plot.chart.y.names == ("32 or more", "under 32")
 
 
-def test_table_1_has_the_papers_names_and_natural_logarithms(casework, view):
+def test_table_1_is_a_variant_and_shares_its_names_and_numbers(casework, view):
+    assert "lineup_measured" not in [row.output.method for row in view.rows]
+    casework.click("Variants")
     casework.click("Table 1 of the line-up paper, on your data")
     sheet = casework.front.table.sheet
-    assert sheet.columns[1].values[:3] == ["female linear", "female line-up", "female bounded"]
+    rows = {method_name(row.output): row for row in view.rows if row.output.system == "alpha"}
+    assert "measured ranks" in rows
+    for name, cllr in zip(sheet.columns[1].values[:3], sheet.columns[2].values, strict=False):
+        assert cllr == pytest.approx(rows[name.removeprefix("female: ")].value("cllr"))
     assert -math.log(21) < sheet.columns[5].values[2] < -math.log(5)
 
 

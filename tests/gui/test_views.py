@@ -112,11 +112,10 @@ def test_validation_opens_on_one_table_and_a_tippett_plot_with_the_case(casework
     assert [row[1] for row in cells(view.table)] == [
         "linear, cautious",
         "line-up, cautious",
-        "measured ranks",
     ] * 2 + ["fusion, cautious"]
     assert view.plot.chart.title == "Tippett plot"
     assert view.plot.chart.rules[-1].label.startswith("Case LR")
-    casework.click_row(view.table, 6, Qt.KeyboardModifier.ControlModifier)
+    casework.click_row(view.table, 4, Qt.KeyboardModifier.ControlModifier)
     assert len(view.plot.chart.layers) == 6
     titles = set()
     for name in PLOTS:

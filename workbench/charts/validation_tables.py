@@ -214,8 +214,8 @@ def paper_sheet(labelled: Sequence[tuple[str, ValidationRow]]) -> Sheet:
         return [None if (value := row.value(name)) is None else factor * value for row in rows]
 
     columns = (
-        Column("Scores", [row.output.system for row in rows]),
-        Column("system", [label for label, _ in labelled]),
+        Column("System", [row.output.system for row in rows]),
+        Column("Method", [label for label, _ in labelled]),
         Column("Cllr", scaled("cllr", 1), partial(decimal, decimals=3)),
         Column("Cllr min", scaled("cllr_min", 1), partial(decimal, decimals=3)),
         Column("e=", scaled("eer", 100), decimal),

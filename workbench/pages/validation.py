@@ -13,7 +13,8 @@ from workbench.pages.overview import loaded_scope
 from workbench.study.data.scope import Scope
 from workbench.study.methods.linear import LINEAR
 from workbench.study.methods.lineup import LINEUP
-from workbench.study.methods.registry import method_of, output_name
+from workbench.study.methods.method import Method
+from workbench.study.methods.registry import METHODS, is_a_variant_on_screen, method_of, output_name
 from workbench.study.model.case import Case
 from workbench.study.model.choices import DEFAULT_BASIS, Basis
 from workbench.study.model.study import Study
@@ -76,7 +77,8 @@ def validation_page(
         study,
         scope,
         bases=options.bases or (case.basis if case else DEFAULT_BASIS,),
-        variants=options.variants,
+        variants=True,
+        leaving_out=() if options.variants else _unused_variants(study, case),
         split=Split.of(options.split_by, options.cuts) if options.split_by else None,
         progress=part(progress, 0, 0.9),
     )
@@ -89,6 +91,12 @@ def validation_page(
     lines = folded(rows)
     sheet = validation_sheet(lines, study.limits, intervals=options.intervals)
     return ValidationPage(scope, [line[0] for line in lines], rows, sheet, outdated, culprits)
+
+
+def _unused_variants(study: Study, case: Case | None) -> list[Method]:
+    """A variant that the case reports, or that the lab chose, always has its rows."""
+    used = {output.method for output in study.validation.methods} | {case and case.method}
+    return [one for one in METHODS.values() if is_a_variant_on_screen(one) and one.key not in used]
 
 
 def _outdated(study: Study, stored: StoredResult, progress: Progress) -> str:

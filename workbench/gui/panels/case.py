@@ -10,7 +10,7 @@ from workbench.gui.panels.result import ResultPanel
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, form, holding, row
 from workbench.gui.widgets.parts import Choice, Elided, button, label, tip
-from workbench.study.methods.registry import METHODS, reportable_methods
+from workbench.study.methods.registry import METHODS, is_a_variant_on_screen, reportable_methods
 from workbench.study.model.choices import BASES
 from workbench.study.model.display_names import BASIS_MEANINGS
 from workbench.study.storage.selection import Selection
@@ -95,7 +95,9 @@ class CasePanel(QWidget):
         method = METHODS[case.method]
         self.system.offer(study.system_names, case.system).setVisible(not method.fuses)
         offered = [one for one in reportable_methods() if study.fused or not one.fuses]
-        self.method.offer({one.key: one.name for one in offered}, method.key)
+        names = {one.key: one.name for one in offered if not is_a_variant_on_screen(one)}
+        variants = {one.key: f"{one.name} (variant)" for one in offered if one.key not in names}
+        self.method.offer(names | variants, method.key)
         self.method.setToolTip(tip(method.meaning))
         self.basis.offer(BASES, case.basis).setToolTip(tip(BASIS_MEANINGS[case.basis]))
         self._reporting.setRowVisible(self.basis, method.has_bases)

@@ -90,11 +90,16 @@ class ValidationView(QWidget):
         self.cuts.hide()
         self.variants, self.intervals = QCheckBox("Variants"), QCheckBox("Intervals")
         self.variants.setToolTip(
-            tip("Add the other bases, and the as-published and unbounded methods.")
+            tip("Add the other bases, measured ranks, the as-published methods and Table 1.")
         )
         self.intervals.setToolTip(tip("Approximate 95% intervals, from leaving out each speaker."))
         for box in (self.variants, self.intervals):
             box.clicked.connect(self.live.refresh)
+        paper_table = small_button(
+            "Table 1…", "Table 1 of the line-up paper, on your data", self._show_paper_table
+        )
+        paper_table.hide()
+        self.variants.toggled.connect(paper_table.setVisible)
         self.options_menu = QMenu(self)
         self.options_menu.aboutToShow.connect(self._list_options)
         request = self._session.requested.emit
@@ -102,8 +107,9 @@ class ValidationView(QWidget):
             caption("&Split by", self.split_by),
             self.split_by,
             self.cuts,
-            self.variants,
             self.intervals,
+            self.variants,
+            paper_table,
             STRETCH,
             small_button(
                 "Methods",
@@ -112,9 +118,6 @@ class ValidationView(QWidget):
             ),
             small_button(
                 "Acceptance…", "The lab's acceptance criteria", partial(request, "acceptance")
-            ),
-            small_button(
-                "Table 1…", "Table 1 of the line-up paper, on your data", self._show_paper_table
             ),
             self.table.menu_button(),
         )

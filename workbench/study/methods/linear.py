@@ -208,7 +208,7 @@ LINEAR_PUBLISHED = Method(
     key="linear_published",
     name="linear, as published",
     revision=1,
-    meaning="Plain logistic regression (FoCal), with no shrinkage and no bounds.",
+    meaning="Logistic regression as in FoCal, with no shrinkage and no bounds.",
     validate=partial(_validate, published=True),
     variant=True,
 )

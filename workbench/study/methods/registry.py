@@ -52,6 +52,11 @@ def method_of(output: Output) -> Method:
     return METHODS[output.method]
 
 
+def is_a_variant_on_screen(method: Method) -> bool:
+    """The window keeps measured ranks under Variants too. Reports and commands have its rows."""
+    return method.variant or method is LINEUP_MEASURED
+
+
 def reportable_methods() -> list[Method]:
     """List the methods that answer a case, the line-ups first."""
     answering = [method for method in METHODS.values() if method.answer]

@@ -76,7 +76,7 @@ BASIS_MEANINGS: dict[Basis, str] = {
         "The weaker of the plain and the normalised LR, and 1 if they disagree. A line-up gives "
         "no more support than the score itself."
     ),
-    "plain": "The method on the scores as they are, as it was published.",
+    "plain": "The method on the scores as they are, without normalising.",
     "normalised": "The method on scores that allow for how each recording scores with anyone.",
 }
 

@@ -13,12 +13,10 @@ from workbench.study.model.study import Study
 from workbench.study.validation.splits import Group, Split, groups
 from workbench.study.validation.validation_table import ValidationRow, validation_row
 
-# The paper's names for its three methods.
-_METHODS = {"linear": LINEAR_PUBLISHED, "line-up": LINEUP_UNBOUNDED, "bounded": LINEUP_PUBLISHED}
-
+_METHODS = (LINEAR_PUBLISHED, LINEUP_UNBOUNDED, LINEUP_PUBLISHED)
 ABOUT_THE_PAPERS_TABLE = (
-    "The rows have the names of van Leeuwen and Brümmer (2011). Linear is plain logistic "
-    "regression, line-up has no floor, and bounded has the paper's floor. e= is the EER in per "
+    "These are the three methods of van Leeuwen and Brümmer (2011), in their order and under this "
+    "program's names. The paper calls them linear, line-up and bounded. e= is the EER in per "
     "cent, and log is the natural logarithm. The paper calibrated on another evaluation's data. "
     "Here the speakers are left out in turn, unless there is a separate calibration set."
 )
@@ -36,11 +34,11 @@ def paper_rows(
                 for one in groups(scope, Split(scope.sex))
                 if class_counts(one[1], study.system_names[0])[0]
             ]
-    wanted = list(product(study.system_names, parts or [(None, scope)], _METHODS.items()))
+    wanted = list(product(study.system_names, parts or [(None, scope)], _METHODS))
     return [
         (
-            f"{group.name} {name}" if group else name,
+            f"{group.name}: {method.name}" if group else method.name,
             validation_row(group_scope, method.output((system,)), group, step),
         )
-        for (system, (group, group_scope), (name, method)), step in steps(wanted, progress)
+        for (system, (group, group_scope), method), step in steps(wanted, progress)
     ]

@@ -1,6 +1,6 @@
 """The validation table: every method's metrics on the lab's own data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -17,6 +17,7 @@ from workbench.stats.jackknife import metric_intervals
 from workbench.stats.metrics import Metrics, cllr, measure, weighted_measure
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import class_counts, sets_of, speaker_count
+from workbench.study.methods.method import Method
 from workbench.study.methods.registry import METHODS, output_name, outputs, validated
 from workbench.study.model.choices import DEFAULT_BASIS, Basis, Output
 from workbench.study.model.display_names import gives_lrs
@@ -179,11 +180,12 @@ def validation_table(
     *,
     bases: Sequence[Basis] = (DEFAULT_BASIS,),
     variants: bool = False,
+    leaving_out: Collection[Method] = (),
     split: Split | None = None,
     progress: Progress = silent,
 ) -> list[ValidationRow]:
     methods = [method for method in METHODS.values() if variants or not method.variant]
-    wanted = outputs(study, methods, bases)
+    wanted = outputs(study, [method for method in methods if method not in leaving_out], bases)
     of_lrs = [output for output in wanted if gives_lrs(scope.inputs, output)]
     rows = validation_rows(scope, of_lrs, split, progress)
     calibrated = {
