@@ -69,7 +69,7 @@ def test_the_whole_job_by_clicks(users, lab, tmp_path):
     )
     shown = f"LR {lr_text(compute_case(lab.setup(cohort=cohort)).lr)}"
     assert user.panels.case.result.lr.text() == shown
-    assert f"Rank 1 of 13 · {shown} · reported" in user.text(user.view("Line-up"))
+    assert "Rank 1 of 13 in the" in user.text(user.view("Line-up"))
 
     user.press("Ctrl+S")
     user.give_files(tmp_path / "case.fvw")
@@ -81,15 +81,6 @@ def test_the_whole_job_by_clicks(users, lab, tmp_path):
     assert reviewer.session.document == user.session.document
     assert shown in reviewer.text()
     assert reviewer.find("Highlight").text() == "p08x"
-
-
-def test_the_example_opens_ready_to_compute(user):
-    user.click("Open the example")
-    view = user.view("Congruence")
-    assert "Spearman: same speaker 0.16 · different speakers 0.17 · all 0.20" in user.text()
-    assert sorted(row[0] for row in cells(view.tables.tables[2])) == [f"Case {n}" for n in "1234"]
-    assert "56 foils · LR ≤ 57" in user.text()
-    assert user.find("Compute line-up LR").isEnabled()
 
 
 def test_undo_and_redo_restore_the_result_and_add_to_the_history(casework):
@@ -260,13 +251,6 @@ def test_commands_are_enabled_when_they_can_work(user, lab):
     assert enabled() == [True, True, True, False]
     user.menu("Case", "Remove the case")
     assert enabled() == [True, True, False, True]
-
-
-def test_a_view_that_lacks_something_offers_it(casework):
-    casework.view("Line-up")
-    assert "has not been computed" in casework.text()
-    casework.click("Compute line-up LR")
-    assert "expected by chance" in casework.text(casework.view("Line-up"))
 
 
 def test_every_control_has_a_name(casework):

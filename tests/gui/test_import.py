@@ -192,7 +192,7 @@ def test_from_a_folder_of_embeddings_to_a_case_report(user, write, tmp_path):
     user.type("Suspect speaker", "The suspect")
     user.click("OK")
     user.press("F5")
-    assert "Rank 1 of 24" in user.text()
+    assert "Rank 1 of 24" in user.text(user.view("Line-up"))
     assert "to run" not in user.text()
     user.click("Write the case report…")
     user.click("Write…")

@@ -129,7 +129,7 @@ class User:
         self.wait()
 
     def tab(self, title):
-        for bar in self.window.findChildren(QTabBar):
+        for bar in self.front.findChildren(QTabBar):
             for at in range(bar.count()):
                 if bar.isVisible() and bar.tabText(at) == title:
                     self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(at).center())

@@ -15,42 +15,56 @@ from workbench.study.methods.case_lineup import Lineup
 from workbench.study.model.study import Inputs
 
 _MOST_ON_A_LINEAR_AXIS = 150
+_FOILS_NAMED = 4
 
 
 def rank_axis(size: int) -> Axis:
     return Axis("Rank in the line-up", "whole" if size <= _MOST_ON_A_LINEAR_AXIS else "log")
 
 
-def scores_chart(foils: FloatArray, suspect: float, unit: str, ringed: Sequence[int] = ()) -> Chart:
+def scores_chart(
+    foils: FloatArray,
+    suspect: float,
+    unit: str,
+    ringed: Sequence[int] = (),
+    names: Sequence[str] = (),
+) -> Chart:
+    """With the foils' `names`, those that rank next to the suspect are labelled."""
     rank, _ = rank_among(suspect, foils)
     places = np.empty(len(foils), dtype=int)
     places[np.argsort(-foils, kind="stable")] = np.arange(1, len(foils) + 1)
     places += places >= rank
-    layers: list[Layer] = [Points("Foils", places, foils, "muted", ids=np.arange(len(foils)))]
-    if chosen := list(ringed):
-        layers.append(Points("Selected", places[chosen], foils[chosen], "ink", "ring", 12))
-    layers.append(
+    # The star comes first, so that it hides no foil.
+    layers: list[Layer] = [
         Points(
             "Suspect",
             np.array([rank]),
             np.array([suspect]),
             "case",
             "star",
-            22,
+            26,
             labels=("Suspect",),
-        )
-    )
-    # The star must not hide the foils that beat it.
-    if (just_above := (places < rank) & (places >= rank - 3)).any():
-        layers.append(Points("", places[just_above], foils[just_above], "muted"))
+        ),
+        Points("Foils", places, foils, "muted", ids=np.arange(len(foils))),
+    ]
+    if names:
+        near = np.argsort(np.abs(places - rank), kind="stable")[:_FOILS_NAMED]
+        labels = tuple(f"{places[at]}: {names[at]}" for at in near)
+        layers.append(Points("Nearest foils", places[near], foils[near], "same", labels=labels))
+    if chosen := list(ringed):
+        layers.append(Points("Selected", places[chosen], foils[chosen], "ink", "ring", 12))
     return Chart("The line-up", rank_axis(len(foils) + 1), Axis(unit), tuple(layers))
 
 
-def lineup_chart(lineup: Lineup, inputs: Inputs, selected: Collection[str] = ()) -> Chart:
+def lineup_chart(
+    lineup: Lineup, inputs: Inputs, selected: Collection[str] = (), *, named: bool = False
+) -> Chart:
+    """A report must not have it `named`: the labels are the speakers' real names."""
     meaning = inputs.system(lineup.system).meaning
     unit = f"{lineup.system} ({'normalised score' if lineup.normalised else meaning.unit})"
     ringed = [at for at, speaker in enumerate(lineup.foil_speakers) if speaker in selected]
-    chart = scores_chart(lineup.foil_scores, lineup.suspect_score, unit, ringed)
+    names = lineup.foil_speakers if named else ()
+    chart = scores_chart(lineup.foil_scores, lineup.suspect_score, unit, ringed, names)
     title = "The normalised line-up" if lineup.normalised else chart.title
     return replace(chart, title=title, numbers=lineup_sheet(lineup))
 

@@ -17,6 +17,7 @@ from workbench.study.casework.setup import Setup
 from workbench.study.casework.to_run import comparisons_to_run
 from workbench.study.methods.case_lineup import Lineup
 from workbench.study.methods.registry import method_name
+from workbench.study.model.choices import Output
 from workbench.study.validation.speaker_profiles import Profiles
 
 _whole = "{:,}".format
@@ -98,10 +99,12 @@ def to_run_sheet(setups: Iterable[Setup]) -> Sheet:
     )
 
 
-def every_lr_sheet(result: CaseResult) -> Sheet:
+def every_lr_sheet(result: CaseResult, outputs: Sequence[Output]) -> Sheet:
     numbers = [
         (output.system, method_name(output), outcome.lr, outcome.unbounded)
         for output, outcome in result.outcomes.items()
     ]
     titles = ("System", "Method", "LR", "Unbounded LR")
-    return replace(Sheet.of_text(*cross_checks(result)), numbers=Sheet.of_text(titles, numbers))
+    return replace(
+        Sheet.of_text(*cross_checks(result, outputs)), numbers=Sheet.of_text(titles, numbers)
+    )

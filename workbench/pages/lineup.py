@@ -1,86 +1,69 @@
-"""A computed case's line-ups in one system."""
+"""The one line-up that a computed case shows."""
 
 from dataclasses import dataclass
 
-from workbench.charts.lineup import lineup_chart, lr_by_rank_chart
+from workbench.charts.lineup import lineup_chart
 from workbench.charts.placing import Placed, place
-from workbench.charts.sheet import Sheet
-from workbench.charts.tables import every_lr_sheet, lineup_sheet
 from workbench.core.errors import Undefined
 from workbench.core.progress import Progress
-from workbench.core.wording import listed, lr_text
 from workbench.pages.congruence import selected_speakers
 from workbench.pages.overview import loaded_scope
 from workbench.study.casework.case_result import CaseResult
-from workbench.study.casework.lineup_facts import lineup_facts, lineups_of
-from workbench.study.casework.why_held import why_held
 from workbench.study.methods.case_lineup import Lineup, rank_text
+from workbench.study.model.case import Case
 from workbench.study.model.study import Study
 from workbench.study.storage.document import View
 from workbench.study.storage.recomputing import stored_result
 from workbench.study.storage.results import Results
-from workbench.study.validation.congruence import position_text
-
-
-@dataclass(frozen=True)
-class ShownLineup:
-    lineup: Lineup
-    heading: str
-    scores: Placed
-    sheet: Sheet
 
 
 @dataclass(frozen=True)
 class LineupPage:
-    """`shown` is the plain line-up, and then the normalised one if the reported LR has it."""
+    """`bearing` says what the line-up has to do with the reported LR."""
 
-    shown: list[ShownLineup]
-    lrs: Placed
-    facts: dict[str, str]
-    every_lr: Sheet
+    lineup: Lineup
+    heading: str
+    bearing: str
+    scores: Placed
 
 
-def lineup_page(
-    study: Study, view: View, results: Results, system: str | None, progress: Progress
-) -> LineupPage:
-    case = view.cell(study)
+def computed_case(
+    study: Study, case: Case | None, results: Results, progress: Progress
+) -> CaseResult:
     loaded_scope(study, case, progress)
     if case is None:
         raise Undefined("A line-up needs a case: a questioned recording and a suspect.")
-    result = stored_result(study, case, results, progress)
-    lineup = result.lineup(system if system and system in result.systems else "")
-    is_reported = result.method.uses_foils and lineup.system == result.system
-    lineups = lineups_of(result.reported) if is_reported else [lineup]
-    facts = lineup_facts(result.setup.scope, lineup)
-    if is_reported and why_held(result.reported):
-        facts = {f"Why the reported LR is {lr_text(result.lr)}": why_held(result.reported)} | facts
-    if lineup.missing:
-        facts["Without a score"] = listed(lineup.missing, 20)
-    if lineup.system == result.system:
-        for other, position in result.positions.items():
-            facts[f"Case point with {other}"] = position_text(position)
+    return stored_result(study, case, results, progress)
+
+
+def lineup_page(study: Study, view: View, results: Results, progress: Progress) -> LineupPage:
+    result = computed_case(study, view.cell(study), results, progress)
+    lineup = _deciding_lineup(result)
     selected = selected_speakers(study, view, progress)
-    shown = [
-        ShownLineup(
-            lineup=system_lineup,
-            heading=_heading(system_lineup, result if is_reported else None),
-            scores=place(lineup_chart(system_lineup, study.inputs, selected)),
-            sheet=lineup_sheet(system_lineup),
-        )
-        for system_lineup in lineups
-    ]
-    lrs = place(lr_by_rank_chart(lineups, result.lineup_method.name))
-    return LineupPage(shown, lrs, facts, every_lr_sheet(result))
+    chart = lineup_chart(lineup, study.inputs, selected, named=True)
+    heading = f"{rank_text(lineup)} in the {basis_of(lineup)} line-up of {lineup.system}"
+    return LineupPage(lineup, heading, _bearing(result), place(chart))
 
 
-def _heading(lineup: Lineup, reporting: CaseResult | None) -> str:
-    parts = [
-        "Normalised" if lineup.normalised else "Plain",
-        rank_text(lineup),
-        f"LR {lr_text(lineup.lr)}",
-    ]
-    if reporting is None:
-        parts.append("a cross-check")
-    elif lineup.lr == reporting.lr:
-        parts.append("reported")
-    return " · ".join(parts)
+def basis_of(lineup: Lineup) -> str:
+    return "normalised" if lineup.normalised else "plain"
+
+
+def _deciding_lineup(result: CaseResult) -> Lineup:
+    """Return the line-up that gave the reported LR, or else the plain one."""
+    reported = result.reported
+    is_normalised = result.setup.reported.basis == "normalised" or reported.held_by == "normalised"
+    if is_normalised and reported.normalised and reported.normalised.lineup:
+        return reported.normalised.lineup
+    return result.lineup()
+
+
+def _bearing(result: CaseResult) -> str:
+    if not result.method.uses_foils:
+        return f"The reported LR does not come from this rank: its method is {result.method.name}."
+    match result.reported.held_by:
+        case "linear":
+            return "The reported LR is weaker than this rank would give: the score limits it."
+        case "disagreement":
+            return "The reported LR does not come from this rank: the calculations do not agree."
+    return "The reported LR comes from this rank."

@@ -13,11 +13,18 @@ from workbench.study.casework.grid import grid_of
 from workbench.study.casework.setup import reported_outcome, require_scores, set_up
 from workbench.study.casework.to_run import count_to_run
 from workbench.study.data.dataset import dataset_of
+from workbench.study.methods.lineup import LINEUP_PUBLISHED
 from workbench.study.model.case import Case, Details
 from workbench.study.model.study import Study
 from workbench.study.storage.checked_cells import check_cell
 from workbench.study.storage.document import Document
 from workbench.study.storage.results import Results
+
+_HELD_BY = {
+    "normalised": "allowing for how both recordings score against others weakens the LR",
+    "linear": "the score itself supports no more",
+    "disagreement": "the calculations do not agree",
+}
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,18 @@ def result_page(
     if any(results.of_cells(study, case.cells())):
         reported_outcome(setup, progress)  # says why Compute left this cell out
     return ResultPage(count_to_run(grid))
+
+
+def beside_the_paper(result: CaseResult) -> str:
+    """Say in one sentence what held the LR, and what the paper's own line-up gives instead."""
+    held_by = result.reported.held_by
+    clauses = [_HELD_BY[held_by]] if held_by else []
+    published = result.outcomes.get(LINEUP_PUBLISHED.output((result.system,)))
+    if published and lr_text(published.lr) != lr_text(result.lr):
+        whose = f" of {result.system}" if result.method.fuses else ""
+        clauses.append(f"the line-up{whose} as published gives {lr_text(published.lr)}")
+    sentence = "; ".join(clauses)
+    return f"{sentence[:1].upper()}{sentence[1:]}." if clauses else ""
 
 
 def grid_page(

@@ -142,6 +142,12 @@ def _case(window: "Window") -> Menu:
     def remove(case: Case) -> None:
         session.edit(replace(session.study, cases=without(session.study.cases, case)))
 
+    def show_other_calculations() -> None:
+        # Its plots need pyqtgraph, which the program starts without.
+        from workbench.gui.dialogs.other_calculations import OtherCalculationsDialog
+
+        OtherCalculationsDialog(window, session)
+
     def ask_what_there_is() -> None:
         NewCaseDialog(
             window,
@@ -170,6 +176,8 @@ def _case(window: "Window") -> Menu:
         Separator(),
         Command("compute", "&Compute", session.compute,
                 key="F5", needs=[has_case, may_edit]),
+        Command("other_calculations", "Ot&her calculations…", show_other_calculations,
+                needs=[has_case]),
         Command("responses", "Resp&onses and conclusion…", window.reports.respond,
                 needs=[has_case]),
         # Only the refusal that it answers offers this.

@@ -18,7 +18,7 @@ from workbench.study.model.study import Study
 from workbench.study.storage.document import Document
 from workbench.study.storage.results import Results
 
-_MOST_ROWS_SHOWN = 5
+_MOST_ROWS_SHOWN = 4
 _MOST_COLUMNS_STRETCHED = 3
 
 

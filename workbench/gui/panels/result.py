@@ -1,4 +1,4 @@
-"""The reported LR, the checks, and the other LRs as cross-checks."""
+"""The reported LR, and what needs attention."""
 
 import html
 from functools import partial
@@ -12,12 +12,8 @@ from workbench.gui.theme import theme
 from workbench.gui.widgets.layouts import STRETCH, column, holding, scrolling
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import button, label, set_text
-from workbench.pages.result import ResultPage, result_page, without_details
-from workbench.study.casework.case_result import CaseResult
+from workbench.pages.result import ResultPage, beside_the_paper, result_page, without_details
 from workbench.study.casework.checks.check import Check, Past, Status
-from workbench.study.casework.cross_checks import cross_checks, why_missing
-from workbench.study.casework.lineup_facts import ranks_text
-from workbench.study.casework.why_held import why_held
 from workbench.study.methods.registry import output_name
 from workbench.study.model.case import Case
 from workbench.study.model.study import Study
@@ -46,37 +42,33 @@ class ResultPanel(Live):
         )
         self.heading, self.lr = label(role="strong"), label(role="large")
         self.sentence, self.qualifiers = label(), label(role="muted")
-        self.held = label()
+        self.failed, self.beside = label(role="attention"), label()
         self.card = holding(
             column(
                 self.heading,
                 self.lr,
                 self.sentence,
-                self.held,
+                self.failed,
                 self.qualifiers,
+                self.beside,
                 margin=9,
-                spacing=3,
+                spacing=4,
             ),
             "card",
         )
-        self.checks, self.others = (
-            label(),
-            label(meaning="These LRs test the reported one. They are no further evidence."),
+        self.others = button(
+            "Other calculations…",
+            partial(session.requested.emit, "other_calculations"),
+            "link",
+            "How the LR came about, the other systems' and methods' LRs, and every line-up.",
         )
-        for table in (self.checks, self.others):
-            table.setTextFormat(Qt.TextFormat.RichText)
+        self.checks = label()
+        self.checks.setTextFormat(Qt.TextFormat.RichText)
         self._verdict = label(role="section", meaning="Does the validation support this case?")
         self.show_passed = QCheckBox("Show the checks that passed")
         self.show_passed.toggled.connect(self._restyle)
         self._computed = holding(
-            column(
-                self.card,
-                self._verdict,
-                self.checks,
-                self.show_passed,
-                label("Cross-checks, all plain", "section"),
-                self.others,
-            )
+            column(self.card, self.others, self._verdict, self.checks, self.show_passed, spacing=4)
         )
         self.to_run = button(
             "Export comparisons to run…",
@@ -104,18 +96,18 @@ class ResultPanel(Live):
         self.to_run.setVisible(state.to_run > 0)
         if result is None:
             return
-        ranks = ranks_text(result.reported)
-        self.heading.setText(f"{output_name(result.setup.reported)}\n{ranks}".strip())
+        self.heading.setText(output_name(result.setup.reported))
         self.lr.setText(f"LR {lr_text(result.lr)}")
         self.sentence.setText(result.sentence())
-        set_text(self.held, why_held(result.reported))
+        failed = [check.title for check in state.checks if check.status == "attention"]
+        set_text(self.failed, "\n".join(f"⚠ Check failed: {title}" for title in failed))
+        set_text(self.beside, beside_the_paper(result))
         set_text(self.qualifiers, " ".join(result.qualifiers()))
         passed = sum(check.status == "passed" for check in state.checks)
         self._verdict.setText(f"Checks: {passed} of {len(state.checks)} passed")
         everything = self.show_passed.isChecked()
         shown = [check for check in state.checks if everything or check.status != "passed"]
         set_text(self.checks, _checks_html(shown) if shown else "")
-        self.others.setText(_cross_checks_html(result))
 
 
 def _checks_html(checks: list[Check]) -> str:
@@ -127,18 +119,3 @@ def _checks_html(checks: list[Check]) -> str:
         if check.status == status
     ]
     return f"<table cellspacing=0>{''.join(rows)}</table>"
-
-
-def _cross_checks_html(result: CaseResult) -> str:
-    titles, lines = cross_checks(result, brief=True)
-    rows = [titles, *lines]
-    cells = "".join(
-        f"<tr>{''.join(f'<td>{html.escape(cell)}</td>' for cell in row)}</tr>" for row in rows
-    )
-    reasons = "".join(
-        f"<p>{html.escape(reason)}</p>" for reason in (*why_missing(result), *result.notes)
-    )
-    return (
-        f"<div style='color: {theme().colours['muted']}'><table "
-        f"width=100% cellspacing=4>{cells}</table>{reasons}</div>"
-    )

@@ -1,5 +1,7 @@
 """A case's LRs side by side, by system and method."""
 
+from collections.abc import Sequence
+
 from workbench.core.errors import Undefined
 from workbench.core.name_marking import Names
 from workbench.study.casework.case_result import CaseResult
@@ -9,10 +11,10 @@ from workbench.study.model.choices import Output
 
 
 def cross_checks(
-    result: CaseResult, *, brief: bool = False
+    result: CaseResult, outputs: Sequence[Output] = ()
 ) -> tuple[tuple[str, ...], tuple[tuple[str, ...], ...]]:
-    """Return the titles and the rows of a table of every LR. A `brief` one fits a panel."""
-    shown = [output for output in result.setup.outputs if not (brief and method_of(output).variant)]
+    """Return the titles and the rows of a table of every LR, or of those of `outputs`."""
+    shown = outputs or result.setup.outputs
     headings = tuple(dict.fromkeys(map(_heading, shown)))
     rows = []
     for systems in dict.fromkeys(output.systems for output in shown):
@@ -20,15 +22,11 @@ def cross_checks(
         for output in shown:
             if output.systems == systems:
                 outcome = result.outcomes.get(output)
-                cells[_heading(output)] = outcome.text(fraction=not brief) if outcome else "none"
-        if brief:
-            rows.append(("fusion" if len(systems) > 1 else systems[0], *cells.values()))
-        elif len(systems) > 1:
+                cells[_heading(output)] = outcome.text() if outcome else "none"
+        if len(systems) > 1:
             rows.append((f"fusion of {', '.join(systems)}", "", *cells.values()))
         else:
             rows.append((systems[0], _rank(result, systems[0]), *cells.values()))
-    if brief:
-        return ("", *(heading.split()[0] for heading in headings)), tuple(rows)
     return ("System", "Rank", *headings), tuple(rows)
 
 
@@ -44,11 +42,14 @@ def _rank(result: CaseResult, system: str) -> str:
         return "none"
 
 
-def why_missing(result: CaseResult, names: Names | None = None) -> list[str]:
+def why_missing(
+    result: CaseResult, names: Names | None = None, outputs: Sequence[Output] = ()
+) -> list[str]:
     """Say why each missing LR is missing, giving each reason once. A report passes its `names`."""
     missing: dict[str, list[str]] = {}
+    outputs = outputs or [one for one in result.missing if not method_of(one).variant]
     for output, reason in result.missing.items():
-        if not method_of(output).variant:
+        if output in outputs:
             text = reason.worded(names) if names else str(reason)
             missing.setdefault(text, []).append(output_name(output))
-    return [f"No LR for {'; '.join(outputs)}. {reason}" for reason, outputs in missing.items()]
+    return [f"No LR for {'; '.join(lacking)}. {reason}" for reason, lacking in missing.items()]
