@@ -55,9 +55,12 @@ class _Meter:
     def __call__(self, chunk: Chunk) -> FloatArray:
         """Return each frame's power, its peak, and the share of its samples that are flat there."""
         power = chunk.frames(0.02).var(axis=1)
-        where = self._recording.is_marked(chunk.times).astype(int), _step(power)
-        np.add.at(self.spectra, where, power_spectra(chunk.frames(_WINDOW_SECONDS), self.size))
-        np.add.at(self.counts, where, 1)
+        rows = self._recording.is_marked(chunk.times) * _LEVELS + _step(power)
+        places = rows, np.arange(chunk.count)
+        belongs = scipy.sparse.csr_array((np.ones(chunk.count), places), (2 * _LEVELS, chunk.count))
+        spectra = power_spectra(chunk.frames(_WINDOW_SECONDS), self.size)
+        self.spectra += (belongs @ spectra).reshape(self.spectra.shape)
+        self.counts += belongs.sum(axis=1).reshape(self.counts.shape)
         samples = np.abs(chunk.frames(1 / FRAMES_A_SECOND))
         peak = samples.max(axis=1, keepdims=True)
         repeats = np.pad(np.diff(samples) == 0, ((0, 0), (1, 1)))

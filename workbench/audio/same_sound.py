@@ -4,6 +4,7 @@ Two utterances of one speaker may have close embeddings, but never the same wave
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import scipy
@@ -45,7 +46,9 @@ def duplicates_in_lab(
     """
     if embedder and len(of_lab) > _NEAREST_VOICES:
         voice = embedder.embed(recording)
-        voices = Run().described(of_lab, embedder.embed, part(progress, 0, 0.9))
+        # Even a known embedding takes the decoding of its file to find.
+        embed_all = partial(Run().described, of_lab, embedder.embed, part(progress, 0, 0.9))
+        voices = embedder.network.memory.recall(tuple(of_lab.items()), embed_all, progress)
         nearest = sorted(voices, key=lambda name: -voices[name] @ voice)[:_NEAREST_VOICES]
         of_lab, progress = {name: of_lab[name] for name in nearest}, part(progress, 0.9, 1)
     outcomes = Run().described(

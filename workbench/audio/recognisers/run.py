@@ -11,7 +11,7 @@ from workbench.audio.opening import ChosenFile
 from workbench.audio.recognisers.model import Model, speaker_hash
 from workbench.audio.recognisers.recogniser import Recogniser, Value
 from workbench.audio.recording import Recording, Unusable
-from workbench.core.cores import on_two_cores
+from workbench.core.cores import long_work_on_two_cores
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress, part
 from workbench.scores.computed import ScoreRows
@@ -32,26 +32,18 @@ class Run:
         self, files: Files, describe: Callable[[Recording, Progress], Value], progress: Progress
     ) -> dict[str, Value]:
         """Describe two recordings at a time."""
-        names, share_done = sorted(files), 0.0
 
-        def advance(share: float, text: str) -> None:
-            nonlocal share_done
-            share_done = share
-            progress(share, text)
-
-        def still_wanted(_share: float, _text: str) -> None:
-            progress(share_done, "")
-
-        def describe_file(name: str) -> tuple[tuple[Notice, ...], Value] | Unusable:
+        def describe_file(name: str, step: Progress) -> tuple[tuple[Notice, ...], Value] | Unusable:
             try:
                 with files[name].unchanged():
-                    recording = files[name].open(still_wanted)
-                    return recording.notices, describe(recording, still_wanted)
+                    recording = files[name].open(step)
+                    return recording.notices, describe(recording, step)
             except Unusable as reason:
                 return Unusable(reason.cause, reason.setting, reason.advice)  # frees its samples
 
-        values = {}
-        for name, outcome in zip(names, on_two_cores(describe_file, names, advance), strict=True):
+        names, values = sorted(files), {}
+        outcomes = long_work_on_two_cores(describe_file, names, progress)
+        for name, outcome in zip(names, outcomes, strict=True):
             if isinstance(outcome, Unusable):
                 self.skipped[name] = outcome
             else:

@@ -19,7 +19,7 @@ def paint_tracks(
     painter.save()
     painter.setClipRect(band)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    size = min(max(band.width() / (stop - start) / 60, 1.6), 3.5)
+    size = min(max(band.width() / (stop - start) / 50, 2.2), 4)
     for points, highest, colour in (
         (tracks.formants, top, _FORMANT_COLOUR),
         (tracks.f0, TOP_OF_F0, _F0_COLOUR),

@@ -13,6 +13,7 @@ from workbench.audio.measures import measure_recording
 from workbench.audio.notices import notice_lines
 from workbench.audio.opening import hashes_of, part_for, recording_of, sha256_of
 from workbench.audio.recording import Part, Unusable
+from workbench.core.cores import long_work_on_two_cores
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import counted, listed
@@ -49,13 +50,17 @@ def linked_file(name: str, path: Path, chosen: Part, progress: Progress = silent
 
 
 def measured(paths: Mapping[str, Path], parts: Mapping[str, Part], progress: Progress) -> Measured:
-    linked, skipped = [], []
-    for name, step in steps(sorted(paths), part(progress, 0, 1, "Measuring the recordings")):
+    def measure(name: str, step: Progress) -> Linked | str:
         try:
-            linked.append(linked_file(name, paths[name], parts.get(name, Part()), step))
+            return linked_file(name, paths[name], parts.get(name, Part()), step)
         except Unusable as reason:
-            skipped.append(str(reason))
-    return Measured(Audio(tuple(linked)), tuple(skipped))
+            return str(reason)
+
+    outcomes = long_work_on_two_cores(
+        measure, sorted(paths), part(progress, 0, 1, "Measuring the recordings")
+    )
+    linked = tuple(one for one in outcomes if isinstance(one, Linked))
+    return Measured(Audio(linked), tuple(one for one in outcomes if isinstance(one, str)))
 
 
 def files_to_link(study: Study, folder: Path) -> tuple[dict[str, Path], dict[str, Path]]:
