@@ -220,3 +220,21 @@ def test_a_ceiling_is_followed_by_the_foils_and_is_a_late_change(folder, tmp_pat
     report = repr(case_report(document, document.case))
     assert "The examiner chose that ceiling" in report
     assert f"{lower.known['suspect.wav'].medians[2]:,.0f}" in report
+
+
+@pytest.mark.parametrize(
+    ("has_two_voices", "status", "ids"),
+    [
+        (True, "attention", {"second_voice"}),
+        (None, "passed", {"no_second_voice", "too_short_to_tell"}),
+    ],
+)
+def test_a_second_voice_fails_a_check(document, has_two_voices, status, ids):
+    case, linked = document.case, document.case.audio.find("trace.wav")
+    examination = replace(linked.examination, network="a", has_two_voices=has_two_voices)
+    later = replace(case, audio=case.audio.replacing(replace(linked, examination=examination)))
+    document = document.edited(with_case(document.study, case, later))
+    outcome, found = findings(
+        document.with_grid(compute_grid(document.study, later)), "second_voice"
+    )
+    assert (outcome, set(found)) == (status, ids)

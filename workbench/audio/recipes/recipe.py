@@ -123,10 +123,9 @@ def _are_near(one: Recipe, other: Recipe) -> bool:
 def room_text(room: Room | None) -> str:
     if room is None:
         return "no added reverberation"
-    return (
-        f"a room that reverberates for {room.seconds:g} s "
-        f"(direct-to-reverberant ratio {room.direct_db:g} dB)".replace("ratio -", "ratio −")
-    )
+    size = "large" if room.seconds > SMALL_ROOM.seconds else "small"
+    ratio = f"{room.direct_db:g}".replace("-", "−")
+    return f"a {size} room (reverberation {room.seconds:g} s, direct-to-reverberant {ratio} dB)"
 
 
 def channel_text(channel: Channel | None) -> str:

@@ -51,11 +51,12 @@ class RecipesDialog(Dialog):
         self._recipes = {offer.name: offer.recipe for offer in offers}
         self.list = QListWidget()
         self.list.setWordWrap(True)
+        self.list.setSpacing(3)
         self.list.setAccessibleName("Recipes")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.addItems([self._line(offer) for offer in offers])
         self.list.setMinimumHeight(
-            3 * self.fontMetrics().lineSpacing() * min(len(offers), _MOST_ROWS) + 16
+            4 * self.fontMetrics().lineSpacing() * min(len(offers), _MOST_ROWS) + 16
         )
         self.room = Choice("Room", lambda room: self._change(room=room))
         self.channel = Choice("Channel", lambda channel: self._change(channel=channel))
