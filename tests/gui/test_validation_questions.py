@@ -26,7 +26,7 @@ def view(casework):
 def test_two_selected_rows_are_compared(casework, view):
     casework.click_row(view.table, 0)
     casework.click_row(view.table, 2, Qt.KeyboardModifier.ControlModifier)
-    cllr_difference = difference(view.rows[0].scope, view.rows[0].output, view.rows[3].output)
+    cllr_difference = difference(view.rows[0].scope, view.rows[0].output, view.rows[2].output)
     assert cllr_difference.names == ("alpha, linear, cautious", "beta, linear, cautious")
     assert cllr_difference.text() in casework.text()
     assert "On the 900 comparisons that both have" in cllr_difference.text()
