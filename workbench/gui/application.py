@@ -53,7 +53,8 @@ def prepare(application: QApplication) -> None:
 
 def _collect_garbage() -> None:
     young, middle, old = gc.get_count()
-    if young > 2000:
+    # A few objects can hold much: each of FFmpeg's resamplers is a cycle of some megabytes.
+    if young > 100:
         gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
 
 
