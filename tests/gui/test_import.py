@@ -1,6 +1,7 @@
 import pypdf
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QTableWidget
 
 from tests.gui.user import cells
 from tests.scores.test_embedding_files import lab_with_means
@@ -30,6 +31,7 @@ def test_every_layout_through_the_dialog(user, write, layout):
     user.add_scores(*paths.values())
     if "recordings" in paths:
         user.click("Import")
+    user.click("More options")
     if different:
         user.click("Choose: Different-speaker scores")
         user.give_files(different)
@@ -55,10 +57,12 @@ def test_the_recordings_table_can_be_chosen_inside_the_dialog_and_enter_imports(
     user.click("Choose: Recordings table")
     user.give_files(paths["recordings.csv"])
     for _ in range(2):
+        summary = user.front.summary.toPlainText()
         user.qtbot.keyClick(user.front.focusWidget(), Qt.Key.Key_Return)
         user.wait()
     assert systems(user) == [["alpha", "48", "852"]]
-    assert "252 different-speaker comparisons between the sexes" in user.text()
+    for text in (summary, user.text()):
+        assert "252 different-speaker comparisons between the sexes" in text
     assert "compares two systems" in user.text()
 
 
@@ -75,11 +79,44 @@ def test_roles_and_labels_can_be_given_by_hand(user, write):
 def test_import_choices_can_be_changed_afterwards(casework):
     casework.click("Files…")
     casework.click("Change import choices…")
+    casework.click("More options")
     casework.choose("Scale", "log10 LR")
     casework.type("System name", "gamma")
     casework.click("Apply")
     assert casework.view("Congruence").plot.chart.x.title == "gamma (log10 LR)"
     assert casework.session.case.system == "gamma"
+
+
+def places(dialog):
+    """Where each control that is in sight stands."""
+    kinds = (QAbstractButton, QComboBox, QLineEdit, QTableWidget)
+    widgets = [one for kind in kinds for one in dialog.findChildren(kind) if one.isVisible()]
+    return {one: one.mapTo(dialog, QPoint()).y() for one in widgets}
+
+
+def test_the_dialog_asks_one_thing_and_moves_no_row(casework, write):
+    casework.add_scores(write("s.csv", SCORES))
+    casework.choose("Use as", "Validation scores of a new system")
+    dialog, asking = casework.front, places(casework.front)
+    assert "Validation scores of a new system, “s”" in casework.text()
+    assert {"Use as", "Scale", "Sides"}.isdisjoint(one.accessibleName() for one in asking)
+    casework.click("Field 2 of the names gives 2 speakers")
+    assert places(dialog) == asking
+    casework.click("More options")
+    opened = places(dialog)
+    assert asking.items() <= opened.items()
+    casework.choose("Use as", "Case scores")
+    assert "Scores of a new case, from" in casework.text()
+    assert all(opened[one] == top for one, top in places(dialog).items() if one in opened)
+
+
+def test_a_problem_moves_no_row_of_a_dialog(casework):
+    casework.click("Add filter…")
+    dialog, before = casework.front, places(casework.front)
+    casework.click("Add")
+    assert "Tick at least one value." in casework.text()
+    moved = [one for one, top in places(dialog).items() if top != before[one]]
+    assert set(moved) <= set(dialog.buttons.buttons())
 
 
 def test_a_damaged_file_leaves_the_study_unchanged(casework, write):
@@ -212,6 +249,7 @@ def test_choosing_the_adapted_back_end(user, write, tmp_path):
     user.add_scores(write("table.csv", roles_text(vectors, background=15)))
     user.click("Import")
     user.add_scores(write_embeddings(vectors, tmp_path / "lab", "npz"))
+    user.click("More options")
     user.choose("Back end", "Adapted to the background speakers")
     assert "variation within 15 background speakers" in user.front.summary.toPlainText()
     user.click("Import")

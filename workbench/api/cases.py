@@ -5,7 +5,7 @@ from pathlib import Path
 
 from workbench.api import loading
 from workbench.api.import_choices import FilterOptions, ImportOptions, notice
-from workbench.api.loading import Given
+from workbench.api.loading import Given, with_option
 from workbench.charts.tables import to_run_sheet
 from workbench.core.errors import Undefined, UserError, attempt
 from workbench.core.progress import Progress
@@ -88,7 +88,12 @@ def requested_case(
         paths = tuple(Path(one) if isinstance(one, str) else one for one in request.case)
         case = replace(case, sources=_case_sources(study, paths, import_options))
         require_usable_scores(study, study.system_names, case)
-    notice(*(f"case: {line}" for line in case_summary(dataset_of(study), case, case.system)))
+    notice(
+        *(
+            f"case: {with_option(line)}"
+            for line in case_summary(dataset_of(study), case, case.system)
+        )
+    )
     case = replace(
         case,
         conditions=loading.conditions_from(study, case.conditions, filters),

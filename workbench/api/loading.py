@@ -8,6 +8,7 @@ from workbench.api.import_choices import BACKENDS, FilterOptions, ImportOptions,
 from workbench.core.errors import InputError, UserError
 from workbench.core.wording import listed, quoted
 from workbench.scores import roles
+from workbench.scores.accounting import SWAP_IF_WRONG
 from workbench.scores.embeddings.formats import holds_embeddings
 from workbench.scores.embeddings.packing import embeddings_source
 from workbench.scores.parsed_files import ParsedFiles
@@ -188,12 +189,17 @@ def chosen_systems(study: Study, filters: FilterOptions, count: int) -> tuple[st
     return names
 
 
+def with_option(line: str) -> str:
+    """A summary names no option itself, since the window shows it too."""
+    return f"{line} --swap-sides does so." if line.endswith(SWAP_IF_WRONG) else line
+
+
 def announce(study: Study) -> None:
     """Read the files, and give each import's summary."""
     loaded = dataset_of(study).tables
     for system, tables in loaded.items():
         for table in tables:
-            notice(*(f"{system}: {line}" for line in table.summary()))
+            notice(*(f"{system}: {with_option(line)}" for line in table.summary()))
     if not is_settled(study):  # a stored study gets a failed check instead
         require_usable_scores(study, study.system_names)
     backwards = [system for system, tables in loaded.items() if tables[0].backwards]

@@ -22,6 +22,9 @@ def how_it_was_decoded(table: Table) -> list[str]:
     return notes
 
 
+SWAP_IF_WRONG = "If that is wrong, swap the sides."
+
+
 def with_what_is_what(
     rows: Rows, table: Table, roles: Roles, score_column: int | None, swapped: bool
 ) -> Rows:
@@ -35,10 +38,7 @@ def with_what_is_what(
         rows = rows.noting(f"Columns: {'; '.join(_columns(table, roles, score_column, swapped))}.")
     if rows.names and (roles == MATRIX_ROLES or table.header is None):
         questioned, known = rows.names[rows.questioned[0]], rows.names[rows.known[0]]
-        rows = rows.listing(
-            f"So {questioned} is questioned, and {known} is known. If that is wrong, swap the "
-            "sides (--swap-sides on the command line)."
-        )
+        rows = rows.listing(f"So {questioned} is questioned, and {known} is known. {SWAP_IF_WRONG}")
     return rows.noting(*how_it_was_decoded(table), *filter(None, [caveat_in(table)]))
 
 

@@ -138,7 +138,8 @@ def load_like(
     if any(source.holds_embeddings != bool(lab.vectors) for source in sources):
         raise InputError(
             f"{system} is a system of {'embeddings' if lab.vectors else 'scores'}, and "
-            f"{sources[-1].file.name} holds none. Choose another system or file."
+            f"{sources[-1].file.name} holds none. Choose another system or file.",
+            "system",
         )
     model = lab.vectors.model if lab.vectors else None
     table = load_scores(parsed_files, sources, meaning, recordings, for_case=for_case, model=model)
@@ -242,7 +243,9 @@ def _read_embeddings(
     rows, table_row, speakers = with_speakers(rows)
     sides = sides_by_role(table_row, recordings)
     if not for_case and not all(class_sizes(speakers.names, sides)):
-        raise InputError(no_labels_message(rows, any(speakers.names)), "speaker_field")
+        raise InputError(
+            no_labels_message(rows, any(speakers.names), takes_key=False), "speaker_field"
+        )
     if unused := int(np.sum(~(sides[0] | sides[1]))):
         rows = rows.counting("recordings of background speakers", unused)
     if not for_case:

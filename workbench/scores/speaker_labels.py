@@ -187,7 +187,7 @@ def _linked(rows: Rows, speakers: list[str]) -> list[str]:
     return [speaker or called[group] for group, speaker in zip(groups, speakers, strict=True)]
 
 
-def no_labels_message(rows: Rows, some_speakers: bool) -> str:
+def no_labels_message(rows: Rows, some_speakers: bool, *, takes_key: bool = True) -> str:
     offers = [
         f"field {field} gives {counted(len(speakers), 'speaker')} ({listed(speakers, 2)})"
         for field, speakers in field_candidates(rows.names).items()
@@ -197,7 +197,8 @@ def no_labels_message(rows: Rows, some_speakers: bool) -> str:
         if some_speakers
         else "it names no speakers"
     )
+    files = "a recordings table or a key" if takes_key else "a recordings table"
     return (
-        f"{rows.origin} has no labels, and {cause}. Add a recordings table or a key, or choose the "
+        f"{rows.origin} has no labels, and {cause}. Add {files}, or choose the "
         f"field of the names that holds the speaker: {'; '.join(offers)}."
     )

@@ -80,7 +80,8 @@ def further_source(
         if name not in its_names and not source.part and (first.part or name in others):
             raise InputError(
                 f"{source.file.name} seems to hold scores of {quoted(name)}, not of "
-                f"{quoted(system.name)}. Choose the right file or system, or correct the name."
+                f"{quoted(system.name)}. Choose the right file or system, or correct the name.",
+                "system",
             )
     stated = proposed_scale(parsed_files, source)
     if stated not in ("raw", system.meaning.scale, proposed_scale(parsed_files, first)):

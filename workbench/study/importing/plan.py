@@ -58,6 +58,16 @@ class ImportPlan:
     supersedes: Source | None = None
     case_recordings: RecordingsSource | None = None
 
+    @property
+    def sets_meaning(self) -> bool:
+        """Any other file is read as its system's first one was."""
+        return self.purpose == "system" or (bool(self.replacing) and self.purpose == "validation")
+
+
+def meaning_in(study: Study, plan: ImportPlan) -> Meaning:
+    is_inherited = plan.system in study.system_names and not plan.sets_meaning
+    return study.system(plan.system).meaning if is_inherited else plan.meaning
+
 
 @dataclass(frozen=True)
 class Imported:

@@ -1,12 +1,13 @@
 """Everything that the import dialog shows for a plan, whether or not the plan works."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from workbench.core.errors import InputError, UserError
+from workbench.core.errors import InputError, Undefined, UserError, attempt
 from workbench.core.memory import remembered
 from workbench.core.progress import Progress
-from workbench.core.wording import counted, listed
+from workbench.core.wording import counted, listed, quoted
 from workbench.scores.recordings import Recordings
 from workbench.scores.roles import MATRIX_ROLES, Roles, side_columns
 from workbench.scores.source import EMBEDDINGS, RecordingsSource
@@ -16,11 +17,13 @@ from workbench.scores.tables.table import Table
 from workbench.scores.tables.text import Coded
 from workbench.study.casework.case_recordings import case_table_row
 from workbench.study.data.dataset import dataset_of
+from workbench.study.data.pairs import pairs_summary
 from workbench.study.data.scope import study_scope
 from workbench.study.importing.adding_systems import part_names
 from workbench.study.importing.freeze_guesses import settled
-from workbench.study.importing.plan import Imported, ImportPlan, carry_out
+from workbench.study.importing.plan import Imported, ImportPlan, carry_out, meaning_in
 from workbench.study.model.case import Case
+from workbench.study.model.display_names import scale_text
 from workbench.study.model.edits import with_case, with_recordings
 from workbench.study.model.study import Study
 
@@ -37,9 +40,34 @@ class Preview:
     pieces: list[tuple[str, int]] = field(default_factory=list)
 
 
+def taken_as(study: Study, plan: ImportPlan, parts: Sequence[str] = ()) -> str:
+    """Say what the file will be used as. A wrong guess there would give a wrong LR."""
+    is_new_set = plan.purpose == "system" and len(parts) > 1 and not plan.source.part
+    system = quoted(plan.system) if plan.system else "a system still to be chosen"
+    use = {
+        "system": f"Validation scores of {len(parts)} new systems"
+        if is_new_set
+        else f"Validation scores of a new system, {quoted(plan.name)}",
+        "validation": f"Validation scores of {system}",
+        "calibration": f"A separate calibration set of {system}",
+        "case": f"Scores of {plan.case or 'a new case'}, from {system}",
+    }[plan.purpose]
+    if plan.source.holds_embeddings:
+        return f"{use}. The file holds embeddings."
+    return f"{use}." if is_new_set else f"{use}. Scale: {scale_text(meaning_in(study, plan))}."
+
+
+def _pairs_left_out(study: Study) -> list[str]:
+    lines = attempt(lambda: pairs_summary(study_scope(study)))
+    return [] if isinstance(lines, Undefined) else lines
+
+
 def preview(study: Study, plan: ImportPlan, progress: Progress) -> Preview:
     try:
-        shown = Preview(carry_out(study, plan, progress))
+        outcome = carry_out(study, plan, progress)
+        if plan.purpose != "case":
+            outcome = replace(outcome, summary=(*outcome.summary, *_pairs_left_out(outcome.study)))
+        shown = Preview(outcome)
     except UserError as error:
         shown = Preview(error)
     parsed_files = study.parsed.files
@@ -79,6 +107,13 @@ class RecordingsPreview:
     table: Table | None = None
     study: Study | None = None
 
+    def columns_text(self) -> str:
+        recording, speaker = self.source.recording_column, self.source.speaker_column
+        if self.table is None or recording is None:
+            return "A table that describes recordings."
+        speakers = "none" if speaker is None or speaker < 0 else self.table.title(speaker)
+        return f"Recording column: {self.table.title(recording)}. Speaker column: {speakers}."
+
 
 def preview_recordings(
     study: Study, source: RecordingsSource, case: Case | None, progress: Progress
@@ -110,7 +145,7 @@ def preview_recordings(
     ]
     for system, tables in dataset_of(study).tables.items():
         summary += [f"{system}: {line}" for line in tables[0].summary()]
-    return replace(shown, summary=summary, study=study)
+    return replace(shown, summary=summary + _pairs_left_out(study), study=study)
 
 
 def _for_the_case(

@@ -33,7 +33,7 @@ class SoundCheck:
     def notes(self) -> list[str]:
         note = (
             f"Not at hand: {listed(self.absent, 10)}. To check the sound, link its folder during "
-            "the review, or give it to the command with --sound."
+            "the review, or name that folder when you verify."
         )
         return [note] if self.absent else []
 

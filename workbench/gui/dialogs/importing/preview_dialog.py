@@ -1,15 +1,16 @@
-"""What the import dialogs share: a file's first rows as read, and a live summary."""
+"""What the import dialogs share: the first rows as read, and one question or the summary."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QBoxLayout,
-    QLayout,
+    QDialogButtonBox,
+    QFormLayout,
     QListWidget,
     QPlainTextEdit,
+    QSizePolicy,
     QTableWidget,
     QTableWidgetItem,
     QWidget,
@@ -19,8 +20,8 @@ from workbench.core.errors import UserError
 from workbench.core.progress import Cancelled, Progress
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
-from workbench.gui.widgets.layouts import STRETCH, column, refill, row
-from workbench.gui.widgets.parts import Choice, button, label, literal, set_text
+from workbench.gui.widgets.layouts import STRETCH, column, form, holding, refill, row, scrolling
+from workbench.gui.widgets.parts import Choice, Elided, button, label, literal
 from workbench.scores.doubts.questions import BETWEEN_WORDS, Question
 from workbench.scores.tables.table import Table
 from workbench.scores.tables.unpacking import ENCODINGS
@@ -28,15 +29,41 @@ from workbench.scores.tables.unpacking import ENCODINGS
 Previewed = TypeVar("Previewed")
 Outcome = TypeVar("Outcome")
 
-_ROWS_SHOWN = 5
+_ROWS_SHOWN = 4
 COLUMNS_SHOWN = 40
+
+
+class Settings:
+    """A dialog has two sets of these: all under More options, and those that a question is about.
+
+    `fields` have each setting's title and control, and `groups` their columns under More options.
+    """
+
+    fields: dict[str, tuple[str, QWidget]]
+    groups: tuple[tuple[str, ...], ...]
+
+    def form_of(self, names: Iterable[str]) -> QFormLayout:
+        return form(dict(self.fields[name] for name in names))
+
+
+def encoding_choice(chosen: Callable[[str], object]) -> Choice:
+    choice = Choice("Encoding", chosen).offer(ENCODINGS, None)
+    choice.setPlaceholderText("Choose the encoding")
+    return choice
+
+
+def show_encoding(choice: Choice, table: Table | None, chosen: str) -> None:
+    """Only a file that is not Unicode leaves a choice."""
+    used = chosen or (table.layout.encoding if table else "")
+    is_unicode = bool(used) and used not in ENCODINGS
+    choice.offer({used: "Unicode"} if is_unicode else ENCODINGS, used).setEnabled(not is_unicode)
 
 
 class AnswerBar(QWidget):
     def __init__(self, answered: Callable[[Question, str], object]) -> None:
         super().__init__()
-        self._answered, self._line = answered, row()
-        self.setLayout(row(self._line, STRETCH))
+        self._answered, self._line = answered, column()
+        self.setLayout(self._line)
         self.hide()
 
     def ask(self, question: BaseException | None) -> None:
@@ -130,39 +157,59 @@ class FirstRows(QTableWidget):
 
 
 class PreviewDialog(Dialog, Generic[Outcome]):
-    """Can be accepted only once the present choices are known to work."""
+    """Can be accepted only once the present choices are known to work.
+
+    It keeps one size, and the question takes the summary's place, so that no row moves.
+    """
 
     def __init__(self, parent: QWidget, session: Session, title: str) -> None:
         super().__init__(parent, title, "Import")
         self.session = session
+        self.taken_as = Elided()
+        self.taken_as.setProperty("role", "strong")
         self.rows = FirstRows()
         self.summary = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.summary.setAccessibleName("Summary")
-        self.summary.setMinimumHeight(60)
+        self.question = label(role="attention")
+        self._question_box = scrolling(holding(column(self.question, STRETCH, margin=8), "card"))
+        self._question_box.hide()
         self.answers = AnswerBar(self.answer)
-        self.encoding = Choice("Encoding", self.choose_encoding).offer(ENCODINGS, None)
-        self.encoding.setPlaceholderText("Choose the encoding")
-        self.encoding.hide()
+        self.more = self.buttons.addButton("&More options", QDialogButtonBox.ButtonRole.ResetRole)
+        self.more.setCheckable(True)
+        self.more.setAutoDefault(False)
         self.outcome: Outcome | None = None
+        self._asked_about: Sequence[str] = ()
         self._lane = type(self).__name__  # one kind of dialog can be open on top of the other
         self.finished.connect(lambda: session.worker.withdraw(self._lane))
 
-    def show_with(self, content: QLayout, width: int = 420, height: int = 0) -> None:
-        super().show_with(content, width, height)
-        layout = self.layout()
-        assert isinstance(layout, QBoxLayout)
-        layout.insertWidget(layout.indexOf(self.buttons), self.answers)
+    def show_settings(self, asked: Settings, every: Settings, height: int) -> None:
+        self._asked = {name: field for name, (_, field) in asked.fields.items()}
+        self._asked_form = asked.form_of(asked.fields)
+        self._reply = scrolling(holding(column(self.answers, self._asked_form, STRETCH)))
+        self._ask_about(())
+        middle = row(self.summary, self._question_box, self._reply, spacing=12)
+        for at in range(middle.count()):
+            middle.setStretch(at, 1)
+        for part in (self.summary, self._question_box, self._reply):
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            part.setMinimumHeight(60)
+        groups = [every.form_of(group) for group in every.groups]
+        columns = row(*groups, spacing=18)
+        for at, group in enumerate(groups):
+            group.setSpacing(5)
+            columns.setStretch(at, 4 if at < 2 else 5)
+        options = holding(columns)
+        options.hide()
+        self.more.toggled.connect(options.setVisible)
+        self.show_with(column(self.taken_as, self.rows, middle, options, grow=middle), 1100, height)
+        self.setFocus()  # so that Enter imports, and no button looks chosen
 
     def answer(self, question: Question, answer: str) -> None:
         raise NotImplementedError
 
-    def choose_encoding(self, encoding: str) -> None:
+    def settling(self, error: BaseException) -> Sequence[str]:
+        """Name the settings that would settle an error."""
         raise NotImplementedError
-
-    def show_encoding(self, table: Table | None, chosen: str) -> None:
-        """Only a file that is not Unicode leaves a choice."""
-        used = chosen or (table.layout.encoding if table else "")
-        self.encoding.offer(ENCODINGS, used).setVisible(used in ENCODINGS)
 
     def preview(
         self, work: Callable[[Progress], Previewed], done: Callable[[Previewed], None]
@@ -173,17 +220,26 @@ class PreviewDialog(Dialog, Generic[Outcome]):
         self.session.worker.submit(self._lane, work, done, self.refuse, text="Reading the file")
 
     def offer(self, outcome: Outcome, summary: Sequence[str]) -> None:
+        """The controls of the last question stay, so that its answer can be changed."""
         self.outcome = outcome
         self.ok.setEnabled(True)
-        self.problem.hide()
-        self.answers.hide()
+        self._question_box.hide()
         self.summary.setPlainText("\n".join(summary))
+        self.summary.show()
+        self.answers.hide()
+        self._ask_about(self._asked_about)
 
     def refuse(self, error: BaseException) -> None:
-        self.summary.setPlainText("Nothing can be imported yet.")
-        set_text(self.problem, "Cancelled." if isinstance(error, Cancelled) else str(error))
+        self.summary.hide()
+        self.question.setText("Cancelled." if isinstance(error, Cancelled) else str(error))
+        self._question_box.show()
         self.answers.ask(error)
-        if getattr(error, "setting", "") == "encoding":
-            self.encoding.show()
+        self._ask_about(self.settling(error))
         if not isinstance(error, UserError | Cancelled):
             self.session.failed.emit(error)
+
+    def _ask_about(self, names: Sequence[str]) -> None:
+        self._asked_about = names
+        for name, field in self._asked.items():
+            self._asked_form.setRowVisible(field, name in names)
+        self._reply.setVisible(bool(names) or not self.answers.isHidden())

@@ -1,6 +1,6 @@
 """Importing the recordings table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,15 +8,44 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import UserError
-from workbench.gui.dialogs.importing.preview_dialog import PreviewDialog
+from workbench.gui.dialogs.importing.preview_dialog import (
+    PreviewDialog,
+    Settings,
+    encoding_choice,
+    show_encoding,
+)
 from workbench.gui.session import Session
-from workbench.gui.widgets.layouts import STRETCH, column, form, row
 from workbench.gui.widgets.parts import Choice
 from workbench.scores.doubts.questions import Question, with_answer
 from workbench.scores.source import RecordingsSource
 from workbench.study.importing.preview import RecordingsPreview, preview_recordings
 from workbench.study.model.case import Case
 from workbench.study.model.study import Study
+
+
+class _Columns(Settings):
+    def __init__(self, change: Callable[..., None]) -> None:
+        self.sheet = Choice(
+            "Sheet", lambda value: change(sheet=value, recording_column=None, speaker_column=None)
+        )
+        self.encoding = encoding_choice(lambda value: change(encoding=value))
+        self.recording = Choice("Recording column", lambda value: change(recording_column=value))
+        self.speaker = Choice("Speaker column", lambda value: change(speaker_column=value))
+        self.fields = {
+            "recording": ("Recording's name", self.recording),
+            "speaker": ("Speaker", self.speaker),
+            "sheet": ("Sheet", self.sheet),
+            "encoding": ("Encoding", self.encoding),
+        }
+        self.groups = (("recording", "speaker"), ("sheet", "encoding"))
+
+    def show(self, shown: RecordingsPreview) -> None:
+        table, source = shown.table, shown.source
+        titles = {at: table.title(at) for at in range(len(table.columns))} if table else {}
+        self.sheet.offer(shown.sheets, source.sheet).setEnabled(len(shown.sheets) > 1)
+        self.recording.offer(titles, source.recording_column)
+        self.speaker.offer({-1: "none", **titles}, source.speaker_column)
+        show_encoding(self.encoding, table, source.encoding)
 
 
 class RecordingsDialog(PreviewDialog[Study]):
@@ -31,29 +60,8 @@ class RecordingsDialog(PreviewDialog[Study]):
         title = f"Recordings of {case.name}" if case else "The lab's recordings table"
         super().__init__(parent, session, f"{title}: {source.file.name}")
         self._source, self._imported, self._case = source, imported, case
-        self.sheet = Choice(
-            "Sheet",
-            lambda value: self._change(sheet=value, recording_column=None, speaker_column=None),
-        )
-        self.recording = Choice(
-            "Recording column", lambda value: self._change(recording_column=value)
-        )
-        self.speaker = Choice("Speaker column", lambda value: self._change(speaker_column=value))
-        self._fields = form(
-            {"S&heet": self.sheet, "&Recording's name": self.recording, "&Speaker": self.speaker}
-        )
-        self._fields.setRowVisible(self.sheet, False)
-        self.show_with(
-            column(
-                row(STRETCH, self.encoding),
-                self.rows,
-                self._fields,
-                self.summary,
-                grow=self.summary,
-            ),
-            820,
-            480,
-        )
+        self.settings = asked, every = _Columns(self._change), _Columns(self._change)
+        self.show_settings(asked, every, 460)
         self._change()
 
     def finish(self) -> None:
@@ -63,8 +71,11 @@ class RecordingsDialog(PreviewDialog[Study]):
     def answer(self, question: Question, answer: str) -> None:
         self._change(answers=with_answer(self._source.answers, question.topic, answer))
 
-    def choose_encoding(self, encoding: str) -> None:
-        self._change(encoding=encoding)
+    def settling(self, error: BaseException) -> Sequence[str]:
+        setting = getattr(error, "setting", "")
+        if setting in ("sheet", "encoding"):
+            return (setting,)
+        return () if isinstance(error, Question) else ("recording", "speaker")
 
     def _change(self, **changes: Any) -> None:
         self._source = replace(self._source, **changes)
@@ -73,14 +84,10 @@ class RecordingsDialog(PreviewDialog[Study]):
         )
 
     def _show(self, shown: RecordingsPreview) -> None:
-        table, source = shown.table, shown.source
-        titles = {at: table.title(at) for at in range(len(table.columns))} if table else {}
-        self.sheet.offer(shown.sheets, source.sheet)
-        self._fields.setRowVisible(self.sheet, len(shown.sheets) > 1)
-        self.recording.offer(titles, source.recording_column)
-        self.speaker.offer({-1: "none", **titles}, source.speaker_column)
-        self.rows.show_table(table)
-        self.show_encoding(table, source.encoding)
+        for settings in self.settings:
+            settings.show(shown)
+        self.taken_as.setText(shown.columns_text())
+        self.rows.show_table(shown.table)
         if isinstance(shown.summary, UserError):
             self.refuse(shown.summary)
         else:
