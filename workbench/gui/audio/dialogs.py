@@ -9,7 +9,7 @@ from workbench.audio.recognisers.registry import RECOGNISERS
 from workbench.audio.recording import ANY_LABEL, Part
 from workbench.core.errors import UserError
 from workbench.gui.dialogs.base import Dialog
-from workbench.gui.widgets.layouts import column, form
+from workbench.gui.widgets.layouts import STRETCH, column, form
 from workbench.gui.widgets.parts import Choice, label, set_text
 from workbench.scores.classical_mark import CAVEAT
 
@@ -88,7 +88,7 @@ class ScoreDialog(Dialog):
             "enter no validation set or line-up.",
             "muted",
         )
-        self.show_with(column(form({"&System": self.system}), self._caveat, note), 520)
+        self.show_with(column(form({"&System": self.system}), note, self._caveat, STRETCH), 520)
 
     def _describe(self, recogniser: Recogniser) -> None:
         set_text(

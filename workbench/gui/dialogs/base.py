@@ -24,6 +24,7 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.problem = label(role="attention")
         self.problem.hide()
+        self._room_for_problem = 0
         standard = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(
             standard.Ok | standard.Cancel if accept_text else standard.Close
@@ -49,11 +50,18 @@ class Dialog(QDialog):
         return super().event(event)
 
     def _make_room(self) -> None:
-        """Qt does not grow a window for wrapped text. It squeezes the fields instead."""
+        """Qt would squeeze the fields for wrapped text, and shift them for a problem's line."""
         if layout := self.layout():
+            before, self._room_for_problem = self._room_for_problem, self._problem_height(layout)
+            height = self.height() + self._room_for_problem - before
             needed = layout.totalMinimumHeightForWidth(self.width())
             room = self.screen().availableSize().height() - _TITLE_BAR
-            self.resize(self.width(), min(max(self.height(), needed), room))
+            self.resize(self.width(), min(max(height, needed), room))
+
+    def _problem_height(self, layout: QLayout) -> int:
+        if self.problem.isHidden():
+            return 0
+        return self.problem.heightForWidth(layout.contentsRect().width()) + layout.spacing()
 
     def finish(self) -> None:
         """A dialog that only shows something has nothing to finish."""

@@ -54,10 +54,10 @@ class CaseDialog(Dialog):
         self.more = Choice("Match on another column", self._match_also)
         self.more.setPlaceholderText("Match on another column…")
         self._typed_scores = self._score_fields()
+        matching = "The validation set and the foils are matched to the ticked columns. "
         note = label(
-            "Grey values come from the files. The validation set and the foils are matched to the "
-            "ticked columns, and the speakers named here are kept out of both. Each questioned "
-            "recording gets an LR against each suspect's, unless you combine them.",
+            f"Grey values come from the files. {matching if scope.matched else ''}The speakers "
+            "named here are kept out of the validation set and the foils.",
             "muted",
         )
         content = column(
@@ -102,7 +102,10 @@ class CaseDialog(Dialog):
         for name, field in self.scores.items():
             fields.addRow(label(name, wrap=False), field)
         return holding(
-            column(label("The case's own score, if no file holds it", "section"), fields)
+            column(
+                label("The score of a case of two recordings, if no file holds it", "section"),
+                fields,
+            )
         )
 
     @property
@@ -173,8 +176,8 @@ class CaseDialog(Dialog):
             for place, one in enumerate(rows):
                 one.number(place, len(rows))
         others = [name for name in self._catalogue.conditions if name not in self.matches]
-        self.more.offer(others, None).setVisible(bool(others))
-        self._typed_scores.setVisible(len(self._all_rows) == 2)
+        self.more.offer(others, None).setEnabled(bool(others))
+        self._typed_scores.setEnabled(len(self._all_rows) == 2)
         self._show_what_is_known()
 
     def _recording_changed(self) -> None:

@@ -56,14 +56,15 @@ class CriterionDialog(Dialog):
             QListWidgetItem(value, self.values).setCheckState(Qt.CheckState.Unchecked)
         self.low.clear()
         self.high.clear()
-        self._range.setVisible(numeric)
+        self._range.setEnabled(numeric)
 
     def finish(self) -> None:
         items = map(self.values.item, range(self.values.count()))
         ticked = tuple(item.text() for item in items if item.checkState() == Qt.CheckState.Checked)
         low, high = number_in(self.low), number_in(self.high)
         if bool(ticked) == (low is not None or high is not None):
-            raise UserError("Tick at least one value, or else give a range.")
+            or_range = ", or else give a range" if self._range.isEnabled() else ""
+            raise UserError(f"Tick at least one value{or_range}.")
         if low is not None and high is not None and low > high:
             raise UserError("The range ends before it starts.")
         self._added(Criterion(self.column.value, ticked, low, high), self.sides.value)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from workbench.gui.dialogs.base import Dialog
-from workbench.gui.widgets.layouts import column, form
+from workbench.gui.widgets.layouts import STRETCH, column, form
 from workbench.gui.widgets.parts import Choice, label, set_text
 from workbench.pages.listening_tests import HAND_PICKED, Wanted
 from workbench.study.listening.choosing import MOST_PAIRS
@@ -44,11 +44,11 @@ class DrawDialog(Dialog):
         )
         self._note = label(_DRAWN, "muted")
         self.accepted.connect(lambda: chosen(self._wanted()))
-        self.show_with(column(self._fields, self._note), 460)
+        self.show_with(column(self._fields, self._note, STRETCH), 460)
 
     def _describe(self, hand_picked: bool) -> None:
-        self._fields.setRowVisible(self._each, not hand_picked)
-        self._fields.setRowVisible(self._seed, not hand_picked)
+        self._each.setEnabled(not hand_picked)
+        self._seed.setEnabled(not hand_picked)
         set_text(self._note, *((HAND_PICKED, "attention") if hand_picked else (_DRAWN, "muted")))
 
     def _wanted(self) -> Wanted:

@@ -75,6 +75,13 @@ def split(shares: Mapping[QWidget, int], *, stacked: bool = False) -> QSplitter:
     return made
 
 
+def keep_room_for(widget: QWidget) -> None:
+    """Nothing else then moves when the widget is hidden or shown."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+
+
 def refill(box: QBoxLayout, widgets: Iterable[QWidget]) -> None:
     while item := box.takeAt(0):
         if old := item.widget():

@@ -77,7 +77,7 @@ class LabDialog(Dialog):
             )
         else:
             self._picture.setText("none")
-        self._remove.setVisible(logo is not None)
+        self._remove.setEnabled(logo is not None)
         self.problem.hide()
 
     def finish(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
 from workbench.gui import lab
 from workbench.gui.dialogs.base import Dialog
-from workbench.gui.widgets.layouts import column, form, holding
+from workbench.gui.widgets.layouts import column, form, holding, keep_room_for
 from workbench.gui.widgets.parts import Choice, label, line_edit
 from workbench.report.case.report import ReportPart
 from workbench.report.redaction.pseudonyms import Naming, Place
@@ -81,6 +81,8 @@ class ReportDialog(Dialog):
         self.places.setAccessibleName("Possible names")
         hint = label("These words of yours may be other people's names. Ticked ones are replaced.")
         self._places_box = places_box = holding(column(hint, self.places, grow=self.places))
+        if any(places.values()):
+            keep_room_for(places_box)
         self.real_names.toggled.connect(places_box.setDisabled)
         content = column(fields, self.real_names, label(note, "muted"), spacing=10)
         content.addWidget(places_box, 1)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 from workbench.core.errors import UserError
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
-from workbench.gui.widgets.layouts import column, form, row
+from workbench.gui.widgets.layouts import column, form, keep_room_for, row
 from workbench.gui.widgets.parts import Choice, caption, label, line_edit, text_edit
 from workbench.study.casework.lab_method import chosen_for_cases
 from workbench.study.methods.registry import (
@@ -122,6 +122,7 @@ class ValidationDetailsDialog(Dialog):
         self.default.offer(offered, next(iter(offered)) if len(offered) == 1 else named)
         self.default.setEnabled(len(offered) > 1)
         self.ok.setEnabled(False)
+        keep_room_for(self.still_holds)
         self.still_holds.hide()
         self._session.worker.submit(
             "details",
