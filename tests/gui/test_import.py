@@ -41,16 +41,6 @@ def test_every_layout_through_the_dialog(user, write, layout):
     assert systems(user)[-1][1:] == [str(same), str(len(rows) - same)]
 
 
-def test_the_speaker_is_chosen_by_clicking_a_piece_of_a_name(user, write):
-    user.add_scores(write("s.csv", SCORES))
-    assert not user.find("Import").isEnabled()
-    assert "has no labels" in user.text()
-    user.click("Field 2 of the names gives 2 speakers")
-    assert "2 same-speaker, 2 different-speaker" in user.front.summary.toPlainText()
-    user.click("Import")
-    assert systems(user) == [["s", "2", "2"]]
-
-
 def test_the_recordings_table_can_be_chosen_inside_the_dialog_and_enter_imports(user, lab):
     paths = lab.write()
     user.add_scores(paths["alpha.csv"])
@@ -94,20 +84,26 @@ def places(dialog):
     return {one: one.mapTo(dialog, QPoint()).y() for one in widgets}
 
 
-def test_the_dialog_asks_one_thing_and_moves_no_row(casework, write):
-    casework.add_scores(write("s.csv", SCORES))
-    casework.choose("Use as", "Validation scores of a new system")
-    dialog, asking = casework.front, places(casework.front)
-    assert "Validation scores of a new system, “s”" in casework.text()
+def test_the_dialog_asks_one_thing_and_moves_no_row(user, write):
+    user.add_scores(write("s.csv", SCORES))
+    asking = places(user.front)
+    assert "Validation scores of a new system, “s”" in user.text()
     assert {"Use as", "Scale", "Sides"}.isdisjoint(one.accessibleName() for one in asking)
-    casework.click("Field 2 of the names gives 2 speakers")
-    assert places(dialog) == asking
-    casework.click("More options")
-    opened = places(dialog)
-    assert asking.items() <= opened.items()
-    casework.choose("Use as", "Case scores")
-    assert "Scores of a new case, from" in casework.text()
-    assert all(opened[one] == top for one, top in places(dialog).items() if one in opened)
+    assert not user.find("Import").isEnabled()
+    assert "has no labels" in user.text()
+    user.click("Field 2 of the names gives 2 speakers")
+    assert "2 same-speaker, 2 different-speaker" in user.front.summary.toPlainText()
+    user.click("More options")
+    assert asking.items() <= places(user.front).items()
+    user.click("Import")
+    assert systems(user) == [["s", "2", "2"]]
+
+    user.add_scores(write("t.csv", SCORES.replace(".5", ".25")))
+    user.click("More options")
+    before = places(user.front)
+    user.choose("Use as", "A separate calibration set")
+    assert "A separate calibration set of" in user.text()
+    assert all(before[one] == top for one, top in places(user.front).items() if one in before)
 
 
 def test_a_problem_moves_no_row_of_a_dialog(casework):

@@ -298,7 +298,8 @@ def _joined_to(
         raise InputError(
             f"No name in {rows.origin} ({listed(rows.names, 2)}) is in the recordings table "
             f"{recordings.origin} ({listed(recordings.names, 2)}). "
-            "Choose the table that describes these recordings."
+            "Choose the table that describes these recordings.",
+            "table",
         )
     rows = replace(rows, doubts=rows.doubts + recordings.doubts)
     if not required:  # a case's recordings do not belong in the lab's table

@@ -31,6 +31,7 @@ _SETTLING = {
     "same_label": ("label",),
     "supersedes": ("supersede",),
     "roles": ("layout",),
+    "table": ("recordings",),
     "system": ("purpose", "system"),
 }
 
