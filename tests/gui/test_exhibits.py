@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 
 from tests.gui.user import LEFT
 from tests.voices import RATE, save, talk, textgrid
+from workbench.audio import playing
 from workbench.audio.marks import Mark
 from workbench.audio.playing import Player
 from workbench.audio.recording import Part
@@ -30,6 +31,15 @@ def view(user, tmp_path):
     view = user.panels.views.open("Exhibits")
     view.marking.player = Player([miniaudio.Backend.NULL])
     return view
+
+
+def test_playing_stops_and_says_so_when_the_device_goes(user, view, monkeypatch):
+    monkeypatch.setattr(playing, "_SECONDS_UNTIL_GONE", 0.5)
+    user.press("F6")
+    user.qtbot.waitUntil(lambda: view.marking.player.position > 0)
+    view.marking.player._device.stop()  # it asks for no more samples
+    user.qtbot.waitUntil(lambda: view.marking.play.text() == "Play")
+    assert "The sound device has gone" in user.window.status.currentMessage()
 
 
 def keys(user, view, *pressed, modifier=Qt.KeyboardModifier.NoModifier):

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QSpinBox, QWidget
 
 from tests.gui.user import cells
 from tests.heard_lab import answered
+from workbench.audio import playing
 from workbench.audio.playing import Player
 from workbench.gui.audio.folders import remember_folder
 from workbench.study.model.choices import as_given
@@ -223,7 +224,7 @@ def test_points_of_the_plot_make_a_test_that_is_no_fair_sample(user, heard_lab):
     assert len(user.session.document.listening_tests[0].pairs) == 14
 
 
-@pytest.mark.parametrize("lacking", ["files", "device"])
+@pytest.mark.parametrize("lacking", ["files", "device", "a lasting device"])
 def test_only_the_examiner_is_told_why_nothing_can_be_heard(user, heard_lab, lacking, monkeypatch):
     def no_device(*_, **__):
         raise miniaudio.MiniaudioError
@@ -234,6 +235,12 @@ def test_only_the_examiner_is_told_why_nothing_can_be_heard(user, heard_lab, lac
         user.session.forget_library()
         user.wait()
         user.click("Begin as a new listener")
+    elif lacking == "a lasting device":
+        monkeypatch.setattr(playing, "_SECONDS_UNTIL_GONE", 0.2)
+        monkeypatch.setattr(miniaudio.PlaybackDevice, "start", lambda *_: None)
+        user.window.listening_tests.player.in_real_time = True
+        begin(user)
+        user.qtbot.waitUntil(lambda: "cannot go on" in all_that_shows())
     else:
         monkeypatch.setattr(miniaudio, "PlaybackDevice", no_device)
         user.window.listening_tests.player.in_real_time = True
@@ -242,7 +249,8 @@ def test_only_the_examiner_is_told_why_nothing_can_be_heard(user, heard_lab, lac
     assert ".wav" not in all_that_shows()
     user.click("Back to the examiner's window")
     assert user.window.isVisible()
-    assert {"files": ".wav is not where", "device": "No sound device"}[lacking] in user.text()
+    reasons = {"files": ".wav is not where", "device": "No sound device"}
+    assert reasons.get(lacking, "device has gone") in user.text()
 
 
 def test_a_case_is_not_unsettled_without_a_warning(user, heard_lab):

@@ -1,5 +1,7 @@
 """Playing a recording's marked speech."""
 
+import math
+import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -13,6 +15,8 @@ from workbench.stats.arrays import FloatArray
 
 _SPEECH_LEVEL_DB, _HEADROOM_DB = -23, 0.5
 _BLOCK = 4096
+# A wireless headset can take two seconds to wake.
+_SECONDS_UNTIL_GONE = 3.0
 
 
 def equal_gains(measures: Sequence[Measures]) -> list[float]:
@@ -31,18 +35,30 @@ class Player:
         self._backends = backends
         self._device: Any = None
         self._stream: Generator[bytes, int, None] | None = None
-        self._turn = 0
+        self._turn, self._fed_at = 0, math.inf
         self.position, self.is_playing = 0.0, False
 
     def play(self, recording: Recording, start: float, gain: float) -> None:
         """A device that is open stays so: closing one takes longer than a key press may."""
-        if self._device and self._device.sample_rate != recording.rate:
+        if self._device and (self._device.sample_rate != recording.rate or self._is_gone()):
             self.stop()
         stream = self.stream(recording, start, gain)
         next(stream)
         self._stream, self.position, self.is_playing = stream, start, True
         if self._device is None:
             self._open_device(recording.rate)
+
+    def require_device(self) -> None:
+        """Call this while playing. If the device has gone, it stops and raises a UserError."""
+        if self.is_playing and self._is_gone():
+            self.stop()
+            raise UserError(
+                "The sound device has gone, so playing stopped.", advice="Connect it again."
+            )
+
+    def _is_gone(self) -> bool:
+        """Not every system reports a lost device. It just asks for no more samples."""
+        return time.monotonic() - self._fed_at > _SECONDS_UNTIL_GONE
 
     def _open_device(self, rate: int) -> None:
         import miniaudio
@@ -59,6 +75,7 @@ class Player:
             relay = self._relay()
             next(relay)
             self._device.start(relay)
+            self._fed_at = time.monotonic()
         except miniaudio.MiniaudioError as error:
             self.stop()
             raise UserError(
@@ -68,12 +85,16 @@ class Player:
     def _relay(self) -> Generator[bytes, int, None]:
         wanted = yield b""
         while stream := self._stream:
-            wanted = yield stream.send(wanted)
+            self._fed_at = math.inf  # slow decoding is no fault of the device's
+            samples = stream.send(wanted)
+            self._fed_at = time.monotonic()
+            wanted = yield samples
 
     def stop(self) -> None:
         if self._device:
             self._device.close()
         self._device, self._stream, self.is_playing = None, None, False
+        self._fed_at = math.inf
 
     def stream(
         self, recording: Recording, start: float, gain: float

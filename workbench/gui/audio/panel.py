@@ -156,6 +156,10 @@ class ListeningPanel(QWidget):
         self.play.setText("Play")
 
     def _follow(self) -> None:
+        try:
+            self.player.require_device()
+        except UserError as error:
+            self._session.said.emit(str(error))
         strip = self.strips[self._active]
         strip.position = self.player.position if self.player.is_playing else 0
         strip.update()

@@ -180,6 +180,10 @@ class MarkingPanel(QWidget):
         self.play.show_icon("play")
 
     def _follow(self) -> None:
+        try:
+            self.player.require_device()
+        except UserError as error:
+            self._session.said.emit(str(error))
         timeline = self.timeline
         was_in_view = timeline.start <= timeline.position <= timeline.stop
         timeline.position = self.player.position

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QListWidget, QWidget
 
 from workbench.audio.playing import Player, equal_gains
@@ -48,6 +48,9 @@ class RecipesDialog(Dialog):
     ) -> None:
         super().__init__(parent, "Copies that match the case", accept_text)
         self._session, self._offers, self.player = session, offers, Player()
+        watch = QTimer(self, interval=200)
+        watch.timeout.connect(self._watch_device)
+        watch.start()
         self._recipes = {offer.name: offer.recipe for offer in offers}
         self.list = QListWidget()
         self.list.setWordWrap(True)
@@ -157,6 +160,12 @@ class RecipesDialog(Dialog):
     def _play(self, sound: tuple[Recording, float]) -> None:
         try:
             self.player.play(sound[0], 0, sound[1])
+        except UserError as error:
+            set_text(self.problem, str(error))
+
+    def _watch_device(self) -> None:
+        try:
+            self.player.require_device()
         except UserError as error:
             set_text(self.problem, str(error))
 

@@ -104,6 +104,12 @@ class Question(QWidget):
 
     def _follow(self) -> None:
         assert self._sound
+        try:
+            self._player.require_device()
+        except UserError as error:  # the pair was not heard, so it takes no answer
+            self._following.stop()
+            self.failed.emit(error)
+            return
         if self._player.is_playing:
             is_first = self._player.position < self._sound.seconds / 2
             self._status.setText("First voice" if is_first else "Second voice")
