@@ -25,6 +25,7 @@ BENCHMARKS = {
     "lab": national_lab.national_lab,
     "grid": grid.grid,
     "sound": sound.scoring,
+    "neural": sound.neural_eer,
     "exhibits": exhibits.an_hour,
 }
 

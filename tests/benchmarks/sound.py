@@ -13,8 +13,8 @@ from tests.benchmarks.window import inside
 from workbench.audio.folder import recordings_in
 
 
-def _score(speech, system, output):
-    options = "--recordings", speech / "recordings.csv", "--system", system, "-o", output
+def _score(speech, system, output, *more):
+    options = "--recordings", speech / "recordings.csv", "--system", system, "-o", output, *more
     return run("-m", "workbench", "score", speech, *options, "--json", repeats=1)
 
 
@@ -54,4 +54,23 @@ def scoring(folder):
         "",
         f"work takes {duration(total)}",
         verdict("under 100 ms", stall < 0.1),
+    )
+
+
+def neural_eer(folder):
+    """WORKBENCH_PUBLIC_NETWORK names the folder of the network."""
+    if not all(map(os.environ.get, ("WORKBENCH_PUBLIC_AUDIO", "WORKBENCH_PUBLIC_NETWORK"))):
+        return
+    speech, scores = Path(os.environ["WORKBENCH_PUBLIC_AUDIO"]), folder / "neural.csv"
+    network = Path(os.environ["WORKBENCH_PUBLIC_NETWORK"], "campplus.onnx")
+    time, _, _ = _score(speech, "neural", scores, "--network", network)
+    options = "--recordings", speech / "recordings.csv", "--json"
+    _, _, metrics = run("-m", "workbench", "metrics", scores, *options, repeats=1)
+    assert (metrics["same_speaker"], metrics["different_speaker"]) == (80, 1520)
+    yield (
+        "`workbench score --system neural`, calls against interviews of the same sex",
+        duration(time),
+        "",
+        f"EER {metrics['eer']:.1%}",
+        verdict("at most 5%", metrics["eer"] <= 0.05),
     )

@@ -1,9 +1,10 @@
 """Scoring with a speaker network, by command."""
 
 import pandas as pd
+import soundfile
 
 from tests.networks import tiny_network
-from tests.voices import write_lab
+from tests.voices import save, write_lab
 from workbench.audio.network.network import Network
 
 
@@ -34,10 +35,18 @@ def test_a_lab_is_stopped_goes_on_and_scores_a_case(command, tmp_path, monkeypat
     assert (len(runs), len(pd.read_csv(tmp_path / "c.csv"))) == (31 + 2, 21)
 
 
-def test_the_eer_on_real_speech_within_one_sex(command, speech, network, tmp_path):
-    table = "--recordings", speech / "recordings.csv"
+def test_a_real_network_matches_calls_to_interviews(command, speech, network, tmp_path):
+    """The benchmark `neural` measures the EER on all of the speech."""
+    table = pd.read_csv(speech / "recordings.csv").query("sex == 'female'")
+    table = table.groupby(["speaker", "role"]).head(1).groupby("role").head(5)
+    for name in table.recording:
+        samples, rate = soundfile.read(speech / name)
+        save(tmp_path / name.replace(".opus", ".wav"), samples[: 6 * rate], rate)
+    table.replace(r"\.opus", ".wav", regex=True).to_csv(tmp_path / "table.csv", index=False)
     system = "--system", "neural", "--network", network / "campplus.onnx"
-    command.json("score", speech, *table, *system, "-o", tmp_path / "s.csv")
-    metrics = command.json("metrics", tmp_path / "s.csv", *table)
-    assert (metrics["same_speaker"], metrics["different_speaker"]) == (80, 1520)
-    assert metrics["eer"] <= 0.05
+    files = "--recordings", tmp_path / "table.csv", "-o", tmp_path / "s.csv"
+    command.json("score", tmp_path, *system, *files)
+    best = pd.read_csv(tmp_path / "s.csv", index_col=0).idxmax(axis=1)
+    assert len(best) == 5
+    # Six seconds of a call are hard. Chance gets four of five right once in 150 tries.
+    assert sum(best.str[:5] == best.index.str[:5]) >= 4
