@@ -26,7 +26,7 @@ def score(command, folder, system, output, *options):
     )
 
 
-@pytest.mark.parametrize(("system", "highest"), [("dot", 0.14), ("formants", 0.34)])
+@pytest.mark.parametrize(("system", "highest"), [("dot", 0.14), ("formants", 0.29)])
 def test_the_eer_on_real_speech_within_one_sex(command, speech, tmp_path, system, highest):
     score(command, speech, system, tmp_path / "scores.csv")
     scores = pd.read_csv(tmp_path / "scores.csv", index_col=0)
