@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from tests.heard_lab import HeardLab
 from tests.lab import Lab, computed
+from tests.sharing import share_results
 from workbench.cli.main import main
 from workbench.core.errors import UserError
 from workbench.gui.start import require_qt
@@ -24,6 +25,15 @@ except UserError as error:
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--unshared", action="store_true", help="share no results between tests")
+
+
+def pytest_configure(config):
+    if not config.getoption("--unshared"):
+        share_results()
 
 
 @pytest.fixture
