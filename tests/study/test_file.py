@@ -22,6 +22,7 @@ from workbench.study.importing.case_material import for_a_new_case
 from workbench.study.model.audio import Audio, Linked
 from workbench.study.model.case import Case, CaseRecording, Details
 from workbench.study.model.choices import Cohort
+from workbench.study.model.copies import Copies
 from workbench.study.model.edits import with_case, with_system, without_system
 from workbench.study.model.exhibit import Exhibit
 from workbench.study.model.findings import CONCLUSION, Response
@@ -204,6 +205,9 @@ def test_every_field_of_a_study_has_words_in_the_history():
         all_pairs=True,
         rules=2,
         exhibits=(Exhibit("call.wav", "0" * 64, Original("pcm_alaw", 8000, 1, 9, 64_000), 1),),
+        without_copies=True,
+        copies=Copies(scores=(("alpha", study.recordings.file),)),
+        ceiling=3000,
         more_questioned=(CaseRecording("second call"),),
         more_suspects=(CaseRecording("second suspect"),),
         recordings=study.recordings,
