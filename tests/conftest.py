@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from tests.heard_lab import HeardLab
 from tests.lab import Lab, computed
-from tests.sharing import share_results
+from tests.sharing import share_results, stop_sharing
 from workbench.cli.main import main
 from workbench.core.errors import UserError
 from workbench.gui.start import require_qt
@@ -34,6 +34,12 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     if not config.getoption("--unshared"):
         share_results()
+
+
+@pytest.fixture
+def unshared(monkeypatch):
+    """For a test that computes something twice to compare, or looks inside a shared function."""
+    stop_sharing(monkeypatch)
 
 
 @pytest.fixture

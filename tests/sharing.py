@@ -12,6 +12,8 @@ from functools import cache, cached_property, wraps
 
 import pydantic
 
+from workbench.audio import formants, speech
+from workbench.audio.mixture import Mixture
 from workbench.core.memory import Memory
 from workbench.core.progress import silent
 from workbench.report import pdf, word
@@ -25,6 +27,9 @@ PURE_FUNCTIONS = (
     (linear, "cross_validate"),
     (linear, "Refits"),
     (summaries, "_summary_columns"),
+    (speech, "cues"),
+    (formants, "formants_of"),
+    (Mixture, "trained"),
     (pdf, "render"),
     (word, "render"),
 )
@@ -78,3 +83,8 @@ def share_results():
         setattr(owner, name, once_for_each_input(getattr(owner, name)))
     # Opening a study builds the same validator each time.
     pydantic.TypeAdapter = cache(pydantic.TypeAdapter)
+
+
+def stop_sharing(monkeypatch):
+    for owner, name in PURE_FUNCTIONS:
+        monkeypatch.setattr(owner, name, inspect.unwrap(getattr(owner, name)))

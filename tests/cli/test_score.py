@@ -40,6 +40,7 @@ def test_the_eer_on_real_speech_within_one_sex(command, speech, tmp_path, system
     assert measure(*classes, are_lrs=False).eer <= highest
 
 
+@pytest.mark.usefixtures("unshared")
 def test_scores_are_repeatable_and_lack_the_background(command, sounds, tmp_path):
     for name in ("a.csv", "b.csv"):
         result = score(command, sounds / "lab", "formants", tmp_path / name)

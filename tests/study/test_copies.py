@@ -104,6 +104,7 @@ def test_a_call_gets_narrow_copies_as_foils_and_the_study_verifies_without_sound
         assert b"RIFF" not in b"".join(map(stored.read, stored.namelist()))
 
 
+@pytest.mark.usefixtures("unshared")
 def test_the_same_files_give_the_same_numbers_and_no_study_is_overwritten(
     folder, outcome, tmp_path
 ):

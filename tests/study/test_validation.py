@@ -45,6 +45,7 @@ def table(study, **options):
     return validation_table(study, study_scope(study), bases=("plain",), variants=True, **options)
 
 
+@pytest.mark.usefixtures("unshared")
 def test_a_speakers_scores_change_no_fit_or_roc_used_for_that_speaker(monkeypatch):
     def models_for_speaker_two(lab):
         """Record every model that a fold makes, and keep those of folds that test speaker 2."""
