@@ -10,6 +10,7 @@ from workbench.charts.validation import PLOTS
 from workbench.gui.dialogs.sheet import SheetDialog
 from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
+from workbench.gui.theme import theme
 from workbench.gui.widgets.facts import FactList
 from workbench.gui.widgets.layouts import STRETCH, column, holding, row, scrolling, split
 from workbench.gui.widgets.live import Live
@@ -43,7 +44,7 @@ from workbench.study.validation.splits import Group, is_numeric
 from workbench.study.validation.validation_table import ValidationRow
 
 _MOST_ROWS_SHOWN = 12
-_MOST_FOR_THE_TABLE = 0.38
+_MOST_FOR_THE_TABLE, _MOST_WHEN_PRESENTING = 0.38, 0.18
 
 
 class ValidationView(QWidget):
@@ -80,6 +81,7 @@ class ValidationView(QWidget):
             self._present,
         )
         self.setLayout(column(self._tools(), self.live, grow=self.live, margin=8))
+        theme().changed.connect(self._share_the_height)
 
     def _tools(self) -> QLayout:
         self.split_by = Choice("Split by", self._split, "Validate each value of a column apart.")
@@ -191,14 +193,19 @@ class ValidationView(QWidget):
                 (row.output, row.group) for row in first_rows(self.rows, self._session.case)
             ]
         if len(page.sheet) != len(self.table.sheet):
-            height = self.table.height_of(min(len(page.sheet), _MOST_ROWS_SHOWN) + 3)
-            height = min(height, round(_MOST_FOR_THE_TABLE * self.height()))
-            self._body.setSizes([height, max(self.height() - 50 - height, height)])
+            self._share_the_height()
         self.table.show_sheet(page.sheet, [self.rows.index(row) for row in self._chosen()])
         set_text(self.culprits, " ".join(page.culprits))
         self._why_outdated.setText(page.outdated)
         self._outdated.setVisible(bool(page.outdated))
         self._show_choice()
+
+    def _share_the_height(self) -> None:
+        """An audience needs the plot more than the table."""
+        share = _MOST_FOR_THE_TABLE if theme().scale == 1 else _MOST_WHEN_PRESENTING
+        height = self.table.height_of(min(len(self.rows), _MOST_ROWS_SHOWN) + 3)
+        height = min(height, round(share * self.height()))
+        self._body.setSizes([height, max(self.height() - 50 - height, height)])
 
     def _pick(self) -> None:
         self._picked = [(self.rows[at].output, self.rows[at].group) for at in self.table.selected()]
