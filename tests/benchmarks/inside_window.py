@@ -119,13 +119,11 @@ def main_window():
 def sliders():
     window, times = main_window(), {}
     window.show_view("Learn")
-    for title in ("Line-up explorer", "Congruence explorer"):
+    for title in ("From a rank to an LR", "Two systems can beat one"):
         page = window.workspace.views.open("Learn").pages.open(title)
-        if title == "Line-up explorer":
-            page.size_slider.bar.setValue(990)
-        else:
-            page.preset.setCurrentIndex(2)
-            page.preset.activated.emit(2)
+        for bar in page.findChildren(QSlider):
+            if bar.accessibleName() == "Line-up size":
+                bar.setValue(990)
         pause(0.3)
         times[title.lower()] = max(
             frame_time(

@@ -1,4 +1,6 @@
-"""The first lesson: from prior to posterior, and what it costs when LRs are badly calibrated."""
+"""The lessons on LRs: two kinds of score, prior and posterior, and what bad calibration costs."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -6,11 +8,42 @@ from workbench.charts.chart import Axis, Chart, Line, Points, Rule
 from workbench.charts.teaching import STAMP
 from workbench.core.wording import lr_text, percent
 from workbench.stats.curves import tippett
-from workbench.stats.gaussian import d_prime, typical_scores
+from workbench.stats.gaussian import d_prime, density, typical_scores
 from workbench.stats.metrics import LN_10, Metrics, measure
 
+SCORES = (-4.0, 8.0)
 _LOWEST_PRIOR = 0.001
 _EER, _COMPARISONS = 0.1, 400
+
+
+def two_kinds_chart(eer: float, at: float, what: str) -> Chart:
+    """Draw the Gaussian model's two kinds of score, and a line to drag."""
+    scores, distance = np.linspace(*SCORES, 300), d_prime(eer)
+    layers = (
+        Line("Different speakers", scores, density(scores), "different", dashed=True),
+        Line("Same speaker", scores, density(scores - distance), "same"),
+    )
+    return Chart(
+        "Two kinds of score",
+        Axis("Score", limits=SCORES),
+        Axis("How common the score is (density)", limits=(-0.01, 0.45)),
+        layers,
+        (Rule("x", at, what, "attention", draggable=True),),
+        stamp=STAMP,
+    )
+
+
+def evidence_chart(eer: float, score: float) -> tuple[Chart, float]:
+    """Mark the two heights at a score, and return their ratio too: the LR."""
+    chart = two_kinds_chart(eer, score, "The case's score")
+    heights = density(np.array([score - d_prime(eer), score]))
+    marks = [
+        Points(
+            "", np.array([score]), np.array([height]), colour, size=12, labels=(f"{height:.2g}",)
+        )
+        for height, colour in zip(heights, ("same", "different"), strict=True)
+    ]
+    return replace(chart, layers=(*chart.layers, *marks)), float(heights[0] / heights[1])
 
 
 def posterior(prior: float, lr: float) -> float:

@@ -4,43 +4,37 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.charts.chart import Axis, Chart, Line, Points, Rule
+from workbench.charts.chart import Axis, Chart, Line, Points
 from workbench.charts.congruence import clouds, quadrant_chart, quadrant_words
 from workbench.charts.lineup import rank_lr_chart, scores_chart
 from workbench.charts.palette import series_colour
-from workbench.core.wording import lr_text
 from workbench.stats.congruence import correlations, count_quadrants
-from workbench.stats.gaussian import gaussian_lr_by_rank, rank_probabilities, typical_scores
-from workbench.stats.lineup import lr_at, rank_among
+from workbench.stats.gaussian import gaussian_lr_by_rank, typical_scores
+from workbench.stats.lineup import rank_among
 from workbench.stats.simulation import Simulated, TwoSystems, simulate
-from workbench.study.methods.bases import cautious_lr
 
 STAMP = "Simulated data"
-SUSPECT_SCORES = (-4.0, 5.0)
+SUSPECT_SCORES = (-3.0, 4.0)
 _LOWEST_LR_DRAWN = 1e-4
 FIGURE_1_EERS = (0.01, 0.05, 0.1, 0.2)
 
 
-@dataclass(frozen=True, eq=False)
-class LineupLesson:
-    scores: Chart
-    lrs: Chart
-    rank: int
-    lr: float
-    innocent_first: float
-    cautious_lr: float
-
-
-def lineup_lesson(
-    eer: float, size: int, suspect: float, mismatch: float, *, figure_1: bool
-) -> LineupLesson:
-    """`figure_1` adds other EERs and shows the first ranks, as in the line-up paper.
-
-    The `mismatch` lifts the suspect's score. Here normalising takes all of it away again.
-    """
+def simulated_lineup(size: int, suspect: float, mismatch: float = 0) -> Chart:
+    """The `mismatch` lifts the suspect's score. Here normalising takes all of it away again."""
     foils = typical_scores(size - 1)
-    rank, ties = rank_among(suspect + mismatch, foils)
-    fair_rank, fair_ties = rank_among(suspect, foils)
+    chart = scores_chart(foils, suspect + mismatch, "")
+    if mismatch:
+        fair_rank = np.array([rank_among(suspect, foils)[0]])
+        name = "Without the mismatch"
+        fair = Points(name, fair_rank, np.array([suspect]), "paper", "star", 18, labels=(name,))
+        chart = replace(chart, layers=(*chart.layers, fair))
+    low, high = SUSPECT_SCORES
+    y = Axis("Score (standard deviations)", limits=(low - 0.4, high + 0.4))
+    return replace(chart, y=y, stamp=STAMP)
+
+
+def simulated_lr_by_rank(eer: float, size: int, rank: int, *, figure_1: bool) -> Chart:
+    """`figure_1` adds other EERs and shows the first ranks, as in the line-up paper."""
     lrs, ranks = gaussian_lr_by_rank(eer, size), np.arange(1, size + 1)
     eers = (eer, *FIGURE_1_EERS) if figure_1 else (eer,)
     curves = [
@@ -53,58 +47,15 @@ def lineup_lesson(
         )
         for number, drawn_eer in enumerate(dict.fromkeys(eers))
     ]
-    by_rank = rank_lr_chart(curves, lrs, rank, ties, None)
-    lr = lr_at(lrs, rank, ties)
-    by_rank = replace(
-        by_rank,
-        x=replace(by_rank.x, scale="whole", limits=(0.5, min(size, max(10, rank)) + 0.5))
-        if figure_1
-        else by_rank.x,
-        y=replace(by_rank.y, limits=(max(min(_LOWEST_LR_DRAWN, lr / 10), 1e-300), 4 * size)),
+    chart = rank_lr_chart(curves, lrs, rank, 0, None)
+    first_ranks = replace(chart.x, scale="whole", limits=(0.5, min(size, max(10, rank)) + 0.5))
+    lowest = max(min(_LOWEST_LR_DRAWN, lrs[rank - 1] / 10), 1e-300)
+    return replace(
+        chart,
+        x=first_ranks if figure_1 else chart.x,
+        y=replace(chart.y, limits=(lowest, 4 * size)),
         stamp=STAMP,
     )
-    scores = replace(
-        scores_chart(foils, suspect + mismatch, ""),
-        y=Axis(
-            "Score (standard deviations)",
-            limits=(SUSPECT_SCORES[0] - 0.4, SUSPECT_SCORES[1] + 0.4 + mismatch),
-        ),
-        rules=(
-            Rule(
-                "y",
-                suspect,
-                "Drag the suspect" + (", before the mismatch" if mismatch else ""),
-                "attention",
-                draggable=True,
-            ),
-        ),
-        stamp=STAMP,
-    )
-    fair_lr = lr_at(lrs, fair_rank, fair_ties)
-    if (fair_rank, fair_ties) != (rank, ties):
-        scores, by_rank = (
-            replace(
-                chart,
-                layers=(
-                    *chart.layers,
-                    Points(
-                        "Normalised",
-                        np.array([fair_rank]),
-                        np.array([y]),
-                        "paper",
-                        "star",
-                        18,
-                        labels=(text,),
-                    ),
-                ),
-            )
-            for chart, y, text in (
-                (scores, suspect, "Normalised"),
-                (by_rank, fair_lr, f"LR {lr_text(fair_lr)}"),
-            )
-        )
-    innocent_first = float(rank_probabilities(mismatch, size)[0])
-    return LineupLesson(scores, by_rank, rank, lr, innocent_first, cautious_lr(lr, fair_lr, None))
 
 
 @dataclass(frozen=True)
@@ -134,7 +85,7 @@ PRESETS = {
     "Both wrong, yet congruent": Preset(
         TwoSystems(0.99, 0.99, 0.8, 0, 30, 30 * 29),
         "Nearly every point is congruent, and nearly every one is on the wrong side. "
-        "Agreement is not accuracy: read the Cllr as well.",
+        "Agreement is not accuracy: only the truth of the validation set shows that.",
     ),
 }
 

@@ -93,8 +93,11 @@ class Theme(QObject):
         veil = self.colour("window", 0.8).name(QColor.NameFormat.HexArgb)
         style = string.Template(shipped("resources/window.qss").read_text(encoding="utf-8"))
         images = {name: shipped(f"resources/{name}.svg").as_posix() for name in ("arrow", "tick")}
+        points = font.pointSizeF()
         application.setStyleSheet(
-            style.substitute(self.colours | images, veil=veil, large=round(2 * font.pointSizeF()))
+            style.substitute(
+                self.colours | images, veil=veil, large=round(2 * points), title=round(1.5 * points)
+            )
         )
         self.changed.emit()
 

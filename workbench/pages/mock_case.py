@@ -1,12 +1,17 @@
-"""A blind mock case's evidence."""
+"""A blind mock case's evidence, and how an answer to it fares."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from workbench.charts.congruence import Star, congruence_chart
 from workbench.charts.lineup import scores_chart
 from workbench.charts.placing import Placed, place
 from workbench.core.errors import Undefined
 from workbench.core.progress import Progress
+from workbench.core.wording import counted, decimal
+from workbench.stats.metrics import costs
 from workbench.study.casework.mock_case import MockCase, draw_mock_case
 from workbench.study.data.dataset import dataset_of
 from workbench.study.model.study import Study
@@ -21,6 +26,29 @@ class MockCasePage:
     lineup: Placed
     congruence: Placed | None
     position: str
+
+
+@dataclass(frozen=True)
+class Costs:
+    """What Cllr charges for the LR that was given, and for the line-up's."""
+
+    same: bool
+    given: float
+    lineup: float
+
+    @classmethod
+    def of(cls, mock: MockCase, given: float) -> "Costs":
+        return cls(mock.same, *costs(np.log10([given, mock.lr]), np.full(2, mock.same)).tolist())
+
+
+def tally_text(answers: Collection[Costs]) -> str:
+    """Weigh the two kinds of case equally, as Cllr does."""
+    by_kind = [
+        np.mean([(one.given, one.lineup) for one in answers if one.same == same], axis=0)
+        for same in {one.same for one in answers}
+    ]
+    given, lineup = map(decimal, np.mean(by_kind, axis=0))
+    return f"Cllr over {counted(len(answers), 'case')}: you {given}, the line-up {lineup}"
 
 
 def mock_case_page(study: Study, seed: int, progress: Progress) -> MockCasePage:
@@ -46,7 +74,10 @@ def mock_case_page(study: Study, seed: int, progress: Progress) -> MockCasePage:
         return MockCasePage(mock, lineup, None, "")
     chart = congruence_chart(agreement, [star])
     chart = replace(
-        chart, rules=tuple(replace(rule, draggable=False) for rule in chart.rules), stamp=_STAMP
+        chart,
+        rules=tuple(replace(rule, draggable=False) for rule in chart.rules),
+        stamp=_STAMP,
+        note="",
     )
     return MockCasePage(
         mock,

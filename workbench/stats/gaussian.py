@@ -19,6 +19,17 @@ def d_prime(eer: float) -> float:
     return -2 * float(scipy.special.ndtri(eer))
 
 
+def density(scores: FloatArray) -> FloatArray:
+    """Return φ(s), the density of different speakers' scores, for scores (n,)."""
+    return np.exp(-(scores**2) / 2) / np.sqrt(2 * np.pi)
+
+
+def error_rates(eer: float, threshold: float) -> tuple[float, float]:
+    """Return the rate of misses, Φ(t − d′), and that of false alarms, Φ(−t)."""
+    miss, false_alarm = scipy.special.ndtr([threshold - d_prime(eer), -threshold]).tolist()
+    return miss, false_alarm
+
+
 @lru_cache(maxsize=32)
 def rank_probabilities(advantage: float, size: int) -> FloatArray:
     """Return the chance of each rank (size,) for one who scores N(advantage, 1).

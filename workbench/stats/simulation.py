@@ -27,14 +27,11 @@ class TwoSystems:
 
 @dataclass(frozen=True, eq=False)
 class Simulated:
-    """`cllr_best_alone` is the better system's, calibrated in the same way as the fusion."""
-
     log10_lr: FloatArray
     same: BoolArray
     cllr_x: float
     cllr_y: float
     cllr_fused: float
-    cllr_best_alone: float
 
 
 def simulate(systems: TwoSystems) -> Simulated:
@@ -59,13 +56,8 @@ def simulate(systems: TwoSystems) -> Simulated:
     def cost(values: FloatArray) -> float:
         return cllr(values[same], values[~same])
 
-    def calibrated_cost(scores: FloatArray) -> float:
-        return cost(fit(scores, same, _HARDLY_SHRUNK).log10_lr(scores))
-
-    alone = min(calibrated_cost(log10_lr[:1]), calibrated_cost(log10_lr[1:]))
-    return Simulated(
-        log10_lr, same, cost(log10_lr[0]), cost(log10_lr[1]), calibrated_cost(log10_lr), alone
-    )
+    fused = fit(log10_lr, same, _HARDLY_SHRUNK).log10_lr(log10_lr)
+    return Simulated(log10_lr, same, cost(log10_lr[0]), cost(log10_lr[1]), cost(fused))
 
 
 def _uncorrelated(count: int, random: np.random.RandomState) -> FloatArray:

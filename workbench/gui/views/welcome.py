@@ -25,7 +25,7 @@ _WAYS_IN = {
         "Open a study…",
         "A study file holds the scores, the choices, the results and the history.",
     ),
-    "learn": ("Learn", "See how line-ups and congruence plots work, on simulated data."),
+    "learn": ("Learn", "A course of 45 minutes, from what an LR is to a mock case."),
 }
 
 

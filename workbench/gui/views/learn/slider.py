@@ -6,42 +6,31 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
 from workbench.gui.widgets.layouts import column, row
-from workbench.gui.widgets.parts import label, tip
+from workbench.gui.widgets.parts import label
+from workbench.pages.course.lesson import Scale
 
 
 class Slider(QWidget):
-    """`resolution` is the finest value, and `key_step` what an arrow key adds."""
-
-    def __init__(
-        self,
-        name: str,
-        span: tuple[float, float],
-        resolution: float,
-        key_step: float,
-        text: Callable[[float], str],
-        meaning: str,
-    ) -> None:
+    def __init__(self, scale: Scale, moved: Callable[[], object]) -> None:
         super().__init__()
-        self._resolution, self._text = resolution, text
+        self._scale = scale
         self.bar = QSlider(Qt.Orientation.Horizontal)
-        self.bar.setAccessibleName(name)
-        self.bar.setRange(*(round(end / resolution) for end in span))
-        self.bar.setSingleStep(round(key_step / resolution))
-        self.bar.setPageStep(10 * self.bar.singleStep())
+        self.bar.setAccessibleName(scale.name)
+        self.bar.setRange(*(round(end / scale.step) for end in scale.span))
         self._shown = label(role="strong", wrap=False)
+        self.move_to(scale.start)
+        self._show()
         self.bar.valueChanged.connect(self._show)
-        self.setToolTip(tip(meaning))
-        self.setLayout(column(row(label(name, wrap=False), None, self._shown), self.bar, spacing=0))
+        self.bar.valueChanged.connect(lambda _: moved())
+        heading = row(label(scale.name, wrap=False), None, self._shown)
+        self.setLayout(column(heading, self.bar, spacing=0))
 
     @property
     def value(self) -> float:
-        return round(self.bar.value() * self._resolution, 10)
+        return round(self.bar.value() * self._scale.step, 10)
 
-    def set_quietly(self, value: float) -> None:
-        self.bar.blockSignals(True)
-        self.bar.setValue(round(value / self._resolution))
-        self.bar.blockSignals(False)
-        self._show()
+    def move_to(self, value: float) -> None:
+        self.bar.setValue(round(value / self._scale.step))
 
     def _show(self) -> None:
-        self._shown.setText(self._text(self.value))
+        self._shown.setText(self._scale.text(self.value))
