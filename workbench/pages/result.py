@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from workbench.core.errors import Undefined, UserError
 from workbench.core.progress import Progress, steps
-from workbench.core.wording import lr_text
+from workbench.core.wording import counted, lr_text
 from workbench.pages.overview import loaded_scope
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import Check, Past
@@ -60,6 +60,16 @@ def result_page(
     if any(results.of_cells(study, case.cells())):
         reported_outcome(setup, progress)  # says why Compute left this cell out
     return ResultPage(count_to_run(grid))
+
+
+def needing_attention(checks: tuple[Check, ...]) -> str:
+    """Be short enough to stay in sight under the LR on a small screen."""
+    lines = []
+    if failed := [check.title for check in checks if check.status == "attention"]:
+        lines += [f"⚠ {counted(len(failed), 'check')} failed:", *(f"· {one}" for one in failed)]
+    if unmade := sum(check.status == "unchecked" for check in checks):
+        lines.append(f"{counted(unmade, 'check')} could not be made.")
+    return "\n".join(lines)
 
 
 def beside_the_paper(result: CaseResult) -> str:

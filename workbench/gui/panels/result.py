@@ -12,7 +12,13 @@ from workbench.gui.theme import theme
 from workbench.gui.widgets.layouts import STRETCH, column, holding, scrolling
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import button, label, set_text
-from workbench.pages.result import ResultPage, beside_the_paper, result_page, without_details
+from workbench.pages.result import (
+    ResultPage,
+    beside_the_paper,
+    needing_attention,
+    result_page,
+    without_details,
+)
 from workbench.study.casework.checks.check import Check, Past, Status
 from workbench.study.methods.registry import output_name
 from workbench.study.model.case import Case
@@ -67,15 +73,16 @@ class ResultPanel(Live):
         self._verdict = label(role="section", meaning="Does the validation support this case?")
         self.show_passed = QCheckBox("Show the checks that passed")
         self.show_passed.toggled.connect(self._restyle)
-        self._computed = holding(
-            column(self.card, self.others, self._verdict, self.checks, self.show_passed, spacing=4)
-        )
+        self._answer = holding(column(self.card, self.others, spacing=4))
+        self._checked = holding(column(self._verdict, self.checks, self.show_passed, spacing=4))
         self.to_run = button(
             "Export comparisons to run…",
             partial(session.requested.emit, "export_to_run"),
             meaning="List the pairs that the line-up and its bias check still need.",
         )
-        body = scrolling(holding(column(self.waiting, self.to_run, self._computed, STRETCH)))
+        body = scrolling(
+            holding(column(self.waiting, self._answer, self.to_run, self._checked, STRETCH))
+        )
         super().__init__(
             session, "case", column(body), result_page, _inputs, self._show_state, shows_lrs=True
         )
@@ -91,7 +98,8 @@ class ResultPanel(Live):
     def _show_state(self, state: ResultPage) -> None:
         self._state, result = state, state.result
         self.waiting.setVisible(result is None)
-        self._computed.setVisible(result is not None)
+        for part in (self._answer, self._checked):
+            part.setVisible(result is not None)
         self.to_run.setText(f"Export {counted(state.to_run, 'comparison')} to run…")
         self.to_run.setVisible(state.to_run > 0)
         if result is None:
@@ -99,8 +107,7 @@ class ResultPanel(Live):
         self.heading.setText(output_name(result.setup.reported))
         self.lr.setText(f"LR {lr_text(result.lr)}")
         self.sentence.setText(result.sentence())
-        failed = [check.title for check in state.checks if check.status == "attention"]
-        set_text(self.failed, "\n".join(f"⚠ Check failed: {title}" for title in failed))
+        set_text(self.failed, needing_attention(state.checks))
         set_text(self.beside, beside_the_paper(result))
         set_text(self.qualifiers, " ".join(result.qualifiers()))
         passed = sum(check.status == "passed" for check in state.checks)
