@@ -92,8 +92,8 @@ def test_a_new_study_frees_the_last_one_and_shows_nothing_of_it(users, saved, qt
     user = opened(users, saved)
     for title in TITLES:
         user.view(title)
-    user.tab("Blind mock case")
-    user.choose("Draw from", "this study")
+    user.choose("Screen", "10. A blind mock case")
+    user.choose("Draw from", "From this study")
     dataset = weakref.ref(dataset_of(user.session.study))
     user.press("Ctrl+N")
     qtbot.waitUntil(lambda: dataset() is None)

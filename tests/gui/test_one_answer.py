@@ -58,7 +58,7 @@ def test_the_example_gives_one_answer_on_each_screen(user):
     user.choose("Active case", "Case 4")
     user.press("F5")
     assert "does not come from this rank" in view.bearing.text()
-    assert card.failed.text().startswith("⚠ 1 check failed:\n· Line-up and linear LRs agree")
+    assert card.failed.text().startswith("⚠ 1 check failed:\n✗ Line-up and linear LRs agree")
     assert is_in_sight(card.failed)
 
 

@@ -18,17 +18,14 @@ def highest_point(view):
     return points.names_at(at), pixel(view.plot.canvas, *points.values[:, at])
 
 
-def test_hover_names_a_point_and_a_click_selects_its_row(casework, view):
+def test_hover_names_a_point_a_click_selects_it_and_two_highlight_its_speaker(casework, view):
     names, at = highest_point(view)
     casework.move_to(view.plot.canvas, at)
     assert " against ".join(names) in QToolTip.text()
     casework.click_plot(view.plot.canvas, at)
     (row,) = view.comparisons.selected()
     assert view.page.listed.names_at(row) == names
-
-
-def test_a_double_click_highlights_the_speaker(casework, view):
-    names, at = highest_point(view)
+    _, at = highest_point(view)  # the tables have taken some of the plot's room
     casework.click_plot(view.plot.canvas, at, double=True)
     assert view.highlight.text() == names[1][:4]
     assert view.page.congruence.comparisons == 82

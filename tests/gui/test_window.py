@@ -3,7 +3,6 @@
 from dataclasses import replace
 from unittest.mock import Mock
 
-import pytest
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QAbstractButton
 
@@ -79,15 +78,10 @@ def test_the_foils_buttons_are_in_sight_on_a_small_screen(casework):
     assert pick.visibleRegion().boundingRect().height() == pick.height()
 
 
-@pytest.mark.parametrize(
-    ("key", "panel"), [(1, "scores"), (3, "cohort"), (4, "views"), (6, "case")]
-)
-def test_each_panel_has_a_key(casework, key, panel):
-    casework.press(f"Alt+{key}")
-    assert getattr(casework.panels, panel).isAncestorOf(casework.window.focusWidget())
-
-
-def test_without_a_case_its_panels_take_no_room(casework):
+def test_each_panel_has_a_key_and_without_a_case_its_panels_take_no_room(casework):
+    for key, panel in ((1, "scores"), (3, "cohort"), (4, "views"), (6, "case")):
+        casework.press(f"Alt+{key}")
+        assert getattr(casework.panels, panel).isAncestorOf(casework.window.focusWidget())
     casework.choose("Active case", "No case")
     assert not casework.panels.case.isVisible()
     assert not casework.panels.cohort.isVisible()

@@ -41,16 +41,14 @@ class Gate:
 def computing(casework, monkeypatch):
     gate = Gate(monkeypatch, session, "compute_grid")
     casework.click("Compute line-up LR", wait=False)
-    casework.qtbot.waitUntil(casework.window.status.cancel.isVisible)
+    status = casework.window.status
+    casework.qtbot.waitUntil(lambda: status.cancel.isVisible() and status.text.text() == "Waiting…")
     return gate
 
 
 def test_compute_runs_off_the_windows_thread_and_shows_progress(casework, computing):
     assert computing.threads[0] is not threading.main_thread()
-    assert (casework.window.status.text.text(), casework.window.status.bar.value()) == (
-        "Waiting…",
-        500,
-    )
+    assert casework.window.status.bar.value() == 500
     computing.opened.set()
     casework.wait()
     assert "times as probable" in casework.text()
