@@ -43,7 +43,7 @@ def scores_chart(
             "case",
             "star",
             26,
-            labels=("Suspect",),
+            labels=("" if names else "Suspect",),  # an empty label keeps the others off the star
         ),
         Points("Foils", places, foils, "muted", ids=np.arange(len(foils))),
     ]

@@ -66,7 +66,7 @@ def needing_attention(checks: tuple[Check, ...]) -> str:
     """Be short enough to stay in sight under the LR on a small screen."""
     lines = []
     if failed := [check.title for check in checks if check.status == "attention"]:
-        lines += [f"⚠ {counted(len(failed), 'check')} failed:", *(f"· {one}" for one in failed)]
+        lines += [f"⚠ {counted(len(failed), 'check')} failed:", *(f"✗ {one}" for one in failed)]
     if unmade := sum(check.status == "unchecked" for check in checks):
         lines.append(f"{counted(unmade, 'check')} could not be made.")
     return "\n".join(lines)
