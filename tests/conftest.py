@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from pathlib import Path
@@ -34,6 +35,12 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     if not config.getoption("--unshared"):
         share_results()
+
+
+def pytest_collection_finish():
+    # As in the program. Else each study that a window opens has all the libraries searched.
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture
