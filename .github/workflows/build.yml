@@ -19,8 +19,8 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - name: Lint and test
@@ -44,7 +44,7 @@ jobs:
         run: |
           tar -czf "dist/ForensicVoiceWorkbench-$RUNNER_OS.tar.gz" -C dist \
             ForensicVoiceWorkbench${{ runner.os == 'macOS' && '.app' || '' }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ForensicVoiceWorkbench-${{ runner.os }}
           path: |
