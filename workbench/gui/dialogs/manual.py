@@ -7,6 +7,7 @@ from PySide6.QtGui import (
     QImage,
     QKeyEvent,
     QKeySequence,
+    QPainter,
     QResizeEvent,
     QShortcut,
     QTextBlock,
@@ -111,6 +112,7 @@ class PageView(QTextBrowser):
                 table.setCellSpacing(0)
                 table.setBorderStyle(table.BorderStyle.BorderStyle_Solid)
                 table.setBorderBrush(theme().colour("line"))
+                table.setTopMargin(8)
                 table.setBottomMargin(8)
                 frame.setFormat(table)
 
@@ -119,7 +121,8 @@ class PageView(QTextBrowser):
         place = self.document().find(_OBJECT)
         while not place.isNull():
             name = place.charFormat().toImageFormat().name()
-            self._pictures.append((place, QImage(str(shipped(f"docs/{name}")))))
+            picture = QImage(str(shipped(f"docs/{name}")))
+            self._pictures.append((place, picture.convertToFormat(QImage.Format.Format_RGB32)))
             place = self.document().find(_OBJECT, place)
         self._fit_pictures()
 
@@ -131,6 +134,9 @@ class PageView(QTextBrowser):
             scaled = picture.scaledToWidth(
                 round(width * self.devicePixelRatio()), Qt.TransformationMode.SmoothTransformation
             )
+            with QPainter(scaled) as painter:  # else a picture's text runs into the page's
+                painter.setPen(theme().colour("muted"))
+                painter.drawRect(scaled.rect().adjusted(0, 0, -1, -1))
             self.document().addResource(
                 QTextDocument.ResourceType.ImageResource, QUrl(style.name()), scaled
             )
