@@ -7,12 +7,14 @@ the tutorials' figures can be read against it.
 """
 
 import gc
+import re
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import miniaudio
 import numpy as np
+import pypdf
 from PIL import Image, ImageQt
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSpinBox
@@ -122,21 +124,45 @@ def from_files_to_a_review(user, folder):
     user.click("Compute line-up LRs")
     user.view("Line-up")
     shoot(user, "grid")
-    user.click("Details…")
-    for field in ("Examiner", "Relevant population", "Why the validation data are representative"):
-        user.type(field, "For practice")
-    user.click("OK")
-    user.click("Responses…")
-    say(user, "Responses")
-    user.click("Cancel")
-    user.click("Write the case report…")
-    say(user, "The report")
-    user.click("Cancel")
+    code = write_the_report(user, folder / "report.pdf")
     user.menu("File", "Save")
     user.give_files(folder / "Case 5.fvw")
     user.menu("File", "Verify and review")
     user.give_files(folder / "Case 5.fvw")
-    say(user, "The review", user.window.banner)
+    user.click("What was verified…")
+    user.type("Fingerprint", code)
+    user.click("Check it")
+    say(user, "The review")
+    user.click("Close")
+    user.click("Sign off…")
+    user.type("Reviewer", "Second reader")
+    user.click("Sign off and save")
+    say(user, "Signed off", user.window.banner)
+
+
+def write_the_report(user, path):
+    """Return its document code."""
+    user.click("Details…")
+    for field in ("Examiner", "Relevant population", "Why the validation data are representative"):
+        user.type(field, "For practice")
+    user.click("OK")
+    if "versions" in user.find("Next step").text():
+        user.click("Next step")
+        for name in user.session.study.system_names:
+            user.type(f"Version of {name}", "1")
+        user.click("OK")
+    user.click("Responses…")
+    for field in user.front.findChildren(QPlainTextEdit):
+        field.setPlainText("For practice")
+    user.click("OK")
+    user.click("Write the case report…")
+    user.choose("Parts", "The statement for")
+    say(user, "The report")
+    user.click("Write…")
+    user.give_files(path)
+    text = pypdf.PdfReader(path).pages[0].extract_text()
+    assert "DRAFT" not in text
+    return re.search(r"document code ((?:[\dA-F]{4}-?)+)", text)[1]
 
 
 def write_lab(folder):
@@ -198,6 +224,7 @@ def sound(user, folder):
         user.click("OK")
     user.click("Compute line-up LR")
     shoot(user, "sound_result")
+    write_the_report(user, folder / "statement.pdf")
     listening_test(user)
 
 
@@ -214,7 +241,7 @@ def prepare_exhibits(user):
     user.type("sex", "male")
     user.click_row(view.list, 1)
     for key in "s2121":
-        user.qtbot.keyClick(view.marking.timeline, key)
+        user.qtbot.keyClick(user.window.focusWidget(), key)
         user.wait()
     view.marking.player.stop()
     for number, name in enumerate(("Suspect", "Interviewer"), start=1):
