@@ -106,7 +106,7 @@ def test_pictures_are_drawn_and_fit_the_page(qtbot, manual):
         assert style.height() / style.width() == pytest.approx(
             original.height() / original.width(), abs=0.01
         )
-        assert page.horizontalScrollBar().maximum() == 0
+        qtbot.waitUntil(lambda: page.horizontalScrollBar().maximum() == 0)  # Qt lays out lazily
         widths.append(style.width())
     assert widths[0] - widths[1] == 400
 
