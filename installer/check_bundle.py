@@ -43,6 +43,31 @@ def check_scoring(folder: Path) -> None:
     subprocess.run([BUNDLE / "workbench", "score", ".", *options], cwd=folder, check=True)
 
 
+def check_a_case(folder: Path) -> None:
+    """Go from sound to a report, by way of copies."""
+    lab, case = folder / "lab", folder / "case"
+    lab.mkdir()
+    case.mkdir()
+    rows = ["recording,speaker,role"]
+    for at in range(18):
+        for role in ("questioned", "known"):
+            write_buzz(lab / f"S{at}{role}.wav", 100 + 6 * at)
+            rows.append(f"S{at}{role}.wav,S{at},{role if at % 3 else 'background'}")
+    (lab / "table.csv").write_text("\n".join(rows))
+    for name in ("q", "k"):
+        write_buzz(case / f"{name}.wav", 133)
+    (case / "table.csv").write_text(
+        "recording,speaker,role,voice\nq.wav,,questioned,all\nk.wav,X,known,all"
+    )
+    tables = ["--recordings", "lab/table.csv", "--case-recordings", "case/table.csv"]
+    for command in (
+        ["case", "lab", "case", *tables, "-o", "case.fvw"],
+        ["verify", "case.fvw"],
+        ["report", "case.fvw", "-o", "case.pdf"],
+    ):
+        subprocess.run([BUNDLE / "workbench", *command], cwd=folder, check=True)
+
+
 def check_an_m4a(folder: Path) -> None:
     write_buzz(folder / "buzz.wav", 110)
     with av.open(folder / "buzz.wav") as source, av.open(folder / "buzz.m4a", "w") as m4a:
@@ -84,6 +109,7 @@ if __name__ == "__main__":
     )
     with tempfile.TemporaryDirectory() as name:
         check_scoring(Path(name))
+        check_a_case(Path(name))
         check_an_m4a(Path(name))
         check_a_jpeg_logo(Path(name))
     check_window()
