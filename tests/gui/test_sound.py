@@ -17,6 +17,7 @@ from workbench.audio.playing import Player
 from workbench.audio.recognisers.model import Model
 from workbench.audio.recognisers.registry import RECOGNISERS
 from workbench.core.errors import Undefined
+from workbench.gui.audio.folders import remember_folder
 from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.setup import set_up
 from workbench.study.storage import file
@@ -35,12 +36,24 @@ def score_the_lab(user, folder, system):
     user.give_files(folder / f"{system}.csv")
 
 
+@pytest.fixture(scope="module")
+def scored_before():
+    return []
+
+
 @pytest.fixture
-def scored(user, tmp_path):
-    """A user who has linked the lab's recordings and scored them."""
-    score_the_lab(user, tmp_path, "formants")
-    assert "weaker than current neural systems" in user.text()
-    user.click("OK")
+def scored(user, tmp_path, scored_before):
+    """A user who has linked and scored the lab. The same files need that done only once."""
+    if scored_before:
+        study = scored_before[0].study
+        remember_folder(study, study, write_lab(tmp_path) / "lab")
+        user.session.start(scored_before[0])
+        user.wait()
+    else:
+        score_the_lab(user, tmp_path, "formants")
+        assert "weaker than current neural systems" in user.text()
+        user.click("OK")
+        scored_before.append(user.session.document)
     user.panels.listening.player = Player([miniaudio.Backend.NULL])
     return user
 
