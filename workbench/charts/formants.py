@@ -57,5 +57,5 @@ def _chart(
             labels = tuple(track for track, _, _ in curves)
             layers.append(Points("", peaks[:, 0], peaks[:, 1], colour, labels=labels))
         keys.append(Line(name, nothing, nothing, colour, dashed))
-    y_axis = Axis(f"Voiced frames per {per_hertz} Hz", "percent")
+    y_axis = Axis(f"Per {per_hertz} Hz", "percent")
     return Chart(title, Axis(x_title), y_axis, tuple(layers), keys=tuple(keys))

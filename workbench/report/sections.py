@@ -162,6 +162,9 @@ def files_section(study: Study, fingerprint: str, names: Pseudonyms) -> Iterator
         (case.recordings.file, "the case's recordings") for case in study.cases if case.recordings
     ]
     uses += [(system.model, f"{system.name}, model") for system in study.systems if system.model]
+    for copies in (case.copies for case in study.cases):
+        uses += [(file, f"{system}, case and validation") for system, file in copies.scores]
+        uses += [(copies.profiles, "description of the voices")] if copies.profiles else []
     uses += [(file, "the statement's wording") for file in study.letterhead.wordings]
     rows = tuple((names.words(file.name), use, file.sha256) for file, use in uses)
     yield Table(("Input file", "Used for", "SHA-256"), rows, (1, 1.2, 4.1), small=True)

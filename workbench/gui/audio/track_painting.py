@@ -19,7 +19,8 @@ def paint_tracks(
     painter.save()
     painter.setClipRect(band)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    size = min(max(band.width() / (stop - start) / 50, 2.2), 4)
+    # In a low picture, larger dots would hide the bands that they should follow.
+    size = min(max(band.width() / (stop - start) / 50, 2.2), 4, max(band.height() / 60, 1.3))
     for points, highest, colour in (
         (tracks.formants, top, _FORMANT_COLOUR),
         (tracks.f0, TOP_OF_F0, _F0_COLOUR),

@@ -16,8 +16,10 @@ from workbench.scores.identifying import condition_columns
 from workbench.scores.tables.numbers import is_number, to_number
 from workbench.scores.vocabulary import header_word
 from workbench.study.casework.case_result import CaseResult
+from workbench.study.casework.on_copies import is_simulated
 from workbench.study.data.scope import Scope
 from workbench.study.methods.case_lineup import Lineup
+from workbench.study.model.audio import MEASURED
 from workbench.study.model.display_names import criteria_text
 from workbench.study.storage.checked_cells import CheckedCell
 
@@ -66,6 +68,8 @@ def _choices(material: Material) -> dict[str, str]:
 def _about_the_set(
     numbering: Numbering, scope: Scope, checked_cells: list[CheckedCell]
 ) -> Iterator[tuple[str, str]]:
+    if copied := scope.inputs.on_copies:
+        yield "Simulated", f"For {listed(copied)}, these are copies, made by the exhibits' recipes."
     if blocks := scope.blocks:
         yield (
             "Blocks",
@@ -110,7 +114,11 @@ def _foils(material: Material, scope: Scope, lineup: Lineup | Undefined) -> str:
     sentences = [f"{counted(len(lineup.foils), 'speaker')}."]
     for column in condition_columns(catalogue, scope.matched):
         cells = catalogue.columns[column]
-        if header_word(column) != "role":
+        # The table has the originals' measures, which are not those of their copies.
+        is_of_originals = bool(scope.inputs.on_copies) and (
+            column in MEASURED or is_simulated(column)
+        )
+        if header_word(column) != "role" and not is_of_originals:
             values = [names.label(column, cells[foil]) for foil in members.ravel().tolist()]
             sentences.append(f"{column}: {_summarised(values)}.")
     if lineup.missing:

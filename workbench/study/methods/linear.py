@@ -172,19 +172,28 @@ def _different_speaker_range(scope: Scope, system: str) -> tuple[float, float]:
     return different.min(), different.max()
 
 
-@remembered
 def require_scored_alike(evidence: Evidence, system: str) -> None:
     of_foils = evidence.scores[system].of_questioned[list(evidence.foils)]
     of_foils = of_foils[np.isfinite(of_foils)]
     lowest, highest = _different_speaker_range(evidence.scope, system)
-    if len(of_foils) and not lowest <= (median := np.median(of_foils)) <= highest:
+    if not len(of_foils) or lowest <= (median := np.median(of_foils)) <= highest:
+        return
+    scores = (
+        f"In {system}, the median score against the foils is {score_text(float(median))}, and the "
+        f"validation set's different-speaker scores run from {score_text(lowest)} to "
+        f"{score_text(highest)}."
+    )
+    if system in evidence.scope.inputs.on_copies:
         raise Undefined(
-            f"The case was probably scored another way than the validation set (raw against "
-            f"normalised, say). In {system}, the median score against the foils is "
-            f"{score_text(float(median))}, and the validation set's different-speaker scores run "
-            f"from {score_text(lowest)} to {score_text(highest)}.",
-            "basis",
+            f"The questioned recording scores unlike the copies that should match it. {scores}",
+            "unmeasured",
+            "Listen to its recipe again.",
         )
+    raise Undefined(
+        "The case was probably scored another way than the validation set (raw against "
+        f"normalised, say). {scores}",
+        "basis",
+    )
 
 
 LINEAR = Method(
