@@ -94,6 +94,7 @@ class ListeningPanel(QWidget):
         if viewed != self._viewed:
             self._viewed, self._windows = viewed, (None, None)
             self._stop()
+            self.title.setText("")
         return document.study, viewed, self._session.library, self._windows
 
     def _present(self, page: ListeningPage) -> None:

@@ -201,6 +201,7 @@ class MarkingPanel(QWidget):
     def split(self) -> None:
         def begin(stretches: Stretches) -> None:
             self._between_pauses = stretches
+            self.timeline.setFocus()  # or the voices' numbers would be typed into a field
             self._refresh()
             unmarked, position = self.timeline.unmarked, self.timeline.position
             self._session.said.emit(

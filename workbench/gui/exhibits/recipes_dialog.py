@@ -55,6 +55,7 @@ class RecipesDialog(Dialog):
         self.list = QListWidget()
         self.list.setWordWrap(True)
         self.list.setSpacing(3)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setAccessibleName("Recipes")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.addItems([self._line(offer) for offer in offers])

@@ -44,9 +44,10 @@ class CasePanel(QWidget):
         )
         self.method = Choice("Reported method", lambda method: session.edit_case(method=method))
         self.basis = Choice("Basis", lambda basis: session.edit_case(basis=basis))
-        self._reporting = form(
-            {"Report": row(self.system, self.method, spacing=4), "Basis": self.basis}
-        )
+        reported = row(self.system, self.method, spacing=4)
+        for choice in (self.system, self.method):
+            reported.setStretchFactor(choice, 1)
+        self._reporting = form({"Report": reported, "Basis": self.basis})
         self.compute = button("", partial(request, "compute"), "primary", "Compute (F5)")
         self.grid = ResultsGrid(session)
         self.result = ResultPanel(session)
