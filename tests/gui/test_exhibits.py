@@ -63,6 +63,12 @@ def drag(user, view, start, end, voice=None):
     user.wait()
 
 
+def test_the_button_that_splits_takes_the_keys_from_a_field(user, view):
+    user.type("Reference", "A")
+    user.click("Split at pauses")
+    assert user.window.focusWidget() is view.marking.timeline
+
+
 def test_a_call_is_marked_by_keyboard_and_undone(user, view):
     keys(user, view, Key.Key_S)
     assert view.marking.player.is_playing
