@@ -22,11 +22,13 @@ SECONDS_OPEN = 20
 
 
 def write_buzz(path: Path, pitch: float) -> None:
-    """Bursts of a gliding buzz pass for speech."""
+    """Bursts of a gliding buzz pass for speech. Each file has a tune of its own."""
     samples = []
+    random.seed(path.name)
+    pitches = [pitch * random.uniform(0.8, 1.2) for _ in range(10)]
     for at in range(5 * RATE):
-        since = at / RATE % 0.5
-        buzz = 9000 * math.exp(-9 * (pitch * (since + since**2 / 3) % 1)) if since < 0.3 else 0
+        since, hertz = at / RATE % 0.5, pitches[2 * at // RATE]
+        buzz = 9000 * math.exp(-9 * (hertz * (since + since**2 / 3) % 1)) if since < 0.3 else 0
         samples.append(round(buzz + random.gauss(0, 20)))
     with wave.open(str(path), "wb") as sound:
         sound.setparams((1, 2, RATE, 0, "NONE", ""))
