@@ -40,7 +40,7 @@ def check_scoring(folder: Path) -> None:
     for at, role in enumerate(["questioned", "known", *["background"] * 5]):
         write_buzz(folder / f"{at}.wav", 100 + 10 * at)
         rows.append(f"{at}.wav,S{at},{role}")
-    (folder / "table.csv").write_text("\n".join(rows))
+    (folder / "table.csv").write_text("\n".join(rows), "utf-8")
     options = ["--recordings", "table.csv", "--system", "dot", "-o", "scores.csv"]
     subprocess.run([BUNDLE / "workbench", "score", ".", *options], cwd=folder, check=True)
 
@@ -55,11 +55,11 @@ def check_a_case(folder: Path) -> None:
         for role in ("questioned", "known"):
             write_buzz(lab / f"S{at}{role}.wav", 100 + 6 * at)
             rows.append(f"S{at}{role}.wav,S{at},{role if at % 3 else 'background'}")
-    (lab / "table.csv").write_text("\n".join(rows))
+    (lab / "table.csv").write_text("\n".join(rows), "utf-8")
     for name in ("q", "k"):
         write_buzz(case / f"{name}.wav", 133)
     (case / "table.csv").write_text(
-        "recording,speaker,role,voice\nq.wav,,questioned,all\nk.wav,X,known,all"
+        "recording,speaker,role,voice\nq.wav,,questioned,all\nk.wav,X,known,all", "utf-8"
     )
     tables = ["--recordings", "lab/table.csv", "--case-recordings", "case/table.csv"]
     for command in (

@@ -47,7 +47,10 @@ def lacks_system_packages(*, for_window: bool) -> bool:
 
 
 def offer_system_packages() -> None:
-    packages = ["python3-venv", *(ROOT / "installer" / "debian-packages.txt").read_text().split()]
+    packages = [
+        "python3-venv",
+        *(ROOT / "installer" / "debian-packages.txt").read_text("utf-8").split(),
+    ]
     as_root = [] if os.geteuid() == 0 else ["sudo"]
     command = [*as_root, "apt-get", "install", "--yes", *packages]
     print(

@@ -102,11 +102,11 @@ class Lab:
                 )
                 for q, k in pairs
             }
-            (folder / f"{system}.csv").write_text(table_text(scores))
+            (folder / f"{system}.csv").write_text(table_text(scores), "utf-8")
         rows = ["recording,speaker,sex,channel,age"]
         rows += [f"{name},,female,phone," for name in calls]
         rows += [f"{name},{person},female,room,31" for name, person in suspects.items()]
-        (folder / "table.csv").write_text("\n".join(rows))
+        (folder / "table.csv").write_text("\n".join(rows), "utf-8")
         return sorted(folder.iterdir())
 
     def bare_document(self):

@@ -35,13 +35,16 @@ def write_embeddings(vectors, folder, form):
             lines.append(f"{name} exp/long gone/vectors.ark:{len(data)}")
             data += b"\0BFV \x04" + struct.pack("<i", len(vector)) + vector.tobytes()
         (folder / "vectors.ark").write_bytes(data)
-        (folder / "vectors.scp").write_text("\n".join(lines))
+        (folder / "vectors.scp").write_text("\n".join(lines), "utf-8")
     elif form == "text ark":
         path.write_text(
-            "".join(f"{name}  [ {' '.join(numbers)} ]\n" for name, numbers in texts.items())
+            "".join(f"{name}  [ {' '.join(numbers)} ]\n" for name, numbers in texts.items()),
+            "utf-8",
         )
     elif form == "csv":
-        path.write_text("".join(f"{name},{','.join(numbers)}\n" for name, numbers in texts.items()))
+        path.write_text(
+            "".join(f"{name},{','.join(numbers)}\n" for name, numbers in texts.items()), "utf-8"
+        )
     elif form == "npz":
         np.savez(path, **vectors)
     elif form == "matrix npz":
@@ -51,7 +54,7 @@ def write_embeddings(vectors, folder, form):
             if form == "npy":
                 np.save(folder / name, vector)
             else:
-                (folder / f"{name}.vmf").write_text(voice_model(texts[name], "AAAA"))
+                (folder / f"{name}.vmf").write_text(voice_model(texts[name], "AAAA"), "utf-8")
         return folder
     return path
 

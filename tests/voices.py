@@ -88,11 +88,12 @@ def write_lab(folder, speakers=13, background=5):
         for take, (kind, role) in enumerate((("call", "questioned"), ("room", "known"))):
             save(folder / f"lab/P{at:02}x_{kind}.wav", talk(5, size=size, seed=2 * at + take))
             rows.append(f"P{at:02}x_{kind}.wav,P{at:02}x,{'background' if is_background else role}")
-    (folder / "lab/recordings.csv").write_text("\n".join(rows))
+    (folder / "lab/recordings.csv").write_text("\n".join(rows), "utf-8")
     for seed, name in enumerate(("trace", "suspect"), start=100):
         save(folder / f"case/{name}.wav", talk(5, size=0.98, seed=seed))
     (folder / "case/table.csv").write_text(
-        "recording,speaker,role,voice\ntrace.wav,,questioned,all\nsuspect.wav,X,known,all\n"
+        "recording,speaker,role,voice\ntrace.wav,,questioned,all\nsuspect.wav,X,known,all\n",
+        "utf-8",
     )
     return folder
 

@@ -154,7 +154,7 @@ def test_damage_in_the_middle_is_noticed(tmp_path, suffix):
 )
 def test_a_playlist_is_not_followed(tmp_path, name, text):
     encode(tmp_path / "other.aac", SPEECH[:RATE], "aac")
-    (tmp_path / name).write_text(text)
+    (tmp_path / name).write_text(text, "utf-8")
     with pytest.raises(Unusable, match=f"{name} cannot be read"):
         open_sound(tmp_path / name)
 

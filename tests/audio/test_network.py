@@ -39,7 +39,7 @@ def test_front_ends_are_kaldis(family, window, scale):
 
 
 def test_the_real_network_gives_what_pytorch_gives(network):
-    expected = np.array(json.loads((network / "probe.json").read_text())["embedding"])
+    expected = np.array(json.loads((network / "probe.json").read_text("utf-8"))["embedding"])
     real = open_network(network / "campplus.onnx")
     bands = log_mel_bands(framed(soundfile.read(network / "probe.wav")[0]), real.file.family)
     assert real.unit_vector(bands) @ expected / np.linalg.norm(expected) > 0.9999
@@ -63,8 +63,8 @@ APART = {"save_as_external_data": True, "location": "weights.bin", "size_thresho
 FAULTS = {
     "There is no network file": lambda path: None,
     "damaged or incomplete": lambda path: path.write_bytes(tiny_network(path).read_bytes()[:999]),
-    "no ONNX network": lambda path: path.write_text("version https://git-lfs"),
-    "can run here": lambda path: path.write_text(""),
+    "no ONNX network": lambda path: path.write_text("version https://git-lfs", "utf-8"),
+    "can run here": lambda path: path.write_text("", "utf-8"),
     r"takes \(N, T, 40\)": lambda path: tiny_network(path, bands=40),
     "network of nemo": lambda path: tiny_network(path, "nemo"),
     "in other files": lambda path: tiny_network(path, **APART),

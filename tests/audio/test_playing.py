@@ -26,7 +26,9 @@ def played(recording, start, gain, count):
 
 def test_the_marked_samples_are_played_from_the_place_sought(tmp_path):
     samples = talk(6).astype(np.float32)
-    (tmp_path / "a.TextGrid").write_text(textgrid({"speech": [(0.5, 1, "x"), (2, 2.5, "x")]}, 3))
+    (tmp_path / "a.TextGrid").write_text(
+        textgrid({"speech": [(0.5, 1, "x"), (2, 2.5, "x")]}, 3), "utf-8"
+    )
     recording = open_recording(save(tmp_path / "a.wav", samples, subtype="FLOAT"))
     expected = np.concatenate([samples[12_000:16_000], samples[32_000:40_000], np.zeros(4000)])
     assert played(recording, 0.75, 2, RATE) == pytest.approx(2 * expected)

@@ -29,7 +29,7 @@ def test_a_meeting_has_two_voices_and_an_interview_shows_none(network, wide_band
     real, meeting = open_network(network / "campplus.onnx"), wide_band / "meeting/dev00.wav"
     result = two_voices(real, held(soundfile.read(meeting)[0]))
     times, truth = np.arange(0, 30, 0.01), {}
-    for line in meeting.with_suffix(".rttm").read_text().splitlines():
+    for line in meeting.with_suffix(".rttm").read_text("utf-8").splitlines():
         _, _, _, start, length, _, _, speaker, *_ = line.split()
         speaks = (times >= float(start)) & (times < float(start) + float(length))
         truth[speaker] = truth.get(speaker, False) | speaks

@@ -51,7 +51,7 @@ def main(systems, folder):
     speech = Path(os.environ["WORKBENCH_PUBLIC_SPEECH"])
     path = Path(os.environ["WORKBENCH_PUBLIC_NETWORK"], "campplus.onnx")
     lab, bar, table, output = speech / "lab", speech / "bar", folder / "case.csv", folder / "a.fvw"
-    table.write_text(TABLE)
+    table.write_text(TABLE, "utf-8")
     files = {name: ChosenFile(one, Part()) for name, one in recordings_in([lab]).items()}
     embedder = Embedder(open_network(path))
     once = timed("Embedding the lab", lambda: Run().described(files, embedder.embed, silent))

@@ -98,10 +98,10 @@ def test_background_speakers_stay_out(command, write, tmp_path):
         ("odd.npy", lambda path: np.save(path, np.ones((3, 16))), "one vector for each"),
         (
             "odd.vmf",
-            lambda path: path.write_text(voice_model(["0.5"] * 16, "BBBB")),
+            lambda path: path.write_text(voice_model(["0.5"] * 16, "BBBB"), "utf-8"),
             "different models",
         ),
-        ("odd.vmf", lambda path: path.write_text("<VoiceModelRoot>"), "damaged"),
+        ("odd.vmf", lambda path: path.write_text("<VoiceModelRoot>", "utf-8"), "damaged"),
     ],
 )
 def test_unusable_embeddings_are_refused(command, tmp_path, name, write_it, words):

@@ -112,7 +112,9 @@ def test_the_right_case(command, line, advice, key, expected):
 def test_blanks_that_drop_foils_are_counted(command, write):
     table = write(
         "table.csv",
-        re.sub(r"(S000[1-4],known),male", r"\1,", (FAULTS / "lab/recordings.csv").read_text()),
+        re.sub(
+            r"(S000[1-4],known),male", r"\1,", (FAULTS / "lab/recordings.csv").read_text("utf-8")
+        ),
     )
     printed = command.json("lineup", "lab/scores.csv", "--recordings", table, *CASE.split())
     assert printed["size"] == 21
@@ -121,7 +123,8 @@ def test_blanks_that_drop_foils_are_counted(command, write):
 
 def test_spellings_of_a_condition_are_asked_about(command, write):
     table = write(
-        "table.csv", (FAULTS / "lab/recordings.csv").read_text().replace("microphone", "mic", 5)
+        "table.csv",
+        (FAULTS / "lab/recordings.csv").read_text("utf-8").replace("microphone", "mic", 5),
     )
     line = f"lineup lab/scores.csv --recordings {table.as_posix()} {CASE}"
     assert following_advice(command, line, ["--answer spellings=merge"])["size"] == 25

@@ -58,7 +58,7 @@ def test_the_long_tail_of_undeclared_lrs_is_no_code(seed):
 
 
 def test_an_answer_about_the_lab_does_not_settle_the_case(command, write):
-    case = (LAB / "case.csv").read_text().replace("-1.7248", "9999")
+    case = (LAB / "case.csv").read_text("utf-8").replace("-1.7248", "9999")
     line = ["lineup", LAB / "error_code.csv", "--recordings", LAB / "recordings.csv", *CASE]
     line += ["--case", write("case.csv", case), "--answer", "extreme=real"]
     assert "--answer case-extreme=missing" in command.refusal(*line)
@@ -69,7 +69,7 @@ def test_an_answer_about_the_lab_does_not_settle_the_case(command, write):
     ("old", "new"), [("microphone", "micro"), (",male", ",mlae"), ("microphone", '""""')]
 )
 def test_more_spellings_are_asked_about(command, write, old, new):
-    table = write("table.csv", (LAB / "recordings.csv").read_text().replace(old, new, 5))
+    table = write("table.csv", (LAB / "recordings.csv").read_text("utf-8").replace(old, new, 5))
     assert "mean the same" in command.refusal("metrics", LAB / "scores.csv", "--recordings", table)
 
 

@@ -16,7 +16,7 @@ def lineup(lab):
             path = paths[
                 {"scores": "alpha.csv", "case": "case/alpha.csv", "table": "recordings.csv"}[name]
             ]
-            path.write_text(path.read_text().replace(old, new))
+            path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
         files = (
             paths["alpha.csv"],
             "--recordings",

@@ -62,7 +62,7 @@ def test_without_streams_commands_work_and_errors_are_kept(write, tmp_path, monk
             main(list(map(str, arguments)))
         sys.stderr.close()
         assert stop.value.code == code
-    assert "missing.fvw is neither" in (tmp_path / "errors.log").read_text()
+    assert "missing.fvw is neither" in (tmp_path / "errors.log").read_text("utf-8")
     box.assert_called_once()
 
 

@@ -75,7 +75,10 @@ def test_columns_of_a_score_file_are_conditions(command):
 
 def test_any_two_vocalise_recordings_make_a_case(command, public):
     path = "vocalise/unittestrefnorm_rawscores.csv"
-    names = [name.strip('"') for name in (public / path).read_text().splitlines()[0].split(",")[1:]]
+    names = [
+        name.strip('"')
+        for name in (public / path).read_text("utf-8").splitlines()[0].split(",")[1:]
+    ]
     for questioned, suspect in zip(names[::3], [*names[1::6], *names[::-6]], strict=True):
         printed = command.json(
             "lineup", path, "--speaker-field", 1, "--questioned", questioned, "--suspect", suspect

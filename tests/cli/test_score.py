@@ -46,7 +46,7 @@ def test_scores_are_repeatable_and_lack_the_background(command, sounds, tmp_path
         result = score(command, sounds / "lab", "formants", tmp_path / name)
     assert (tmp_path / "a.csv").read_bytes() == (tmp_path / "b.csv").read_bytes()
     assert "weaker than current neural systems" in result["summary"][0]
-    assert "P01x" not in (tmp_path / "a.csv").read_text()
+    assert "P01x" not in (tmp_path / "a.csv").read_text("utf-8")
     metrics = command.json("metrics", tmp_path / "a.csv", "--speaker-field", "1")
     assert metrics["same_speaker"] == 13
     assert metrics["eer"] < 0.2
@@ -79,7 +79,7 @@ def test_bad_files_are_named_and_the_rest_go_on(command, sounds, tmp_path):
     save(lab / "P02x_call.wav", np.zeros(40_000))
     (lab / "P03x_call.wav").rename(lab / "P03x_call.m4a").write_bytes(b"\0\0\0 ftypM4A ")
     shutil.copy(FAULTS / "sound/truncated.wav", lab / "P05x_call.wav")
-    (lab / "lost.TextGrid").write_text(textgrid({"speech": [(0, 1, "A")]}, 2))
+    (lab / "lost.TextGrid").write_text(textgrid({"speech": [(0, 1, "A")]}, 2), "utf-8")
     summary = " ".join(score(command, lab, "formants", tmp_path / "a.csv")["summary"])
     assert "Scored 10 questioned recordings" in summary
     for problem in (
@@ -97,7 +97,7 @@ def test_a_case_file_named_like_one_of_the_lab_is_refused(command, sounds, tmp_p
     lab, case = sounds / "lab", shutil.copytree(sounds / "case", tmp_path / "case")
     (case / "suspect.wav").rename(case / name)
     (case / "table.csv").write_text(
-        f"recording,speaker,role,voice\ntrace.wav,,questioned,all\n{name},X,known,all"
+        f"recording,speaker,role,voice\ntrace.wav,,questioned,all\n{name},X,known,all", "utf-8"
     )
     score(command, lab, "formants", tmp_path / "lab.csv")
     line = ["score", lab, case, "--recordings", lab / "recordings.csv", "--system", "formants"]
@@ -160,11 +160,13 @@ def case_line(sounds, model, tmp_path):
     one, other = talk(5, size=0.85), talk(5, size=1.1)
     save(tmp_path / "Q.wav", np.append(one, other))
     save(tmp_path / "K.wav", np.transpose([other, one]))
-    (tmp_path / "turns.txt").write_text("0\t2.5\tA\n2.5\t5\tB\n")
+    (tmp_path / "turns.txt").write_text("0\t2.5\tA\n2.5\t5\tB\n", "utf-8")
 
     def line(questioned, known="K.wav,X,known,all,,2"):
         table = tmp_path / "table.csv"
-        table.write_text(f"recording,speaker,role,voice,marks,track\n{questioned}\n{known}")
+        table.write_text(
+            f"recording,speaker,role,voice,marks,track\n{questioned}\n{known}", "utf-8"
+        )
         lab = sounds / "lab"
         arguments = ["score", lab, tmp_path, "--recordings", lab / "recordings.csv"]
         arguments += ["--system", "formants", "--model", model, "--case-recordings", table]

@@ -87,7 +87,7 @@ def test_a_split_keeps_the_cross_channel_comparisons(command):
 def test_a_split_drops_nothing_even_with_blank_values(command, lab, by):
     paths = lab.write()
     paths["recordings.csv"].write_text(
-        lab.recordings_text().replace("P07x,female,phone,27", "P07x,,,")
+        lab.recordings_text().replace("P07x,female,phone,27", "P07x,,,"), "utf-8"
     )
     rows = linear_rows(
         command.json(
@@ -158,7 +158,9 @@ def test_a_shifted_condition_shows_in_its_pooled_cllr(command, lab):
     for questioned, known in lab.scores["alpha"]:
         lab.scores["alpha"][questioned, known] += 4 * ("call2" in questioned)
     paths = lab.write()
-    paths["recordings.csv"].write_text(re.sub(r"(call2.*)phone", r"\1voip", lab.recordings_text()))
+    paths["recordings.csv"].write_text(
+        re.sub(r"(call2.*)phone", r"\1voip", lab.recordings_text()), "utf-8"
+    )
     printed = command.json(
         "validate",
         paths["alpha.csv"],

@@ -113,7 +113,7 @@ def test_marks_go_out_as_a_textgrid_and_come_back(user, view, tmp_path):
     user.menu(menu, "Export")
     user.give_files(tmp_path / "out.TextGrid")
     tiers = {"words": [(0, 1, "yes")], "who": [(0, 1, "A"), (1, 2, "a"), (2, 3, "B")]}
-    (tmp_path / "in.TextGrid").write_text(textgrid(tiers, 10))
+    (tmp_path / "in.TextGrid").write_text(textgrid(tiers, 10), "utf-8")
     user.menu(menu, "Import")
     user.give_files(tmp_path / "in.TextGrid")
     user.choose("Tier", "who")
@@ -153,9 +153,10 @@ def test_a_dropped_table_fills_in_what_is_known(user, lab, tmp_path):
     folder.mkdir()
     save(folder / "q.wav", np.transpose([talk(5), talk(5, size=1.1)]))
     save(folder / "k.wav", talk(5))
-    (folder / "k.rttm").write_text("SPEAKER k 1 0.5 2 <NA> <NA> Caller <NA> <NA>\n")
+    (folder / "k.rttm").write_text("SPEAKER k 1 0.5 2 <NA> <NA> Caller <NA> <NA>\n", "utf-8")
     (folder / "table.csv").write_text(
-        "recording,speaker,role,sex,voice\nq.wav,,questioned,,all\nk.wav,Caller,known,female,caller"
+        "recording,speaker,role,sex,voice\nq.wav,,questioned,,all\nk.wav,Caller,known,female,caller",
+        "utf-8",
     )
     user.drop(folder)
     case = user.session.case

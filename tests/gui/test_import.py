@@ -188,7 +188,9 @@ def test_an_encoding_is_chosen_in_the_dialog(user):
 
 
 def test_spellings_are_settled_in_the_tables_dialog(user, write):
-    text = (FIXTURES / "faults/lab/recordings.csv").read_text().replace("microphone", "mic", 5)
+    text = (
+        (FIXTURES / "faults/lab/recordings.csv").read_text("utf-8").replace("microphone", "mic", 5)
+    )
     user.add_scores(write("table.csv", text))
     user.click("They mean the same")
     user.click("Import")

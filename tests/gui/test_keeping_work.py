@@ -84,7 +84,7 @@ def test_a_panic_ends_its_job_with_a_message_and_a_log_entry(user, tmp_path, mon
     user.wait()
     logging.getLogger("workbench").handlers[0].close()
     assert "a fault in the program" in user.text()
-    assert "PanicException: index out of bounds" in log.log_path().read_text()
+    assert "PanicException: index out of bounds" in log.log_path().read_text("utf-8")
     user.faults.clear()
 
 

@@ -172,7 +172,7 @@ def test_from_the_draw_to_two_listeners_on_the_plot(user, heard_lab, tmp_path):
 
     user.click("Export the answers…")
     user.give_files(tmp_path / "answers.csv")
-    assert len((tmp_path / "answers.csv").read_text().splitlines()) == 21
+    assert len((tmp_path / "answers.csv").read_text("utf-8").splitlines()) == 21
     user.click("Show on the plot")
     view = user.view("Congruence")
     assert view.page.congruence.pairing.axes == (as_given("alpha"), as_given("listeners"))

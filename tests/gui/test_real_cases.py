@@ -88,8 +88,8 @@ def test_a_second_case_holds_nothing_of_the_first(grid_case, lab, tmp_path):
 
 def test_a_corrected_file_replaces_the_earlier_one_after_asking(grid_case, tmp_path):
     path = tmp_path / "first/alpha.csv"
-    header, first, *rest = path.read_text().splitlines()
-    path.write_text("\n".join([header, first.rpartition(",")[0] + ",-2.5", *rest]))
+    header, first, *rest = path.read_text("utf-8").splitlines()
+    path.write_text("\n".join([header, first.rpartition(",")[0] + ",-2.5", *rest]), "utf-8")
     grid_case.add_scores(path)
     assert "other scores for 1 comparison" in grid_case.text()
     assert not grid_case.front.ok.isEnabled()

@@ -86,9 +86,11 @@ def test_a_further_column_without_a_title_is_refused(write, measure, at, header)
 PER_RECORDING = {
     "column.txt": np.savetxt,
     "row.csv": lambda path, vector: np.savetxt(path, [vector], delimiter=",", header="ECAPA"),
-    "printed.txt": lambda path, vector: path.write_text(str(vector)),
-    "list.txt": lambda path, vector: path.write_text(str(vector.tolist())),
-    "kaldi.txt": lambda path, vector: path.write_text(f"{path.stem} {vector}".replace("\n", "")),
+    "printed.txt": lambda path, vector: path.write_text(str(vector), "utf-8"),
+    "list.txt": lambda path, vector: path.write_text(str(vector.tolist()), "utf-8"),
+    "kaldi.txt": lambda path, vector: path.write_text(
+        f"{path.stem} {vector}".replace("\n", ""), "utf-8"
+    ),
     "unnamed.npz": np.savez,
     "described.npz": lambda path, vector: np.savez(path, embedding=vector[None], rate=16000),
     "any key.npz": lambda path, vector: np.savez(path, ecapa=vector),
@@ -102,7 +104,7 @@ def test_a_file_for_each_recording(tmp_path, form):
     for path, vector in zip(paths, VECTORS.values(), strict=True):
         PER_RECORDING[form](path, vector)
     assert_holds(read(*paths))
-    (tmp_path / "README.txt").write_text("Made with ECAPA.")
+    (tmp_path / "README.txt").write_text("Made with ECAPA.", "utf-8")
     np.save(tmp_path / "centre.npy", FRAME.mean())
     assert_holds(table := read(tmp_path))
     assert "centre.npy" in table.rows.listings[0]
@@ -118,7 +120,7 @@ def test_the_mean_of_another_corpus_is_no_recording(tmp_path, form):
 def test_a_damaged_text_file_is_refused(tmp_path):
     for name, vector in VECTORS.items():
         np.savetxt(tmp_path / f"{name}.txt", vector)
-    (tmp_path / "P03x_call.txt").write_text("0.1\n0.2\nout of memory")
+    (tmp_path / "P03x_call.txt").write_text("0.1\n0.2\nout of memory", "utf-8")
     with pytest.raises(InputError, match=r"P03x_call\.txt is damaged"):
         read(tmp_path)
 

@@ -164,12 +164,12 @@ def test_a_block_has_each_members_recipe_and_a_reencoded_lab_recording_is_held_o
 ):
     shutil.copytree(folder / "lab", tmp_path / "lab")
     shutil.copytree(folder / "case", tmp_path / "case")
-    rows = (tmp_path / "lab/recordings.csv").read_text().splitlines()
+    rows = (tmp_path / "lab/recordings.csv").read_text("utf-8").splitlines()
     for seed, row in enumerate([row for row in rows if row.endswith("questioned")]):
         name = row.split(",")[0]
         save(tmp_path / "lab" / name.replace("call", "call2"), wide(talk(5, seed=300 + seed), seed))
         rows.append(row.replace("call", "call2"))
-    (tmp_path / "lab/recordings.csv").write_text("\n".join(rows))
+    (tmp_path / "lab/recordings.csv").write_text("\n".join(rows), "utf-8")
     encode(
         tmp_path / "case/second.m4a",
         soundfile.read(tmp_path / "lab/P05x_room.wav")[0][1600:],

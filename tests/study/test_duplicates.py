@@ -99,7 +99,7 @@ def test_coarse_scores_are_no_copies(decimals):
 
 def test_one_file_is_refused_as_a_second_system_however_it_is_saved(lab, command, write):
     paths = lab.write()
-    again = write("again.tsv", paths["alpha.csv"].read_text().replace(",", "\t"))
+    again = write("again.tsv", paths["alpha.csv"].read_text("utf-8").replace(",", "\t"))
     for second in (paths["alpha.csv"], again):
         message = command.refusal("validate", paths["alpha.csv"], second, "--speaker-field", 1)
         assert "the very same scores" in message

@@ -53,7 +53,7 @@ def folder(tmp_path):
     (folder / "trace.wav").write_bytes((FAULTS / "sound/truncated.wav").read_bytes())
     save(folder / "suspect.wav", talk(12))
     turns = [(0, 3, "Suspect"), (3, 6, "officer")]
-    (folder / "suspect.TextGrid").write_text(textgrid({"who": turns}, 6))
+    (folder / "suspect.TextGrid").write_text(textgrid({"who": turns}, 6), "utf-8")
     return folder
 
 
@@ -163,7 +163,7 @@ def test_swapped_voices_in_a_linked_textgrid_are_not_verified(lab, folder):
     document = lab.document()
     file.save(document.edited(replace(document.study, audio=audio)), path := folder / "a.fvw")
     assert (verify(path).differences, verify(path).sound.intact) == ((), 1)
-    marks.write_text(textgrid({"who": [(0, 3, "officer"), (3, 6, "Suspect")]}, 6))
+    marks.write_text(textgrid({"who": [(0, 3, "officer"), (3, 6, "Suspect")]}, 6), "utf-8")
     assert len(verify(path).differences) == 1
 
 
