@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import scipy.signal
 
-from tests.voices import FAULTS, RATE, VOWELS, save, talk, textgrid
+from tests.voices import FAULTS, RATE, VOWELS, held, save, talk, textgrid
 from workbench.audio.analysis import SETTINGS
 from workbench.audio.formants import voiced_formants
 from workbench.audio.measures import measure_recording
@@ -113,3 +113,9 @@ def test_nor_does_that_of_other_quantisers(measure, subtype, rate):
     call = scipy.signal.fftconvolve(3 * talk(), scipy.signal.firwin(801, 3500, fs=RATE), "same")
     measures = measure(scipy.signal.resample_poly(call, rate, RATE), rate=rate, subtype=subtype)
     assert measures.bandwidth == pytest.approx(3400, abs=450)
+
+
+def test_digital_silence_is_no_noise_floor():
+    speech = talk(10, snr=20)
+    padded = measure_recording(held(np.append(np.zeros(3 * len(speech)), speech)))
+    assert padded.snr == pytest.approx(measure_recording(held(speech)).snr, abs=1)

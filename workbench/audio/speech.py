@@ -104,7 +104,8 @@ def activity(recording: Recording, all_cues: FloatArray) -> Activity:
             f"{name} has only {seconds:.1f} s of speech.",
             advice="Use a longer recording, or mark more of the speech.",
         )
-    return Activity(speech, voiced, level <= floor + _ABOVE_THE_FLOOR_DB / 2)
+    quiet = level <= floor + _ABOVE_THE_FLOOR_DB / 2
+    return Activity(speech, voiced, quiet & (level > _SILENCE_DB) if floor > _SILENCE_DB else quiet)
 
 
 def _in_runs(marked: BoolArray, shortest: int) -> BoolArray:
