@@ -13,6 +13,7 @@ from workbench.scores.vocabulary import role_of
 from workbench.study.casework.case_recordings import case_table_row, describe
 from workbench.study.data.dataset import Dataset
 from workbench.study.data.scope import study_scope
+from workbench.study.history.events.of_the_work import Computed
 from workbench.study.history.older_entry import OlderEntry
 from workbench.study.history.queries import History
 from workbench.study.model.case import Case, CaseRecording
@@ -108,9 +109,26 @@ def identities_in(document: Document, cells: Sequence[Case]) -> Identities:
         if subject.speaker in kept
         for spelling in _spellings(subject.recording)
     }
+    kept |= _once_questioned(document, cells, kept)
     older = [entry for entry in document.history if isinstance(entry, OlderEntry)]
     former_cases = {name: None for entry in older for name in entry.former_case_names}
     return Identities(by_name, kept, safe, list(former_cases))
+
+
+def _once_questioned(document: Document, cells: Sequence[Case], kept: set[str]) -> set[str]:
+    """A reader must see which exhibit had an LR against this suspect, and was then dropped."""
+    suspects = {
+        name for case in document.study.cases for block in case.all_suspects for name in block.names
+    }
+    computed = (entry.computation for entry in document.history)
+    return {
+        spelling
+        for one in computed
+        if isinstance(one, Computed) and one.speech and kept.issuperset(one.suspect)
+        if any(one.case == cell.name for cell in cells)
+        for name in set(one.questioned) - suspects
+        for spelling in _spellings(name)
+    }
 
 
 class _Mentions(Names):
