@@ -72,7 +72,7 @@ def congruence(
     agreement = analysis.congruence(pairing, dividers or "default", highlight)
     if not agreement.comparisons:
         raise UserError(f"No speaker or recording in the plot matches {quoted(highlight)}.")
-    notice(*filter(None, [pairing.unpaired_text()]))
+    notice(*filter(None, [pairing.unpaired_text(), pairing.copies_text()]))
     if plot:
         notice(export(congruence_chart(agreement, marked), plot))
     if as_json:

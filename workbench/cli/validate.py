@@ -4,12 +4,13 @@ from pathlib import Path
 import click
 
 from workbench.api import loading
-from workbench.api.import_choices import FilterOptions, ImportOptions, split_of
+from workbench.api.import_choices import FilterOptions, ImportOptions, notice, split_of
 from workbench.api.values import row_values
 from workbench.charts.validation_tables import folded, validation_sheet
 from workbench.cli.options import PATH, score_options
 from workbench.cli.output import print_json, print_table, progress_bar
 from workbench.core.errors import InputError, Undefined, UserError
+from workbench.core.wording import listed
 from workbench.pages.validation import about_row
 from workbench.scores.parsed_files import ParsedFiles
 from workbench.scores.source import Meaning, Source
@@ -55,6 +56,11 @@ def validate(
         study = _with_calibration(study, calibration, import_options)
     loading.announce(study)
     study = loading.with_study_conditions(study, filters)
+    if simulated := [case.name for case in study.cases if case.copies.are_simulated]:
+        notice(
+            "These figures are of the lab's recordings as they are. The window and the case report "
+            f"have those of the copies for {listed(simulated)}."
+        )
     scope = study_scope(study)
     sets_of(scope, study.system_names[0])  # conditions that leave nothing are bad input
     every_basis: tuple[Basis, ...] = ("plain", "cautious", "normalised")

@@ -137,7 +137,7 @@ def declared_file(name: str, path: Path, declared: Declaration) -> ChosenFile:
         raise UserError(
             f"Nothing says whose voice is compared in {name}.",
             advice="In the column voice of the case's table, give the label that marks it, or "
-            f"{ONE_VOICE} if the file has one voice throughout. --label does so for all files.",
+            f"{ONE_VOICE} if the file has one voice throughout.",
         )
     if kind_of(path) == "tracks":
         if declared.voice.casefold() != ONE_VOICE:
@@ -147,7 +147,7 @@ def declared_file(name: str, path: Path, declared: Declaration) -> ChosenFile:
     if not exhibit.is_declared:
         state, advice = what_is_open(exhibit)
         if exhibit.lacks_channel:
-            advice = "Give the speaker's in the column track of the case's table, or by --channel."
+            advice = "Give the speaker's in the column track of the case's table."
         raise UserError(f"{name} {state}.", advice=advice)
     return chosen_file(exhibit, path)
 
