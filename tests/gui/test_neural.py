@@ -80,4 +80,4 @@ def test_recipes_are_heard_changed_and_written_and_a_moved_network_is_asked_for(
     assert view.marking.timeline.tracks.analysis.formants.ceiling == 4000
     user.choose("Formant ceiling", "Ceiling 3,500")
     assert view.marking.timeline.tracks.analysis.formants.ceiling == 3500
-    assert not user.session.case.has_scores
+    assert user.session.case.has_scores  # none of them rests on formants

@@ -16,9 +16,12 @@ from tests.voices import RATE, encode, save, talk, write_lab
 from workbench.audio.analysis import Analysis
 from workbench.audio.recipes.profiles import read_profiles
 from workbench.audio.recipes.recipe import LARGE_ROOM
-from workbench.core.errors import Undefined, UserError
+from workbench.core.errors import Undefined, UserError, attempt
 from workbench.core.progress import silent
 from workbench.report.case.report import case_report
+from workbench.report.redaction.pseudonyms import Pseudonyms
+from workbench.scores.source import RecordingsSource
+from workbench.scores.tables.files import InputFile
 from workbench.study.casework.case_result import compute_case, compute_grid
 from workbench.study.casework.on_copies import measures_of_copies
 from workbench.study.casework.phrasebook import check_title
@@ -29,8 +32,14 @@ from workbench.study.importing.library import Library
 from workbench.study.importing.scoring_a_case import with_scored_case
 from workbench.study.model.audio import BAND
 from workbench.study.model.choices import as_given
-from workbench.study.model.edits import with_case, with_system
-from workbench.study.model.exhibit_edits import with_ceiling, with_recipes, with_role
+from workbench.study.model.copies import Copies
+from workbench.study.model.edits import with_case, with_recordings, with_system
+from workbench.study.model.exhibit_edits import (
+    with_ceiling,
+    with_recipes,
+    with_role,
+    without_exhibit,
+)
 from workbench.study.model.study import System
 from workbench.study.storage import file
 from workbench.study.storage.checked_cells import check_cells
@@ -192,6 +201,13 @@ def test_a_block_has_each_members_recipe_and_a_reencoded_lab_recording_is_held_o
         bands = [copies[setup.scope.catalogue.names[one]].is_narrow for one in members]
         assert sorted(bands) == [False, True]
     assert len(leads) == 12
+    combined = document.edited(study)
+    combined = combined.with_grid(compute_grid(study, block))
+    assert "other_blocks_earlier" in findings(combined, "chosen_beforehand")[1]
+
+    dropped = without_exhibit(document.case, document.case.exhibit("second.m4a"))
+    document = document.edited(with_case(document.study, document.case, dropped))
+    assert Pseudonyms(document, dropped.cells()).name("second.m4a") == "second.m4a"
 
 
 def test_copies_are_written_for_another_system(folder, tmp_path, command):
@@ -239,3 +255,17 @@ def test_a_second_voice_fails_a_check(document, has_two_voices, status, ids):
         document.with_grid(compute_grid(document.study, later)), "second_voice"
     )
     assert (outcome, set(found)) == (status, ids)
+
+
+def test_a_lab_of_one_sex_needs_the_suspects_sex(document):
+    header, *rows = document.study.recordings.file.data.decode().splitlines()
+    table = "\n".join([f"{header},sex", *(f"{row},female" for row in rows)])
+    source = RecordingsSource(InputFile.of("recordings.csv", table.encode()))
+    study = settled(with_recordings(document.study, source))
+    with pytest.raises(Undefined, match="all have one sex"):
+        set_up(study, study.cases[0])
+
+
+def test_a_call_without_scores_is_sent_to_be_scored_and_not_to_give_up_its_band(document):
+    case = replace(document.case, copies=Copies())
+    assert attempt(set_up, with_case(document.study, case, case), case).setting == "unmeasured"

@@ -28,6 +28,7 @@ class StatusBar(QStatusBar):
         self.setMinimumHeight(self.sizeHint().height())
         self.busy.hide()
         session.said.connect(self._say)
+        session.closing.connect(self.clearMessage)
         timer = QTimer(self, interval=120)
         timer.timeout.connect(self._show_progress)
         timer.start()

@@ -23,7 +23,7 @@ _CODEC_NAMES: dict[Codec, str] = {
 NARROW_RATE, WIDE_RATE = 8000, 16_000
 # The frequencies of a noise's spectrum: 0 to 8 kHz, and closer where hearing is finer.
 NOISE_HERTZ = tuple(700 * ((1 + 8000 / 700) ** (at / 63) - 1) for at in range(64))
-_SHARED_WITHIN_DB, _SHARED_WITHIN_FACTOR = 5, 1.5
+SHARED_WITHIN_DB, SHARED_WITHIN_FACTOR = 5, 1.5
 
 
 @dataclass(frozen=True)
@@ -115,8 +115,8 @@ def _are_near(one: Recipe, other: Recipe) -> bool:
     shorter, longer = sorted(map(_length, (one, other)))
     return (
         (one.room, one.channel) == (other.room, other.channel)
-        and cleaner <= noisier + _SHARED_WITHIN_DB
-        and longer <= shorter * _SHARED_WITHIN_FACTOR
+        and cleaner <= noisier + SHARED_WITHIN_DB
+        and longer <= shorter * SHARED_WITHIN_FACTOR
     )
 
 

@@ -17,6 +17,7 @@ from workbench.audio.recipes.recipe import (
     channel_text,
     recipe_text,
     room_text,
+    shared,
 )
 from workbench.audio.recording import Recording
 from workbench.core.errors import UserError
@@ -114,10 +115,12 @@ class RecipesDialog(Dialog):
         return self._offers[self.list.currentRow()]
 
     def _line(self, offer: RecipeOffer) -> str:
-        recipe = self._recipes[offer.name]
+        recipe, applied = self._recipes[offer.name], shared(self._recipes)[offer.name]
         state = "as proposed" if recipe == offer.proposed else "changed by you"
+        if applied != recipe:
+            state += ", and shared with a similar, harder exhibit"
         return (
-            f"{ROLE_NAMES[offer.side]}: {offer.name} ({state})\nCopies get {recipe_text(recipe)}."
+            f"{ROLE_NAMES[offer.side]}: {offer.name} ({state})\nCopies get {recipe_text(applied)}."
         )
 
     def _show(self) -> None:
@@ -137,7 +140,8 @@ class RecipesDialog(Dialog):
                 field.setValue(value)
         self.propose.setEnabled(recipe != offer.proposed)
         self._remarks.setText(" ".join(offer.remarks))
-        self.list.currentItem().setText(self._line(offer))
+        for at, one in enumerate(self._offers):
+            self.list.item(at).setText(self._line(one))
 
     def _set(self, recipe: Recipe) -> None:
         self._recipes[self._offer.name] = recipe

@@ -13,7 +13,7 @@ from workbench.stats.arrays import BoolArray
 from workbench.study.casework.case_duplicates import Duplicates, duplicates_in_validation
 from workbench.study.casework.case_recordings import Described, describe, describe_members
 from workbench.study.casework.grid import Grid, GridCell, grid_cell
-from workbench.study.casework.on_copies import FEWEST_REAL_SPEAKERS, is_simulated
+from workbench.study.casework.on_copies import FEWEST_REAL_SPEAKERS, awaits_copies, is_simulated
 from workbench.study.data.recording_blocks import BlockShape
 from workbench.study.data.scope import (
     Scope,
@@ -84,8 +84,13 @@ class Matching:
             )
         if self.lacking:
             side, column = self.lacking[0]
+            how = (
+                "differ in"
+                if len(self.scope.catalogue.columns[column].values) > 1
+                else "all have one"
+            )
             raise Undefined(
-                f"The validation recordings differ in {column}, and the {WHOSE[side]} has no "
+                f"The validation recordings {how} {column}, and the {WHOSE[side]} has no "
                 "value for it.",
                 "matching",
                 f"Give one, or choose not to match on {column}.",
@@ -163,6 +168,8 @@ def require_the_band_to_leave_some(cell: GridCell) -> None:
             continue
         unmatched = replace(case, unmatched=(*case.unmatched, BAND))
         if _speakers_on(match(cell.grid.study, unmatched).scope, side) >= FEWEST_REAL_SPEAKERS:
+            if members[0].values[BAND] == "narrow" and awaits_copies(cell.grid.study, case):
+                raise Undefined("The case has no scores yet.", "unmeasured")
             left = f"only {counted(count, 'speaker')}" if count else "no speakers"
             raise Undefined(
                 f"The {WHOSE[side]} has a {members[0].values[BAND]} band, as measured. Matching on "
@@ -209,7 +216,8 @@ class _Matcher:
         differ = len(np.unique(self._catalogue.columns[column].codes[self._validated])) > 1
         open_sides = [side for side in SIDES if not _set_by_user(case.conditions, side, column)]
         if column in case.unmatched:
-            if differ and open_sides:
+            lacks_the_band = column == BAND and self._is_unlike_the_lab(column, values)
+            if (differ or lacks_the_band) and open_sides:
                 self.warnings.append(Finding.of("not_matched", column=column))
             return
         for side in open_sides:
@@ -226,8 +234,17 @@ class _Matcher:
                     self._shaping.append(column)
             elif is_sex and (user_criteria := _set_by_user(case.conditions, "known", column)):
                 self.conditions = with_condition(self.conditions, [side], user_criteria)
-            elif differ:
+            elif differ or (is_sex and self._has_exhibits()):
                 self.lacking.append((source, column))
+
+    def _is_unlike_the_lab(self, column: str, values: dict[Side, tuple[str, ...]]) -> bool:
+        return not {*values["questioned"], *values["known"]} <= {
+            *self._catalogue.columns[column].values
+        }
+
+    def _has_exhibits(self) -> bool:
+        """A lab of one sex would otherwise serve a suspect of the other, and nothing would tell."""
+        return self._case.rules >= 3 and any(map(self._case.exhibit, self._case.suspect.names))
 
     def _copies_stand_in(self, side: Side, wanted: Criterion) -> bool:
         """Real recordings come first, and no recipe makes a narrow band wide."""

@@ -20,6 +20,7 @@ from workbench.scores.vocabulary import is_channel_header
 from workbench.study.casework.case_recordings import describe_members
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.data.scope import on_side
+from workbench.study.methods.registry import reported_systems
 from workbench.study.model.audio import BAND
 from workbench.study.model.case import Case
 from workbench.study.model.choices import SIDES, Side
@@ -37,6 +38,21 @@ _BETTER = {"band": "a wider band", "noise": "less noise", "length": "more speech
 def is_simulated(column: str) -> bool:
     """Tell whether a recipe can stand in for a match on a column. None can for speaking style."""
     return column == BAND or is_channel_header(column)
+
+
+def can_take_copies(study: Study, case: Case) -> bool:
+    """A recording of the lab's own cannot be both in the case and copied."""
+    has_only_exhibits = all(case.exhibit(one.name) for one in case.every_recording())
+    return has_only_exhibits and any(system.model for system in study.systems)
+
+
+def awaits_copies(study: Study, case: Case) -> bool:
+    """Tell whether the reported LR will rest on copies that are not made yet."""
+    reported = [one for one in study.systems if one.name in reported_systems(study, case)]
+    is_unscored = all(
+        one.model and not one.originals and not case.sources_of(one.name) for one in reported
+    )
+    return is_unscored and can_take_copies(study, case) and not case.without_copies
 
 
 @remembered

@@ -75,3 +75,16 @@ def lrs_before(by_blocks: EarlierLrs, cell: Case) -> tuple[EarlierLr, ...]:
                 replace(one, foils=()) for one in earlier if one.speech and one.case == cell.name
             ]
     return tuple(lrs)
+
+
+def lrs_of_other_blocks(by_blocks: EarlierLrs, cell: Case) -> tuple[EarlierLr, ...]:
+    """Return the LRs that a cell's exhibits had before they were combined, or taken apart."""
+    questioned, suspect = set(cell.questioned.names), set(cell.suspect.names)
+    return tuple(
+        one
+        for (then_questioned, then_suspect), earlier in by_blocks.items()
+        if questioned & set(then_questioned) and suspect & set(then_suspect)
+        if (questioned, suspect) != (set(then_questioned), set(then_suspect))
+        for one in earlier
+        if one.speech and one.case == cell.name
+    )

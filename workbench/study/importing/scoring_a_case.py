@@ -17,6 +17,7 @@ from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import listed
 from workbench.study.casework.background import require_unheard
 from workbench.study.casework.case_analysis import analysis_of
+from workbench.study.casework.on_copies import can_take_copies
 from workbench.study.casework.setup import set_up
 from workbench.study.casework.whose_voice import require_declared
 from workbench.study.importing.adding_exhibits import require_new_name
@@ -27,7 +28,6 @@ from workbench.study.importing.library import Library
 from workbench.study.importing.linking import own_recordings
 from workbench.study.importing.scoring_a_study import Networks, lab_recordings, models_of
 from workbench.study.importing.scoring_files import score_case
-from workbench.study.methods.registry import reported_systems
 from workbench.study.model.audio import Audio, Linked
 from workbench.study.model.case import Case
 from workbench.study.model.copies import Copies, Examination
@@ -68,28 +68,11 @@ def with_measured_exhibits(study: Study, library: Library, case: Case, progress:
 
 def why_not_to_score(study: Study, case: Case, progress: Progress) -> Undefined | None:
     """Find what is best settled while no score can be seen, as it would be a late change then."""
-    # Copies can narrow a band, so only a lab without a wide one is then at a loss.
-    can_narrow = takes_copies(study, case) and not all(
-        one.measures.is_narrow for one in study.audio.recordings
-    )
     for cell, _ in steps(case.under_todays_rules().cells(), progress):
         reason = attempt(set_up, study, cell)
         if isinstance(reason, Undefined) and reason.setting in _SETTLED_BEFORE_SCORING:
-            return None if can_narrow and reason.setting == "band" else reason
+            return reason
     return None
-
-
-def can_take_copies(study: Study, case: Case) -> bool:
-    """A recording of the lab's own cannot be both in the case and copied."""
-    has_only_exhibits = all(case.exhibit(one.name) for one in case.every_recording())
-    return has_only_exhibits and any(system.model for system in study.systems)
-
-
-def takes_copies(study: Study, case: Case) -> bool:
-    """Tell whether the reported LR will rest on copies."""
-    reported = [one for one in study.systems if one.name in reported_systems(study, case)]
-    are_ours = all(system.model for system in reported)
-    return are_ours and can_take_copies(study, case) and not case.without_copies
 
 
 def with_prepared_case(

@@ -87,6 +87,8 @@ def role_of(case: Case, name: str) -> Side | None:
 def with_role(case: Case, name: str, side: Side | None, combined_with: str = "") -> Case:
     """Put a recording on a side, alone or in another's block. With no side, it is not compared."""
     recording, sides = case.recording(name) or CaseRecording(name), _sides(case, name)
+    if side == "questioned" and role_of(case, name) == "known":
+        recording = replace(recording, speaker="")  # the suspect's name would prejudge it
     if side:
         blocks = [block for block in sides[side] if combined_with in (one.name for one in block)]
         if blocks:
@@ -118,11 +120,9 @@ def with_recipes(study: Study, case: Case, recipes: Mapping[str, Recipe] | None)
 
 
 def with_ceiling(study: Study, case: Case, ceiling: int) -> Case:
-    return (
-        case
-        if ceiling == case.ceiling
-        else _without_own_scores(study, replace(case, ceiling=ceiling))
-    )
+    later = replace(case, ceiling=ceiling)
+    has_formants = case.copies.profiles is not None
+    return _without_own_scores(study, later) if has_formants and later != case else later
 
 
 def _without_own_scores(study: Study, case: Case) -> Case:

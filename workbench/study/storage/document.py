@@ -25,7 +25,14 @@ from workbench.study.history.events.of_the_work import (
     ValidationStored,
 )
 from workbench.study.history.hashing import state_of
-from workbench.study.history.queries import AnyEntry, EarlierLrs, History, earlier_lrs, lrs_before
+from workbench.study.history.queries import (
+    AnyEntry,
+    EarlierLrs,
+    History,
+    earlier_lrs,
+    lrs_before,
+    lrs_of_other_blocks,
+)
 from workbench.study.history.reviews import editors, require_independent, standing_sign_offs
 from workbench.study.methods.registry import plottable
 from workbench.study.model.case import Case
@@ -166,6 +173,7 @@ class Document:
         return Past(
             tuple(choices for choices in self.choices_log if choices.questioned in questioned),
             lrs_before(self._earlier_lrs, cell),
+            lrs_of_other_blocks(self._earlier_lrs, cell),
         )
 
     def with_validation(self, study: Study, rows: list[ValidationRow]) -> "Document":

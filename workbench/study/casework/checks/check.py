@@ -86,6 +86,7 @@ class Past:
 
     choices_log: ChoicesLog = ()
     lrs: tuple[EarlierLr, ...] = ()
+    of_other_blocks: tuple[EarlierLr, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,11 @@ def chosen_beforehand(context: CheckContext) -> CheckResult:
     choices = first_choices(context.past.choices_log, context.study, context.case)
     # Other speech brings another recipe with it, which is then no further change.
     of_scores = _changes_of_speech(context, choices) or _changes_of_scoring(context, choices)
-    if changes := [*_changes_since(context, choices), *of_scores]:
+    of_blocks = dict.fromkeys(
+        Finding.of("other_blocks_earlier", one.method, lr=one.lr)
+        for one in context.past.of_other_blocks
+    )
+    if changes := [*_changes_since(context, choices), *of_scores, *of_blocks]:
         return failed(*changes)
     # This also finds what came in another way, such as a corrected score file.
     foils = context.lineup().foils if context.result.method.uses_foils else ()

@@ -1,21 +1,24 @@
 """The check that the compared speech does not seem to be two people's."""
 
+from workbench.core.errors import Undefined
 from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
 from workbench.study.model.choices import SIDES
 from workbench.study.model.findings import Finding
 
 
 def no_second_voice(context: CheckContext) -> CheckResult | None:
-    """Only a network can tell, so without one the check does not apply."""
+    """It applies to the exhibits that this program scored."""
     case, problems, too_short = context.case, [], False
     examined = [
         (side, name, examination)
         for side, block in zip(SIDES, (case.questioned, case.suspect), strict=True)
         for name in block.names
-        if (examination := case.examination(name)) and examination.network
+        if (examination := case.examination(name))
     ]
     if not examined:
         return None
+    if not any(examination.network for _, _, examination in examined):
+        raise Undefined("Only a neural system can look for a second voice.")
     for side, name, examination in examined:
         if examination.has_two_voices is None:
             too_short = True

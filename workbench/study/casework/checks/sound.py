@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from workbench.audio.recipes.recipe import SHARED_WITHIN_DB, SHARED_WITHIN_FACTOR
 from workbench.core.errors import Undefined
 from workbench.core.memory import remembered
 from workbench.scores.tables.numbers import to_number
@@ -39,7 +40,9 @@ def sounds_alike(context: CheckContext) -> CheckResult | None:
     for side, (block, numbers, others) in zip(SIDES, sides, strict=True):
         members = scope.members(side, numbers).ravel()
         measures = _measures_of_others(context, side, members)
-        for member in describe_members(scope.dataset, case, block):
+        for name, member in zip(
+            block.names, describe_members(scope.dataset, case, block), strict=True
+        ):
             for column, theirs in measures.items():
                 if not member.values[column] or len(theirs) < _FEWEST_MEASURED:
                     raise Undefined(
@@ -51,7 +54,7 @@ def sounds_alike(context: CheckContext) -> CheckResult | None:
                     value := to_number(member.values[column]),
                     theirs,
                     len(block.names) if side == "known" else None,
-                ):
+                ) and not _is_better_by_sharing(context, name, column, value, theirs):
                     spread = {
                         "low": theirs.min(),
                         "high": theirs.max(),
@@ -97,3 +100,14 @@ def _is_unlike(
         return bool(alike.mean() < 0.5 / suspects_recordings)
     factor, amount = _ALLOWANCES[column]
     return not others.min() / factor - amount <= value <= others.max() * factor + amount
+
+
+def _is_better_by_sharing(
+    context: CheckContext, exhibit: str, column: str, value: float, copies: FloatArray
+) -> bool:
+    """An exhibit that shares a harder recipe is meant to be somewhat better than its copies."""
+    examination, applied = context.case.examination(exhibit), dict(context.case.copies.recipes)
+    if not (context.result.is_on_copies and examination) or applied[exhibit] == examination.recipe:
+        return False
+    most = {SPEECH: copies.max() * SHARED_WITHIN_FACTOR, SNR: copies.max() + SHARED_WITHIN_DB}
+    return copies.max() < value <= most.get(column, 0)
