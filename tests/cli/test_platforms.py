@@ -48,7 +48,9 @@ def test_a_full_disk_is_a_message(write, options):
         done = run("metrics", write("a.csv", SCORES), *options, stdout=full)
     assert done.returncode == 2
     assert (
-        done.stderr.decode().splitlines()[-1].startswith("Error: The output could not be written")
+        done.stderr.decode(errors="replace")
+        .splitlines()[-1]
+        .startswith("Error: The output could not be written")
     )
 
 
