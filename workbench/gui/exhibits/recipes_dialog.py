@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QListWidget, QWidget
 
 from workbench.audio.playing import Player, equal_gains
@@ -56,13 +56,14 @@ class RecipesDialog(Dialog):
         self.list = QListWidget()
         self.list.setWordWrap(True)
         self.list.setSpacing(3)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setAccessibleName("Recipes")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.addItems([self._line(offer) for offer in offers])
-        self.list.setMinimumHeight(
-            4 * self.fontMetrics().lineSpacing() * min(len(offers), _MOST_ROWS) + 16
-        )
+        # Qt may reckon a row's height for a wider list, and then cut its recipe short.
+        height = 3 * self.fontMetrics().lineSpacing() + 12
+        for at in range(len(offers)):
+            self.list.item(at).setSizeHint(QSize(0, height))
+        self.list.setMinimumHeight((height + 8) * min(len(offers), _MOST_ROWS))
         self.room = Choice("Room", lambda room: self._change(room=room))
         self.channel = Choice("Channel", lambda channel: self._change(channel=channel))
         self.snr = _number("Noise", " dB under the speech", _LOWEST_SNR, _NO_NOISE_FROM, 0)
