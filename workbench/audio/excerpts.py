@@ -7,13 +7,13 @@ import scipy
 
 from workbench.audio.frames import FRAMES_A_SECOND
 from workbench.audio.levels import speech_frames
+from workbench.audio.playing import gains_to_one_level
 from workbench.audio.recording import NoSpeech, Recording, Stretches, Unusable
 from workbench.core.progress import Progress, silent
 from workbench.stats.arrays import FloatArray
 
 RATE = 48_000
 _MARGIN_SECONDS, _FADE_SECONDS = 0.1, 0.01
-_LOUDNESS_DB, _HEADROOM_DB = -23, 0.5
 # The K-weighting of broadcast loudness at this rate: a shelf for the head, and a cut of rumble.
 _K_WEIGHTING = (
     (1.53512485958697, -2.69169618940638, 1.19839281085285, 1, -1.69065929318241, 0.73248077421585),
@@ -68,6 +68,5 @@ def loudness_and_peak(samples: FloatArray) -> tuple[float, float]:
 
 
 def gains_for_one_loudness(levels: Sequence[tuple[float, float]]) -> list[float]:
-    """Take each excerpt's loudness and peak, and give factors with which none clips."""
-    target = min(_LOUDNESS_DB, *(loudness - peak - _HEADROOM_DB for loudness, peak in levels))
-    return [round(10 ** ((target - loudness) / 20), 6) for loudness, _ in levels]
+    """Take each excerpt's loudness and peak. The factors are stored, and so are rounded."""
+    return [round(gain, 6) for gain in gains_to_one_level(levels)]

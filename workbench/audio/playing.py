@@ -19,10 +19,14 @@ _BLOCK = 4096
 _SECONDS_UNTIL_GONE = 3.0
 
 
+def gains_to_one_level(levels: Sequence[tuple[float, float]]) -> list[float]:
+    """Take each sound's level and peak in dB, and give factors with which none clips."""
+    target = min([_SPEECH_LEVEL_DB, *(level - peak - _HEADROOM_DB for level, peak in levels)])
+    return [10 ** ((target - level) / 20) for level, _ in levels]
+
+
 def equal_gains(measures: Sequence[Measures]) -> list[float]:
-    """Return the factors that bring each recording's speech to one level, at which none clips."""
-    level = min([_SPEECH_LEVEL_DB, *(one.level - one.peak - _HEADROOM_DB for one in measures)])
-    return [10 ** ((level - one.level) / 20) for one in measures]
+    return gains_to_one_level([(one.level, one.peak) for one in measures])
 
 
 class Player:

@@ -18,7 +18,7 @@ _ENCODERS = {
     "mp3": ("libmp3lame", "mp3"),
     "aac": ("aac", "mp4"),
 }
-# Opus at its middle complexity takes half the time of the highest, for much the same sound.
+# Opus at its middle complexity takes about a third less time than at its highest.
 _OPTIONS = {"opus": {"compression_level": "5"}}
 _FIXED_RATE: dict[str, Codec] = {
     "pcm_alaw": "alaw",

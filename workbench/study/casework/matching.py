@@ -179,14 +179,12 @@ def require_the_band_to_leave_some(cell: GridCell) -> None:
             )
 
 
-def _has_enough_speakers(catalogue: Catalogue, marked: BoolArray, side: Side) -> bool:
-    speakers = np.unique(catalogue.speaker.codes[marked & on_side(catalogue, side)])
-    return len(speakers) >= FEWEST_REAL_SPEAKERS
+def _speakers_among(catalogue: Catalogue, marked: BoolArray, side: Side) -> int:
+    return len(np.unique(catalogue.speaker.codes[marked & on_side(catalogue, side)]))
 
 
 def _speakers_on(scope: Scope, side: Side) -> int:
-    admitted = scope.admits(side) & on_side(scope.catalogue, side)
-    return len(np.unique(scope.catalogue.speaker.codes[admitted]))
+    return _speakers_among(scope.catalogue, scope.admits(side), side)
 
 
 class _Matcher:
@@ -254,7 +252,8 @@ class _Matcher:
             return False
         catalogue = self._catalogue
         real = (meeting(catalogue, [replace(wanted, values=(one,))]) for one in wanted.values)
-        return not all(_has_enough_speakers(catalogue, one & self._validated, side) for one in real)
+        counts = (_speakers_among(catalogue, one & self._validated, side) for one in real)
+        return min(counts) < FEWEST_REAL_SPEAKERS
 
     def _values(self, side: Side, column: str, is_sex: bool) -> tuple[str, ...]:
         """A block has values only if all its recordings do. One of them may tell the sex."""

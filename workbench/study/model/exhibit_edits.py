@@ -33,9 +33,7 @@ def with_exhibit(study: Study, case: Case, new: Exhibit) -> Case:
     if linked is None or linked.speech_hash == new.speech_hash:
         return case
     if _was_read_whole(linked, new):
-        imported = tuple(pair for pair in case.sources if not study.system(pair[0]).model)
-        kept = without_sound(case, new.name)
-        return replace(kept, sources=imported, typed_scores=case.typed_scores)
+        return replace(_without_own_scores(study, case), audio=without_sound(case, new.name).audio)
     return without_sound(case, new.name)
 
 
