@@ -13,7 +13,7 @@ from workbench.audio.recognisers.roles import background_of
 from workbench.audio.recognisers.run import Files
 from workbench.audio.voice import settled_analysis
 from workbench.core.errors import InputError, Undefined, UserError, attempt
-from workbench.core.progress import Progress, part, silent, steps
+from workbench.core.progress import Progress, part, steps
 from workbench.core.wording import listed
 from workbench.study.casework.background import require_unheard
 from workbench.study.casework.case_analysis import analysis_of
@@ -79,6 +79,14 @@ def with_prepared_case(
     study: Study, library: Library, case: Case, progress: Progress, networks: Networks
 ) -> tuple[Study, list[str]]:
     """Do all that comes before a score, so that the examiner can see and change the recipes."""
+    study, _, remarks = _prepared(study, library, case, progress, networks)
+    return study, remarks
+
+
+def _prepared(
+    study: Study, library: Library, case: Case, progress: Progress, networks: Networks
+) -> tuple[Study, LabSound, list[str]]:
+    """Also return the lab's sound, since finding it takes the hash of every file."""
     if not (models := models_of(study)):
         raise UserError(
             "No system of this study can score recordings. Score the lab's recordings first."
@@ -95,12 +103,12 @@ def with_prepared_case(
     background = background_of(table, of_lab)[0]
     for recording in examined.every_recording():
         examination = examined.examination(recording.name) or Examination()
-        for name in background.keys() & examination.duplicates:
+        if heard := [name for name in examination.duplicates if name in background]:
             raise InputError(
-                f"{recording.name} holds the same sound as {name}, which trained the model, so its "
-                "scores would be biased. Train a model without that speaker."
+                f"{recording.name} holds the same sound as {heard[0]}, which trained the model, so "
+                "its scores would be biased. Train a model without that speaker."
             )
-    return with_case(study, case, examined), remarks
+    return with_case(study, case, examined), lab, remarks
 
 
 def _opened(study: Study, model: Model, networks: Networks) -> Model:
@@ -134,23 +142,22 @@ def with_scored_case(
     Return the study, and remarks on anything that was amiss.
     """
     share = 0.02 if all(case.examination(one.name) for one in case.every_recording()) else 0.4
-    study, remarks = with_prepared_case(study, library, case, part(progress, 0, share), networks)
+    study, lab, remarks = _prepared(study, library, case, part(progress, 0, share), networks)
     case, models = study.case(case.name) or case, models_of(study)
-    table, of_lab, _ = lab_recordings(study, library, silent)
     sides: tuple[Files, ...] = tuple(
         {name: library.find(study, case, name)[0] for block in side for name in block.names}
         for side in (case.all_questioned, case.all_suspects)
     )
     has_formants = any(model.recogniser.for_analyses for model in models.values())
     questioned, known = _with_analyses(study, case, *sides) if has_formants else sides
-    material = CaseAndLab(table, of_lab, questioned, known, applied_recipes(case))
+    material = CaseAndLab(lab.table, lab.files, questioned, known, applied_recipes(case))
     sources = [(system, source) for system, source in case.sources if system not in models]
     copied = []
     for system, step in steps(list(models), part(progress, share, 0.95)):
         model = _opened(study, models[system], networks)
         is_as_the_lab = material.every_recipe == [Recipe()] and not model.recogniser.for_analyses
         if is_as_the_lab or not can_take_copies(study, case):
-            scored = score_case(model, table, of_lab, questioned, known, step)
+            scored = score_case(model, lab.table, lab.files, questioned, known, step)
             sources.append((system, scored.scores.source(f"{system}, scored for the case.csv")))
             remarks += scored.summary[1:]
             continue
