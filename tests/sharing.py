@@ -12,8 +12,9 @@ from functools import cache, cached_property, wraps
 
 import pydantic
 
-from workbench.audio import formants, speech
+from workbench.audio import speech
 from workbench.audio.mixture import Mixture
+from workbench.audio.phonetics import formants
 from workbench.core.memory import Memory
 from workbench.core.progress import silent
 from workbench.report import pdf, word

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from tests.voices import FAULTS, save, talk, textgrid
-from workbench.audio.analysis import SETTINGS
 from workbench.audio.companions import companions_of
-from workbench.audio.formants import voiced_formants
 from workbench.audio.opening import ChosenFile
+from workbench.audio.phonetics.analysis import SETTINGS
+from workbench.audio.phonetics.formants import voiced_formants
 from workbench.audio.recording import Part, Unusable
 
 PRAAT = FAULTS / "praat"

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from tests.voices import held, talk
-from workbench.audio.analysis import USUAL_ANALYSES, Analysis
-from workbench.audio.formants import voiced_formants
 from workbench.audio.mixture import Mixture
+from workbench.audio.phonetics.analysis import USUAL_ANALYSES, Analysis
+from workbench.audio.phonetics.formants import voiced_formants
+from workbench.audio.phonetics.voice_tracks import voice_tracks
 from workbench.audio.recognisers.long_term_formants import FORMANTS
-from workbench.audio.voice_tracks import voice_tracks
 from workbench.core.progress import silent
 from workbench.scores.doubts.spellings import sex_named
 

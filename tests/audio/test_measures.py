@@ -5,10 +5,10 @@ import pytest
 import scipy.signal
 
 from tests.voices import FAULTS, RATE, VOWELS, held, save, talk, textgrid
-from workbench.audio.analysis import SETTINGS
-from workbench.audio.formants import voiced_formants
 from workbench.audio.measures import measure_recording
 from workbench.audio.opening import ChosenFile
+from workbench.audio.phonetics.analysis import SETTINGS
+from workbench.audio.phonetics.formants import voiced_formants
 from workbench.audio.recording import Part, Unusable
 
 

@@ -13,7 +13,7 @@ import soundfile
 
 import workbench
 from tests.voices import RATE, encode, save, talk, write_lab
-from workbench.audio.analysis import Analysis
+from workbench.audio.phonetics.analysis import Analysis
 from workbench.audio.recipes.profiles import read_profiles
 from workbench.audio.recipes.recipe import LARGE_ROOM
 from workbench.core.errors import Undefined, UserError, attempt
@@ -23,9 +23,9 @@ from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.scores.source import RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.study.casework.case_result import compute_case, compute_grid
-from workbench.study.casework.on_copies import measures_of_copies
 from workbench.study.casework.phrasebook import check_title
 from workbench.study.casework.setup import set_up
+from workbench.study.casework.sound.on_copies import measures_of_copies
 from workbench.study.data.dataset import dataset_of
 from workbench.study.importing.freeze_guesses import settled
 from workbench.study.importing.library import Library

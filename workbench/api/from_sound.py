@@ -28,7 +28,7 @@ from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import quoted
 from workbench.scores.source import RecordingsSource
 from workbench.study.casework.case_result import CaseResult, compute_grid
-from workbench.study.casework.on_copies import better_than_lab_text, better_than_lab_texts
+from workbench.study.casework.sound.on_copies import better_than_lab_text, better_than_lab_texts
 from workbench.study.importing.adding_exhibits import (
     Arrival,
     case_for_exhibits,

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from workbench.api.import_choices import notice
-from workbench.audio.analysis import SETTINGS, Analysis
 from workbench.audio.decoding import open_sound
 from workbench.audio.folder import strays_beside
 from workbench.audio.measures import measure_recording
 from workbench.audio.notices import Notice, notice_text
 from workbench.audio.opening import recording_of
+from workbench.audio.phonetics.analysis import SETTINGS, Analysis
+from workbench.audio.phonetics.voice import profile_of, settled_analysis
 from workbench.audio.recording import NoSpeech, Part, Recording, Unusable
-from workbench.audio.voice import profile_of, settled_analysis
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress, part, silent, steps
 from workbench.core.wording import quoted

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Literal
 
 from workbench.audio.marks import AUDACITY_LINE, RTTM_LINE
+from workbench.audio.phonetics.tracks import table_rows
 from workbench.audio.praat import object_class
 from workbench.audio.recording import Unusable
-from workbench.audio.tracks import table_rows
 
 SOUND_SUFFIXES = tuple(
     """

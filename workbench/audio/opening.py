@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.audio.analysis import Analysis
 from workbench.audio.companions import companions_of, kind_of
 from workbench.audio.decoding import SoundFile, open_sound
 from workbench.audio.marks import read_marks
 from workbench.audio.notices import Notice
+from workbench.audio.phonetics.analysis import Analysis
 from workbench.audio.recording import Part, Recording, Samples, Stretches, Unusable
 from workbench.core.progress import Progress, silent
 from workbench.core.wording import quoted

@@ -8,8 +8,8 @@ from typing import Protocol
 
 import numpy as np
 
-from workbench.audio.analysis import Analysis
 from workbench.audio.notices import Notice
+from workbench.audio.phonetics.analysis import Analysis
 from workbench.core.errors import UserError
 from workbench.core.memory import Memory
 from workbench.core.wording import quoted

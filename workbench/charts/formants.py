@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import scipy
 
-from workbench.audio.voice import F0_EDGES, FORMANT_EDGES, VoiceProfile
+from workbench.audio.phonetics.voice import F0_EDGES, FORMANT_EDGES, VoiceProfile
 from workbench.charts.chart import Axis, Chart, Layer, Line, Points
 from workbench.charts.palette import series_colour
 from workbench.core.wording import counted

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from workbench.api.sound import measure_files
-from workbench.audio.analysis import SETTINGS
+from workbench.audio.phonetics.analysis import SETTINGS
 from workbench.audio.recording import Part
 from workbench.cli.options import PATH, json_option
 from workbench.cli.output import print_json, print_table, progress_bar

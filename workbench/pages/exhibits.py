@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 from workbench.audio.companions import companions_of
 from workbench.audio.decoding import SoundFile
 from workbench.audio.pauses import net_speech
+from workbench.audio.phonetics.voice_tracks import VoiceTracks, voice_tracks
 from workbench.audio.pictures import Picture, picture
 from workbench.audio.recording import NoSpeech, Recording, Stretches, Unusable, merged, outside
 from workbench.audio.speech import FEWEST_SECONDS, cues_of
-from workbench.audio.voice_tracks import VoiceTracks, voice_tracks
 from workbench.core.errors import Undefined, UserError, attempt
 from workbench.core.progress import Progress, steps
 from workbench.core.wording import counted, quoted
-from workbench.study.casework.case_analysis import analysis_of_pair
 from workbench.study.casework.case_recordings import describe
-from workbench.study.casework.whose_voice import require_declared
+from workbench.study.casework.sound.case_analysis import analysis_of_pair
+from workbench.study.casework.sound.whose_voice import require_declared
 from workbench.study.data.scope import study_scope
 from workbench.study.model.audio import BAND
 from workbench.study.model.case import Case, CaseRecording

@@ -5,25 +5,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.audio.analysis import Analysis
 from workbench.audio.measures import Measures
+from workbench.audio.phonetics.analysis import Analysis
+from workbench.audio.phonetics.voice import VoiceProfile, profile_of, settled_analysis
+from workbench.audio.phonetics.voice_tracks import VoiceTracks, voice_tracks
 from workbench.audio.pictures import Picture, picture
 from workbench.audio.playing import equal_gains
 from workbench.audio.recipes.copies import copy_of
 from workbench.audio.recipes.recipe import Recipe
 from workbench.audio.recording import Recording, Unusable
-from workbench.audio.voice import VoiceProfile, profile_of, settled_analysis
-from workbench.audio.voice_tracks import VoiceTracks, voice_tracks
 from workbench.charts.formants import formants_chart, pitch_chart
 from workbench.charts.placing import Placed, place
 from workbench.core.errors import Undefined, UserError, attempt
 from workbench.core.progress import Progress, part, steps
 from workbench.pages.congruence import viewed_congruence
 from workbench.pages.overview import loaded_scope
-from workbench.study.casework.case_analysis import analysis_of_pair
 from workbench.study.casework.cohort import candidates
 from workbench.study.casework.matching import match
 from workbench.study.casework.setup import set_up
+from workbench.study.casework.sound.case_analysis import analysis_of_pair
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import foil_pool

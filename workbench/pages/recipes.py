@@ -17,7 +17,7 @@ from workbench.audio.recording import NoSpeech, Recording, Samples, Unusable
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress, silent, steps
 from workbench.scores.recordings import Recordings
-from workbench.study.casework.on_copies import better_than_lab_texts
+from workbench.study.casework.sound.on_copies import better_than_lab_texts
 from workbench.study.importing.examining import LabSound, recipe_for, sources_for
 from workbench.study.importing.library import Library
 from workbench.study.importing.scoring_a_study import Networks, lab_recordings, networks_needed

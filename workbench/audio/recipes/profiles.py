@@ -8,10 +8,10 @@ from itertools import compress
 
 import numpy as np
 
-from workbench.audio.analysis import Analysis
+from workbench.audio.phonetics.analysis import Analysis
+from workbench.audio.phonetics.voice import VoiceProfile, profile_of
 from workbench.audio.recipes.scoring import CaseAndLab, Treatment
 from workbench.audio.recognisers.run import Files, Run
-from workbench.audio.voice import VoiceProfile, profile_of
 from workbench.core.progress import Progress, steps
 from workbench.scores.tables.files import InputFile
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.audio.analysis import Analysis
 from workbench.audio.measures import Measures, measure_recording
+from workbench.audio.phonetics.analysis import Analysis
 from workbench.audio.recipes.copied_scores import CopiedScores, Heard
 from workbench.audio.recipes.copies import copy_of
 from workbench.audio.recipes.recipe import Recipe

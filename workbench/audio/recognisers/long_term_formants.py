@@ -9,12 +9,12 @@ from dataclasses import fields
 
 import numpy as np
 
-from workbench.audio.analysis import USUAL_ANALYSES, Analysis
-from workbench.audio.formants import voiced_formants
 from workbench.audio.mixture import RELEVANCE, Mixture, spread_frames
+from workbench.audio.phonetics.analysis import USUAL_ANALYSES, Analysis
+from workbench.audio.phonetics.formants import voiced_formants
+from workbench.audio.phonetics.voice import is_narrow, settled_analysis
 from workbench.audio.recognisers.recogniser import Background, Parameters, Recogniser
 from workbench.audio.recording import Recording
-from workbench.audio.voice import is_narrow, settled_analysis
 from workbench.core.progress import Progress, part, steps
 from workbench.stats.arrays import FloatArray
 

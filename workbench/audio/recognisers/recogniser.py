@@ -6,8 +6,8 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from workbench.audio.analysis import Analysis
 from workbench.audio.network.embedder import Embedder
+from workbench.audio.phonetics.analysis import Analysis
 from workbench.audio.recording import Recording
 from workbench.core.progress import Progress
 from workbench.stats.arrays import FloatArray

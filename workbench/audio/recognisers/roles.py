@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import compress
 
-from workbench.audio.analysis import Analysis
+from workbench.audio.phonetics.analysis import Analysis
 from workbench.audio.recognisers.model import Model, speaker_hash
 from workbench.audio.recognisers.recogniser import Background
 from workbench.audio.recognisers.run import Files, Run, _Background

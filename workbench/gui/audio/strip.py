@@ -16,8 +16,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from workbench.audio.phonetics.voice_tracks import LONGEST_SECONDS
 from workbench.audio.pictures import Picture
-from workbench.audio.voice_tracks import LONGEST_SECONDS
 from workbench.core.errors import UserError
 from workbench.gui.audio.track_painting import TRACKS_KEY, paint_tracks
 from workbench.gui.exhibits.painting import spectrogram_image

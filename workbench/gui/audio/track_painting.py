@@ -4,7 +4,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from workbench.audio.voice_tracks import VoiceTracks
+from workbench.audio.phonetics.voice_tracks import VoiceTracks
 
 TOP_OF_F0 = 500
 _FORMANT_COLOUR, _F0_COLOUR = QColor("#e02020"), QColor("#0060ff")

@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from workbench.audio.analysis import CEILINGS
-from workbench.audio.voice_tracks import LONGEST_SECONDS, VoiceTracks
+from workbench.audio.phonetics.analysis import CEILINGS
+from workbench.audio.phonetics.voice_tracks import LONGEST_SECONDS, VoiceTracks
 from workbench.gui.audio.track_painting import TRACKS_KEY
 from workbench.gui.exhibits.current import CurrentExhibit
 from workbench.gui.exhibits.timeline import Timeline

@@ -19,7 +19,7 @@ from workbench.gui.dialogs.messages import Replies, tell
 from workbench.gui.exhibits.recipes_dialog import Recipes, RecipesDialog
 from workbench.gui.session import Session
 from workbench.pages.recipes import RecipeOffer, offer_for_writing, recipe_offers
-from workbench.study.casework.on_copies import can_take_copies
+from workbench.study.casework.sound.on_copies import can_take_copies
 from workbench.study.importing.scoring_a_case import (
     why_not_to_score,
     with_measured_exhibits,

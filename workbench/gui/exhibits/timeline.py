@@ -8,9 +8,9 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWh
 from PySide6.QtWidgets import QWidget
 
 from workbench.audio.marks import Mark
+from workbench.audio.phonetics.voice_tracks import VoiceTracks
 from workbench.audio.pictures import Picture
 from workbench.audio.recording import Stretches, outside
-from workbench.audio.voice_tracks import VoiceTracks
 from workbench.gui.audio.track_painting import paint_tracks
 from workbench.gui.exhibits.current import CurrentExhibit
 from workbench.gui.exhibits.painting import (

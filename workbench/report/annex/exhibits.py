@@ -9,7 +9,7 @@ from workbench.report.blocks import Block, Facts, Heading, Paragraph, Subheading
 from workbench.report.case.material import Material
 from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.report.sections import NOT_GIVEN
-from workbench.study.casework.on_copies import better_than_lab_texts
+from workbench.study.casework.sound.on_copies import better_than_lab_texts
 from workbench.study.model.audio import MEASURED, Linked
 from workbench.study.model.case import CaseRecording
 from workbench.study.model.exhibit import Exhibit

@@ -16,7 +16,7 @@ from workbench.scores.identifying import condition_columns
 from workbench.scores.tables.numbers import is_number, to_number
 from workbench.scores.vocabulary import header_word
 from workbench.study.casework.case_result import CaseResult
-from workbench.study.casework.on_copies import is_simulated
+from workbench.study.casework.sound.on_copies import is_simulated
 from workbench.study.data.scope import Scope
 from workbench.study.methods.case_lineup import Lineup
 from workbench.study.model.audio import MEASURED

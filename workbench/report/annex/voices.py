@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.audio.phonetics.voice import VoiceProfile
 from workbench.audio.recipes.profiles import Profiles, read_profiles
-from workbench.audio.voice import VoiceProfile
 from workbench.charts.formants import formants_chart, pitch_chart
 from workbench.core.wording import counted
 from workbench.report.blocks import Block, Figure, Heading, Paragraph, Table

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from workbench.core.errors import UserError
 from workbench.core.memory import remembered
 from workbench.study.casework.case_recordings import describe
-from workbench.study.casework.scoring_choices import ScoringChoices, scoring_choices
+from workbench.study.casework.sound.scoring_choices import ScoringChoices, scoring_choices
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.model.audio import MEASURED
 from workbench.study.model.case import Case, CaseRecording, ComparedSpeech, block_of

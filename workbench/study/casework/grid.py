@@ -9,7 +9,7 @@ from functools import cached_property
 from operator import attrgetter
 
 from workbench.core.memory import Memory, remembered
-from workbench.study.casework.on_copies import CellRecipes, as_copied, recipes_of_cell
+from workbench.study.casework.sound.on_copies import CellRecipes, as_copied, recipes_of_cell
 from workbench.study.data.dataset import Dataset, dataset_of
 from workbench.study.model.case import Case, CaseRecording, Details
 from workbench.study.model.choices import Exclusion

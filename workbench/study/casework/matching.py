@@ -13,7 +13,11 @@ from workbench.stats.arrays import BoolArray
 from workbench.study.casework.case_duplicates import Duplicates, duplicates_in_validation
 from workbench.study.casework.case_recordings import Described, describe, describe_members
 from workbench.study.casework.grid import Grid, GridCell, grid_cell
-from workbench.study.casework.on_copies import FEWEST_REAL_SPEAKERS, awaits_copies, is_simulated
+from workbench.study.casework.sound.on_copies import (
+    FEWEST_REAL_SPEAKERS,
+    awaits_copies,
+    is_simulated,
+)
 from workbench.study.data.recording_blocks import BlockShape
 from workbench.study.data.scope import (
     Scope,

@@ -17,7 +17,7 @@ from workbench.study.casework.case_scores import bare, case_scores, cell_scores
 from workbench.study.casework.cohort import chosen_foils, mismatches
 from workbench.study.casework.grid import GridCell, grid_cell
 from workbench.study.casework.matching import matching_of, require_the_band_to_leave_some
-from workbench.study.casework.whose_voice import require_prepared
+from workbench.study.casework.sound.whose_voice import require_prepared
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import why_not_normalised
 from workbench.study.methods.evidence import CaseScores, Evidence

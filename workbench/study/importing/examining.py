@@ -17,7 +17,7 @@ from workbench.audio.turns import two_voices
 from workbench.core.progress import Progress, part, steps
 from workbench.scores.recordings import Recordings
 from workbench.study.casework.case_recordings import describe
-from workbench.study.casework.on_copies import FEWEST_REAL_SPEAKERS, is_simulated
+from workbench.study.casework.sound.on_copies import FEWEST_REAL_SPEAKERS, is_simulated
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import meeting
 from workbench.study.importing.library import Library

@@ -17,7 +17,7 @@ from workbench.core.progress import Progress, silent
 from workbench.core.wording import listed, quoted
 from workbench.scores.recordings import Recordings
 from workbench.scores.vocabulary import header_word
-from workbench.study.casework.whose_voice import what_is_open
+from workbench.study.casework.sound.whose_voice import what_is_open
 from workbench.study.model.exhibit import READING_COLUMNS, Exhibit
 
 ONE_VOICE = "all"

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from workbench.audio.measures import measure_recording
 from workbench.audio.network.embedder import Embedder
+from workbench.audio.phonetics.voice import settled_analysis
 from workbench.audio.recipes.copied_scores import CopiedScores
 from workbench.audio.recipes.profiles import profiles_file, profiles_of
 from workbench.audio.recipes.recipe import Recipe, shared
@@ -11,15 +12,14 @@ from workbench.audio.recipes.scoring import CaseAndLab, scores_on_copies
 from workbench.audio.recognisers.model import Model
 from workbench.audio.recognisers.roles import background_of
 from workbench.audio.recognisers.run import Files
-from workbench.audio.voice import settled_analysis
 from workbench.core.errors import InputError, Undefined, UserError, attempt
 from workbench.core.progress import Progress, part, steps
 from workbench.core.wording import listed
 from workbench.study.casework.background import require_unheard
-from workbench.study.casework.case_analysis import analysis_of
-from workbench.study.casework.on_copies import can_take_copies
 from workbench.study.casework.setup import set_up
-from workbench.study.casework.whose_voice import require_declared
+from workbench.study.casework.sound.case_analysis import analysis_of
+from workbench.study.casework.sound.on_copies import can_take_copies
+from workbench.study.casework.sound.whose_voice import require_declared
 from workbench.study.importing.adding_exhibits import require_new_name
 from workbench.study.importing.examining import LabSound, with_examined_exhibits
 from workbench.study.importing.exhibit_files import chosen_file

@@ -9,7 +9,7 @@ from workbench.core.progress import Progress
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.choices_before_scores import ChoicesLog
 from workbench.study.casework.phrasebook import check_title, findings_text
-from workbench.study.casework.scoring_choices import ScoringChoices
+from workbench.study.casework.sound.scoring_choices import ScoringChoices
 from workbench.study.methods.case_lineup import Lineup
 from workbench.study.model.case import Case, ComparedSpeech
 from workbench.study.model.findings import Finding

@@ -13,8 +13,8 @@ from workbench.study.casework.choices_before_scores import (
     first_choices,
 )
 from workbench.study.casework.cohort import in_a_score_file
-from workbench.study.casework.scoring_choices import kinds_changed, scoring_choices
 from workbench.study.casework.setup import Setup, set_up
+from workbench.study.casework.sound.scoring_choices import kinds_changed, scoring_choices
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import on_side
 from workbench.study.data.sets import class_counts

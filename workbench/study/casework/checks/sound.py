@@ -10,7 +10,7 @@ from workbench.stats.arrays import FloatArray, IntArray
 from workbench.study.casework.case_recordings import describe_members
 from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
 from workbench.study.casework.matching import WHOSE
-from workbench.study.casework.on_copies import measures_of_copies
+from workbench.study.casework.sound.on_copies import measures_of_copies
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of

@@ -8,7 +8,7 @@ from workbench.core.errors import Undefined, attempt
 from workbench.core.name_marking import Names
 from workbench.core.wording import lr_text
 from workbench.study.casework.case_result import CaseResult
-from workbench.study.casework.scoring_choices import ScoringChoices, scoring_choices
+from workbench.study.casework.sound.scoring_choices import ScoringChoices, scoring_choices
 from workbench.study.history.events.event import Event, NamedFile
 from workbench.study.methods.case_lineup import Placing
 from workbench.study.methods.registry import output_name

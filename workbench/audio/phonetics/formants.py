@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.audio.analysis import FormantSetting
 from workbench.audio.frames import FRAMES_A_SECOND, Chunk, chunks
 from workbench.audio.levels import speech_frames
+from workbench.audio.phonetics.analysis import FormantSetting
+from workbench.audio.phonetics.tracks import read_tracks
 from workbench.audio.praat import require_same_times
 from workbench.audio.recording import Recording, Unusable
-from workbench.audio.tracks import read_tracks
 from workbench.core.progress import Progress, part, silent
 from workbench.stats.arrays import BoolArray, FloatArray
 

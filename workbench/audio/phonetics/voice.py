@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.audio.analysis import Analysis
-from workbench.audio.formants import corrected_formants, formants_at
 from workbench.audio.measures import measure_recording
-from workbench.audio.pitch import pitch_of
+from workbench.audio.phonetics.analysis import Analysis
+from workbench.audio.phonetics.formants import corrected_formants, formants_at
+from workbench.audio.phonetics.pitch import pitch_of
 from workbench.audio.recording import Recording
 from workbench.audio.speech import with_activity
 from workbench.core.progress import Progress, part, silent

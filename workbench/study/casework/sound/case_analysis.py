@@ -1,6 +1,6 @@
 """The formant settings that a case's recordings, its foils and its validation set take."""
 
-from workbench.audio.analysis import Analysis
+from workbench.audio.phonetics.analysis import Analysis
 from workbench.scores.doubts.spellings import sex_named
 from workbench.scores.vocabulary import gives_sex
 from workbench.study.casework.case_recordings import describe

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.audio.analysis import Analysis
-from workbench.audio.formants import formants_at
 from workbench.audio.frames import FRAMES_A_SECOND, chunks
 from workbench.audio.levels import speech_frames
-from workbench.audio.pitch import pitch_of
+from workbench.audio.phonetics.analysis import Analysis
+from workbench.audio.phonetics.formants import formants_at
+from workbench.audio.phonetics.pitch import pitch_of
+from workbench.audio.phonetics.tracks import read_tracks
+from workbench.audio.phonetics.voice import settled_analysis
 from workbench.audio.recording import Recording, Samples, Unusable
-from workbench.audio.tracks import read_tracks
-from workbench.audio.voice import settled_analysis
 from workbench.core.progress import Progress
 from workbench.stats.arrays import FloatArray
 
