@@ -67,3 +67,20 @@ def test_f0_and_formants_agree_with_praat(speech, folder, sex):
         for values in workbench.measure(*paths, sex=sex).recordings
     ]
     assert np.mean(ours, axis=0) == pytest.approx(praat[["f0", "F1", "F2", "F3"]].mean(), rel=0.05)
+
+
+def test_a_channel_that_the_file_lacks_is_named(command, tmp_path):
+    path = save(tmp_path / "a.wav", np.transpose([talk(), talk(snr=30)]))
+    copies = (
+        "copies",
+        tmp_path,
+        "--recordings",
+        "table.csv",
+        "--side",
+        "known",
+        "-o",
+        tmp_path / "x",
+    )
+    for line in (("measure", path), (*copies, "--like", path)):
+        refusal = command.refusal(*line, "--channel", 3)
+        assert "a.wav has 2 channels, so there is no channel 3. Choose one from 1 to 2." in refusal

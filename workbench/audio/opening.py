@@ -94,7 +94,13 @@ def _channel(sound: SoundFile, chosen: int | None) -> int:
     channels = sound.distinct_channels
     if channels == 1:
         return 0
-    if chosen is None or not 1 <= chosen <= channels:
+    if chosen is not None and not 1 <= chosen <= channels:
+        raise Unusable(
+            f"{sound.path.name} has {channels} channels, so there is no channel {chosen}.",
+            "channel",
+            f"Choose one from 1 to {channels}.",
+        )
+    if chosen is None:
         raise Unusable(
             f"{sound.path.name} has {channels} channels, which may hold different speakers.",
             "channel",
