@@ -48,6 +48,7 @@ def test_scores_are_repeatable_and_lack_the_background(command, sounds, tmp_path
     assert "weaker than current neural systems" in result["summary"][0]
     assert "P01x" not in (tmp_path / "a.csv").read_text("utf-8")
     metrics = command.json("metrics", tmp_path / "a.csv", "--speaker-field", "1")
+    assert "swap" not in command.err
     assert metrics["same_speaker"] == 13
     assert metrics["eer"] < 0.2
 

@@ -7,6 +7,7 @@ from workbench.scores.rows import Rows
 from workbench.scores.tables.table import Table
 from workbench.scores.tables.unpacking import ENCODINGS, UNICODE
 from workbench.scores.vocabulary import IGNORE, KNOWN, LABEL, QUESTIONED, ROLE_NAMES, SCORE
+from workbench.stats.arrays import IntArray
 
 
 def how_it_was_decoded(table: Table) -> list[str]:
@@ -26,9 +27,17 @@ SWAP_IF_WRONG = "If that is wrong, swap the sides."
 
 
 def with_what_is_what(
-    rows: Rows, table: Table, roles: Roles, score_column: int | None, swapped: bool
+    rows: Rows,
+    table: Table,
+    roles: Roles,
+    score_column: int | None,
+    swapped: bool,
+    role_of_name: IntArray | None,
 ) -> Rows:
-    """`rows` have their sides as they will be used."""
+    """`rows` have their sides as they will be used.
+
+    `role_of_name` is 1 where the recordings table says questioned, and -1 where it says known.
+    """
     if roles == MATRIX_ROLES:
         first, second = ("known", "questioned") if swapped else ("questioned", "known")
         rows = rows.noting(
@@ -38,7 +47,13 @@ def with_what_is_what(
         rows = rows.noting(f"Columns: {'; '.join(_columns(table, roles, score_column, swapped))}.")
     if rows.names and (roles == MATRIX_ROLES or table.header is None):
         questioned, known = rows.names[rows.questioned[0]], rows.names[rows.known[0]]
-        rows = rows.listing(f"So {questioned} is questioned, and {known} is known. {SWAP_IF_WRONG}")
+        is_certain = (caveat_in(table) and not swapped) or (
+            role_of_name is not None
+            and (role_of_name > 0)[rows.questioned].all()
+            and (role_of_name < 0)[rows.known].all()
+        )
+        doubt = "" if is_certain else f" {SWAP_IF_WRONG}"
+        rows = rows.listing(f"So {questioned} is questioned, and {known} is known.{doubt}")
     return rows.noting(*how_it_was_decoded(table), *filter(None, [caveat_in(table)]))
 
 

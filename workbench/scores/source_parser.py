@@ -185,7 +185,7 @@ class SourceParser:
             rows = rows.without(rows.questioned == rows.known, "recordings against themselves")
         if not len(rows):
             raise InputError(f"{file.name} has no score that can be used. Export it again.")
-        rows = with_what_is_what(rows, table, roles, score_column, swapped)
+        rows = with_what_is_what(rows, table, roles, score_column, swapped, self._roles_of(rows))
         if rows.names:
             rows = _one_row_a_pair(rows, table, source, score_column, questions)
         self.resolved.append(
@@ -198,6 +198,12 @@ class SourceParser:
             )
         )
         return replace(rows, doubts=(*rows.doubts, *questions.unsettled))
+
+    def _roles_of(self, rows: Rows) -> IntArray | None:
+        if self._recordings is None or not rows.names or not self._recordings.side.any():
+            return None
+        row = self._recordings.join(rows.names).row
+        return self._recordings.side[row] * (row >= 0)
 
     def _without_clutter(self, rows: Rows, questions: Questions) -> Rows:
         rows = rows.without(rows.label == UNWANTED, "rows with a third label")
