@@ -81,9 +81,11 @@ def validate(
         return
     sheet = validation_sheet(folded(rows), study.limits)
     columns = sheet.columns
+    titles = [column.title for column in columns]
     print_table(
-        [column.title for column in columns],
+        titles,
         ([column.shown_with_aside(row) for column in columns] for row in range(len(sheet))),
+        naming=titles.index("Method") + 1,
     )
     fusions = [
         row for row in rows if method_of(row.output).fuses and isinstance(row.result, Performance)
