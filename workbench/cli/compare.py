@@ -5,14 +5,14 @@ import click
 from workbench.api import loading
 from workbench.api.import_choices import FilterOptions, ImportOptions
 from workbench.api.values import difference_values
-from workbench.cli.options import PATH, basis_option, score_options
+from workbench.cli.options import PATH, score_options
 from workbench.cli.output import print_json, progress_bar
 from workbench.core.errors import Undefined, attempt
 from workbench.study.data.scope import study_scope
 from workbench.study.methods.linear import LINEAR
 from workbench.study.methods.lineup import LINEUP
 from workbench.study.methods.registry import METHODS
-from workbench.study.model.choices import DEFAULT_BASIS, Basis
+from workbench.study.model.choices import BASES, DEFAULT_BASIS, Basis
 from workbench.study.validation.comparing import difference
 
 
@@ -24,7 +24,7 @@ from workbench.study.validation.comparing import difference
     default=LINEUP.key,
     help="By default, the line-up.",
 )
-@basis_option
+@click.option("--basis", type=click.Choice(BASES), help="By default, cautious.")
 @score_options
 def compare(
     files: tuple[Path, ...],

@@ -38,7 +38,7 @@ def lab_options(command: Any) -> Any:
     "systems",
     multiple=True,
     metavar="NAME",
-    help="Repeat it for several. The first is reported.",
+    help="dot, formants or neural. Repeat it for several. The first is reported.",
 )
 @click.option("--no-copies", is_flag=True, help="Validate on the lab's recordings as they are.")
 @click.option("--ignore-band", is_flag=True, help="Do not match the case on its measured band.")

@@ -18,7 +18,7 @@ from workbench.study.model.choices import BASES, Criterion
 PATH = click.Path(path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 basis_option = click.option(
-    "--basis", type=click.Choice(BASES), help="Cautious by default. A study brings its own."
+    "--basis", type=click.Choice(BASES), help="Cautious by default. A stored case has its own."
 )
 plot_option = click.option("--plot", type=PATH, help="Write the plot as .png, .svg, .pdf or .csv.")
 
@@ -121,7 +121,9 @@ _OPTIONS = (
         "--no-match", is_flag=True, help="Do not match foils on sex, channel and language."
     ),
     click.option(
-        "--all-pairs", is_flag=True, help="Keep the pairs of different sex or the same session."
+        "--all-pairs",
+        is_flag=True,
+        help="Keep the pairs of different sex or the same session, and a speaker's duplicates.",
     ),
     json_option,
 )

@@ -40,7 +40,7 @@ from workbench.study.importing.scoring_files import (
 
 
 @click.command()
-@click.argument("folders", nargs=-1, required=True, type=PATH, metavar="FOLDER")
+@click.argument("folders", nargs=-1, required=True, type=PATH, metavar="FOLDER…")
 @click.option("--recordings", required=True, type=PATH, help="The recordings table, with roles.")
 @click.option(
     "--system",

@@ -62,7 +62,9 @@ def example(folder: Path, as_json: bool) -> None:
     "--language", type=click.Choice(list(LANGUAGES)), help="The statement's. By default, en."
 )
 @click.option("--validation", is_flag=True, help="Write the validation report.")
-@click.option("--by", metavar="COLUMN", help="Add the validation of each value of this column.")
+@click.option(
+    "--by", metavar="COLUMN[=A,B,C]", help="Also validate each value, or each band, apart."
+)
 @click.option("--real-names", is_flag=True, help="Name foil and validation speakers.")
 @click.option("-o", "--output", required=True, type=PATH, help="A .pdf or .docx file.")
 @json_option
