@@ -16,6 +16,8 @@ from workbench.study.model.study import Inputs
 
 _MOST_ON_A_LINEAR_AXIS = 150
 _FOILS_NAMED = 4
+# With some 60 foils on a small screen, a larger star would reach the foils next to it.
+_STAR_AMONG_FOILS = 16
 
 
 def rank_axis(size: int) -> Axis:
@@ -42,7 +44,7 @@ def scores_chart(
             np.array([suspect]),
             "case",
             "star",
-            26,
+            _STAR_AMONG_FOILS,
             labels=("" if names else "Suspect",),  # an empty label keeps the others off the star
         ),
         Points("Foils", places, foils, "muted", ids=np.arange(len(foils))),
