@@ -79,7 +79,9 @@ def test_plots_zoom_by_keys_and_export(casework, view, tmp_path):
     assert not casework.find("Preview").pixmap().isNull()
     casework.click("Export…")
     casework.give_files(tmp_path / "plot.svg")
-    assert b">My own label<" in (tmp_path / "plot.svg").read_bytes()
+    drawn = (tmp_path / "plot.svg").read_text("utf-8")
+    for line in (">My own label<", ">alpha: EER", ">Highlighted only. Spearman"):
+        assert line in drawn
     casework.click("Show the whole plot")
     assert not canvas.is_zoomed
     casework.menu(view.plot.export_menu, "Copy")

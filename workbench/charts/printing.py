@@ -178,18 +178,9 @@ def _draw(axes: "Axes", placed: Placed, style: Style) -> None:
     if style.titled and chart.title:
         figure.suptitle(textwrap.fill(chart.title, int(0.75 * letters)), fontweight="bold")
     if style.titled and chart.note:
-        axes.set_xlabel(
-            "\n".join(
-                [
-                    axes.get_xlabel(),
-                    "",
-                    *textwrap.wrap(
-                        chart.note,
-                        max(int(0.8 * letters) - max(map(len, chart.y.names), default=0), 16),
-                    ),
-                ]
-            )
-        )
+        width = max(int(0.8 * letters) - max(map(len, chart.y.names), default=0), 16)
+        lines = [textwrap.fill(line, width) for line in chart.note.splitlines()]
+        axes.set_xlabel("\n".join([axes.get_xlabel(), "", *lines]))
     if any(isinstance(layer, Points) and layer.labels for layer in chart.layers):
         figure.get_layout_engine().execute(figure)
         marks.labels(style.font_size)

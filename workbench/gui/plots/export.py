@@ -14,7 +14,7 @@ from workbench.gui.dialogs.base import Dialog
 from workbench.gui.dialogs.files import ask_where_to_write
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import form, row
-from workbench.gui.widgets.parts import Choice, line_edit, set_text
+from workbench.gui.widgets.parts import Choice, line_edit, set_text, text_edit
 
 FORMATS = {"pdf": "PDF drawing", "svg": "SVG drawing", "png": "PNG image"}
 _CENTIMETRES = 2.54
@@ -43,8 +43,9 @@ class ExportDialog(Dialog):
             "Title": line_edit("Title", chart.title, "none"),
             "x axis": line_edit("Label of the x axis", chart.x.title),
             "y axis": line_edit("Label of the y axis", chart.y.title),
-            "Note": line_edit("Note", " ".join(chart.note.split()), "none"),
         }
+        self._note = text_edit("Note", chart.note, "none")
+        self._note.textChanged.connect(self._preview)
         self.grey = QCheckBox("&Greyscale")
         self.format = Choice("Format").offer(FORMATS, "pdf")
         self.picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
@@ -59,19 +60,21 @@ class ExportDialog(Dialog):
         self.finished.connect(lambda: session.worker.withdraw("figure"))
         self.accepted.connect(self._ask_where)
         sizes = {field.accessibleName(): field for field in self._numbers.values()}
-        fields = form({**sizes, "": self.grey, **self._texts, "&Format": self.format})
+        fields = form(
+            {**sizes, "": self.grey, **self._texts, "Note": self._note, "&Format": self.format}
+        )
         self.show_with(row(fields, self.picture, grow=fields, spacing=16), 960)
         self._preview()
 
     def _chosen(self) -> tuple[Chart, Style]:
-        title, x, y, note = (field.text().strip() for field in self._texts.values())
+        title, x, y = (field.text().strip() for field in self._texts.values())
         width, height, font_size = (field.value() for field in self._numbers.values())
         chart = replace(
             self._chart,
             title=title,
             x=replace(self._chart.x, title=x),
             y=replace(self._chart.y, title=y),
-            note=note,
+            note=self._note.toPlainText().strip(),
         )
         return chart, Style(
             (width / _CENTIMETRES, height / _CENTIMETRES), font_size, self.grey.isChecked()

@@ -1,6 +1,7 @@
 """A plot as the user meets it: legend, canvas, note, zoom and export."""
 
 import html
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -25,6 +26,7 @@ class Plot(QFrame):
     def __init__(self, session: Session, name: str, *, selectable: bool = False) -> None:
         super().__init__()
         self._session = session
+        self._words_under: Callable[[], str] = lambda: ""
         self.setProperty("role", "card")
         self.canvas = Canvas(selectable)
         self.canvas.setAccessibleName(name)
@@ -60,8 +62,9 @@ class Plot(QFrame):
         assert self.canvas.placed
         return self.canvas.placed.chart
 
-    def add_under(self, widget: QWidget) -> None:
-        """Put a widget between the canvas and the note."""
+    def add_under(self, widget: QWidget, words: Callable[[], str]) -> None:
+        """Put a widget between the canvas and the note. An exported figure gets its `words`."""
+        self._words_under = words
         self._rows.insertWidget(self._rows.indexOf(self.canvas) + 1, widget)
 
     def draw(self, placed: Placed) -> None:
@@ -75,7 +78,7 @@ class Plot(QFrame):
         self.legend.setText("&nbsp;&nbsp; ".join(map(_legend_entry, layers)))
 
     def _export(self) -> None:
-        chart = self.chart
+        chart = replace(self.chart, note=f"{self._words_under()}\n{self.chart.note}".strip())
         if self.canvas.is_zoomed:
             x, y = (
                 replace(axis, limits=(value_at(axis, low), value_at(axis, high)))

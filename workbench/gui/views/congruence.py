@@ -84,15 +84,17 @@ class CongruenceView(QWidget):
         )
         # Cross-validating takes longer than drawing, so the plot does not wait for it.
         self.metrics = label()
+        metrics = Live(
+            session,
+            "systems' metrics",
+            column(self.metrics),
+            axis_metrics,
+            lambda document: (document.study, document.cell, document.axes),
+            self.metrics.setText,
+        )
         self.plot.add_under(
-            Live(
-                session,
-                "systems' metrics",
-                column(self.metrics),
-                axis_metrics,
-                lambda document: (document.study, document.cell, document.axes),
-                self.metrics.setText,
-            )
+            metrics,
+            lambda: self.metrics.text() if metrics.is_current and self.metrics.isVisible() else "",
         )
         canvas = self.plot.canvas
         canvas.describe = self._describe
