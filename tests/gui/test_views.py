@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -5,6 +7,8 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from tests.gui.user import LEFT, cells, pixel
 from workbench.charts.validation import PLOTS
+from workbench.study.methods.registry import LINEUP_MEASURED
+from workbench.study.model.study import ValidationDetails
 
 
 @pytest.fixture
@@ -156,3 +160,20 @@ def test_the_speakers_selection_is_shared_and_a_speaker_can_be_excluded(casework
     casework.click("Exclusions…")
     casework.click("Restore")
     assert len(cells(view.table)) == 21
+
+
+def test_measured_ranks_are_offered_only_as_a_variant_or_where_they_are_in_use(casework, view):
+    def listed():
+        methods = casework.front.methods
+        shown = (methods.item(at) for at in range(methods.count()) if not methods.isRowHidden(at))
+        return [item.text() for item in shown if "measured" in item.text()]
+
+    assert view.y_axis.findText("measured", Qt.MatchFlag.MatchContains) < 0
+    session, measured = casework.session, LINEUP_MEASURED.output(("alpha",))
+    session.look(y=measured)
+    assert view.y_axis.currentText() == "alpha, measured ranks"
+    session.edit(replace(session.study, validation=ValidationDetails(methods=(measured,))))
+    casework.menu("Edit", "Validation details")
+    assert listed() == ["alpha, measured ranks"]
+    casework.click("Variants")
+    assert listed() == ["alpha, measured ranks", "beta, measured ranks"]

@@ -31,7 +31,12 @@ from workbench.pages.axis_metrics import axis_metrics
 from workbench.pages.congruence import CongruencePage, congruence_page
 from workbench.scores.comparisons import Comparisons
 from workbench.stats.congruence import Point
-from workbench.study.methods.registry import method_of, output_name, plottable
+from workbench.study.methods.registry import (
+    is_a_variant_on_screen,
+    method_of,
+    output_name,
+    plottable,
+)
 from workbench.study.model.choices import BASES, Basis, Output
 from workbench.study.model.display_names import QUADRANT_NAMES
 from workbench.study.model.edits import without
@@ -179,7 +184,9 @@ class CongruenceView(QWidget):
         basis = bases[0] if bases else "plain"
         self.basis.offer(BASES, basis).setVisible(bool(bases))
         options = {
-            output: output_name(output.on("plain")) for output in plottable(document.study, [basis])
+            output: output_name(output.on("plain"))
+            for output in plottable(document.study, [basis])
+            if output in axes or not is_a_variant_on_screen(method_of(output))
         }
         self.x_axis.offer(options, axes[0])
         awaits_a_choice = len(document.study.systems) == 1 and axes[1] != view.y

@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 from workbench.core.errors import UserError
 from workbench.gui.dialogs.base import Dialog
 from workbench.gui.session import Session
-from workbench.gui.widgets.layouts import column, form, keep_room_for, row
+from workbench.gui.widgets.layouts import STRETCH, column, form, keep_room_for, row
 from workbench.gui.widgets.parts import Choice, caption, label, line_edit, text_edit
 from workbench.study.casework.lab_method import chosen_for_cases
 from workbench.study.methods.registry import (
+    is_a_variant_on_screen,
     lr_outputs,
+    method_of,
     output_name,
     outputs,
     plottable,
@@ -69,6 +71,9 @@ class ValidationDetailsDialog(Dialog):
                 Qt.CheckState.Checked if output in details.methods else Qt.CheckState.Unchecked
             )
         self.methods.itemChanged.connect(self._judge)
+        variants = QCheckBox("&Variants")
+        variants.toggled.connect(self._list_variants)
+        self._list_variants(False)
         self.default = Choice("Method of new cases", meaning="New cases report this by default.")
         self.default.setPlaceholderText("Choose one of the ticked methods…")
         self.results, self.conclusion = label(), text_edit("Conclusion", details.conclusion)
@@ -83,7 +88,9 @@ class ValidationDetailsDialog(Dialog):
             }
         )
         chosen = column(
-            label("The methods that the lab will use", "strong"),
+            row(
+                label("The methods that the lab will use", "strong", wrap=False), STRETCH, variants
+            ),
             self.methods,
             caption("&New cases report", self.default),
             self.default,
@@ -105,6 +112,13 @@ class ValidationDetailsDialog(Dialog):
             540,
         )
         self._judge()
+
+    def _list_variants(self, wanted: bool) -> None:
+        """A variant that is ticked always stays in sight."""
+        ticked = self._ticked()
+        for at, output in enumerate(self._outputs):
+            is_spare = is_a_variant_on_screen(method_of(output)) and output not in ticked
+            self.methods.setRowHidden(at, is_spare and not wanted)
 
     def _ticked(self) -> tuple[Output, ...]:
         return tuple(
