@@ -98,3 +98,13 @@ def test_a_file_opened_in_the_finder_is_opened(user, saved):
     assert OpensFiles(user.window).eventFilter(user.window, event)
     user.wait()
     assert user.session.path == saved
+
+
+def test_the_status_bar_drops_what_is_no_longer_true(casework):
+    status = casework.window.status
+    casework.session.edit_case(basis="normalised")
+    casework.session.said.emit("The basis is normalised.")
+    casework.menu("Edit", "Undo")
+    assert status.currentMessage() == f"Undo: {casework.session.undo_stack.redoText()}"
+    casework.view("Line-up")
+    assert status.currentMessage() == ""

@@ -29,6 +29,7 @@ class StatusBar(QStatusBar):
         self.busy.hide()
         session.said.connect(self._say)
         session.closing.connect(self.clearMessage)
+        session.computed.connect(self.clearMessage)
         timer = QTimer(self, interval=120)
         timer.timeout.connect(self._show_progress)
         timer.start()

@@ -85,6 +85,7 @@ class Workspace(QWidget):
         tabs.setContentsMargins(6, 0, 8, 0)
         self.setLayout(column(holding(tabs, "bar"), self._columns, grow=self._columns, spacing=0))
         self.views.currentChanged.connect(self._arrange)
+        self.views.bar.tabBarClicked.connect(lambda: session.said.emit(""))
         session.changed.connect(self._arrange)
         self.next_step.found.connect(self._arrange)
         session.computed.connect(self._show_result)
