@@ -108,3 +108,12 @@ def test_the_status_bar_drops_what_is_no_longer_true(casework):
     assert status.currentMessage() == f"Undo: {casework.session.undo_stack.redoText()}"
     casework.view("Line-up")
     assert status.currentMessage() == ""
+
+
+def test_the_data_table_keeps_its_names_when_nothing_can_be_validated(casework):
+    session = casework.session
+    session.edit_case(suspect=replace(session.case.suspect, values=(("sex", "unheard of"),)))
+    casework.wait()
+    table = casework.panels.scores.table
+    assert table.sheet.reasons == {0: "undefined", 1: "undefined"}
+    assert table.columnWidth(0) > table.fontMetrics().horizontalAdvance("alpha") + 13

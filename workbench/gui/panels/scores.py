@@ -63,5 +63,11 @@ class ScoresPanel(QWidget):
         set_text(self.recordings, "" if self._session.case else "\n".join(lines))
         self.table.setVisible(bool(by_system))
         self.add.setEnabled(not self._session.review)
-        self.table.show_sheet(Sheet(columns))
+        # One word across the row: one in each column would leave no room for the system's name.
+        reasons = {
+            at: "undefined"
+            for at, metrics in enumerate(by_system.values())
+            if isinstance(metrics, Undefined)
+        }
+        self.table.show_sheet(Sheet(columns, reasons=reasons))
         self.table.fit_to(min(max(len(by_system), 1), _MOST_ROWS_SHOWN))
