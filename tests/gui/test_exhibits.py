@@ -198,3 +198,18 @@ def test_the_sound_of_an_older_case_becomes_exhibits_without_a_voice(user, lab, 
     case = user.session.case
     assert [one.is_declared for one in case.exhibits] == [False, False]
     assert (case.rules, case.sources) == (2, document.case.sources)
+
+
+def test_the_list_says_what_is_not_compared_and_what_cannot_be_opened(user, view, tmp_path):
+    assert view.description.role.currentText() == "Not compared"
+    assert "Not compared" in view.list.item(0).text()
+    document, path = user.session.document, tmp_path / "call.wav"
+    original = path.read_bytes()
+    save(path, talk(1))
+    user.session.start(document)
+    view = user.view("Exhibits")
+    assert view.list.item(0).text().endswith("cannot be opened")
+    path.write_bytes(original)
+    user.session.forget_library()
+    user.wait()
+    assert view.list.item(0).text().endswith("whose voice?")

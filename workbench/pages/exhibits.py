@@ -1,6 +1,6 @@
 """What the Exhibits view shows of a case's sound files."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from workbench.audio.companions import companions_of
@@ -26,6 +26,7 @@ from workbench.study.model.exhibit_edits import role_of
 from workbench.study.model.study import Study
 
 ROLE_NAMES: dict[Side, str] = {"questioned": "Questioned", "known": "Suspect's"}
+NOT_COMPARED = "Not compared"
 _VOICES_OFFERED = 2
 _SHORTEST_REMAINDER = 0.1
 
@@ -37,12 +38,15 @@ class ExhibitLine:
     is_ready: bool
 
 
-def exhibit_lines(case: Case) -> list[ExhibitLine]:
+def exhibit_lines(case: Case, unopened: Collection[str]) -> list[ExhibitLine]:
+    """`unopened` are the hashes of the exhibits whose files were found changed or gone."""
     lines = []
     for exhibit in case.exhibits:
         role = role_of(case, exhibit.name)
-        state = f"{ROLE_NAMES[role] if role else 'No role'} · {_whose_voice(exhibit)}"
-        lines.append(ExhibitLine(exhibit.name, state, role is not None and exhibit.is_declared))
+        opens = exhibit.sha256 not in unopened
+        remark = _whose_voice(exhibit) if opens else "cannot be opened"
+        state = f"{ROLE_NAMES[role] if role else NOT_COMPARED} · {remark}"
+        lines.append(ExhibitLine(exhibit.name, state, bool(role and opens and exhibit.is_declared)))
     return lines
 
 
@@ -80,7 +84,7 @@ def what_comes_next(study: Study, case: Case) -> tuple[str, bool]:
     text = "Choose the foils and the method before you score."
     if is_measured and case.has_scores:
         text = "The case has scores. A change of the compared sound ends them."
-    return (f"Without a role: {counted(unused, 'exhibit')}. " if unused else "") + text, True
+    return (f"{NOT_COMPARED}: {counted(unused, 'exhibit')}. " if unused else "") + text, True
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,7 @@ class CurrentExhibit(QObject):
         self.sound: SoundFile | None = None
         self.problem: UserError | None = None
         self.channel, self.is_surveyed = 0, False
+        self.unopened: set[str] = set()  # the hashes of exhibits that failed when last tried
         self._is_in_view = False
         self._asked: object = None
         session.changed.connect(self._follow)
@@ -115,7 +116,9 @@ class CurrentExhibit(QObject):
             session.worker.submit("exhibit", work, done, self._fail, text=f"Opening {exhibit.name}")
 
     def _take(self, identity: object, sound: SoundFile) -> None:
+        assert self.exhibit
         self.sound, self._asked = sound, identity
+        self.unopened.discard(self.exhibit.sha256)
         self.opened.emit()
         self.changed.emit()
         work = partial(read_every_channel, sound)
@@ -127,7 +130,9 @@ class CurrentExhibit(QObject):
 
     def _fail(self, error: BaseException) -> None:
         if isinstance(error, UserError):
+            assert self.exhibit
             self.problem = error
+            self.unopened.add(self.exhibit.sha256)
         else:
             self.problem = UserError("The sound was not opened.", "link")
             if not isinstance(error, Cancelled):

@@ -10,7 +10,7 @@ from workbench.gui.exhibits.current import CurrentExhibit
 from workbench.gui.exhibits.typed import Typed
 from workbench.gui.widgets.layouts import column, form, holding, row
 from workbench.gui.widgets.parts import Choice, label, line_edit, text_edit, tip
-from workbench.pages.exhibits import ROLE_NAMES, Known, known_of
+from workbench.pages.exhibits import NOT_COMPARED, ROLE_NAMES, Known, known_of
 from workbench.scores.tables.text import clean
 from workbench.study.model.audio import BAND
 from workbench.study.model.case import CaseRecording
@@ -19,7 +19,7 @@ from workbench.study.model.edits import toggled
 from workbench.study.model.exhibit_edits import role_of, with_recording, with_role
 
 _FIRST_CONDITION_ROW = 3
-_ROLES = dict([*ROLE_NAMES.items(), ("", "Not compared")])
+_ROLES = dict([*ROLE_NAMES.items(), (None, NOT_COMPARED)])
 
 
 class DescriptionPanel(QWidget):
@@ -29,7 +29,6 @@ class DescriptionPanel(QWidget):
         super().__init__()
         self._current, session = current, current.session
         self.role = Choice("Role", self._choose_role)
-        self.role.setPlaceholderText("Choose…")
         self.combined = Choice(
             "Combined with",
             self._combine,
@@ -152,8 +151,8 @@ class DescriptionPanel(QWidget):
 
     def _choose_role(self, role: Side | None) -> None:
         case, exhibit = self._current.case, self._current.exhibit
-        if case and exhibit and (role or None) != role_of(case, exhibit.name):
-            self._current.edit_case(with_role(case, exhibit.name, role or None))
+        if case and exhibit and role != role_of(case, exhibit.name):
+            self._current.edit_case(with_role(case, exhibit.name, role))
 
     def _combine(self, partner: str | None) -> None:
         case, exhibit = self._current.case, self._current.exhibit

@@ -107,7 +107,7 @@ class ExhibitsView(QWidget):
         set_text(self.notices, " ".join(map(notice_text, exhibit.notices)) if exhibit else "")
         if case is None or exhibit is None:
             return
-        self._show_lines(exhibit_lines(case), case.exhibits.index(exhibit))
+        self._show_lines(exhibit_lines(case, self.current.unopened), case.exhibits.index(exhibit))
         self.name.setText(
             self.fontMetrics().elidedText(exhibit.name, Qt.TextElideMode.ElideMiddle, 400)
         )
