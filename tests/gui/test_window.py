@@ -117,3 +117,11 @@ def test_the_data_table_keeps_its_names_when_nothing_can_be_validated(casework):
     table = casework.panels.scores.table
     assert table.sheet.reasons == {0: "undefined", 1: "undefined"}
     assert table.columnWidth(0) > table.fontMetrics().horizontalAdvance("alpha") + 13
+
+
+def test_a_long_entry_of_the_history_is_wrapped(casework):
+    casework.press("F5")
+    casework.menu("Edit", "History")
+    table = casework.front.table
+    assert table.horizontalScrollBar().maximum() == 0
+    assert table.rowHeight(len(table.sheet) - 1) >= 2 * table.fontMetrics().height()

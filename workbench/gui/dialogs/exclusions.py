@@ -58,6 +58,7 @@ class ExclusionsDialog(Dialog):
         super().__init__(parent, "Excluded from the study", None)
         self._session = session
         self.table = DataTable(session, "Exclusions")
+        self.table.wrap_last_column()
         self.restore = button("&Restore", self._restore)
         note = label(
             "To exclude a speaker or a recording, select it in the Speakers view. Speakers "

@@ -109,7 +109,8 @@ class CongruenceView(QWidget):
         canvas.rule_dropped.connect(self._drop_divider)
         canvas.box.boxed.connect(self._select_box)
         self.tables = TableTabs(session, ("Comparisons", "Agreement", "Case points", "Unpaired"))
-        self.comparisons = self.tables.tables[0]
+        self.comparisons, _, case_points, _ = self.tables.tables
+        case_points.wrap_last_column()
         self.comparisons.picked.connect(self._select_rows)
         self.comparisons.offer("E&xclude a speaker or recording…", self._exclude)
 

@@ -18,6 +18,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QAction, QColor, QKeySequence, QPalette
 from PySide6.QtWidgets import (
     QApplication,
+    QHeaderView,
     QMenu,
     QStyledItemDelegate,
     QTableView,
@@ -34,7 +35,7 @@ from workbench.gui.widgets.eliding import MOST_TOLD_APART, elided_apart
 from workbench.gui.widgets.parts import literal, small_button, tip
 from workbench.stats.arrays import IntArray
 
-_ROWS_MEASURED = 30
+_ROWS_MEASURED = 60
 _WIDEST_COLUMN = 260
 _CELL_MARGINS = 13
 Index = QModelIndex | QPersistentModelIndex
@@ -121,7 +122,7 @@ class _Cells(QStyledItemDelegate):
         width = table.columnWidth(index.column()) - _CELL_MARGINS
         is_cut = option.fontMetrics.horizontalAdvance(option.text) > width
         spans = table.columnSpan(index.row(), index.column()) > 1
-        if is_cut and not spans and model.rowCount() <= MOST_TOLD_APART:
+        if is_cut and not spans and not table.wordWrap() and model.rowCount() <= MOST_TOLD_APART:
             fellows = (model.index(row, index.column()).data() for row in range(model.rowCount()))
             option.text = elided_apart(option.text, fellows, option.fontMetrics, width)
 
@@ -189,6 +190,12 @@ class DataTable(QTableView):
         header = self.horizontalHeader()
         header.setSectionResizeMode(0, header.ResizeMode.Stretch)
         self.setFixedHeight(self.height_of(rows))
+
+    def wrap_last_column(self) -> None:
+        """For a last column of sentences, which would else run out of sight."""
+        self.setWordWrap(True)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
 
     def selected(self) -> IntArray:
         selection = self.selectionModel().selection()
@@ -285,6 +292,8 @@ class DataTable(QTableView):
             )
             last = at == len(self.sheet.columns) - 1
             self.setColumnWidth(at, widest + 15 if last else min(widest + 15, _WIDEST_COLUMN))
+            if last and self.wordWrap():
+                self.horizontalHeader().setSectionResizeMode(at, QHeaderView.ResizeMode.Stretch)
 
 
 def export_sheet(

@@ -26,6 +26,7 @@ class HistoryDialog(Dialog):
             for run in runs_in(session.document.history)
         ]
         self.table = DataTable(session, "History")
+        self.table.wrap_last_column()
         self.table.show_sheet(Sheet.of_text(("Time", "Who", "What happened"), rows))
         note = label(
             "Every edit, Compute, report and sign-off. Undo adds to this list, and reports print "
