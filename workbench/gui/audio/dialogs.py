@@ -53,7 +53,7 @@ class PartDialog(Dialog):
         fields.setRowVisible(self.channel, self._needs_channel)
         fields.setRowVisible(self.tier, any(labels))
         fields.setRowVisible(self.label, bool(labels))
-        for field in (self.tier, self.label):
+        for field in (self.channel, self.tier, self.label):
             field.setPlaceholderText("Choose…")
         self.accepted.connect(
             lambda: chosen(Part(self.channel.value, self.tier.value or "", self.label.value or ""))

@@ -177,7 +177,7 @@ class CaseDialog(Dialog):
                 one.number(place, len(rows))
         others = [name for name in self._catalogue.conditions if name not in self.matches]
         self.more.offer(others, None).setEnabled(bool(others))
-        self._typed_scores.setEnabled(len(self._all_rows) == 2)
+        self._typed_scores.setVisible(len(self._all_rows) == 2)
         self._show_what_is_known()
 
     def _recording_changed(self) -> None:

@@ -197,7 +197,7 @@ class PreviewDialog(Dialog, Generic[Outcome]):
         columns = row(*groups, spacing=18)
         for at, group in enumerate(groups):
             group.setSpacing(5)
-            columns.setStretch(at, 4 if at < 2 else 5)
+            columns.setStretch(at, 4 if at < 2 else 6)
         options = holding(columns)
         options.hide()
         self.more.toggled.connect(options.setVisible)

@@ -81,13 +81,14 @@ class ReportDialog(Dialog):
         self.places.setAccessibleName("Possible names")
         hint = label("These words of yours may be other people's names. Ticked ones are replaced.")
         self._places_box = places_box = holding(column(hint, self.places, grow=self.places))
+        places_box.setParent(self)  # or showing it would open a window of its own
         if any(places.values()):
             keep_room_for(places_box)
         self.real_names.toggled.connect(places_box.setDisabled)
         content = column(fields, self.real_names, label(note, "muted"), spacing=10)
         content.addWidget(places_box, 1)
-        self.show_with(content, *((640, 520) if any(places.values()) else (520, 0)))
         self._list_places("")
+        self.show_with(content, *((640, 520) if any(places.values()) else (520, 0)))
 
     def finish(self) -> None:
         self._split = Split.of(self.split.value, self.cuts.text()) if self.split.value else None
