@@ -59,6 +59,8 @@ def congruence_chart(
             across, up = np.transpose([star.point for star in group_stars])
             others = "Other cases" if len(group_stars) < len(stars) else "Cases"
             this = "This case"
+            if all(star.of_a_grid for star in stars):
+                others = "Other pairs"
             if any(star.active and star.of_a_grid for star in stars):
                 this, others = "This pair", "Other pairs"
             name, colour, size = (this, "case", 22) if active else (others, "paper", 16)

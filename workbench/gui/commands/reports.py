@@ -131,8 +131,9 @@ class Reports:
             scope, places = prepared
             note = (
                 f"The report uses the study's conditions ({conditions_text(scope.conditions)}), "
-                f"not a case's. {_PSEUDONYMS}\n\nIt is a draft until Edit → Validation details "
-                "is filled in."
+                f"not a case's. {_PSEUDONYMS}\n\nIt is a draft unless Edit → Validation details "
+                "has the methods, a conclusion on these results, the scope, the author and the "
+                "approver."
             )
             columns = condition_columns(scope.catalogue, scope.matched)
             ReportDialog(self._window, "Validation report", note, columns, {"": places}, write)

@@ -173,7 +173,8 @@ class SystemNotesDialog(Dialog):
             column(
                 grid,
                 label(
-                    "Every report prints these. Without the versions, a case's is a draft.", "muted"
+                    "Every report prints these. Without the versions, a case report is a draft.",
+                    "muted",
                 ),
                 STRETCH,
             ),

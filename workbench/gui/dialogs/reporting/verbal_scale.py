@@ -35,7 +35,7 @@ class VerbalScaleDialog(Dialog):
             for at, widget in enumerate(widgets):
                 grid.addWidget(widget, line, at)
         note = label(
-            "An LR under 1 takes the words of one over it. Reports print the whole scale.", "muted"
+            "An LR under 1 takes the words of 1/LR. Reports print the whole scale.", "muted"
         )
         editor = holding(column(form({"&Name": self.name}), grid, note))
         editor.setEnabled(self.used.isChecked())
