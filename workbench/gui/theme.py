@@ -27,6 +27,7 @@ _DARK = DARK | {
     "accent": "#3a74d8",
     "tint": "#2c4670",
 }
+_IMAGES = ("arrow", "arrow_up", "tick")
 _ROLES = {
     "Window": "window",
     "Base": "paper",
@@ -92,7 +93,7 @@ class Theme(QObject):
         application.setFont(font)
         veil = self.colour("window", 0.8).name(QColor.NameFormat.HexArgb)
         style = string.Template(shipped("resources/window.qss").read_text(encoding="utf-8"))
-        images = {name: shipped(f"resources/{name}.svg").as_posix() for name in ("arrow", "tick")}
+        images = {name: shipped(f"resources/{name}.svg").as_posix() for name in _IMAGES}
         points = font.pointSizeF()
         application.setStyleSheet(
             style.substitute(
