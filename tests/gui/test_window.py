@@ -103,6 +103,7 @@ def test_a_file_opened_in_the_finder_is_opened(user, saved):
 def test_the_status_bar_drops_what_is_no_longer_true(casework):
     status = casework.window.status
     casework.session.edit_case(basis="normalised")
+    casework.wait()
     casework.session.said.emit("The basis is normalised.")
     casework.menu("Edit", "Undo")
     assert status.currentMessage() == f"Undo: {casework.session.undo_stack.redoText()}"

@@ -237,6 +237,5 @@ class _Edit(QUndoCommand):
         self._move(self._before, "undo")
 
     def _move(self, state: tuple[Study, str | None], how: Literal["undo", "redo"] | None) -> None:
-        if how:
-            self._session.said.emit(f"{how.capitalize()}: {self.text()}")
+        self._session.said.emit(f"{how.capitalize()}: {self.text()}" if how else "")
         self._session.move_to(*state, [replace(one, replayed=how) for one in self._changes])
