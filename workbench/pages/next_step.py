@@ -61,7 +61,9 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
                 return NextStep("Measure the exhibits", "score_case", "The voices are chosen.")
             if reason.setting in ("case_scores", "to_run"):
                 return NextStep("Add case scores…", "add_case_scores", "The case lacks scores.")
-            if case.exhibits or reason.setting == "exhibits":
+            if reason.setting == "exhibits":
+                return NextStep("Prepare the exhibits", "exhibits", "The exhibits are not ready.")
+            if case.exhibits:
                 return NextStep("Prepare the exhibits", "exhibits", reason.cause)
             return NextStep("Edit the case…", "edit_case", "The case cannot be computed yet.")
         return NextStep("Compute", "compute", "Check the conditions and the foils first.")

@@ -55,8 +55,7 @@ class Dialog(QDialog):
             before, self._room_for_problem = self._room_for_problem, self._problem_height(layout)
             height = self.height() + self._room_for_problem - before
             needed = layout.totalMinimumHeightForWidth(self.width())
-            room = self.screen().availableSize().height() - _TITLE_BAR
-            self.resize(self.width(), min(max(height, needed), room))
+            resize_within_screen(self, self.width(), max(height, needed))
 
     def _problem_height(self, layout: QLayout) -> int:
         if self.problem.isHidden():
@@ -73,6 +72,11 @@ class Dialog(QDialog):
             set_text(self.problem, str(error))
         else:
             self.accept()
+
+
+def resize_within_screen(window: QWidget, width: int, height: int) -> None:
+    room = window.screen().availableSize()
+    window.resize(min(width, room.width()), min(height, room.height() - _TITLE_BAR))
 
 
 def number_in(field: QLineEdit) -> float | None:

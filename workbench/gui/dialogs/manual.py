@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QTextEdit, QWidget
 
 from workbench.core.shipped import shipped
+from workbench.gui.dialogs.base import resize_within_screen
 from workbench.gui.theme import theme
 from workbench.gui.widgets.layouts import column, holding, row
 from workbench.gui.widgets.parts import label, line_edit, set_text
@@ -174,7 +175,7 @@ class Manual(QDialog):
         side.setFixedWidth(_LETTERS_ACROSS_THE_LIST * self.fontMetrics().averageCharWidth())
         self.setLayout(row(side, self.text, margin=8))
         self._search("")
-        self.resize(1100, 680)
+        resize_within_screen(self, 1100, 680)
         self.show()
         self._open(page)
         self.query.setFocus()

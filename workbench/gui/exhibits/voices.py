@@ -103,8 +103,8 @@ class VoicesPanel(QWidget):
         )
         self.speech.setAlignment(Qt.AlignmentFlag.AlignRight)
         cards = row(holding(voices, "card"), holding(compared, "card"))
-        cards.setStretch(0, 5)
-        cards.setStretch(1, 4)
+        for at in range(cards.count()):
+            cards.setStretch(at, 1)
         self.setLayout(cards)
         self._asked: object = None
         self._waiting = QTimer(self, singleShot=True, interval=_PAUSE_IN_MARKING_MILLISECONDS)

@@ -24,6 +24,7 @@ def pen(colour: str, width: float = 1, *, dashed: bool = False) -> QPen:
 class ScaledAxis(pg.AxisItem):
     def __init__(self, orientation: str) -> None:
         self._axis = Axis("")
+        self._is_title_broken = False
         self._labels: dict[float, str] = {}
         super().__init__(orientation)
         self.enableAutoSIPrefix(False)
@@ -36,7 +37,24 @@ class ScaledAxis(pg.AxisItem):
         widths = map(QFontMetrics(QApplication.font()).horizontalAdvance, axis.names)
         if self.orientation == "left":
             self.setWidth(max(widths) + 40 * theme().scale if axis.names else None)
-        self.setLabel(html.escape(axis.title), color=theme().colours["ink"])
+        self._show_title()
+
+    def resizeEvent(self, ev: Any = None) -> None:
+        if self._is_title_broken != self._title_is_too_long():
+            self._show_title()
+        super().resizeEvent(ev)
+
+    def _title_is_too_long(self) -> bool:
+        length = QFontMetrics(QApplication.font()).horizontalAdvance(self._axis.title)
+        return self.orientation == "left" and length > self.size().height()
+
+    def _show_title(self) -> None:
+        """Beside a low plot, the unit takes a line of its own."""
+        self._is_title_broken = self._title_is_too_long()
+        title = html.escape(self._axis.title)
+        if self._is_title_broken:
+            title = "<br>(".join(title.rsplit(" (", 1))
+        self.setLabel(title, color=theme().colours["ink"])
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         room = (58 if self.orientation == "bottom" else 30) * theme().scale ** 0.7

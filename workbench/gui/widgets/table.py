@@ -194,6 +194,7 @@ class DataTable(QTableView):
     def wrap_last_column(self) -> None:
         """For a last column of sentences, which would else run out of sight."""
         self.setWordWrap(True)
+        self.setAlternatingRowColors(True)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
 

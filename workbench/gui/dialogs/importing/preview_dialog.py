@@ -197,11 +197,11 @@ class PreviewDialog(Dialog, Generic[Outcome]):
         columns = row(*groups, spacing=18)
         for at, group in enumerate(groups):
             group.setSpacing(5)
-            columns.setStretch(at, 4 if at < 2 else 6)
+            columns.setStretch(at, 8 if at < 2 else 11)
         options = holding(columns)
         options.hide()
         self.more.toggled.connect(options.setVisible)
-        self.show_with(column(self.taken_as, self.rows, middle, options, grow=middle), 1100, height)
+        self.show_with(column(self.taken_as, self.rows, middle, options, grow=middle), 1160, height)
         self.setFocus()  # so that Enter imports, and no button looks chosen
 
     def answer(self, question: Question, answer: str) -> None:
