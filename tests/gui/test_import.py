@@ -139,7 +139,9 @@ def test_a_system_can_be_removed_down_to_the_last(casework):
         casework.click("Remove")
     casework.click("Close")
     for title in ("Line-up", "Validation", "Speakers", "Congruence"):
-        assert "Add the validation scores" in casework.text(casework.view(title))
+        view = casework.view(title)
+        assert "Add the validation scores" in casework.text(view)
+        assert not any(choice.isVisible() for choice in view.findChildren(QComboBox))
 
 
 def test_a_file_split_into_systems(user, public):

@@ -62,6 +62,7 @@ class ScoresPanel(QWidget):
             lines.append(f"Sound: {counted(len(study.audio.recordings), 'recording')} linked")
         set_text(self.recordings, "" if self._session.case else "\n".join(lines))
         self.table.setVisible(bool(by_system))
+        self.files.setEnabled(bool(by_system or study.recordings or study.cases))
         self.add.setEnabled(not self._session.review)
         # One word across the row: one in each column would leave no room for the system's name.
         reasons = {

@@ -15,6 +15,7 @@ from workbench.gui.dialogs.exclusions import exclude_from_study
 from workbench.gui.dialogs.point import PointDialog
 from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
+from workbench.gui.views.controls import Controls
 from workbench.gui.widgets.layouts import column, row, split
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import (
@@ -142,7 +143,8 @@ class CongruenceView(QWidget):
             self.show_tables,
             grow=self.highlight,
         )
-        self.setLayout(column(axes, tools, self.live, grow=self.live, margin=8))
+        controls = Controls(self, session, column(axes, tools))
+        self.setLayout(column(controls, self.live, grow=self.live, margin=8))
         session.changed.connect(self._show_controls)
         self._show_controls()
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.gui.dialogs.exclusions import exclude_from_study
 from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
+from workbench.gui.views.controls import Controls
 from workbench.gui.widgets.layouts import STRETCH, column, row, split
 from workbench.gui.widgets.live import Live
 from workbench.gui.widgets.parts import Choice, button, caption
@@ -57,7 +58,8 @@ class SpeakersView(QWidget):
             exclusions,
             self.table.menu_button(),
         )
-        self.setLayout(column(tools, self.live, grow=self.live, margin=8))
+        controls = Controls(self, session, tools)
+        self.setLayout(column(controls, self.live, grow=self.live, margin=8))
 
     @property
     def _profiles(self) -> Profiles:

@@ -11,6 +11,7 @@ from workbench.gui.dialogs.sheet import SheetDialog
 from workbench.gui.plots.plot import Plot
 from workbench.gui.session import Session
 from workbench.gui.theme import theme
+from workbench.gui.views.controls import Controls
 from workbench.gui.widgets.facts import FactList
 from workbench.gui.widgets.layouts import STRETCH, column, holding, row, scrolling, split
 from workbench.gui.widgets.live import Live
@@ -80,7 +81,8 @@ class ValidationView(QWidget):
             ),
             self._present,
         )
-        self.setLayout(column(self._tools(), self.live, grow=self.live, margin=8))
+        controls = Controls(self, session, self._tools())
+        self.setLayout(column(controls, self.live, grow=self.live, margin=8))
         theme().changed.connect(self._share_the_height)
 
     def _tools(self) -> QLayout:
