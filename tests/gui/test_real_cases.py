@@ -8,7 +8,7 @@ from dataclasses import replace
 import docx
 import pypdf
 import pytest
-from PySide6.QtWidgets import QPlainTextEdit, QTableWidget
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QTableWidget
 
 from tests.gui.user import LEFT, cells
 from tests.report.cases import described, finished
@@ -115,6 +115,8 @@ def test_one_response_answers_a_finding_in_every_cell(grid_case, tmp_path):
     grid_case.click("Responses…")
     grid_case.click("Answer each result separately")
     grid_case.type("Response 1.2", "Not so here")
+    for text in grid_case.front.findChildren(QLabel):
+        assert not text.isVisible() or text.height() >= text.heightForWidth(text.width())
     grid_case.click("OK")
     texts = [one.text for one in grid_case.session.case.responses if one.check == "foils_matched"]
     assert Counter(texts) == {"My words under Response 1": 3, "Not so here": 1}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from workbench.core.wording import listed
 from workbench.gui.dialogs.base import Dialog
@@ -15,6 +15,8 @@ from workbench.study.casework.phrasebook import check_title, findings_text
 from workbench.study.casework.responses import alike, answer_to, answers, latest, with_responses
 from workbench.study.model.findings import Response
 from workbench.study.storage.checked_cells import CheckedCell, conclusions_asked, responses_asked
+
+_WIDTH, _ROOM_FOR_BUTTONS = 760, 80
 
 
 class ResponsesDialog(Dialog):
@@ -35,13 +37,15 @@ class ResponsesDialog(Dialog):
             )
         content, conclusions = column(label(intro, "muted")), conclusions_asked(checked_cells)
         for number, group in enumerate(groups, start=1):
-            content.addWidget(self._about_a_check(group, f"Response {number}"), 1)
+            content.addWidget(self._about_a_check(group, f"Response {number}"))
         for asked in conclusions:
             title = f"Conclusion on {asked.suspect}"
             lrs = "; ".join(findings_text([finding]) for finding in asked.findings)
-            content.addWidget(self._question([asked], title, title, f"LR of {lrs}"), 1)
-        height = min(170 + 140 * (len(groups) + len(conclusions)), 620)
-        self.show_with(column(scrolling(holding(content))), 760, height)
+            content.addWidget(self._question([asked], title, title, f"LR of {lrs}"))
+        content.addStretch(1)
+        questions = holding(content)
+        height = questions.heightForWidth(_WIDTH - _ROOM_FOR_BUTTONS) + _ROOM_FOR_BUTTONS
+        self.show_with(column(scrolling(questions)), _WIDTH, height)
         next(iter(self._fields.values())).setFocus()
 
     def _about_a_check(self, group: list[Response], name: str) -> QWidget:
@@ -75,16 +79,13 @@ class ResponsesDialog(Dialog):
 
     def _question(self, group: list[Response], name: str, title: str, finding: str) -> QWidget:
         field = text_edit(name, answer_to(self._case, group[0]))
-        field.setMinimumHeight(4 * self.fontMetrics().height())
-        field.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        field.setFixedHeight(6 * self.fontMetrics().height())
         self._fields |= dict.fromkeys(group, field)
         earlier = latest(self._case, group[0])
         answer: QWidget = field
         if earlier and not answers(earlier, group[0]):
             answer = with_offer(field, earlier.text, "an earlier result")
-        return holding(
-            column(label(title, "strong"), label(finding), answer, grow=answer, spacing=4)
-        )
+        return holding(column(label(title, "strong"), label(finding), answer, spacing=4))
 
     def finish(self) -> None:
         given = [
