@@ -37,9 +37,11 @@ from workbench.study.model.edits import with_case, with_recordings, with_system
 from workbench.study.model.exhibit_edits import (
     with_ceiling,
     with_recipes,
+    with_recording,
     with_role,
     without_exhibit,
 )
+from workbench.study.model.findings import Finding
 from workbench.study.model.study import System
 from workbench.study.storage import file
 from workbench.study.storage.checked_cells import check_cells
@@ -148,6 +150,39 @@ def test_another_recipe_ends_the_scores_and_is_a_late_change(document, folder, o
     assert (status, found["scoring_changed"]) == ("attention", {"what": "recipe"})
     assert found["other_scoring_earlier"]["lr"] == outcome.results[0]["lr"]
     assert "The examiner changed the proposal" in repr(case_report(document, document.case))
+
+
+def with_channels(document):
+    """The lab has only microphones, and both exhibits are calls."""
+    header, *rows = document.study.recordings.file.data.decode().splitlines()
+    table = "\n".join([f"{header},channel", *(f"{row},microphone" for row in rows)])
+    source = RecordingsSource(InputFile.of("recordings.csv", table.encode()))
+    case = document.case
+    for one in case.every_recording():
+        case = with_recording(case, replace(one, values=(*one.values, ("channel", "telephone"))))
+    study = with_case(with_recordings(document.study, source), document.case, case)
+    return document.edited(settled(study))
+
+
+def test_copies_stand_in_only_for_a_channel_that_their_recipe_adds(document, folder):
+    document = with_channels(document)
+    document = document.with_grid(compute_grid(document.study, document.case))
+    status, found = findings(document, "conditions")
+    assert (status, found["conditions_simulated"]) == ("passed", {"columns": ("channel",)})
+
+    recipe = replace(document.case.examination("suspect.wav").recipe, channel=None)
+    changed = with_recipes(document.study, document.case, {"suspect.wav": recipe})
+    document = scored_again(document, folder, changed)
+    (checked,) = check_cells(document, [document.cell])
+    failed = {check.id: check.findings for check in checked.attention}
+    assert set(failed["conditions"]) == {
+        Finding.of("value_not_imitated", side="known", column=column, value=value)
+        for column, value in (("channel", "telephone"), (BAND, "narrow"))
+    }
+    differ = Finding.of("foils_differ", column="channel", value=["telephone"], count=13)
+    assert differ in failed["foils_matched"]
+    statement = repr(case_report(document, document.case, part="statement"))
+    assert "not altered to imitate it" in statement and "were simulated" not in statement
 
 
 def test_an_imported_system_keeps_its_match_and_is_not_fused(document):

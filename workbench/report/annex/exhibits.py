@@ -60,9 +60,9 @@ def _about_the_sound(material: Material) -> str:
     if material.case.copies.are_simulated:
         systems = listed([system for system, _ in material.case.copies.scores])
         text += (
-            f" For {systems}, the case's conditions were simulated: foils, validation and training "
-            "use copies of the lab's recordings, made by the recipes below. Where a recipe is "
-            "wrong, they understate or overstate the evidence."
+            f" For {systems}, foils, validation and training use copies of the lab's recordings. "
+            "They simulate only what the recipes below add. Where a recipe is wrong or leaves "
+            "something out, they understate or overstate the evidence."
         )
     if material.has_imported_scores:
         text += (

@@ -115,12 +115,11 @@ def _foils(material: Material, scope: Scope, lineup: Lineup | Undefined) -> str:
     for column in condition_columns(catalogue, scope.matched):
         cells = catalogue.columns[column]
         # The table has the originals' measures, which are not those of their copies.
-        is_of_originals = bool(scope.inputs.on_copies) and (
-            column in MEASURED or is_simulated(column)
-        )
-        if header_word(column) != "role" and not is_of_originals:
+        are_copies = bool(scope.inputs.on_copies)
+        if header_word(column) != "role" and not (are_copies and column in MEASURED):
             values = [names.label(column, cells[foil]) for foil in members.ravel().tolist()]
-            sentences.append(f"{column}: {_summarised(values)}.")
+            when = ", before copying" if are_copies and is_simulated(column) else ""
+            sentences.append(f"{column}{when}: {_summarised(values)}.")
     if lineup.missing:
         missing = listed(names.names(lineup.missing[:20]), 20, len(lineup.missing))
         sentences.append(f"Left out for want of a score: {missing}.")

@@ -65,7 +65,7 @@ def _setting(material: Material, group: Profiles) -> str:
     if group.analysis.formants != replace(group.analysis, ceiling=0).formants:
         text += " The examiner chose that ceiling."
     if material.case.copies.are_simulated:
-        text += " The foils are the copies that match the suspect's recording."
+        text += " The foils are copies, made by the recipe for the suspect's recording."
     return text
 
 

@@ -86,8 +86,11 @@ def tests(writing: Writing) -> Iterator[Block]:
         yield Paragraph(" ".join(_who_was_tested(writing, tested)))
         yield _outcomes(writing, list(tested.values()))
         notes.append(words("tests.only_alike"))
-    if simulated := sum(result.is_on_copies for result in material.results):
+    partly = sum(one.has_found("value_not_imitated") for one in material.checked_cells)
+    if simulated := sum(result.is_on_copies for result in material.results) - partly:
         notes.append(_of_so_many(writing, simulated, words("tests.simulated")))
+    if partly:
+        notes.append(_of_so_many(writing, partly, words("tests.partly_simulated")))
     if any(
         0 in (one.metrics.misleading_same, one.metrics.misleading_different)
         for one in tested.values()

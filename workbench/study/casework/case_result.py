@@ -24,8 +24,8 @@ from workbench.study.validation.congruence import pair
 from workbench.study.validation.validation_table import Performance, performance
 
 SIMULATED = (
-    "The case's conditions were simulated: the foils and the validation set are copies of the "
-    "lab's recordings."
+    "The foils and the validation set are copies of the lab's recordings, which simulate only "
+    "what their recipes add."
 )
 
 

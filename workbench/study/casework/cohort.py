@@ -10,7 +10,7 @@ import numpy as np
 from workbench.core.memory import remembered
 from workbench.scores.tables.text import fold
 from workbench.stats.arrays import BoolArray
-from workbench.study.casework.case_recordings import case_tables, describe
+from workbench.study.casework.case_recordings import Described, case_tables, describe
 from workbench.study.casework.grid import Grid
 from workbench.study.casework.matching import Matching
 from workbench.study.data.dataset import Dataset
@@ -109,10 +109,16 @@ def in_a_score_file(dataset: Dataset, case: Case) -> BoolArray:
 
 def mismatches(matching: Matching, foils: tuple[int, ...]) -> tuple[Finding, ...]:
     """Find the matched columns on which foils differ from the suspect, or may."""
+    return foils_differ(matching.scope, matching.suspect, foils, matching.scope.matched)
+
+
+def foils_differ(
+    scope: Scope, suspect: list[Described], foils: tuple[int, ...], columns: Iterable[str]
+) -> tuple[Finding, ...]:
     findings = []
-    for column in matching.scope.matched:
-        given = list(dict.fromkeys(filter(None, (one.values[column] for one in matching.suspect))))
-        of_foils = _values_of_foils(matching.scope, foils, column)
+    for column in columns:
+        given = list(dict.fromkeys(filter(None, (one.values[column] for one in suspect))))
+        of_foils = _values_of_foils(scope, foils, column)
         if given and (differing := len(foils) - of_foils[frozenset(map(fold, given))]):
             findings.append(Finding.of("foils_differ", column=column, value=given, count=differing))
         elif not given and len(of_foils) > 1:

@@ -42,6 +42,9 @@ class CheckedCell:
     def attention(self) -> list[Check]:
         return [check for check in self.checks if check.status == "attention"]
 
+    def has_found(self, finding: str) -> bool:
+        return any(one.id == finding for check in self.checks for one in check.findings)
+
 
 def check_cell(
     grid: Grid, cell: Case, stored: StoredResult | None, past: Past, progress: Progress

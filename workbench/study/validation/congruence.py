@@ -60,10 +60,10 @@ class Pairing:
             return ""
         if others := [system for system in systems if system not in copied]:
             return (
-                f"{listed(copied)} scored copies that simulate the case's conditions, and "
+                f"{listed(copied)} scored copies made by the case's recipes, and "
                 f"{listed(others)} the lab's recordings as they are."
             )
-        return "The points are of copies that simulate the case's conditions."
+        return "The points are of copies made by the case's recipes."
 
     def unpaired_text(self) -> str:
         return " ".join(

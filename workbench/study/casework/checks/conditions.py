@@ -12,6 +12,7 @@ from workbench.scores.tables.text import fold
 from workbench.scores.vocabulary import header_word
 from workbench.study.casework.case_recordings import describe
 from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
+from workbench.study.casework.sound.not_imitated import not_imitated
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.normalised_case import typicality
@@ -47,8 +48,14 @@ def inside_validated_conditions(context: CheckContext) -> CheckResult:
             compared.append(column)
             if outside := _outside(values[column], validated, {"column": column, **whose}):
                 problems.append(outside)
+    advice = ""
+    for one in not_imitated(context.study, case, context.result):
+        whose = {"side": one.side} | ({"recording": one.recording} if len(recordings) > 2 else {})
+        about = {"column": one.column, "value": one.value, **whose}
+        problems.append(Finding.of("value_not_imitated", **about))
+        advice = "Correct the value, or add such a channel to the exhibit's recipe."
     if problems:
-        return failed(*problems)
+        return failed(*problems, advice=advice)
     if not compared:
         raise Undefined("No condition of the case's recordings is recorded.")
     simulated = dict.fromkeys(column for _, column in scope.simulated if column in compared)

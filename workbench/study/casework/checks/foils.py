@@ -4,10 +4,12 @@ from workbench.core.errors import Undefined, attempt
 from workbench.core.wording import counted, listed
 from workbench.stats.foils import BiasCheck
 from workbench.stats.lineup import lr_at
+from workbench.study.casework.case_recordings import describe_members
 from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
-from workbench.study.casework.cohort import in_a_score_file
+from workbench.study.casework.cohort import foils_differ, in_a_score_file
 from workbench.study.casework.lineup_facts import bias_finding
 from workbench.study.casework.phrasebook import findings_text
+from workbench.study.casework.sound.not_imitated import not_imitated
 from workbench.study.casework.why_held import direction
 from workbench.study.methods.bases import cautious_lr
 from workbench.study.methods.case_lineup import Lineup
@@ -16,7 +18,7 @@ from workbench.study.model.findings import Finding
 
 def like_the_suspect(context: CheckContext) -> CheckResult:
     result = context.result
-    problems = result.setup.mismatches + result.setup.warnings
+    problems = result.setup.mismatches + result.setup.warnings + _unlike_as_copies(context)
     if problems and isinstance(attempt(result.lineup), Undefined):
         return failed(*problems)
     bias = context.lineup().bias
@@ -35,6 +37,15 @@ def like_the_suspect(context: CheckContext) -> CheckResult:
         unmatched = "No sex, channel or language is given to match on."
         raise Undefined(f"{unmatched} {findings_text([counts])}")
     return passed(counts, Finding.of("bias_allowed_for")) if bias.bias_suspected else passed(counts)
+
+
+def _unlike_as_copies(context: CheckContext) -> tuple[Finding, ...]:
+    """The match was given up for the copies' sake, so foils differ where no recipe imitates it."""
+    setup = context.result.setup
+    lacking = not_imitated(context.study, context.case, context.result)
+    suspect = describe_members(setup.scope.dataset, context.case, context.case.suspect)
+    columns = dict.fromkeys(one.column for one in lacking if one.side == "known")
+    return foils_differ(setup.scope, suspect, setup.foils, columns)
 
 
 def no_foil_decides(context: CheckContext) -> CheckResult:
