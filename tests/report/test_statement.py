@@ -42,8 +42,7 @@ OF_A_PASS = """lr no_lr method_chosen cllr_useful criterion_met inside_range jus
     enough_speakers conditions_inside conditions_blank scores_typical sounds_alike
     bias_allowed_for no_foil_decides foils_scored nobody_taken_out unchanged no_duplicates
     no_other_duplicates members_agree systems_agree one_system_points systems_undecided
-    systems_unused inside_a_cloud methods_agree conditions_simulated no_second_voice
-    too_short_to_tell"""
+    systems_unused inside_a_cloud methods_agree conditions_simulated no_second_voice"""
 
 
 def long_text(word, times):

@@ -68,16 +68,25 @@ def test_checks_notice_disagreement_and_a_stray_point(lab):
     assert attention(lab.checks(basis="plain")) == {"systems_agree", "clouds"}
 
 
-@pytest.mark.parametrize(("score", "status"), [(1.0, "passed"), (0.3, "attention")])
+@pytest.mark.parametrize(("score", "status"), [(1.0, "unchecked"), (0.3, "attention")])
 def test_a_system_disagrees_only_with_an_lr_beyond_a_third(lab, score, status):
     lab.case_scores["beta"]["trace.wav", "suspect.wav"] = score
     result = compute_case(lab.setup(basis="plain"))
     lr = result.outcomes[Output("linear", ("beta",))].lr
     assert not result.positions["beta"].congruent
-    assert (lr > 1 / 3) == (status == "passed")
+    assert (lr > 1 / 3) == (status == "unchecked")
     check = lab.checks(basis="plain")["systems_agree"]
     assert check.status == status
     assert "systems_agree" not in [finding.id for finding in check.findings]
+
+
+def test_foils_do_not_count_as_matched_to_a_suspect_of_whom_nothing_is_known():
+    lab = Lab(men=0)
+    rows = [row.split(",")[:3] for row in lab.recordings_text(with_case=False).splitlines()]
+    table = InputFile.of("recordings.csv", "\n".join(map(",".join, rows)).encode())
+    study = lab.study(suspect=CaseRecording("suspect.wav", "Suspect"))
+    checks = lab.checks(with_recordings(study, RecordingsSource(table)))
+    assert checks["foils_matched"].status == "unchecked"
 
 
 def test_checks_notice_a_small_and_useless_validation():

@@ -275,16 +275,21 @@ def test_a_ceiling_is_followed_by_the_foils_and_is_a_late_change(folder, tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("has_two_voices", "status", "ids"),
+    ("have_two_voices", "status", "ids"),
     [
-        (True, "attention", {"second_voice"}),
-        (None, "passed", {"no_second_voice", "too_short_to_tell"}),
+        ((True, None), "attention", {"second_voice"}),
+        ((False, None), "unchecked", set()),
+        ((False, False), "passed", {"no_second_voice"}),
     ],
 )
-def test_a_second_voice_fails_a_check(document, has_two_voices, status, ids):
-    case, linked = document.case, document.case.audio.find("trace.wav")
-    examination = replace(linked.examination, network="a", has_two_voices=has_two_voices)
-    later = replace(case, audio=case.audio.replacing(replace(linked, examination=examination)))
+def test_the_second_voice_check_passes_only_if_all_was_tested(
+    document, have_two_voices, status, ids
+):
+    later = case = document.case
+    for linked, has_two_voices in zip(case.audio.recordings, have_two_voices, strict=True):
+        examination = replace(linked.examination, network="a", has_two_voices=has_two_voices)
+        audio = later.audio.replacing(replace(linked, examination=examination))
+        later = replace(later, audio=audio)
     document = document.edited(with_case(document.study, case, later))
     outcome, found = findings(
         document.with_grid(compute_grid(document.study, later)), "second_voice"

@@ -6,6 +6,7 @@ from workbench.core.errors import Undefined
 from workbench.stats.congruence import Position
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
+from workbench.study.casework.phrasebook import findings_text
 from workbench.study.casework.why_held import direction
 from workbench.study.data.same_system import are_one_system
 from workbench.study.methods.linear import LINEAR
@@ -69,6 +70,8 @@ def systems_agree(context: CheckContext) -> CheckResult:
         findings.append(Finding.of("systems_undecided", systems=undecided, clear=_CLEAR_LR))
     if unused := [name for name in result.systems if name not in sides]:
         findings.append(Finding.of("systems_unused", systems=unused))
+    if len(systems) < 2:
+        raise Undefined(f"Fewer than two systems point either way. {findings_text(findings)}")
     return passed(*findings)
 
 
@@ -94,6 +97,8 @@ def methods_agree(context: CheckContext) -> CheckResult:
         raise result.missing[output].introduced("There is no linear LR.")
     other = result.outcomes[output].lr
     values: dict[str, Any] = {"system": result.system, "method": output.method}
+    if direction(lineup.lr) == direction(other) == 0:
+        raise Undefined("Both methods give an LR of 1, so neither points either way.")
     if direction(lineup.lr) == direction(other):
         return passed(Finding.of("methods_agree", lineup=lineup.lr, other=other, **values))
     return failed(Finding.of("methods_disagree", lineup=lineup.lr, other=other, **values))

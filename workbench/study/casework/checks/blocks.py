@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from workbench.core.errors import Undefined, attempt
 from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
+from workbench.study.casework.phrasebook import findings_text
 from workbench.study.casework.setup import set_up
 from workbench.study.casework.why_held import direction
 from workbench.study.methods.registry import answered
@@ -34,6 +35,14 @@ def members_agree(context: CheckContext) -> CheckResult | None:
     for reason in alone.values():
         if isinstance(reason, Undefined):
             raise reason.introduced("One of the combined recordings has no LR by itself.")
+    for side in {side for side, _ in lrs}:
+        if sum(direction(lr) != 0 for (of, _), lr in lrs.items() if of == side) < 2:
+            raise Undefined(
+                lambda names: (
+                    "Fewer than two of the combined recordings point either way. "
+                    f"{findings_text(own_lrs, names)}"
+                )
+            )
     return passed(Finding.of("members_agree"), *own_lrs)
 
 

@@ -33,8 +33,10 @@ def like_the_suspect(context: CheckContext) -> CheckResult:
         return failed(*problems, counts)
     if isinstance(bias, Undefined):
         raise Undefined(findings_text([counts]))
-    if not result.setup.scope.matched:
-        unmatched = "No sex, channel or language is given to match on."
+    scope, case = result.setup.scope, context.case
+    suspect = describe_members(scope.dataset, case, case.suspect)
+    if not any(one.values[column] for one in suspect for column in scope.matched):
+        unmatched = "The foils were not matched to the suspect on sex, channel or language."
         raise Undefined(f"{unmatched} {findings_text([counts])}")
     return passed(counts, Finding.of("bias_allowed_for")) if bias.bias_suspected else passed(counts)
 
