@@ -211,7 +211,7 @@ def test_every_check_and_every_finding_of_a_failure_has_plain_words():
 def test_page_one_names_every_check_even_if_all_fail(one, tmp_path, monkeypatch, language):
     """Each finding gets the values that its words for the window use."""
     texts = {"side": "known", "measure": "measured_snr_db", "column": "sex", "unit": "s"}
-    texts["what"] = "recipe"
+    texts |= {"what": "recipe", "questioned_block": ("trace.wav",), "known_block": ("suspect.wav",)}
     findings = []
     for name, template in phrasebook().findings.items():
         values = {field: texts.get(field, 2.5) for field in re.findall(r"{(\w+)", template)}

@@ -238,7 +238,11 @@ def test_a_block_has_each_members_recipe_and_a_reencoded_lab_recording_is_held_o
     assert len(leads) == 12
     combined = document.edited(study)
     combined = combined.with_grid(compute_grid(study, block))
-    assert "other_blocks_earlier" in findings(combined, "chosen_beforehand")[1]
+    earlier = findings(combined, "chosen_beforehand")[1]["other_blocks_earlier"]
+    assert (earlier["questioned_block"], earlier["known_block"]) == (
+        ("second.m4a",),
+        ("suspect.wav",),
+    )
 
     dropped = without_exhibit(document.case, document.case.exhibit("second.m4a"))
     document = document.edited(with_case(document.study, document.case, dropped))

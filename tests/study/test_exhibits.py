@@ -18,6 +18,7 @@ from workbench.report.blocks import Facts, Paragraph, Table
 from workbench.report.case.report import case_report
 from workbench.study.casework.case_result import compute_grid
 from workbench.study.casework.checks.listing import run_checks
+from workbench.study.casework.responses import answers
 from workbench.study.casework.setup import set_up
 from workbench.study.importing.exhibit_files import exhibit_in
 from workbench.study.importing.library import Library
@@ -28,6 +29,7 @@ from workbench.study.model.case import CaseRecording, block_of
 from workbench.study.model.edits import with_case
 from workbench.study.model.exhibit import Exhibit
 from workbench.study.model.exhibit_edits import with_exhibit, with_role, without_exhibit
+from workbench.study.model.findings import Finding, Response
 from workbench.study.storage import file
 from workbench.study.storage.verify import verify
 
@@ -132,7 +134,14 @@ def test_an_edited_copy_in_the_place_of_an_exhibit_is_a_late_change_too(document
     questioned = CaseRecording(copy.name, values=(("channel", "phone"),))
     later = edited(later, sources=(("alpha", source("again.csv", scores)),), questioned=questioned)
     findings = check_of(computed(later), "chosen_beforehand").findings
-    assert [one.id for one in findings] == ["other_speech_earlier"]
+    lr, blocks = result_of(document).lr, {"known_block": ["suspect.wav"]}
+    assert findings == (
+        Finding.of("other_exhibit_earlier", lr=lr, questioned_block=["trace.wav"], **blocks),
+    )
+    asked = Response("", "", "chosen_beforehand", findings)
+    for stored, holds in ((lr, True), (2 * lr, False)):
+        of_3_0 = replace(asked, findings=(Finding.of("other_speech_earlier", lr=stored),))
+        assert answers(of_3_0, asked) == holds
 
 
 def test_a_swapped_file_that_is_linked_again_takes_the_imported_scores_with_it(document, folder):

@@ -30,6 +30,8 @@ def _field(writing: Writing, finding: Finding, field: str) -> str:
             return writing.recording(values["recording"])
         case "whose":
             return words(f"terms.{values['side']}")
+        case "questioned_block" | "known_block":
+            return " + ".join(map(writing.recording, values[field]))
         case "when":
             return words("terms.after_seen" if values["dated"] else "terms.perhaps_after_seen")
         case "fate":

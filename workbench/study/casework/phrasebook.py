@@ -82,6 +82,8 @@ class _Writer(Formatter):
                 return counted(value, noun)
             case ["list", *most]:
                 return listed(value, *map(int, most))
+            case ["block"]:
+                return " + ".join(map(self._names.name, value))
             case ["or"]:
                 return " or ".join(value)
             case ["unit"]:

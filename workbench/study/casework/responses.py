@@ -17,6 +17,11 @@ _JOINTS = re.compile(
 )
 
 
+# Findings that later releases made more exact, with the id that each had in release 3.0.
+_IDS_IN_3_0 = {"other_exhibit_earlier": "other_speech_earlier"}
+_VALUES_SINCE_3_0 = ("questioned_block", "known_block")
+
+
 def to_check(cell: Case, check: Check) -> Response:
     """Return the blank response that a check asks for."""
     return Response(cell.questioned.label, cell.suspect.label, check.id, check.findings)
@@ -48,10 +53,23 @@ def latest(case: Case, asked: AnyResponse) -> AnyResponse | None:
 
 def answers(response: AnyResponse, asked: Response) -> bool:
     if isinstance(response, OlderResponse):
-        return _were_worded_as(asked.findings, response.finding)
-    return len(response.findings) == len(asked.findings) and all(
-        map(Finding.is_like, response.findings, asked.findings)
+        return _were_worded_as(_as_in_3_0(asked.findings), response.finding)
+    return any(
+        len(response.findings) == len(findings)
+        and all(map(Finding.is_like, response.findings, findings))
+        for findings in (asked.findings, _as_in_3_0(asked.findings))
     )
+
+
+def _as_in_3_0(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+    """The same facts in more detail need no new response."""
+    earlier: list[Finding] = []
+    for finding in findings:
+        values = tuple(pair for pair in finding.values if pair[0] not in _VALUES_SINCE_3_0)
+        then = replace(finding, id=_IDS_IN_3_0.get(finding.id, finding.id), values=values)
+        if then == finding or then not in earlier:
+            earlier.append(then)
+    return tuple(earlier)
 
 
 def _were_worded_as(findings: tuple[Finding, ...], text: str) -> bool:

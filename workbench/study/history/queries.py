@@ -53,7 +53,14 @@ def earlier_lrs(history: History) -> EarlierLrs:
     for entry in history:
         if one := entry.computation:
             blocks = one.questioned_names, tuple(subject.recording for subject in entry.about)
-            earlier = EarlierLr(one.lr, one.method, one.foils, case=one.case)
+            earlier = EarlierLr(
+                one.lr,
+                one.method,
+                one.foils,
+                case=one.case,
+                questioned=blocks[0],
+                suspect=blocks[1],
+            )
             if isinstance(one, Computed):
                 earlier = replace(earlier, speech=one.speech, scoring=one.scoring)
             by_blocks.setdefault(blocks, []).append(earlier)

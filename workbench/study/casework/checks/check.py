@@ -67,7 +67,7 @@ def failed(*findings: Finding, advice: str = "") -> CheckResult:
 
 @dataclass(frozen=True)
 class EarlierLr:
-    """An LR that the history holds for the same two recordings, with the foils that it had.
+    """An LR that the history holds for a `questioned` and a `suspect` block, with its foils.
 
     `speech` is what was compared of its exhibits, and `case` names the case that it was in.
     """
@@ -78,6 +78,8 @@ class EarlierLr:
     speech: ComparedSpeech = ()
     case: str = ""
     scoring: ScoringChoices = ()
+    questioned: tuple[str, ...] = ()
+    suspect: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

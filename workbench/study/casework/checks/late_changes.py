@@ -6,7 +6,13 @@ import numpy as np
 
 from workbench.core.errors import Undefined, attempt
 from workbench.stats.arrays import BoolArray
-from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
+from workbench.study.casework.checks.check import (
+    CheckContext,
+    CheckResult,
+    EarlierLr,
+    failed,
+    passed,
+)
 from workbench.study.casework.choices_before_scores import (
     ChoicesBeforeScores,
     catalogue_hash,
@@ -29,8 +35,7 @@ def chosen_beforehand(context: CheckContext) -> CheckResult:
     # Other speech brings another recipe with it, which is then no further change.
     of_scores = _changes_of_speech(context, choices) or _changes_of_scoring(context, choices)
     of_blocks = dict.fromkeys(
-        Finding.of("other_blocks_earlier", one.method, lr=one.lr)
-        for one in context.past.of_other_blocks
+        _with_its_recordings("other_blocks_earlier", one) for one in context.past.of_other_blocks
     )
     if changes := [*_changes_since(context, choices), *of_scores, *of_blocks]:
         return failed(*changes)
@@ -50,6 +55,16 @@ def chosen_beforehand(context: CheckContext) -> CheckResult:
     return passed(Finding.of("unchanged" if choices.dated else "nobody_taken_out"))
 
 
+def _with_its_recordings(finding: str, earlier: EarlierLr) -> Finding:
+    return Finding.of(
+        finding,
+        earlier.method,
+        lr=earlier.lr,
+        questioned_block=earlier.questioned,
+        known_block=earlier.suspect,
+    )
+
+
 def _changes_of_speech(context: CheckContext, choices: ChoicesBeforeScores) -> list[Finding]:
     """Find another file, channel, voice or marks than there were for earlier scores or LRs."""
     case, then = context.case, dict(choices.speech)
@@ -60,7 +75,9 @@ def _changes_of_speech(context: CheckContext, choices: ChoicesBeforeScores) -> l
         if then.get(name, hashes) != hashes
     ]
     for earlier in context.past.lrs if now else ():
-        if earlier.speech and earlier.speech != now:
+        if (earlier.questioned, earlier.suspect) != (case.questioned.names, case.suspect.names):
+            findings.append(_with_its_recordings("other_exhibit_earlier", earlier))
+        elif earlier.speech and earlier.speech != now:
             findings.append(Finding.of("other_speech_earlier", earlier.method, lr=earlier.lr))
     undeclared = [earlier for earlier in context.past.lrs if now and not earlier.speech]
     if undeclared and not any(math.isclose(one.lr, context.result.lr) for one in undeclared):
