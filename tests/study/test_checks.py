@@ -20,6 +20,7 @@ from workbench.study.methods.case_lineup import line_up
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.choices import Cohort, Conditions, Criterion, Exclusion, Limit, Output
 from workbench.study.model.edits import with_case, with_recordings
+from workbench.study.storage.document import Document, View
 
 
 def with_column(lab, column, value_of):
@@ -255,7 +256,17 @@ def test_a_foil_taken_out_by_way_of_the_table_is_a_change(lab):
     text = lab.recordings_text().replace("P10x,female", "P10x,male")
     table = RecordingsSource(InputFile.of("recordings.csv", text.encode()))
     check = checks_after(document, with_recordings(document.study, table))["chosen_beforehand"]
-    assert check.status == "attention"
+    assert (check.status, check.findings[0].id) == ("attention", "recordings_changed")
+
+
+def test_a_table_that_came_after_the_scores_is_named(lab):
+    study = lab.study(suspect=CaseRecording("suspect.wav", "Suspect"))
+    systems = (replace(one, meaning=replace(one.meaning, speaker_field=1)) for one in study.systems)
+    study = replace(study, systems=tuple(systems))
+    document = Document(view=View("Case 1")).edited(settled(with_recordings(study, None)))
+    later = with_recordings(document.study, study.recordings)
+    check = checks_after(document, later)["chosen_beforehand"]
+    assert (check.status, check.findings[0].id) == ("attention", "table_added")
 
 
 @pytest.mark.parametrize(

@@ -26,13 +26,22 @@ from workbench.study.casework.case_result import compute_case, compute_grid
 from workbench.study.casework.phrasebook import check_title
 from workbench.study.casework.setup import set_up
 from workbench.study.casework.sound.on_copies import measures_of_copies
+from workbench.study.casework.sound.scoring_choices import (
+    is_changed_by_sharing,
+    kinds_changed,
+    scoring_choices,
+)
 from workbench.study.data.dataset import dataset_of
 from workbench.study.importing.freeze_guesses import settled
 from workbench.study.importing.library import Library
-from workbench.study.importing.scoring_a_case import with_scored_case
-from workbench.study.model.audio import BAND
+from workbench.study.importing.scoring_a_case import (
+    applied_recipes,
+    why_not_to_score,
+    with_scored_case,
+)
+from workbench.study.model.audio import BAND, Audio
 from workbench.study.model.choices import as_given
-from workbench.study.model.copies import Copies
+from workbench.study.model.copies import Copies, Examination
 from workbench.study.model.edits import with_case, with_recordings, with_system
 from workbench.study.model.exhibit_edits import (
     with_ceiling,
@@ -313,3 +322,38 @@ def test_a_lab_of_one_sex_needs_the_suspects_sex(document):
 def test_a_call_without_scores_is_sent_to_be_scored_and_not_to_give_up_its_band(document):
     case = replace(document.case, copies=Copies())
     assert attempt(set_up, with_case(document.study, case, case), case).setting == "unmeasured"
+
+
+def test_a_band_that_no_copy_can_give_is_asked_about_before_scoring_whatever_the_channel(document):
+    def with_band(audio, bandwidth):
+        for one in audio.recordings:
+            audio = audio.replacing(
+                replace(one, measures=replace(one.measures, bandwidth=bandwidth))
+            )
+        return audio
+
+    document = with_channels(document)
+    case = replace(document.case, copies=Copies(), audio=with_band(document.case.audio, 8000))
+    study = replace(document.study, cases=(case,), audio=with_band(document.study.audio, 3400))
+    assert why_not_to_score(study, case, silent).setting == "band"
+
+
+def test_a_recipe_that_a_further_exhibit_changes_is_the_programs_change(document):
+    case, linked = document.case, document.case.audio.find("trace.wav")
+    recipe = dict(case.copies.recipes)["trace.wav"]
+    shorter = replace(recipe, speech_seconds=recipe.speech_seconds - 0.3)
+    then = scoring_choices(document.study, case, ["trace.wav"])
+
+    def is_the_programs(examination):
+        further = replace(linked, name="second.wav", examination=examination)
+        later = with_role(case, further.name, "questioned")
+        later = replace(later, audio=Audio((*case.audio.recordings, further)))
+        later = replace(
+            later, copies=replace(case.copies, recipes=tuple(applied_recipes(later).items()))
+        )
+        now = scoring_choices(document.study, later, ["trace.wav"])
+        assert kinds_changed(then, now) == ["recipe"]
+        return is_changed_by_sharing(later, then, now)
+
+    assert is_the_programs(Examination(shorter, shorter))
+    assert not is_the_programs(Examination(recipe, shorter))

@@ -170,7 +170,11 @@ def require_the_band_to_leave_some(cell: GridCell) -> None:
     for side, members in zip(SIDES, (matching.questioned, matching.suspect), strict=True):
         if (count := _speakers_on(matching.scope, side)) >= FEWEST_REAL_SPEAKERS:
             continue
-        unmatched = replace(case, unmatched=(*case.unmatched, BAND))
+        given_up = [BAND]
+        if members[0].values[BAND] == "wide" and awaits_copies(cell.grid.study, case):
+            # Asked only once copies stand in for a channel, the answer would be a late change.
+            given_up += _channels_lacking(matching, side)
+        unmatched = replace(case, unmatched=(*case.unmatched, *given_up))
         if _speakers_on(match(cell.grid.study, unmatched).scope, side) >= FEWEST_REAL_SPEAKERS:
             if members[0].values[BAND] == "narrow" and awaits_copies(cell.grid.study, case):
                 raise Undefined("The case has no scores yet.", "unmeasured")
@@ -181,6 +185,22 @@ def require_the_band_to_leave_some(cell: GridCell) -> None:
                 "band",
                 "Get lab recordings like it, or choose not to match on the band.",
             )
+
+
+def _channels_lacking(matching: Matching, side: Side) -> list[str]:
+    catalogue = matching.scope.catalogue
+    validated = catalogue.scored & ~matching.held_out
+    return [
+        wanted.column
+        for wanted in matching.scope.conditions.on(side)
+        if is_simulated(wanted.column) and _lacks_real(catalogue, validated, side, wanted)
+    ]
+
+
+def _lacks_real(catalogue: Catalogue, validated: BoolArray, side: Side, wanted: Criterion) -> bool:
+    real = (meeting(catalogue, [replace(wanted, values=(one,))]) for one in wanted.values)
+    counts = (_speakers_among(catalogue, one & validated, side) for one in real)
+    return any(count < FEWEST_REAL_SPEAKERS for count in counts)
 
 
 def _speakers_among(catalogue: Catalogue, marked: BoolArray, side: Side) -> int:
@@ -254,10 +274,7 @@ class _Matcher:
             return False
         if wanted == Criterion(BAND, ("wide",)):
             return False
-        catalogue = self._catalogue
-        real = (meeting(catalogue, [replace(wanted, values=(one,))]) for one in wanted.values)
-        counts = (_speakers_among(catalogue, one & self._validated, side) for one in real)
-        return min(counts) < FEWEST_REAL_SPEAKERS
+        return _lacks_real(self._catalogue, self._validated, side, wanted)
 
     def _values(self, side: Side, column: str, is_sex: bool) -> tuple[str, ...]:
         """A block has values only if all its recordings do. One of them may tell the sex."""

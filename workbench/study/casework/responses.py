@@ -18,7 +18,11 @@ _JOINTS = re.compile(
 
 
 # Findings that later releases made more exact, with the id that each had in release 3.0.
-_IDS_IN_3_0 = {"other_exhibit_earlier": "other_speech_earlier"}
+_IDS_IN_3_0 = {
+    "other_exhibit_earlier": "other_speech_earlier",
+    "recipe_shared": "scoring_changed",
+    "table_added": "recordings_changed",
+}
 _VALUES_SINCE_3_0 = ("questioned_block", "known_block")
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from workbench.core.errors import Undefined, attempt
+from workbench.core.errors import Undefined, UserError, attempt
 from workbench.stats.arrays import BoolArray
 from workbench.study.casework.checks.check import (
     CheckContext,
@@ -20,14 +20,20 @@ from workbench.study.casework.choices_before_scores import (
 )
 from workbench.study.casework.cohort import in_a_score_file
 from workbench.study.casework.setup import Setup, set_up
-from workbench.study.casework.sound.scoring_choices import kinds_changed, scoring_choices
+from workbench.study.casework.sound.scoring_choices import (
+    is_changed_by_sharing,
+    kinds_changed,
+    scoring_choices,
+)
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import on_side
 from workbench.study.data.sets import class_counts
 from workbench.study.methods.registry import answered
 from workbench.study.model.choices import SIDES, Side
+from workbench.study.model.edits import with_recordings
 from workbench.study.model.exhibit_edits import role_of
 from workbench.study.model.findings import Finding
+from workbench.study.model.study import Study
 
 
 def chosen_beforehand(context: CheckContext) -> CheckResult:
@@ -90,7 +96,10 @@ def _changes_of_scoring(context: CheckContext, choices: ChoicesBeforeScores) -> 
     case = context.case
     now = scoring_choices(context.study, case, case.questioned.names + case.suspect.names)
     findings = [
-        Finding.of("scoring_changed", what=kind) for kind in kinds_changed(choices.scoring, now)
+        Finding.of("recipe_shared", what=kind)
+        if kind == "recipe" and is_changed_by_sharing(case, choices.scoring, now)
+        else Finding.of("scoring_changed", what=kind)
+        for kind in kinds_changed(choices.scoring, now)
     ]
     for earlier in context.past.lrs:
         findings += [
@@ -103,7 +112,8 @@ def _changes_of_scoring(context: CheckContext, choices: ChoicesBeforeScores) -> 
 def _changes_since(context: CheckContext, choices: ChoicesBeforeScores) -> list[Finding]:
     now, dated = context.result.setup, choices.dated
     if choices.catalogue not in ("", catalogue_hash(dataset_of(context.study))):
-        return [Finding.of("recordings_changed", dated=dated)]
+        is_added = _had_no_table(context.study, choices)
+        return [Finding.of("table_added" if is_added else "recordings_changed", dated=dated)]
     restored = choices.restored(context.study, context.case)
     then = attempt(set_up, *choices.described_as_then(*restored))
     if isinstance(then, Undefined):  # filling in what a case cannot do without is no choice
@@ -125,6 +135,13 @@ def _changes_since(context: CheckContext, choices: ChoicesBeforeScores) -> list[
     if isinstance(outcome, Undefined):
         return [change, Finding.of("no_lr_before")]
     return [change, Finding.of("lr_before", lr=outcome.lr)]
+
+
+def _had_no_table(study: Study, choices: ChoicesBeforeScores) -> bool:
+    try:
+        return choices.catalogue == catalogue_hash(dataset_of(with_recordings(study, None)))
+    except UserError:  # files that cannot be read without the table had one then
+        return False
 
 
 def _admitted(setup: Setup, side: Side) -> BoolArray:

@@ -1,6 +1,8 @@
 """The choices behind a case's scores that could be tried until the LR suits."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
 
 from workbench.audio.recipes.recipe import Recipe
 from workbench.audio.recognisers.model import Model
@@ -54,3 +56,24 @@ def kinds_changed(then: ScoringChoices, now: ScoringChoices) -> list[str]:
     earlier = {(kind, exhibit): value for kind, exhibit, value in then}
     changed = (kind for kind, exhibit, value in now if earlier.get((kind, exhibit), value) != value)
     return list(dict.fromkeys(changed))
+
+
+def is_changed_by_sharing(case: Case, then: ScoringChoices, now: ScoringChoices) -> bool:
+    """Tell whether recipes differ only because the program shared them among alike exhibits."""
+    examined = {one.name: one.examination for one in case.audio.recordings if one.examination}
+    recipes = [examination.recipe for examination in examined.values()]
+    edited = {name for name, one in examined.items() if one.recipe != one.proposed}
+    earlier = {exhibit: value for kind, exhibit, value in then if kind == "recipe"}
+    # An edit of any recipe can change what another exhibit shares.
+    if any(earlier.get(name) != examined[name].recipe.sha256 for name in edited):
+        return False
+    for kind, exhibit, value in now:
+        if kind == "recipe" and earlier.get(exhibit, value) != value:
+            shareable = {
+                replace(own.recipe, noise=noisy.noise, speech_seconds=short.speech_seconds).sha256
+                for noisy, short in product(recipes, repeat=2)
+                if (own := examined.get(exhibit))
+            }
+            if not shareable >= {earlier[exhibit], value}:
+                return False
+    return True
