@@ -14,7 +14,9 @@ from workbench.study.casework.case_result import compute_case
 from workbench.study.casework.setup import set_up
 from workbench.study.example.study import example_document
 from workbench.study.history.older_entry import OlderComputation, OlderEntry
+from workbench.study.history.queries import case_named_in, of_other_cases
 from workbench.study.model.case import Case, CaseRecording, Details
+from workbench.study.model.edits import with_case
 from workbench.study.model.study import Study
 from workbench.study.storage import file
 from workbench.study.storage.format1.history import with_subjects
@@ -63,9 +65,17 @@ def three_cases(lab):
 def test_the_history_has_this_suspects_lrs_and_no_other(three_cases):
     text = text_of(three_cases)
     other = lr_text(three_cases.history[-1].computation.lr)
-    assert "not reported here (how many: 1;" in text
+    assert "further LRs were calculated (how many: 1;" in text and "Other LRs" not in text
+    assert "In B, Another questioned recording 1 against suspect.wav" in text
     assert not any(word in text for word in ("Secret", "other.wav", f": {other} (", f"'{other}'"))
     assert "Other LRs" not in text_of(three_cases, three_cases.study.case("Secret"))
+
+
+def test_a_renamed_case_keeps_its_own_entries(three_cases):
+    case = replace(three_cases.case, name="R v Suspect")
+    document = three_cases.edited(with_case(three_cases.study, three_cases.case, case))
+    others = of_other_cases(document.history, document.study, case)
+    assert set(map(case_named_in, others)) == {"B", "Secret"}
 
 
 def test_a_format_1_history_is_sorted_by_suspect_too():

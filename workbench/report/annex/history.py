@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from workbench.core.wording import counted, lr_span, two_figures
+from workbench.core.wording import counted, listed, lr_span, two_figures
 from workbench.report.annex.numbering import Numbering
 from workbench.report.blocks import Block, Bullets, Heading, Paragraph, Subheading, Table
 from workbench.report.case.material import Material
 from workbench.study.history.entry import Entry
-from workbench.study.history.queries import AnyEntry
+from workbench.study.history.queries import AnyEntry, case_named_in
 from workbench.study.history.runs import Run, runs_in
 
 _NEVER_LEFT_OUT = ("sign-off", "return", "alteration")
@@ -20,6 +20,13 @@ def history_section(numbering: Numbering, most_rows: int) -> Iterator[Block]:
     yield Heading("History")
     if alterations := material.document.alterations():
         yield Bullets(tuple(alterations))
+    if others := material.of_other_cases:
+        cases = listed(sorted({material.names.case(case_named_in(entry)) for entry in others}), 10)
+        yield Paragraph(
+            f"This is the report on {material.names.case(material.case.name)}. Its history also "
+            f"has what was done with the same suspect or the same known recording in {cases}, so "
+            "that every LR which was computed for a suspect is disclosed."
+        )
     yield from _computes(numbering, most_rows)
     yield from _other_entries(material, most_rows)
     if withheld := len(material.document.reported_history) - len(material.history):
@@ -58,10 +65,13 @@ def _how_and_lrs(numbering: Numbering, entries: list[AnyEntry]) -> tuple[str, st
         computed = entry.computation
         assert computed
         pair = computed.questioned_names, tuple(subject.recording for subject in entry.about)
-        if number := numbering.by_names.get(pair):
+        is_of_another_case = entry in material.of_other_cases
+        if not is_of_another_case and (number := numbering.by_names.get(pair)):
             which = f"No. {number}"
         else:
             which = " against ".join(" + ".join(material.names.names(side)) for side in pair)
+        if is_of_another_case:
+            which = f"In {material.names.case(computed.case)}, {which}"
         rank = f" ({computed.rank.lower()})" if len(entries) == 1 else ""
         lrs.append(f"{which}: {two_figures(computed.lr)}{rank}")
         how += [computed.method, computed.cohort_text(material.names)]

@@ -16,7 +16,7 @@ from workbench.study.casework.checks.check import Check, Status
 from workbench.study.casework.checks.listing import CHECKS
 from workbench.study.casework.responses import answer_to, to_check
 from workbench.study.data.dataset import dataset_of
-from workbench.study.history.queries import AnyEntry
+from workbench.study.history.queries import AnyEntry, of_other_cases
 from workbench.study.model.audio import Linked
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.notes import details_of
@@ -69,6 +69,11 @@ class Material:
     @property
     def comparisons_left_out(self) -> int:
         return (len(self.case.all_suspects) - len(self.suspects)) * len(self.questioned)
+
+    @cached_property
+    def of_other_cases(self) -> set[AnyEntry]:
+        """The `history` keeps these, so that no attempt on a suspect can hide in another case."""
+        return of_other_cases(self.document.history, self.study, self.case) & set(self.history)
 
     @cached_property
     def lacking(self) -> list[Lack]:

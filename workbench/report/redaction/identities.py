@@ -13,6 +13,8 @@ from workbench.scores.vocabulary import role_of
 from workbench.study.casework.case_recordings import case_table_row, describe
 from workbench.study.data.dataset import Dataset
 from workbench.study.data.scope import study_scope
+from workbench.study.history.entry import Entry
+from workbench.study.history.events.of_a_case import RecordingsSet
 from workbench.study.history.events.of_the_work import Computed
 from workbench.study.history.older_entry import OlderEntry
 from workbench.study.history.queries import History
@@ -83,14 +85,12 @@ def identities_in(document: Document, cells: Sequence[Case]) -> Identities:
                 by_name.setdefault(value, Identity(SPEAKER_KIND, next(iter(other_speakers), value)))
     for name in recordings:
         by_name |= dict.fromkeys(_spellings(name), Identity(RECORDING_KIND, stem_of(name)))
-    subjects = dict.fromkeys(subject for entry in document.history for subject in entry.about)
-    for name in (subject.recording for subject in subjects if not subject.has_no_role):
+    for name, called in _by_last_role(document.history).items():
         if name and (
             name not in catalogue.numbers or not catalogue.scored[catalogue.numbers[name]]
         ):
             by_name |= dict.fromkeys(
-                _spellings(name),
-                Identity(RECORDING_KIND, stem_of(name), "Another suspect's recording"),
+                _spellings(name), Identity(RECORDING_KIND, stem_of(name), called)
             )
     by_name |= {name: Identity(SPEAKER_KIND, name) for name in speakers}
     by_name.pop("", None)
@@ -113,6 +113,20 @@ def identities_in(document: Document, cells: Sequence[Case]) -> Identities:
     older = [entry for entry in document.history if isinstance(entry, OlderEntry)]
     former_cases = {name: None for entry in older for name in entry.former_case_names}
     return Identities(by_name, kept, safe, list(former_cases))
+
+
+def _by_last_role(history: History) -> dict[str, str]:
+    """Say what to call each recording that a case has had. An earlier role may have been a slip."""
+    called: dict[str, str] = {}
+    for entry in history:
+        for subject in entry.about:
+            called.setdefault(subject.recording, "")
+            if not subject.has_no_role:
+                called[subject.recording] = "Another suspect's recording"
+        for event in entry.events if isinstance(entry, Entry) else ():
+            for block in event.questioned if isinstance(event, RecordingsSet) else ():
+                called |= dict.fromkeys(block.names, "Another questioned recording")
+    return called
 
 
 def _once_questioned(document: Document, cells: Sequence[Case], kept: set[str]) -> set[str]:

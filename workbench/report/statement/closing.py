@@ -1,6 +1,6 @@
 """What else was tried, the conclusion, the declaration and the signatures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 
 from workbench.core.wording import lr_text
@@ -16,12 +16,14 @@ _CONCLUSIONS_WEIGHT = 0.15
 
 def record(writing: Writing) -> Iterator[Block]:
     material, words, sentences = writing.material, writing.words, []
-    if lrs := _unreported_lrs(material):
-        span = words.span(lrs, words.lr)
-        sentences.append(words("record.recomputed", count=words.count(len(lrs)), span=span))
-    if heard := sum(entry.kind == "listening" for entry in material.history):
+    own = [entry for entry in material.history if entry not in material.of_other_cases]
+    for name, entries in (("recomputed", own), ("in_other_cases", material.of_other_cases)):
+        if lrs := _unreported_lrs(material, entries):
+            span = words.span(lrs, words.lr)
+            sentences.append(words(f"record.{name}", count=words.count(len(lrs)), span=span))
+    if heard := sum(entry.kind == "listening" for entry in own):
         sentences.append(words("record.listened", count=words.count(heard)))
-    for entry in reversed(material.history):
+    for entry in reversed(own):
         issued = entry.issued
         if (
             issued
@@ -36,10 +38,10 @@ def record(writing: Writing) -> Iterator[Block]:
         yield Paragraph(" ".join(sentences))
 
 
-def _unreported_lrs(material: Material) -> list[float]:
+def _unreported_lrs(material: Material, entries: Iterable[AnyEntry]) -> list[float]:
     """Computing a pair again with the same outcome makes no other LR."""
     lrs = {}
-    for entry in material.history:
+    for entry in entries:
         if computed := entry.computation:
             known = tuple(subject.recording for subject in entry.about)
             lrs[computed.questioned_names, known, lr_text(computed.lr)] = computed.lr

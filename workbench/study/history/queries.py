@@ -8,6 +8,7 @@ from workbench.study.casework.case_recordings import describe, speakers_of
 from workbench.study.casework.checks.check import EarlierLr
 from workbench.study.data.dataset import dataset_of
 from workbench.study.history.entry import Entry, Subject
+from workbench.study.history.events.of_a_case import CaseRenamed
 from workbench.study.history.events.of_the_work import Computed
 from workbench.study.history.older_entry import OlderEntry
 from workbench.study.model.case import Case, CaseRecording
@@ -45,6 +46,26 @@ def entries_about(history: History, study: Study, cells: Sequence[Case]) -> list
         return subject.recording in names or bool(speakers & suspect_speakers)
 
     return [entry for entry in history if not entry.about or any(map(is_own, entry.about))]
+
+
+def case_named_in(entry: AnyEntry) -> str:
+    """Return the case that an entry is of, by the name that it then had, or nothing."""
+    events = entry.events if isinstance(entry, Entry) else (entry.computation, entry.issued)
+    return next(filter(None, (getattr(event, "case", "") for event in events)), "")
+
+
+def of_other_cases(history: History, study: Study, case: Case) -> set[AnyEntry]:
+    """Return the entries that are of another case, whatever the cases were called at the time."""
+    name, present, found = case.name, {other.name for other in study.other_cases(case)}, set()
+    for entry in reversed(history):
+        named = case_named_in(entry)
+        # Older entries have their renamings only in words.
+        if named not in ("", name) and (isinstance(entry, Entry) or named in present):
+            found.add(entry)
+        for event in entry.events if isinstance(entry, Entry) else ():
+            if isinstance(event, CaseRenamed) and event.new == name:
+                name = event.old
+    return found
 
 
 def earlier_lrs(history: History) -> EarlierLrs:
