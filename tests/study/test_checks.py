@@ -14,12 +14,14 @@ from workbench.study.casework.checks import conditions
 from workbench.study.casework.checks.listing import run_checks
 from workbench.study.casework.lineup_facts import bias_finding
 from workbench.study.casework.setup import set_up
+from workbench.study.data.dataset import dataset_of
 from workbench.study.example.study import example_document
 from workbench.study.importing.freeze_guesses import settled
 from workbench.study.methods.case_lineup import line_up
 from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.choices import Cohort, Conditions, Criterion, Exclusion, Limit, Output
 from workbench.study.model.edits import with_case, with_recordings
+from workbench.study.model.findings import Finding
 from workbench.study.storage.document import Document, View
 
 
@@ -139,6 +141,16 @@ def test_a_value_outside_the_validated_ones_needs_attention(
     study = with_column(lab, column, lambda name: value if name == recording else usual)
     check = lab.checks(study)["conditions"]
     assert (check.status, words in check.worded()) == ("attention", True)
+
+
+def test_background_speakers_in_imported_scores_need_attention_until_they_are_excluded(lab):
+    study = with_column(lab, "role", lambda name: "background" * (name == "P07x_call1.wav"))
+    assert lab.checks(study)["files_read"].findings == (Finding.of("background_in_use", count=1),)
+    assert "3 recordings of speakers with the role" in str(
+        dataset_of(study).tables["alpha"][0].summary()
+    )
+    without_them = replace(study, exclusions=(Exclusion("speaker", "P07x", "Trained it"),))
+    assert "files_read" not in lab.checks(without_them)
 
 
 def test_a_criterion_of_ones_own_does_not_hide_an_odd_channel(lab):
