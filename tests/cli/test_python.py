@@ -1,6 +1,7 @@
 """`import workbench`, as docs/python.md describes it."""
 
 import json
+import logging
 import os
 import re
 import subprocess
@@ -10,6 +11,9 @@ import pytest
 
 import workbench
 from tests.vectors import embeddings
+from workbench.api.cases import computed_case
+from workbench.api.import_choices import NOTICES, notice
+from workbench.core.progress import silent
 from workbench.core.shipped import shipped
 
 
@@ -86,3 +90,15 @@ def test_a_suspect_may_be_named_by_a_number(lab):
     case = {"questioned": "trace.wav", "suspect": "suspect.wav", "case": paths["case/alpha.csv"]}
     lrs = {workbench.likelihood_ratio(data, **case, suspect_speaker=one).lr for one in (17, "17")}
     assert len(lrs) == 1
+
+
+def test_warnings_are_logged_as_warnings(lab, caplog, monkeypatch):
+    monkeypatch.setattr(NOTICES, "handlers", [caplog.handler])
+    monkeypatch.setattr(NOTICES, "propagate", False)
+    study = lab.study(unmatched=("sex",))
+    with caplog.at_level(logging.INFO, NOTICES.name):
+        computed_case(study, study.cases[0], None, silent)
+        notice("alpha: Warning: in the declared direction, these scores are worse than chance.")
+    levels = {record.message[:11]: record.levelname for record in caplog.records}
+    assert levels["Conditions:"] == "INFO"
+    assert levels["Warning: Th"] == levels["alpha: Warn"] == "WARNING"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.api import loading
-from workbench.api.import_choices import FilterOptions, ImportOptions, notice
+from workbench.api.import_choices import FilterOptions, ImportOptions, notice, warn
 from workbench.api.loading import Given, with_option
 from workbench.charts.tables import to_run_sheet
 from workbench.core.errors import Undefined, UserError, attempt
@@ -110,7 +110,7 @@ def requested_case(
 def _with_method(case: Case, method: str | None, basis: Basis | None) -> Case:
     chosen = case_methods()[method] if method else METHODS[case.method]
     if basis not in (None, "plain") and not chosen.has_bases:
-        notice(f"The method {quoted(chosen.name)} is always plain.")
+        warn(f"The method {quoted(chosen.name)} is always plain.")
     return replace(case, method=chosen.key, basis=basis or case.basis)
 
 
@@ -144,7 +144,7 @@ def _has_a_result_that_holds(document: Document, case: Case) -> bool:
         return False
     result = attempt(stored_result, document.study, case, document.results)
     if isinstance(result, Undefined):
-        notice(f"Warning: {result.cause}")
+        warn(f"Warning: {result.cause}")
     return not isinstance(result, Undefined)
 
 
@@ -225,8 +225,8 @@ def computed_case(study: Study, case: Case, to_run: Path | None, progress: Progr
         write_file(to_run, sheet.csv())
         notice(f"{to_run} lists {counted(len(sheet), 'comparison')} to run.")
     result = compute_case(setup, progress=progress)
-    notice(*(f"Warning: {findings_text([one])}" for one in setup.warnings + setup.mismatches))
+    warn(*(f"Warning: {findings_text([one])}" for one in setup.warnings + setup.mismatches))
     if missing := [name for lineup in lineups_of(result.reported)[:1] for name in lineup.missing]:
-        notice(f"Left the line-up for want of a score: {listed(missing, 10)}.")
+        warn(f"Left the line-up for want of a score: {listed(missing, 10)}.")
     notice(*why_missing(result))
     return result

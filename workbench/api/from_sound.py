@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from workbench.api.import_choices import ImportOptions, notice
+from workbench.api.import_choices import ImportOptions, notice, warn
 from workbench.api.interrupted import resuming
 from workbench.api.loading import recordings_from
 from workbench.api.plain import plain
@@ -153,7 +153,7 @@ def _arrivals(study: Study, folder: Path, source: RecordingsSource) -> list[Arri
             raise UserError(f"{table.origin} must name the suspect in {name}, in a column speaker.")
         arrival, remarks = read_arrival(study, name, paths[name], (table, row), silent)
         arrivals.append(arrival)
-        notice(*remarks, *notice_lines(name, arrival.exhibit.notices))
+        warn(*remarks, *notice_lines(name, arrival.exhibit.notices))
     return arrivals
 
 
@@ -184,7 +184,7 @@ def _with_scored_case(
         raise UserError(refusal.cause, advice="Give it in the case's recordings table.")
     networks = {network.file: network} if network else {}
     study, remarks = with_scored_case(document.study, library, document.case, progress, networks)
-    notice(*remarks)
+    warn(*remarks)
     return document.edited(study)
 
 
@@ -200,9 +200,7 @@ def _outcome(document: Document, path: Path) -> ComputedCase:
             results.append(names | {"lr": None, "checks": [], "reason": str(checked.result)})
     applied = dict(computed.copies.recipes) if computed.copies.are_simulated else {}
     for name in applied:
-        notice(
-            *(f"{name}: {text}" for text in better_than_lab_texts(document.study, computed, name))
-        )
+        warn(*(f"{name}: {text}" for text in better_than_lab_texts(document.study, computed, name)))
     recipes = {
         one.name: recipe_values(applied[one.name]) if applied else None
         for one in computed.every_recording()
@@ -246,5 +244,6 @@ def copies(
     names, skipped = write_copies(
         table, sources, recipe, side, Path(output), part(progress, 0.6, 1)
     )
-    notice(*summary, *problems, *skipped, *better_than_lab_text(study, measures, side))
+    notice(*summary)
+    warn(*problems, *skipped, *better_than_lab_text(study, measures, side))
     return WrittenCopies(str(output), names, plain(recipe_values(recipe)))

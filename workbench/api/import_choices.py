@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,13 +20,20 @@ from workbench.study.validation.splits import Split
 Criteria = tuple[Criterion, ...]
 BACKENDS: dict[str, BackendChoice] = {"cosine": "", "adapted": "adapted"}
 
-# What a caller should be told on the way goes to this log, at the level INFO.
+# What a caller should be told on the way goes to this log. Python shows only its warnings.
 NOTICES = logging.getLogger("workbench.notices")
+# A summary marks its own warnings, and may be led by the name of what it sums up.
+_WARNING = re.compile(r"(.*: )?Warning: ")
 
 
 def notice(*lines: str) -> None:
     for line in filter(None, lines):
-        NOTICES.info("%s", line)
+        NOTICES.log(logging.WARNING if _WARNING.match(line) else logging.INFO, "%s", line)
+
+
+def warn(*lines: str) -> None:
+    for line in filter(None, lines):
+        NOTICES.warning("%s", line)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.api.import_choices import BACKENDS, FilterOptions, ImportOptions, notice
+from workbench.api.import_choices import BACKENDS, FilterOptions, ImportOptions, notice, warn
 from workbench.core.errors import InputError, UserError
 from workbench.core.wording import listed, quoted
 from workbench.scores import roles
@@ -234,7 +234,8 @@ def with_study_conditions(study: Study, filters: FilterOptions) -> Study:
     study = replace(study, conditions=conditions_from(study, study.conditions, filters))
     if filters.all_pairs:
         study = with_all_pairs(study, None, True)
-    notice(findings_text(lost_to_blanks(study_scope(study))), *pairs_summary(study_scope(study)))
+    warn(findings_text(lost_to_blanks(study_scope(study))))
+    notice(*pairs_summary(study_scope(study)))
     if filters.no_match:
         return replace(
             study, validation=replace(study.validation, unmatched=study_scope(study).matched)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from workbench.api.import_choices import notice
+from workbench.api.import_choices import warn
 from workbench.audio.decoding import open_sound
 from workbench.audio.folder import strays_beside
 from workbench.audio.measures import measure_recording
@@ -67,7 +67,7 @@ def measure_files(
         except Unusable as reason:
             failures.append((path.name, reason))
     reasons = [reason for _, reason in failures]
-    notice(*map(str, reasons if recordings else reasons[:-1]))
+    warn(*map(str, reasons if recordings else reasons[:-1]))
     if not recordings:
         raise reasons[-1]
     unusable = [{"name": name, "reason": str(reason)} for name, reason in failures]
