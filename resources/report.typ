@@ -7,12 +7,18 @@
 #let hairline = 0.4pt + rgb("#c5ccd6")
 #let sized(usual, compact) = if report.is_compact { compact } else { usual }
 
-// A name has no spaces to break at. One that is wider than its cell breaks anywhere.
+// A name has no spaces to break at. One that is wider than its cell breaks between its parts, such
+// as before its extension, and only a part that is still too wide breaks anywhere.
 #let fitted(words, style: it => it) = if words.match(regex("\S{10,}")) == none { style(words) } else {
   layout(cell => {
     show regex("\S{10,}"): word => context {
-      let letters = word.text.clusters().map(box).join()
-      if measure(letters).width > cell.width { letters } else { word }
+      let letters(part) = part.clusters().map(box).join()
+      let fits(part) = measure(letters(part)).width <= cell.width
+      if fits(word.text) { word } else {
+        for part in word.text.matches(regex("\\.?[^._/-]+[_/-]*|.")) {
+          if fits(part.text) { box(letters(part.text)) } else { letters(part.text) }
+        }
+      }
     }
     style(words)
   })

@@ -23,7 +23,6 @@ from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.scores.source import RecordingsSource
 from workbench.scores.tables.files import InputFile
 from workbench.study.casework.case_result import compute_case, compute_grid
-from workbench.study.casework.phrasebook import check_title
 from workbench.study.casework.setup import set_up
 from workbench.study.casework.sound.on_copies import measures_of_copies
 from workbench.study.casework.sound.scoring_choices import (
@@ -147,7 +146,7 @@ def test_without_copies_the_band_must_be_given_up_by_choice(folder, tmp_path, co
     failed = {
         one["title"] for one in printed["results"][0]["checks"] if one["status"] == "attention"
     }
-    assert {check_title("sound"), check_title("foils_matched")} <= failed
+    assert {"Recordings sound alike", "Foils matched, bias counted"} <= failed
 
 
 def test_another_recipe_ends_the_scores_and_is_a_late_change(document, folder, outcome):

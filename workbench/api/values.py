@@ -11,7 +11,7 @@ from workbench.stats.metrics import Metrics
 from workbench.study.casework.case_result import CaseResult
 from workbench.study.casework.checks.check import Check
 from workbench.study.casework.lineup_facts import lineups_of
-from workbench.study.casework.phrasebook import findings_text
+from workbench.study.casework.phrasebook import findings_text, title_in_json
 from workbench.study.casework.why_held import why_held
 from workbench.study.methods.case_lineup import Lineup, line_up
 from workbench.study.methods.linear import LINEAR
@@ -73,7 +73,7 @@ def case_values(result: CaseResult, checks: list[Check]) -> dict[str, Any]:
         "warnings": [findings_text([one]) for one in setup.warnings + setup.mismatches],
         "checks": [
             {
-                "title": check.title,
+                "title": title_in_json(check.id),
                 "status": check.status,
                 "finding": check.worded(),
                 "advice": check.advice,

@@ -85,7 +85,7 @@ def _row_for_each(writing: Writing) -> Table:
     return Table(
         tuple(writing.words(f"results.{title}") for title in titles),
         rows,
-        (1.4, 1.6, 0.8, 3.5, 0.85)[:columns],
+        (1.7, 1.6, 0.8, 3.3, 0.85)[:columns],
         strong=(2,),
     )
 

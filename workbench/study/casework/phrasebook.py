@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from string import Formatter
 from typing import Any
@@ -39,6 +39,7 @@ class Phrasebook:
     titles: dict[str, str]
     findings: dict[str, str]
     choices: dict[str, dict[str, str]]
+    titles_in_json: dict[str, str] = field(default_factory=dict)
 
     def sentence(self, finding: Finding, names: Names = AS_THEY_ARE) -> str:
         values = {"remark": finding.remark, **dict(finding.values)}
@@ -56,6 +57,10 @@ def findings_text(findings: Iterable[Finding], names: Names = AS_THEY_ARE) -> st
 
 def check_title(check: str) -> str:
     return phrasebook().titles.get(check, check)
+
+
+def title_in_json(check: str) -> str:
+    return phrasebook().titles_in_json.get(check) or check_title(check)
 
 
 class _Writer(Formatter):
