@@ -25,7 +25,7 @@ def history_section(numbering: Numbering, most_rows: int) -> Iterator[Block]:
         yield Paragraph(
             f"This is the report on {material.names.case(material.case.name)}. Its history also "
             f"has what was done with the same suspect or the same known recording in {cases}, so "
-            "that every LR which was computed for a suspect is disclosed."
+            "that an LR for this suspect is not hidden by being computed in another case."
         )
     yield from _computes(numbering, most_rows)
     yield from _other_entries(material, most_rows)
