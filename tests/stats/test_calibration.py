@@ -166,11 +166,19 @@ def test_no_errors_do_not_mean_certainty():
 
 
 @pytest.mark.parametrize(
-    ("systems", "separation", "speakers"), [(1, 3, 330), (2, 2, 330), (1, 9, 330), (2, 3, 33)]
+    ("systems", "separation", "speakers", "recordings"),
+    [
+        (1, 3, 330, 330),
+        (2, 2, 330, 330),
+        (1, 9, 330, 330),
+        (2, 3, 33, 330),
+        (1, 2, 6, 48),
+        (1, 6, 45, 45),
+    ],
 )
-def test_the_series_for_large_sets_gives_each_folds_own_fit(systems, separation, speakers):
+def test_the_series_gives_each_folds_own_fit(systems, separation, speakers, recordings):
     random = np.random.default_rng(systems)
-    questioned, known = np.array(np.divmod(np.arange(330 * 330), 330)) % speakers
+    questioned, known = np.array(np.divmod(np.arange(recordings**2), recordings)) % speakers
     trials = Trials(questioned, known, questioned == known, np.ones(len(known)), speakers)
     scores = random.normal(separation * trials.same, size=(systems, len(known)))
     log10_lr = cross_validate(scores, trials).log10_lr

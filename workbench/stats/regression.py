@@ -28,8 +28,10 @@ _FLAT = 1e-10
 _MOST_QUICK_STEPS = 7
 # Above this size a sample gives the start.
 _LARGE = 100_000
-# Folds and draws of more comparisons take their steps on a series, unless few draws are left.
+# Draws of more comparisons take their steps on a series, unless few draws are left.
 _MOST_REFITTED, _FEW_DRAWS = 50_000, 10
+# For folds, a series is the faster way from this many comparisons for each of its terms.
+_COMPARISONS_A_TERM = 38
 # A longer series is no faster than exact steps. This allows order 8 for four systems.
 _MOST_TERMS_IN_A_SERIES = 1300
 _FOLD_ORDER, _DRAW_ORDERS = 8, (4, 8)
@@ -142,7 +144,8 @@ class Regression:
         """
         choices = self._choices(trials, counts, speakers)
         solutions, unsettled = np.tile(start, (len(counts), 1)), np.arange(len(counts))
-        if len(trials.same) > _MOST_REFITTED and self._suits(_FOLD_ORDER):
+        terms = self._terms(_FOLD_ORDER)
+        if terms <= min(len(trials.same) / _COMPARISONS_A_TERM, _MOST_TERMS_IN_A_SERIES):
             solutions, last_order = self._by_series(choices, start, _FOLD_ORDER, progress)
             unsettled = np.flatnonzero(~(np.abs(last_order) @ self._reach < _LAST_ORDER))
         return self._by_exact_steps(choices, start, solutions, unsettled, progress)
@@ -160,7 +163,7 @@ class Regression:
         last_order = np.full(solutions.shape, np.nan)
         for order in _DRAW_ORDERS:
             is_dear = len(trials.same) > _MOST_REFITTED and len(unsettled) > _FEW_DRAWS
-            if is_dear and self._suits(order):
+            if is_dear and self._terms(order) <= _MOST_TERMS_IN_A_SERIES:
                 solutions[unsettled], last_order[unsettled] = self._by_series(
                     choices.take(unsettled), start, order, part(progress, 0, 0.5)
                 )
@@ -173,8 +176,8 @@ class Regression:
         by_class = [trials.take(members) for members in self._members]
         return _Choices(trials, by_class, counts, speakers, np.array([1 - margins, margins]))
 
-    def _suits(self, order: int) -> bool:
-        return math.comb(order + len(self._reach), order) <= _MOST_TERMS_IN_A_SERIES
+    def _terms(self, order: int) -> int:
+        return math.comb(order + len(self._reach), order)
 
     def _by_exact_steps(
         self,
