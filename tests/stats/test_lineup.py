@@ -7,10 +7,13 @@ from sklearn.isotonic import IsotonicRegression
 
 from workbench.core.errors import Undefined
 from workbench.stats import gaussian
+from workbench.stats.bootstrap import speaker_draws
 from workbench.stats.foils import FoilScores, check_bias, place
 from workbench.stats.lineup import lr_at, lr_by_rank, rank_among, two_outcomes
 from workbench.stats.measured import measured_lr_by_rank
+from workbench.stats.rank_model import RankModel
 from workbench.stats.roc import Roc
+from workbench.stats.sorted_classes import SortedClasses
 from workbench.stats.speakers import Trials
 
 scores = st.lists(st.integers(-20, 20).map(float), min_size=1, max_size=40).map(np.array)
@@ -147,3 +150,34 @@ def test_a_gaussian_system_with_an_eer_of_a_half_gives_one():
 
 def test_one_deviation_of_mismatch_puts_an_innocent_suspect_first():
     assert round(gaussian.rank_probabilities(1, 100)[0], 3) == 0.082
+
+
+@given(st.integers(0, 1000), sizes, st.sampled_from(["default", "published", "unbounded"]))
+def test_choices_of_speakers_together_get_the_lrs_of_each_alone(seed, size, variant):
+    runs = np.random.default_rng(seed).integers(0, 3, (2, 4, 9)).astype(float)
+    runs[0, :, -1] = runs[1, :, 0] = 1
+    alone = [lr_by_rank(Roc.from_runs(*runs[:, choice]), size, variant) for choice in range(4)]
+    assert lr_by_rank(Roc(*runs), size, variant) == pytest.approx(np.array(alone), rel=1e-9)
+
+
+@given(st.integers(0, 1000))
+def test_choices_of_speakers_together_get_the_measured_ranks_of_each_alone(seed):
+    random = np.random.default_rng(seed)
+    higher, tied = random.integers(0, 3, (2, 4, 9))
+    rivals, weight = random.integers(4, 12, (4, 9)), random.integers(0, 3, (4, 9)) / 2
+    weight[:, 0] = 1
+    alone = [measured_lr_by_rank(*one, 8) for one in zip(higher, tied, rivals, weight, strict=True)]
+    assert measured_lr_by_rank(higher, tied, rivals, weight, 8) == pytest.approx(np.array(alone))
+
+
+def test_a_draw_without_a_same_speaker_comparison_costs_no_other_draw_its_lrs():
+    questioned, known = np.divmod(np.arange(20 * 20), 20)
+    used = (questioned != known) | (known < 2)
+    questioned, known = questioned[used], known[used]
+    trials = Trials(questioned, known, questioned == known, np.ones(len(known)), 20)
+    scores = np.random.default_rng(0).normal(2 * trials.same)
+    foils = FoilScores.of(questioned, known, scores)
+    drawn = RankModel(SortedClasses(scores, trials), questioned, foils).drawn_lrs("default", 10)
+    lacks_both = ~speaker_draws(trials)[:, :2].any(axis=1)
+    assert lacks_both.any()
+    assert np.array_equal(np.isnan(drawn).any(axis=1), lacks_both)

@@ -24,15 +24,20 @@ def rank_probabilities(roc: Roc, size: int) -> FloatArray:
     """
     weight = roc.shares()[0]
     false_alarm = roc.error_rates()[1]
-    above, at_or_above = false_alarm[1:], false_alarm[:-1]
-    tied = (weight > 0) & (roc.different > 0)
-    untied = roc.different == 0
-    probabilities = binomial_mixture(above[untied], weight[untied], size - 1)
-    if tied.any():
+    above, at_or_above = false_alarm[..., 1:], false_alarm[..., :-1]
+    untied, tied = weight * (roc.different == 0), weight * (roc.different > 0)
+
+    runs = _runs_that_have(untied)
+    probabilities = binomial_mixture(above[..., runs], untied[..., runs], size - 1)
+    if len(runs := _runs_that_have(tied)):
         probabilities += uniform_binomial_mixture(
-            above[tied], at_or_above[tied], weight[tied], size - 1
+            above[..., runs], at_or_above[..., runs], tied[..., runs], size - 1
         )
     return probabilities
+
+
+def _runs_that_have(weight: FloatArray) -> IntArray:
+    return np.flatnonzero(np.atleast_2d(weight).any(axis=0))
 
 
 def unbounded_lrs(roc: Roc, size: int) -> FloatArray:
@@ -47,17 +52,21 @@ def snapped_to_one(lrs: FloatArray) -> FloatArray:
 
 def monotone(lrs: FloatArray) -> FloatArray:
     """Pool adjacent ranks of (size,) by isotonic regression, so that the LR never rises."""
-    return snapped_to_one(scipy.optimize.isotonic_regression(lrs, increasing=False).x)
+    pooled = np.atleast_2d(lrs).copy()
+    for row in np.flatnonzero((np.diff(pooled) > 0).any(axis=1)):
+        pooled[row] = scipy.optimize.isotonic_regression(pooled[row], increasing=False).x
+    return snapped_to_one(pooled.reshape(lrs.shape))
 
 
 def floored(lrs: FloatArray) -> FloatArray:
     """Raise each of (size,) to at least 1 / the largest, as the paper's section 5 does."""
-    return np.maximum(lrs, 1 / lrs.max())
+    return np.maximum(lrs, 1 / lrs.max(axis=-1, keepdims=True))
 
 
-def sample_limits(roc: Roc) -> tuple[float, float]:
+def sample_limits(roc: Roc) -> tuple[FloatArray, FloatArray]:
     """Return 1 / (n_SS + 1) and n_DS + 1: the extremes that so many comparisons can show."""
-    return 1 / (float(roc.same.sum()) + 1), float(roc.different.sum()) + 1
+    same, different = roc.totals()
+    return 1 / (same + 1), different + 1
 
 
 def bounded(unbounded: FloatArray, roc: Roc, variant: Variant) -> FloatArray:

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from workbench.core.errors import Undefined
-from workbench.stats.arrays import FloatArray, IntArray, small_type
+from workbench.stats.arrays import BoolArray, FloatArray, IntArray, small_type
 from workbench.stats.binomial import log_factorials
 from workbench.stats.foils import FoilScores
 from workbench.stats.lineup import monotone
@@ -21,23 +21,40 @@ def measured_lr_by_rank(
 
     Each has `rivals` foils, of which `higher` beat it and `tied` tie with it; all are (n,). Then
     LR(r) = (size × Σ weight P(r | higher, rivals) + 1) / (Σ weight + 1), made monotone.
+    With a leading axis, for several choices of speakers, the result has one too.
     """
-    used = (rivals > 0) & (weight > 0)
-    higher, tied, rivals, weight = higher[used], tied[used], rivals[used], weight[used]
-    typical = float(np.median(rivals)) if used.any() else 0
-    if typical < (size - 1) / 2:
-        raise Undefined(
-            f"Measured ranks need at least {(size - 1) / 2:g} foils scored against a typical "
-            f"validation questioned recording, and there are {typical:g}."
-        )
+    shape = (*higher.shape[:-1], size)
+    used = np.atleast_2d((rivals > 0) & (weight > 0))
+    _require_enough(np.atleast_2d(rivals), used, size)
+    choice = used.nonzero()[0]
+    higher, tied, rivals = (np.atleast_2d(numbers)[used] for numbers in (higher, tied, rivals))
+    weight = np.atleast_2d(weight)[used]
+
     # A tie spreads its comparison evenly over the possible numbers of higher rivals.
     row = np.repeat(np.arange(len(tied)), tied + 1)
     beaten_by = higher[row] + np.arange(len(row)) - (np.cumsum(tied + 1) - tied - 1)[row]
     span = int(rivals.max()) + 1
     outcomes, outcome = np.unique(rivals[row] * span + beaten_by, return_inverse=True)
-    counts = np.bincount(outcome, (weight / (tied + 1))[row])
-    total = counts @ _rank_distributions(outcomes % span, outcomes // span, size - 1)
-    return monotone((size * total + 1) / (weight.sum() + 1))
+    cell = choice[row] * len(outcomes) + outcome
+    counts = np.bincount(cell, (weight / (tied + 1))[row], len(used) * len(outcomes))
+
+    distributions = _rank_distributions(outcomes % span, outcomes // span, size - 1)
+    total = counts.reshape(len(used), -1) @ distributions
+    return monotone((size * total + 1) / (np.bincount(choice, weight)[:, None] + 1)).reshape(shape)
+
+
+def _require_enough(rivals: IntArray, used: BoolArray, size: int) -> None:
+    """In each row of (choices, n), the median of the used `rivals` must be half the foils."""
+    needed = (size - 1) / 2
+    # Where most have enough, so has the median.
+    in_doubt = 2 * np.sum(used & (rivals >= needed), axis=1) <= used.sum(axis=1)
+    for of_choice, is_used in zip(rivals[in_doubt], used[in_doubt], strict=True):
+        typical = float(np.median(of_choice[is_used])) if is_used.any() else 0
+        if typical < needed:
+            raise Undefined(
+                f"Measured ranks need at least {needed:g} foils scored against a typical "
+                f"validation questioned recording, and there are {typical:g}."
+            )
 
 
 def _rank_distributions(higher: IntArray, rivals: IntArray, foils: int) -> FloatArray:
@@ -89,9 +106,9 @@ class Rivals:
         ]
 
     def lr_by_rank(self, counts: IntArray, size: int) -> FloatArray:
-        """Return `measured_lr_by_rank` when speakers count `counts` (speaker_numbers,) times."""
+        """Return `measured_lr_by_rank` for each row of `counts` (choices, speaker_numbers)."""
         higher, tied, rivals = (
-            (marks @ counts.astype(self._kind)).astype(int) for marks in self._higher_tied_all
+            (marks @ counts.T.astype(self._kind)).T.astype(int) for marks in self._higher_tied_all
         )
-        weight = counts[self._same.known_speaker] * self._same.weight
+        weight = counts[:, self._same.known_speaker] * self._same.weight
         return measured_lr_by_rank(higher, tied, rivals, weight, size)

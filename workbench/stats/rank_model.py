@@ -8,24 +8,25 @@ from typing import Literal, cast
 
 import numpy as np
 
-from workbench.core.cores import on_two_cores
+from workbench.core.cores import on_two_cores, pieces
 from workbench.core.errors import Undefined
 from workbench.core.progress import Progress, silent, steps
-from workbench.stats.arrays import FloatArray, IntArray
+from workbench.stats.arrays import FloatArray, IntArray, numbered
 from workbench.stats.bootstrap import speaker_draws
 from workbench.stats.foils import FoilScores, Placings
 from workbench.stats.lineup import Variant, bounded, lr_by_rank, lrs_at, unbounded_lrs
 from workbench.stats.measured import Rivals, measured_lr_by_rank
-from workbench.stats.roc import Roc
+from workbench.stats.roc import Roc, require_both_classes
 from workbench.stats.sorted_classes import SortedClasses
 from workbench.stats.speakers import Fold, weights_at
 
 RankMethod = Variant | Literal["measured"]
-# Gives the methods' LRs by rank for a size of line-up.
-Tables = Callable[[int], list[FloatArray]]
+# Gives each method's LRs by rank (choices, size), for some of a batch's choices and a size.
+Tables = Callable[[IntArray, int], list[FloatArray]]
 
-_FEWEST_FOR_TWO_CORES = 200_000
-_CHOICES_AT_ONCE = 64
+# A batch of choices has about this many pairs of a same-speaker comparison and a speaker.
+_PAIRS_IN_A_BATCH = 1 << 21
+_BATCHES_AT_ONCE = 64
 
 
 class RankModel:
@@ -65,9 +66,14 @@ class RankModel:
         counts = speaker_draws(self.trials)
         lrs = np.full((len(counts), size), np.nan)
 
-        def fill(draw: int, tables: Tables) -> None:
-            with suppress(Undefined):
-                (lrs[draw],) = tables(size)
+        def fill(batch: slice, tables: Tables) -> None:
+            draws = np.arange(batch.stop - batch.start)
+            try:
+                (lrs[batch],) = tables(draws, size)
+            except Undefined:
+                for draw in draws[:, None]:
+                    with suppress(Undefined):
+                        (lrs[batch.start + draw],) = tables(draw, size)
 
         self._for_each(fill, (method,), counts, progress)
         return lrs
@@ -83,14 +89,18 @@ class RankModel:
         lrs = np.empty((len(methods), len(placings.rank)))
         counts = np.array([fold.counts for fold in folds])
 
-        def fill(number: int, tables: Tables) -> None:
-            fold = folds[number]
-            sizes = placings.size[fold.tested]
+        def fill(batch: slice, tables: Tables) -> None:
+            by_fold = [fold.tested for fold in folds[batch]]
+            tested = np.concatenate(by_fold)
+            fold_of = np.repeat(np.arange(len(by_fold)), list(map(len, by_fold)))
+            sizes = placings.size[tested]
             for size in np.flatnonzero(np.bincount(sizes)).tolist():
-                rows = fold.tested[sizes == size]
-                ranks, ties = placings.rank[rows], placings.ties[rows]
-                for at, table in enumerate(tables(size)):
-                    lrs[at, rows] = lrs_at(table, ranks, ties)
+                rows, of_rows = tested[sizes == size], fold_of[sizes == size]
+                needed, place_of = numbered(len(by_fold), of_rows)
+                # The folds' tables are read as one long one.
+                ranks = place_of[of_rows].astype(np.intp) * size + placings.rank[rows]
+                for at, table in enumerate(tables(needed, size)):
+                    lrs[at, rows] = lrs_at(table.ravel(), ranks, placings.ties[rows])
 
         self._for_each(fill, methods, counts, progress)
         with np.errstate(divide="ignore"):
@@ -98,35 +108,45 @@ class RankModel:
 
     def _for_each(
         self,
-        use: Callable[[int, Tables], None],
+        use: Callable[[slice, Tables], None],
         methods: tuple[RankMethod, ...],
         counts: IntArray,
         progress: Progress,
     ) -> None:
-        numbered_tables = enumerate(self._tables(methods, counts, progress))
-        at_once = _CHOICES_AT_ONCE if len(self._scores) >= _FEWEST_FOR_TWO_CORES else 1
-        while some := list(islice(numbered_tables, at_once)):
+        """Choices go in batches: one by one, a small set's time would all be Python's."""
+        pairs = int(self.trials.same.sum()) * len(self.trials.speakers)
+        batches = pieces(len(counts), _PAIRS_IN_A_BATCH // max(pairs, 1))
+        with_tables = zip(batches, self._tables(methods, counts, batches, progress), strict=True)
+        while some := list(islice(with_tables, _BATCHES_AT_ONCE)):
             on_two_cores(lambda pair: use(*pair), some)
 
     def _tables(
-        self, methods: tuple[RankMethod, ...], counts: IntArray, progress: Progress
+        self,
+        methods: tuple[RankMethod, ...],
+        counts: IntArray,
+        batches: list[slice],
+        progress: Progress,
     ) -> Iterator[Tables]:
-        """For each row of `counts`, yield what gives the methods' LRs by rank for a size."""
         if methods == ("measured",):
             rivals = Rivals(self._scores, self._lineup, self.trials, self._foils)
-            for choice, _ in steps(range(len(counts)), progress):
-                yield partial(_measured, rivals, counts[choice])
+            for batch, _ in steps(batches, progress):
+                yield partial(_measured, rivals, counts[batch])
         else:
-            for runs in self._classes.runs(counts, progress):
+            each_choices_runs = self._classes.runs(counts, progress)
+            for batch in batches:
+                runs = np.stack(list(islice(each_choices_runs, batch.stop - batch.start)), axis=1)
                 yield partial(_from_the_roc, methods, runs)
 
 
-def _measured(rivals: Rivals, counts: IntArray, size: int) -> list[FloatArray]:
-    return [rivals.lr_by_rank(counts, size)]
+def _measured(rivals: Rivals, counts: IntArray, choices: IntArray, size: int) -> list[FloatArray]:
+    return [rivals.lr_by_rank(counts[choices], size)]
 
 
-def _from_the_roc(methods: tuple[RankMethod, ...], runs: FloatArray, size: int) -> list[FloatArray]:
-    """The paper's variants share nearly all their work."""
-    roc = Roc.from_runs(*runs)
+def _from_the_roc(
+    methods: tuple[RankMethod, ...], runs: FloatArray, choices: IntArray, size: int
+) -> list[FloatArray]:
+    """`runs` is (2, batch, runs). The paper's variants share nearly all their work."""
+    roc = Roc(*runs[:, choices])
+    require_both_classes(*(float(total.min()) for total in roc.totals()))
     unbounded = unbounded_lrs(roc, size)
     return [bounded(unbounded, roc, cast(Variant, method)) for method in methods]

@@ -16,7 +16,11 @@ _PIECE = 1 << 13
 
 @dataclass(frozen=True, eq=False)
 class Roc:
-    """The weight of each class in runs of rising score. Only tied scores mix classes in a run."""
+    """The weight of each class in runs of rising score. Only tied scores mix classes in a run.
+
+    The arrays are (runs,). `shares`, `error_rates` and the line-up's formulas also take
+    (choices, runs), for many choices of speakers at once.
+    """
 
     same: FloatArray
     different: FloatArray
@@ -52,13 +56,18 @@ class Roc:
 
     def shares(self) -> tuple[FloatArray, FloatArray]:
         """Return each run's share of its class: two of (runs,)."""
-        return self.same / self.same.sum(), self.different / self.different.sum()
+        same, different = self.totals()
+        return self.same / same, self.different / different
+
+    def totals(self) -> tuple[FloatArray, FloatArray]:
+        """Return the weight of each class: two of (1,)."""
+        return self.same.sum(axis=-1, keepdims=True), self.different.sum(axis=-1, keepdims=True)
 
     def error_rates(self) -> tuple[FloatArray, FloatArray]:
         """Return the miss and false-alarm rates below the first run and above each: (runs + 1,)."""
-        missed = np.concatenate(([0], np.cumsum(self.same)))
-        rejected = np.concatenate(([0], np.cumsum(self.different)))
-        return missed / missed[-1], (rejected[-1] - rejected) / rejected[-1]
+        missed = np.cumsum(np.insert(self.same, 0, 0, axis=-1), axis=-1)
+        rejected = np.cumsum(np.insert(self.different, 0, 0, axis=-1), axis=-1)
+        return missed / missed[..., -1:], (rejected[..., -1:] - rejected) / rejected[..., -1:]
 
     def interpolated_eer(self) -> float:
         """Return where miss = false alarm, with straight lines between the ROC's corners."""
