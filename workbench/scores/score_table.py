@@ -190,7 +190,8 @@ def _read(
         rows, table_row, in_table = _joined_to(recordings, rows, required=not for_case)
         infer = None if for_case else partial(_speaker_field, parsed_files, sources)
         rows, speakers = identify(rows, in_table, meaning, infer)
-        if recordings and (kept := recordings.background[table_row[table_row >= 0]].sum()):
+        kept = recordings.background[table_row[table_row >= 0]].sum() if recordings else 0
+        if kept and not for_case:
             rows = rows.noting(
                 f"Warning: these scores include {counted(int(kept), 'recording')} of speakers with "
                 "the role background. That role does not leave them out. If they trained this "
