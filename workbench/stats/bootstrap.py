@@ -15,7 +15,7 @@ Interval = tuple[float, float]
 
 def require_enough_speakers(trials: Trials) -> None:
     if (count := len(trials.speakers)) < FEWEST_SPEAKERS:
-        raise Undefined(f"An interval needs {FEWEST_SPEAKERS} speakers, and there are {count}.")
+        raise Undefined(f"An interval needs {FEWEST_SPEAKERS} speakers, and has only {count}.")
 
 
 def speaker_draws(trials: Trials) -> IntArray:

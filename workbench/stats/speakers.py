@@ -97,7 +97,7 @@ def folds(trials: Trials) -> list[Fold]:
     if len(speakers) < FEWEST_TO_CROSS_VALIDATE:
         raise Undefined(
             f"Cross-validation needs at least {FEWEST_TO_CROSS_VALIDATE} speakers, "
-            f"and there are {len(speakers)}."
+            f"and has only {len(speakers)}."
         )
     groups = len(speakers) if len(speakers) <= MOST_LEFT_OUT_SINGLY else GROUPS
     group = np.zeros(trials.speaker_numbers, dtype=np.int16)
