@@ -38,6 +38,10 @@ def test_the_example_gives_one_answer_on_each_screen(user):
     assert sorted(labels(view.plot))[0] == "1: S9608"
     assert [layer.marker for layer in view.plot.chart.layers] == ["star", "circle", "circle"]
 
+    user.window.menus.run("history")
+    assert "LR 11. Rank 1 of 57 in the plain line-up;" in cells(user.front.table)[-1][-1]
+    user.click("Close")
+
     user.click("Other calculations…")
     assert cells(user.front.lrs.table)[0] == ["neural", "1 of 57", "33", "14"]
     user.click("Variants")

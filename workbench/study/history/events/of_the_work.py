@@ -72,7 +72,10 @@ class Computed(Event):
 
     @property
     def rank(self) -> str:
-        return f"Rank {self.placing.text()}" if self.placing else "No line-up"
+        """The LR may rest on the normalised line-up, whose rank is not stored."""
+        if not self.placing:
+            return "No line-up"
+        return f"Rank {self.placing.text()} in the plain line-up"
 
     def cohort_text(self, names: Names) -> str:
         cohort, how = self.cohort, [conditions_text(self.conditions, names)]
