@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.lab import Lab, attention, computed, edited, result_of, source
+from workbench.core.errors import Undefined
 from workbench.core.wording import lr_text
 from workbench.scores.source import RecordingsSource
 from workbench.scores.tables.files import InputFile
@@ -83,13 +84,34 @@ def test_a_system_disagrees_only_with_an_lr_beyond_a_third(lab, score, status):
     assert "systems_agree" not in [finding.id for finding in check.findings]
 
 
-def test_foils_do_not_count_as_matched_to_a_suspect_of_whom_nothing_is_known():
+def lab_of_women(columns, questioned=(), suspect=()):
+    """Its table has the first `columns`, and says nothing of the case."""
     lab = Lab(men=0)
-    rows = [row.split(",")[:3] for row in lab.recordings_text(with_case=False).splitlines()]
+    rows = [row.split(",")[:columns] for row in lab.recordings_text(with_case=False).splitlines()]
     table = InputFile.of("recordings.csv", "\n".join(map(",".join, rows)).encode())
-    study = lab.study(suspect=CaseRecording("suspect.wav", "Suspect"))
-    checks = lab.checks(with_recordings(study, RecordingsSource(table)))
-    assert checks["foils_matched"].status == "unchecked"
+    study = lab.study(
+        questioned=CaseRecording("trace.wav", "", questioned),
+        suspect=CaseRecording("suspect.wav", "Suspect", suspect),
+    )
+    return lab, with_recordings(study, RecordingsSource(table))
+
+
+def test_foils_do_not_count_as_matched_to_a_suspect_of_whom_nothing_is_known():
+    lab, study = lab_of_women(2)
+    assert lab.checks(study)["foils_matched"].status == "unchecked"
+
+
+def test_a_lab_of_one_sex_does_not_pass_for_a_suspect_whose_sex_is_not_given():
+    lab, study = lab_of_women(4, (("channel", "phone"),), (("channel", "room"),))
+    check = lab.checks(study)["foils_matched"]
+    assert check.status == "attention"
+    assert "all have one sex, and the suspect's is not given" in check.text
+
+
+def test_a_refusal_for_want_of_a_sex_says_that_the_case_has_two():
+    _, study = lab_of_women(3, (("sex", "female"),), (("sex", "male"),))
+    with pytest.raises(Undefined, match=r"suspect's is “male”.* has sex = male"):
+        compute_case(set_up(study, study.cases[0]))
 
 
 def test_checks_notice_a_small_and_useless_validation():

@@ -102,7 +102,8 @@ def condition_counts(study: Study, case: Case | None, progress: Progress) -> Con
         sets = sets_of(scope, system)
         sets.tested.require_names("there are no conditions")
     except Undefined as reason:
-        return ConditionCounts(scope.catalogue, scope.conditions, None, "", str(reason), unlike)
+        warning = f"{warning} {reason}".strip()
+        return ConditionCounts(scope.catalogue, scope.conditions, None, "", warning, unlike)
     questioned, known = (scope.members(side, sets.tested_recordings[side]).size for side in SIDES)
     summary = counted(len(sets.tested.trials.speakers), "validation speaker")
     if blocks := scope.blocks:

@@ -237,6 +237,8 @@ class _Matcher:
             self._compare_sexes(column, values)
         differ = len(np.unique(self._catalogue.columns[column].codes[self._validated])) > 1
         open_sides = [side for side in SIDES if not _set_by_user(case.conditions, side, column)]
+        if is_sex and not (differ or values["known"]) and "known" in open_sides:
+            self._flag_lab_of_one_sex(column)
         if column in case.unmatched:
             lacks_the_band = column == BAND and self._is_unlike_the_lab(column, values)
             if (differ or lacks_the_band) and open_sides:
@@ -258,6 +260,13 @@ class _Matcher:
                 self.conditions = with_condition(self.conditions, [side], user_criteria)
             elif differ or (is_sex and self._has_exhibits()):
                 self.lacking.append((source, column))
+
+    def _flag_lab_of_one_sex(self, column: str) -> None:
+        """Stored cases from score files were not asked, and must keep their LR. A check fails."""
+        is_asked = self._has_exhibits() and column not in self._case.unmatched
+        is_recorded = np.any(self._catalogue.columns[column].codes[self._validated] >= 0)
+        if self._case.rules >= 3 and is_recorded and not is_asked:
+            self.warnings.append(Finding.of("sex_not_given", column=column))
 
     def _is_unlike_the_lab(self, column: str, values: dict[Side, tuple[str, ...]]) -> bool:
         return not {*values["questioned"], *values["known"]} <= {

@@ -17,6 +17,7 @@ from workbench.study.casework.case_scores import bare, case_scores, cell_scores
 from workbench.study.casework.cohort import chosen_foils, mismatches
 from workbench.study.casework.grid import GridCell, grid_cell
 from workbench.study.casework.matching import matching_of, require_the_band_to_leave_some
+from workbench.study.casework.phrasebook import findings_text
 from workbench.study.casework.sound.whose_voice import require_prepared
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import why_not_normalised
@@ -174,7 +175,19 @@ def _offering_what_is_supported(setup: Setup) -> Iterator[None]:
                 if isinstance(attempt(answered, setup.evidence, output), Outcome)
             )
             reason.instead = next(supported, "")
+        if reason.setting == "conditions":
+            raise _after_differing_sexes(setup, reason) from None
         raise
+
+
+def _after_differing_sexes(setup: Setup, reason: Undefined) -> Undefined:
+    """The conditions then ask for a sex that the questioned recording was not given."""
+    sexes = [finding for finding in setup.warnings if finding.id == "sexes_differ"]
+    return Undefined(
+        lambda names: f"{findings_text(sexes, names)} {reason.worded(names)}".strip(),
+        reason.setting,
+        reason.advice,
+    )
 
 
 def scores_of_cell(study: Study, cell: Case, system: str) -> CaseScores:
