@@ -61,9 +61,9 @@ def test_the_family_is_read_or_asked_for(tmp_path):
 
 APART = {"save_as_external_data": True, "location": "weights.bin", "size_threshold": 0}
 FAULTS = {
-    "There is no network file": lambda path: None,
+    "There is no speaker network": lambda path: None,
     "damaged or incomplete": lambda path: path.write_bytes(tiny_network(path).read_bytes()[:999]),
-    "no ONNX network": lambda path: path.write_text("version https://git-lfs", "utf-8"),
+    "no neural network": lambda path: path.write_text("version https://git-lfs", "utf-8"),
     "can run here": lambda path: path.write_text("", "utf-8"),
     r"takes \(N, T, 40\)": lambda path: tiny_network(path, bands=40),
     "network of nemo": lambda path: tiny_network(path, "nemo"),

@@ -47,7 +47,7 @@ def test_recipes_are_heard_changed_and_written_and_a_moved_network_is_asked_for(
     user.session.networks.clear()  # as in a later sitting
     moved = network.rename(tmp_path / "moved.onnx")
     prepare_case(user, folder / "case")
-    assert "There is no network file" in user.text()
+    assert "There is no speaker network at" in user.text()
     user.click("Choose the file…")
     user.give_files(moved)
 

@@ -88,7 +88,7 @@ def _offer(
             0, "Its compared speech seems to be two people's. Listen again before you score."
         )
     if not examination.network:
-        remarks.append("Without a network, no room is proposed. Judge that by ear.")
+        remarks.append("Only a neural system can propose a room. Judge the room by ear.")
     channels = (*channels_for(exhibit), examination.proposed.channel, examination.recipe.channel)
     return RecipeOffer(
         name=name,

@@ -66,12 +66,12 @@ def open_network(path: Path, family: str = "", expected: NetworkFile | None = No
     With `expected`, it must be that very network, under any name.
     """
     if not path.is_file():
-        raise InputError(f"There is no network file {path}.", "network", "Choose it again.")
+        raise InputError(f"There is no speaker network at {path}.", "network", "Choose it again.")
     file = InputFile.read(path)
     if expected and file.sha256 != expected.sha256:
         raise InputError(
-            f"{file.name} is not the network that scored the lab, or it has changed since. That "
-            f"was {expected.text()}.",
+            f"{file.name} is not the speaker network that scored the lab, or it has changed "
+            f"since. That was {expected.text()}.",
             "network",
             "Choose that file, or score the lab again with this one.",
         )
@@ -100,8 +100,9 @@ def _require_signature(name: str, session: Any) -> None:
         return " and ".join(f"({size})" for size in sizes) or "nothing"
 
     raise InputError(
-        f"{name} is another kind of network. It takes {text(takes)} and gives {text(gives)}, "
-        f"where a speaker network takes (batch, frames, {BANDS}) and gives (batch, dimensions).",
+        f"{name} is another kind of neural network. It takes {text(takes)} and gives "
+        f"{text(gives)}, where a speaker network takes (batch, frames, {BANDS}) and gives "
+        "(batch, dimensions).",
         "network",
         ADVICE,
     )
@@ -116,7 +117,7 @@ def _family(name: str, session: Any, answer: str) -> Family:
             return family
     if stated:
         raise InputError(
-            f"{name} is a network of {stated}, which prepares sound in another way.",
+            f"{name} is a speaker network of {stated}, which prepares sound in another way.",
             "network",
             ADVICE,
         )

@@ -31,16 +31,16 @@ def session_of(file: InputFile) -> Any:
 
     onnxruntime.disable_telemetry_events()
     damaged = InputError(
-        f"{file.name} is damaged or incomplete, or is no ONNX network that can run here.",
+        f"{file.name} is damaged or incomplete, or is no neural network that can run here.",
         "network",
         ADVICE,
     )
     try:
         if _refers_to_files(file.data, "model"):
             raise InputError(
-                f"{file.name} keeps a part of its network in other files, which are not opened.",
+                f"{file.name} keeps a part of itself in other files, which are not opened.",
                 "network",
-                "Export the network as one file.",
+                "Export the neural network as one file.",
             )
     except (DecodeError, RecursionError) as error:
         raise damaged from error

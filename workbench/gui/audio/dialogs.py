@@ -14,9 +14,9 @@ from workbench.gui.widgets.parts import Choice, label, set_text
 from workbench.scores.classical_mark import CAVEAT
 
 _WHERE_TO_GET_ONE = (
-    "You will be asked for the ONNX file of a WeSpeaker or 3D-Speaker network. This program "
-    "downloads nothing. WeSpeaker lists its networks at github.com/wenet-e2e/wespeaker, and the "
-    "manual's page Neural recogniser says which files to get."
+    "You will be asked for the ONNX file of a neural network from WeSpeaker or 3D-Speaker. This "
+    "program downloads nothing. WeSpeaker lists its own at github.com/wenet-e2e/wespeaker, and "
+    "the manual's page Neural recogniser says which files to get."
 )
 
 

@@ -14,7 +14,7 @@ from workbench.gui.dialogs.messages import tell
 from workbench.gui.session import Session
 from workbench.scores.doubts.questions import Question
 
-_FILES = "ONNX networks (*.onnx);;All files (*)"
+_FILES = "ONNX speaker networks (*.onnx);;All files (*)"
 
 
 def _setting(file: NetworkFile) -> str:
@@ -54,7 +54,11 @@ def ask_for_network(
         )
 
     def ask() -> None:
-        title = f"Find the network {expected.name}" if expected else "Choose the speaker network"
+        title = (
+            f"Find the speaker network {expected.name}"
+            if expected
+            else "Choose the speaker network"
+        )
         ask_for_file(parent, title, start, _FILES)
 
     if expected and (place := QSettings().value(_setting(expected))):

@@ -51,7 +51,7 @@ Keys = QKeySequence.StandardKey
 _ABOUT = (
     f"{PRODUCT} {__version__}\n\nThe line-up follows van Leeuwen and Brümmer (2011), and the "
     "congruence plot Kelly, Coy, Alexander and Jessen (2024).\n\nIt uses Qt, through PySide6, "
-    "under the GNU LGPL 3. It never uses the network."
+    "under the GNU LGPL 3. It never connects to the internet or to another computer."
 )
 
 

@@ -56,7 +56,7 @@ class MarkingPanel(QWidget):
             "Suggest turns",
             "account-voice",
             self.suggest_turns,
-            "Let the network suggest who speaks when (T)",
+            "Let the speaker network suggest who speaks when (T)",
         )
         self._systems: object = None
         tools = row(

@@ -49,7 +49,10 @@ def score_recordings(
         + (f" That system is {CAVEAT}" if recogniser.is_classical else "")
     ]
     if model.network:
-        summary += [f"The network is {model.network.text()}.", back_end_text(model.parameters)]
+        summary += [
+            f"The speaker network is {model.network.text()}.",
+            back_end_text(model.parameters),
+        ]
     if absent := [name for name in table.names if name not in files]:
         summary.append(f"Without a usable sound file, or with two: {listed(absent, 10)}.")
     whole = [name for name in run.notices if not companions_of(files[name].path).marks]
