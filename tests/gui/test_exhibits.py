@@ -213,3 +213,11 @@ def test_the_list_says_what_is_not_compared_and_what_cannot_be_opened(user, view
     user.session.forget_library()
     user.wait()
     assert view.list.item(0).text().endswith("whose voice?")
+
+
+def test_the_choice_to_combine_says_that_it_declares_one_speaker(user, view, tmp_path):
+    user.choose("Role", "Questioned")
+    user.drop(save(tmp_path / "second.wav", talk(1)))
+    user.choose("Role", "Questioned")
+    user.choose("Combine", "Yes, I know it is the same speaker as call.wav")
+    assert user.session.case.questioned.names == ("call.wav", "second.wav")

@@ -60,7 +60,7 @@ class RecordingRow:
         self.name = typed_or_listed("", side.options, recording.name, 20)
         self.speaker = line_edit("", recording.speaker)
         self.values: dict[str, QComboBox] = {}
-        self.combined = QCheckBox("Combine with above")
+        self.combined = QCheckBox("Same speaker as above")
         self.combined.setChecked(combined)
         self.combined.setToolTip(
             tip(

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QWidget
 
+from workbench.core.wording import listed
 from workbench.gui.dialogs.case_rows import set_hint, typed_or_listed
 from workbench.gui.exhibits.current import CurrentExhibit
 from workbench.gui.exhibits.typed import Typed
@@ -30,7 +31,7 @@ class DescriptionPanel(QWidget):
         self._current, session = current, current.session
         self.role = Choice("Role", self._choose_role)
         self.combined = Choice(
-            "Combined with",
+            "Combine",
             self._combine,
             "Declare that two recordings are of one speaker. They then get one LR.",
         )
@@ -50,7 +51,7 @@ class DescriptionPanel(QWidget):
         self._form = form(
             {
                 "Role": self.role,
-                "LR": self.combined,
+                "Combine": self.combined,
                 "Speaker": self.speaker.field,
                 "Reference": fields["reference"],
                 "Description": fields["description"],
@@ -85,12 +86,16 @@ class DescriptionPanel(QWidget):
         self.role.offer(_ROLES, role)
         blocks = case.all_questioned if role == "questioned" else case.all_suspects
         others = {
-            names[0]: (f"Combined with {' + '.join(names)}", exhibit.name in block.names)
+            names[0]: (
+                f"Yes, I know it is the same speaker as {listed(names)}",
+                exhibit.name in block.names,
+            )
             for block in blocks
             if role and (names := [name for name in block.names if name != exhibit.name])
         }
         partner = next((name for name, (_, is_in_it) in others.items() if is_in_it), None)
-        self.combined.offer({name: text for name, (text, _) in others.items()}, partner, "Its own")
+        options = {name: text for name, (text, _) in others.items()}
+        self.combined.offer(options, partner, "No, it gets its own LR")
         self._form.setRowVisible(self.combined, bool(others))
         self.speaker.show(owner, recording.speaker if recording else "")
         self.speaker.field.setEnabled(recording is not None)
