@@ -81,7 +81,7 @@ def what_comes_next(study: Study, case: Case) -> tuple[str, bool]:
         return "The exhibits are ready. The lab's recordings have no scores yet.", False
     unused = sum(exhibit.name not in names for exhibit in case.exhibits)
     is_measured = all(case.audio.find(name) for name in names if case.exhibit(name))
-    text = "Choose the foils and the method before you score."
+    text = "To change the foils or the method, go to Line-up before you score."
     if is_measured and case.has_scores:
         text = "The case has scores. A change of the compared sound ends them."
     return (f"{NOT_COMPARED}: {counted(unused, 'exhibit')}. " if unused else "") + text, True

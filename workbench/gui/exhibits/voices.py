@@ -167,7 +167,7 @@ class VoicesPanel(QWidget):
         for voice, text in zip(self.rows, of_voices, strict=False):
             voice.speech.setText(text)
         self.speech.setText(
-            f"{of_compared} of net speech, underlined in green" if of_compared else ""
+            f"{of_compared} of net speech in the underlined part" if of_compared else ""
         )
 
     def _add_voice(self) -> None:
