@@ -1,5 +1,7 @@
 """Marking and describing a case's sound files, by clicks and keys."""
 
+from dataclasses import replace
+
 import miniaudio
 import numpy as np
 import pytest
@@ -10,8 +12,11 @@ from tests.voices import RATE, save, talk, textgrid
 from workbench.audio import playing
 from workbench.audio.marks import Mark
 from workbench.audio.playing import Player
+from workbench.audio.recipes.recipe import PINK_NOISE, Recipe
 from workbench.audio.recording import Part
 from workbench.gui.audio.folders import remember_folder
+from workbench.gui.exhibits.recipes_dialog import RecipesDialog
+from workbench.pages.recipes import RecipeOffer
 from workbench.study.history.runs import runs_in
 from workbench.study.importing.linking import linked_file
 from workbench.study.model.audio import Audio
@@ -221,3 +226,18 @@ def test_the_choice_to_combine_says_that_it_declares_one_speaker(user, view, tmp
     user.choose("Role", "Questioned")
     user.choose("Combine", "Yes, I know it is the same speaker as call.wav")
     assert user.session.case.questioned.names == ("call.wav", "second.wav")
+
+
+def test_a_shared_recipe_says_in_its_fields_what_the_copies_get(user):
+    def offer(name, snr, seconds):
+        recipe = Recipe(noise=replace(PINK_NOISE, snr_db=snr), speech_seconds=seconds)
+        return RecipeOffer(
+            name, "questioned", None, None, recipe, recipe, (None,), None, {}, None, ()
+        )
+
+    offers = [offer("a.wav", 25, 8.7), offer("b.wav", 23, 7.3)]
+    dialog = RecipesDialog(user.window, user.session, offers, "Score", print)
+    assert dialog.snr.text() == "25 dB under the speech, but 23 dB in the shared copies"
+    assert dialog.seconds.text() == "8.7 s at most, but 7.3 s in the shared copies"
+    dialog.snr.setValue(10)
+    assert dialog.seconds.text() == "8.7 s at most"

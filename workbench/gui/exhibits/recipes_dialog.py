@@ -33,6 +33,7 @@ Recipes = Mapping[str, Recipe] | None
 _NO_NOISE_FROM, _LOWEST_SNR = 50, -5
 _SHORTEST, _LONGEST = 2, 36_000
 _MOST_ROWS = 4
+_DECIBELS, _SECONDS = " dB under the speech", " s at most"
 
 
 class RecipesDialog(Dialog):
@@ -66,12 +67,12 @@ class RecipesDialog(Dialog):
         self.list.setMinimumHeight((height + 8) * min(len(offers), _MOST_ROWS))
         self.room = Choice("Room", lambda room: self._change(room=room))
         self.channel = Choice("Channel", lambda channel: self._change(channel=channel))
-        self.snr = _number("Noise", " dB under the speech", _LOWEST_SNR, _NO_NOISE_FROM, 0)
+        self.snr = _number("Noise", _DECIBELS, _LOWEST_SNR, _NO_NOISE_FROM, 0)
         self.snr.setToolTip(
             tip(f"The SNR in the telephone band. At {_NO_NOISE_FROM} dB, no noise is added.")
         )
         self.snr.valueChanged.connect(self._change_noise)
-        self.seconds = _number("Net speech", " s at most", _SHORTEST, _LONGEST, 1)
+        self.seconds = _number("Net speech", _SECONDS, _SHORTEST, _LONGEST, 1)
         self.seconds.valueChanged.connect(lambda value: self._change(speech_seconds=value))
         self.propose = button("As proposed", lambda: self._set(self._offer.proposed))
         self._remarks = label(role="attention")
@@ -115,6 +116,10 @@ class RecipesDialog(Dialog):
     def _offer(self) -> RecipeOffer:
         return self._offers[self.list.currentRow()]
 
+    @property
+    def _applied(self) -> Recipe:
+        return shared(self._recipes)[self._offer.name]
+
     def _line(self, offer: RecipeOffer) -> str:
         recipe, applied = self._recipes[offer.name], shared(self._recipes)[offer.name]
         state = "as proposed" if recipe == offer.proposed else "changed by you"
@@ -132,13 +137,16 @@ class RecipesDialog(Dialog):
         self.channel.offer(
             {one: _sentence(channel_text(one)) for one in offer.channels}, recipe.channel
         )
-        numbers = {
-            self.snr: recipe.noise.snr_db if recipe.noise else _NO_NOISE_FROM,
-            self.seconds: recipe.speech_seconds or _LONGEST,
-        }
-        for field, value in numbers.items():
+        fields = {self.snr: _DECIBELS, self.seconds: _SECONDS}
+        for field, own, applied in zip(
+            fields, _numbers(recipe), _numbers(self._applied), strict=True
+        ):
+            unit, got = fields[field], field.textFromValue(applied)
+            if got != field.textFromValue(own):
+                unit += f", but {got} {unit.split()[0]} in the shared copies"
             with QSignalBlocker(field):
-                field.setValue(value)
+                field.setSuffix(unit)
+                field.setValue(own)
         self.propose.setEnabled(recipe != offer.proposed)
         self._remarks.setText(" ".join(offer.remarks))
         for at, one in enumerate(self._offers):
@@ -160,7 +168,7 @@ class RecipesDialog(Dialog):
         self._play((self._offer.exhibit, equal_gains([self._offer.measures])[0]))
 
     def _play_copy(self) -> None:
-        work = partial(sample_under, self._offer, self._recipes[self._offer.name])
+        work = partial(sample_under, self._offer, self._applied)
         self._session.worker.submit("copy to hear", work, self._play)
 
     def _play(self, sound: tuple[Recording, float]) -> None:
@@ -178,6 +186,11 @@ class RecipesDialog(Dialog):
     def _stop(self) -> None:
         self._session.worker.withdraw("copy to hear")
         self.player.stop()
+
+
+def _numbers(recipe: Recipe) -> tuple[float, float]:
+    snr = recipe.noise.snr_db if recipe.noise else _NO_NOISE_FROM
+    return snr, recipe.speech_seconds or _LONGEST
 
 
 def _number(name: str, unit: str, low: float, high: float, decimals: int) -> QDoubleSpinBox:
