@@ -298,3 +298,13 @@ def test_an_lr_axis_takes_the_basis_that_is_chosen(casework):
     casework.choose("Basis of the axes", "normalised")
     normalised = result_of(casework.session.document).reported.normalised.lr
     assert view.plot.chart.layers[-1].y == pytest.approx([np.log10(normalised)])
+
+
+def test_with_one_system_compute_shows_the_line_up(user, lab):
+    document = lab.document()
+    case = replace(document.case, sources=document.case.sources[:1])
+    study = replace(document.study, systems=document.study.systems[:1], cases=(case,))
+    user.session.start(replace(document, study=study))
+    user.view("Congruence")
+    user.press("F5")
+    assert "line-up of alpha" in user.text()

@@ -88,7 +88,7 @@ class Workspace(QWidget):
         self.views.bar.tabBarClicked.connect(lambda: session.said.emit(""))
         session.changed.connect(self._arrange)
         self.next_step.found.connect(self._arrange)
-        session.computed.connect(self._show_result)
+        session.computed.connect(self._follow_compute)
         theme().changed.connect(self._fit_panels)
 
     def _fit_panels(self) -> None:
@@ -135,6 +135,12 @@ class Workspace(QWidget):
             self.width() < _LETTERS_FOR_TABLE_AND_CASE * self.fontMetrics().averageCharWidth()
         )
         return is_narrow and self.views.current == "Validation" and not self._wanted.presenting
+
+    def _follow_compute(self) -> None:
+        """With one system, there is no congruence to show beside the LR."""
+        if self.views.current == "Congruence" and len(self._session.study.systems) == 1:
+            self.views.open("Line-up")
+        self._show_result()
 
     def _show_result(self) -> None:
         if self._needs_the_room() or self.views.current == "Exhibits":
