@@ -273,6 +273,9 @@ def test_notes_about_another_recording_come_back_only_when_asked_for(casework):
     casework.click("OK")
     casework.press("Ctrl+D")
     assert casework.find("Conditions of the suspect's recording").toPlainText() == ""
+    casework.click("OK")
+    assert "have neither used them again" in casework.text()
+    casework.click("Go back")
     casework.click("Use it again")
     casework.click("OK")
     assert current_details(casework.session.case).suspect_conditions == "A quiet room"

@@ -241,3 +241,12 @@ def test_a_shared_recipe_says_in_its_fields_what_the_copies_get(user):
     assert dialog.seconds.text() == "8.7 s at most, but 7.3 s in the shared copies"
     dialog.snr.setValue(10)
     assert dialog.seconds.text() == "8.7 s at most"
+
+
+def test_an_exhibit_with_notes_is_removed_only_after_a_question(user, view):
+    user.type("Listening notes", "Creaky.")
+    user.click(view.remove)
+    assert "What you wrote about it goes with it" in user.text()
+    assert user.session.case.exhibits
+    user.click("Remove")
+    assert not user.session.case.exhibits

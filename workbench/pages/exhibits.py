@@ -22,7 +22,7 @@ from workbench.study.model.case import Case, CaseRecording
 from workbench.study.model.choices import Side
 from workbench.study.model.edits import unused_name
 from workbench.study.model.exhibit import Exhibit
-from workbench.study.model.exhibit_edits import role_of
+from workbench.study.model.exhibit_edits import role_of, without_exhibit
 from workbench.study.model.study import Study
 
 ROLE_NAMES: dict[Side, str] = {"questioned": "Questioned", "known": "Suspect's"}
@@ -85,6 +85,22 @@ def what_comes_next(study: Study, case: Case) -> tuple[str, bool]:
     if is_measured and case.has_scores:
         text = "The case has scores. A change of the compared sound ends them."
     return (f"{NOT_COMPARED}: {counted(unused, 'exhibit')}. " if unused else "") + text, True
+
+
+def removal_question(case: Case, exhibit: Exhibit) -> str:
+    """Ask only if work would go with the exhibit."""
+    later = without_exhibit(case, exhibit)
+    costs = {
+        "Its marks go with it.": exhibit.marks,
+        "What you wrote about it goes with it.": (
+            exhibit.reference or exhibit.description or exhibit.notes
+        ),
+        "The case loses all its scores, and must be scored again.": (
+            case.has_scores and not later.has_scores
+        ),
+    }
+    said = " ".join(cost for cost, applies in costs.items() if applies)
+    return f"Remove {exhibit.name}? {said}" if said else ""
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,8 @@ class ExhibitCommands:
             names = listed([one.exhibit.name for one in swapped])
             question = (
                 f"{case_name} has another file under the same name: {names}. Replacing it removes "
-                "its marks and the case's scores. To have both, rename the new file and add it."
+                "its marks, what you wrote about it, and the case's scores. To have both, rename "
+                "the new file and add it."
             )
             replies: Replies = {"Replace": partial(self._take, case_name, swapped), "Cancel": None}
             tell(self._window, "\n\n".join([question, *remarks]), replies, cautious=True)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from workbench.audio.notices import notice_text, original_text
+from workbench.gui.dialogs.messages import tell
 from workbench.gui.exhibits.current import CurrentExhibit
 from workbench.gui.exhibits.describing import DescriptionPanel
 from workbench.gui.exhibits.marking import MarkingPanel
@@ -17,7 +18,13 @@ from workbench.gui.theme import theme
 from workbench.gui.widgets.icons import icon, tool
 from workbench.gui.widgets.layouts import STRETCH, column, holding, refill, row, scrolling
 from workbench.gui.widgets.parts import Elided, button, label, set_text, tip
-from workbench.pages.exhibits import ExhibitLine, exhibit_lines, what_comes_next, why_no_exhibits
+from workbench.pages.exhibits import (
+    ExhibitLine,
+    exhibit_lines,
+    removal_question,
+    what_comes_next,
+    why_no_exhibits,
+)
 from workbench.study.model.exhibit_edits import without_exhibit
 
 _LETTERS_ACROSS = 44
@@ -140,8 +147,14 @@ class ExhibitsView(QWidget):
 
     def _remove(self) -> None:
         self._session.settle()
-        if self.current.case and self.current.exhibit:
-            self.current.edit_case(without_exhibit(self.current.case, self.current.exhibit))
+        case, exhibit = self.current.case, self.current.exhibit
+        if not (case and exhibit):
+            return
+        remove = partial(self.current.edit_case, without_exhibit(case, exhibit))
+        if question := removal_question(case, exhibit):
+            tell(self, question, {"Remove": remove, "Cancel": None}, cautious=True)
+        else:
+            remove()
 
     def _take_the_keys(self) -> None:
         """The keys for marking work at once, unless the user is busy elsewhere in the view."""

@@ -7,12 +7,14 @@ from typing import Any
 from PySide6.QtWidgets import QLayout, QPlainTextEdit, QWidget
 
 from workbench.gui.dialogs.base import Dialog
+from workbench.gui.dialogs.messages import tell
 from workbench.gui.session import Session
 from workbench.gui.widgets.layouts import column, form, holding, row
 from workbench.gui.widgets.parts import Choice, button, caption, label, line_edit
 from workbench.study.model.case import Case, Details, SuspectNotes
 from workbench.study.model.notes import (
     FOR_EACH_SUSPECT,
+    NOTE_TITLES,
     as_note,
     current_details,
     details_of,
@@ -46,7 +48,7 @@ class DetailsDialog(Dialog):
             ),
             "Examiner": self.examiner,
         }
-        outdated = outdated_notes(case)
+        self._outdated = outdated = outdated_notes(case)
         self._of_suspects = {
             cell.suspect.label: SuspectNotes(
                 cell.suspect.label, *(getattr(details_of(cell), name) for name in FOR_EACH_SUSPECT)
@@ -65,7 +67,7 @@ class DetailsDialog(Dialog):
             field.setAccessibleName(_TEXTS[name].replace("&", ""))
             field.setMinimumHeight(48)
             fields[_TEXTS[name]] = (
-                with_offer(field, outdated[name], "another recording")
+                with_offer(field, outdated[name], "the earlier recordings")
                 if name in outdated
                 else field
             )
@@ -93,14 +95,31 @@ class DetailsDialog(Dialog):
         for name in FOR_EACH_SUSPECT:
             self.texts[name].setPlainText(note_text(self._of_suspects[suspect], name))
 
+    def _try_to_finish(self) -> None:
+        """Once the details are stored, the words for the earlier recordings are gone."""
+        unused = [name for name in self._outdated if not self._note(name)]
+        if not unused:
+            super()._try_to_finish()
+            return
+        titles = "\n".join(NOTE_TITLES[name] for name in unused)
+        tell(
+            self,
+            "You wrote these when the case had other recordings, and have neither used them again "
+            f"nor written new ones:\n\n{titles}",
+            {"Delete those texts": super()._try_to_finish, "Go back": None},
+            cautious=True,
+        )
+
     def finish(self) -> None:
         texts: dict[str, Any] = {name: self._note(name) for name in self.texts}
         self._keep_suspect()
         if self._of_suspects:
             texts |= {name: getattr(Details(), name) for name in FOR_EACH_SUSPECT}
+            # Those of a suspect who was taken out wait for that recording to come back.
+            earlier = {notes.recording: notes for notes in self._details.of_suspects}
             texts["of_suspects"] = tuple(
                 notes
-                for notes in self._of_suspects.values()
+                for notes in (earlier | self._of_suspects).values()
                 if notes != SuspectNotes(notes.recording)
             )
         details = replace(
