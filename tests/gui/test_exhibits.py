@@ -1,5 +1,6 @@
 """Marking and describing a case's sound files, by clicks and keys."""
 
+import threading
 from dataclasses import replace
 
 import miniaudio
@@ -250,3 +251,17 @@ def test_an_exhibit_with_notes_is_removed_only_after_a_question(user, view):
     assert user.session.case.exhibits
     user.click("Remove")
     assert not user.session.case.exhibits
+
+
+def test_no_step_is_offered_while_sound_is_being_measured(user, view):
+    user.view("Congruence")
+    release, step = threading.Event(), user.panels.next_step.button
+    user.window.audio.jobs.submit(lambda _: release.wait(60), bool, "Measuring")
+    try:
+        user.qtbot.waitUntil(step.isHidden)
+        assert "Wait for the work on the sound" in user.text()
+    finally:
+        release.set()
+    user.wait()
+    assert step.isVisible()
+    assert "Add the validation scores" in user.text()

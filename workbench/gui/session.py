@@ -54,6 +54,7 @@ class Session(QObject):
     said = Signal(str)
     requested = Signal(str)  # the name of a command, from a button outside the menus
     computed = Signal()
+    sound_work_changed = Signal()
     settling = Signal()  # fields should hand in what is being typed
 
     def __init__(self, parent: QObject) -> None:
@@ -65,6 +66,7 @@ class Session(QObject):
         self.undo_stack = QUndoStack(self)
         self.worker = Worker(self)
         self.worker.failed.connect(self.failed)
+        self.worker.started_or_ended.connect(self._tell_of_sound_work)
         self._saved: Work | None = ((), ())
         self._library: Library | None = None
         # They keep their embeddings, also after work was cancelled.
@@ -98,6 +100,15 @@ class Session(QObject):
     def library(self) -> Library:
         self._library = self._library or Library(places_of(self.study))
         return self._library
+
+    @property
+    def sound_work(self) -> str:
+        """The long job on sound that is running, if any. An edit meanwhile would waste it."""
+        return next((job.text for job in self.worker.jobs.values() if job.kind == "audio"), "")
+
+    def _tell_of_sound_work(self, kind: str) -> None:
+        if kind == "audio":
+            self.sound_work_changed.emit()
 
     def forget_library(self) -> None:
         """Look for the sound files again, once a folder has been linked."""

@@ -40,6 +40,7 @@ class Job:
 
 class Worker(QObject):
     failed = Signal(object)
+    started_or_ended = Signal(str)  # the kind of job
     _finished = Signal(int, object, object)
 
     def __init__(self, parent: QObject) -> None:
@@ -69,12 +70,14 @@ class Worker(QObject):
         if kind not in self._lanes:
             self._lanes[kind] = ThreadPoolExecutor(1, f"workbench {kind}")
         self._lanes[kind].submit(self._run, job, work)
+        self.started_or_ended.emit(kind)
 
     def withdraw(self, kind: str) -> None:
         """Stop the replaceable jobs of a kind. Nothing more is heard of them."""
         for job in [job for job in self.jobs.values() if job.kind == kind and not job.kept]:
             job.cancelled = True
             del self.jobs[job.number]
+            self.started_or_ended.emit(kind)
 
     def withdraw_visible(self) -> None:
         """Stop every replaceable job that the user can see."""
@@ -112,6 +115,7 @@ class Worker(QObject):
     ) -> None:
         if (job := self.jobs.pop(number, None)) is None:
             return
+        self.started_or_ended.emit(job.kind)
         if error is not None:
             job.failed(error)
         elif job.done and result:

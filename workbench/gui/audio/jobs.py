@@ -26,9 +26,9 @@ class SoundJobs:
     ) -> None:
         """A job that is running goes on, and the new one is refused."""
         session = self._session
-        if running := [job.text for job in session.worker.jobs.values() if job.kind == "audio"]:
+        if running := session.sound_work:
             advice = "Wait for it, or stop it with Cancel at the foot of the window."
-            session.failed.emit(UserError(f"Other work is running: {running[0]}.", advice=advice))
+            session.failed.emit(UserError(f"Other work is running: {running}.", advice=advice))
             return
 
         def guarded(result: Result) -> None:

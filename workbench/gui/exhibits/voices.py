@@ -82,7 +82,7 @@ class VoicesPanel(QWidget):
         self.channel.setPlaceholderText("Choose the channel…")
         self.voice.setPlaceholderText("Choose the voice…")
         self.play = tool("", "play", self._play_compared, "Play exactly what is compared")
-        self.speech = Elided()
+        self.speech = Elided(cut=Qt.TextElideMode.ElideRight)
         voices = column(
             row(label("Voices", "section", wrap=False), self.add, STRETCH, spacing=10),
             self._grid,

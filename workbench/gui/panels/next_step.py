@@ -21,7 +21,7 @@ class NextStepBar(QWidget):
         self._session = session
         self._asked: object = None
         self.command = ""
-        self.why = Elided()
+        self.why = Elided(cut=Qt.TextElideMode.ElideRight)
         self.why.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.why.setProperty("role", "muted")
         self.button = button("", self.take, "primary", "The next step (F4)")
@@ -29,6 +29,7 @@ class NextStepBar(QWidget):
         self.button.hide()
         self.setLayout(row(self.why, self.button, grow=self.why, spacing=10))
         session.changed.connect(self._refresh)
+        session.sound_work_changed.connect(self._refresh)
         self.destroyed.connect(partial(session.worker.withdraw, "next step"))
         self._refresh()
 
@@ -44,6 +45,7 @@ class NextStepBar(QWidget):
             document.view.case,
             session.modified,
             session.review,
+            bool(session.sound_work),
         )
         if asked != self._asked:
             self._asked = asked
@@ -52,7 +54,7 @@ class NextStepBar(QWidget):
             session.worker.submit("next step", work, self._show, lambda _: self._show(None))
 
     def _show(self, step: NextStep | None) -> None:
-        step = None if self._session.review else step
+        step = None if self._session.review or self._session.sound_work else step
         self.command = step.command if step else ""
         self.why.setText(step.why if step else "")
         self.button.setText(f"Next: {step.text}" if step else "")

@@ -20,6 +20,7 @@ Page = TypeVar("Page")
 
 _UNNOTICED_MILLISECONDS = 80
 _NOTHING = object()
+WAIT_FOR_SOUND = "Wait for the work on the sound to finish."
 
 
 class Live(QWidget):
@@ -79,7 +80,9 @@ class Live(QWidget):
         self._veil.hide()
         self._veiling = QTimer(self, singleShot=True, interval=_UNNOTICED_MILLISECONDS)
         self._veiling.timeout.connect(self._veil.show)
+        self._error: BaseException | None = None
         session.changed.connect(self.refresh)
+        session.sound_work_changed.connect(self._word_the_problem)
 
     def refresh(self) -> None:
         document = self._session.document
@@ -112,17 +115,28 @@ class Live(QWidget):
         self.content.setVisible(not problem)
 
     def _explain(self, error: BaseException) -> None:
-        if isinstance(error, UserError):
+        if not isinstance(error, UserError | Cancelled):
+            self._session.failed.emit(error)
+        # Its traceback would keep the arrays of the work alive.
+        self._error = error.with_traceback(None)
+        self._word_the_problem()
+        self._settle(problem=True)
+
+    def _word_the_problem(self) -> None:
+        remedies: dict[str, Callable[[], object]]
+        if (error := self._error) is None:
+            return
+        if self._session.sound_work:
+            text, remedies = WAIT_FOR_SOUND, {}
+        elif isinstance(error, UserError):
             text, remedies = str(error), remedies_for(error, self._session)
             remedies.pop("Compute", None)  # the window has one such button
         elif isinstance(error, Cancelled):
             text, remedies = "Cancelled.", {"Try again": self.retry}
         else:
             text, remedies = "This could not be computed.", {"Try again": self.retry}
-            self._session.failed.emit(error)
         self.message.setText(text)
         refill(self._remedies, [button(offer, remedy) for offer, remedy in remedies.items()])
-        self._settle(problem=True)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

@@ -60,10 +60,13 @@ def caption(text: str, field: QWidget) -> QLabel:
 
 
 class Elided(QLabel):
-    """One line that loses its middle when it does not fit."""
+    """One line that loses its middle when it does not fit. A sentence is better `cut` at its end."""
 
-    def __init__(self, text: str = "") -> None:
+    def __init__(
+        self, text: str = "", cut: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle
+    ) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._cut = cut
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setText(text)
 
@@ -72,9 +75,7 @@ class Elided(QLabel):
         self.setToolTip(tip(text))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideMiddle, self.width()
-        )
+        text = self.fontMetrics().elidedText(self.text(), self._cut, self.width())
         side = self.alignment() & Qt.AlignmentFlag.AlignHorizontal_Mask
         QPainter(self).drawText(self.rect(), side | Qt.AlignmentFlag.AlignVCenter, text)
 
