@@ -260,3 +260,22 @@ def test_after_a_new_revision_the_lab_is_scored_again_in_one_step(scored, tmp_pa
     assert renewed.audio == study.audio
     assert not set(renewed.sources()) & set(study.sources())
     assert result_of(scored.session.document).lr == pytest.approx(before.lr, rel=0.01)
+
+
+def test_the_next_step_names_selects_and_focuses_what_an_exhibit_lacks(scored, tmp_path):
+    def led_to():
+        why = scored.panels.next_step.why.text()
+        scored.click("Next step")
+        return why, view.current.exhibit.name, scored.window.focusWidget().accessibleName()
+
+    scored.drop(tmp_path / "case/trace.wav", tmp_path / "case/suspect.wav")
+    view = scored.view("Exhibits")
+    prepare(scored, "trace.wav", "Questioned")
+    assert led_to() == ("Choose the role of suspect.wav.", "suspect.wav", "Role")
+    scored.choose("Role", "Suspect")
+    assert led_to()[1:] == ("suspect.wav", "Voice compared")
+    scored.choose("Voice compared", "It has one voice")
+    scored.click("Score the case")
+    scored.click("Close")
+    scored.click_row(view.list, 1 - view.list.currentRow())
+    assert led_to() == ("Name the speaker of suspect.wav.", "suspect.wav", "Speaker")

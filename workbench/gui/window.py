@@ -152,6 +152,10 @@ class Window(QMainWindow):
         self.workspace.views.open(title)
         self._refresh()
 
+    def prepare_exhibits(self) -> None:
+        self.show_view("Exhibits")
+        self.workspace.views.open("Exhibits").go_to_what_is_missing()
+
     def arrange(self) -> None:
         from workbench.gui.workspace import Arrangement
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from workbench.core.errors import Undefined, attempt
 from workbench.core.progress import Progress
+from workbench.pages.exhibit_gaps import first_gap
 from workbench.study.casework.setup import require_scores, set_up
 from workbench.study.history.entry import subjects_of
 from workbench.study.history.reviews import open_return
@@ -61,10 +62,9 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
                 return NextStep("Measure the exhibits", "score_case", "The voices are chosen.")
             if reason.setting in ("case_scores", "to_run"):
                 return NextStep("Add case scores…", "add_case_scores", "The case lacks scores.")
-            if reason.setting == "exhibits":
-                return NextStep("Prepare the exhibits", "exhibits", "The exhibits are not ready.")
-            if case.exhibits:
-                return NextStep("Prepare the exhibits", "exhibits", reason.cause)
+            if case.exhibits or reason.setting == "exhibits":
+                why = gap.text if (gap := first_gap(study, case, progress)) else reason.cause
+                return NextStep("Prepare the exhibits", "prepare_exhibits", why)
             return NextStep("Edit the case…", "edit_case", "The case cannot be computed yet.")
         return NextStep("Compute", "compute", "Check the conditions and the foils first.")
     checked_cells = check_cells(document, case.cells(), progress)

@@ -161,6 +161,8 @@ def _case(window: "Window") -> Menu:
         Command("new_case", "&New case…", ask_what_there_is, key="Ctrl+Shift+N", needs=[may_edit]),
         Command("add_exhibits", "Add sound &files to the case…", window.exhibits.ask_for_files,
                 needs=[may_edit]),
+        Command("prepare_exhibits", "Prepare the exhibits", window.prepare_exhibits,
+                listed="never"),
         Command("earlier_sound", "Open the linked sound as exhibits",
                 window.exhibits.take_earlier_sound, needs=[may_edit], listed="never"),
         Command("edit_case", "&Edit the case…", on_case(edit),

@@ -25,6 +25,7 @@ _JOBS = (
     "tracks",
     "net speech",
     "exhibit's form",
+    "exhibit's gap",
 )
 
 

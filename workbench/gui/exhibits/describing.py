@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QWidget
 
 from workbench.core.wording import listed
@@ -62,8 +63,16 @@ class DescriptionPanel(QWidget):
         self.setLayout(column(title, self._form, fields["notes"], grow=fields["notes"], spacing=4))
         self._known = Known()
         self._asked: object = None
+        self._to_focus = ""
         current.opened.connect(self._forget)
         current.changed.connect(self._refresh)
+
+    def focus_condition(self, column: str) -> None:
+        """Its row may be yet to come. A band cannot be typed, so its tick takes the focus."""
+        self._to_focus = "" if column in self._conditions else column
+        if column in self._conditions:
+            tick, typed = self._conditions[column]
+            (tick if column == BAND else typed.field).setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def _forget(self) -> None:
         self._asked = None
@@ -131,6 +140,7 @@ class DescriptionPanel(QWidget):
         for name, (_, typed) in self._conditions.items():
             set_hint(typed.field, known.values[name] or "not given")
         self._refresh()
+        self.focus_condition(self._to_focus)
 
     def _add_condition(self, name: str, options: list[str]) -> None:
         is_measured = name == BAND

@@ -18,6 +18,7 @@ from workbench.gui.theme import theme
 from workbench.gui.widgets.icons import icon, tool
 from workbench.gui.widgets.layouts import STRETCH, column, holding, refill, row, scrolling
 from workbench.gui.widgets.parts import Elided, button, label, set_text, tip
+from workbench.pages.exhibit_gaps import Gap, first_gap
 from workbench.pages.exhibits import (
     ExhibitLine,
     exhibit_lines,
@@ -144,6 +145,28 @@ class ExhibitsView(QWidget):
     def _choose(self, at: int) -> None:
         if at >= 0:
             self.current.choose(self._lines[at].name)
+
+    def go_to_what_is_missing(self) -> None:
+        session = self._session
+        if case := session.case:
+            work = partial(first_gap, session.study, case)
+            session.worker.submit("exhibit's gap", work, self._go_to)
+
+    def _go_to(self, gap: Gap | None) -> None:
+        if gap is None:
+            return
+        self.current.choose(gap.exhibit)
+        self._session.said.emit(gap.text)
+        if gap.field == "condition":
+            self.description.focus_condition(gap.column)
+            return
+        fields = {
+            "role": self.description.role,
+            "speaker": self.description.speaker.field,
+            "channel": self.voices.channel,
+            "voice": self.voices.voice,
+        }
+        fields[gap.field].setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def _remove(self) -> None:
         self._session.settle()
