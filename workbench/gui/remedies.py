@@ -11,7 +11,7 @@ from workbench.study.model.audio import BAND
 
 # For the setting that would settle an error: each button's text, and the command behind it.
 _EDIT = {"Edit the case…": "edit_case"}
-_EXHIBITS = {"Prepare the exhibits": "prepare_exhibits"}
+_EXHIBITS = {"Open Exhibits": "prepare_exhibits"}
 _REMEDIES = {
     "scores": {"Add scores…": "add_scores"},
     "unscored": {"Score the recordings…": "score", "Add scores…": "add_scores"},

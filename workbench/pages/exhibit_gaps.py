@@ -19,14 +19,14 @@ class Gap:
 
     text: str
     exhibit: str
-    field: Literal["role", "channel", "voice", "speaker", "condition"]
+    field: Literal["role", "channel", "voice", "speaker", "condition", "any"]
     column: str = ""
 
 
 def first_gap(study: Study, case: Case, progress: Progress) -> Gap | None:
     if gap := _of_roles(case) or _of_voices(case):
         return gap
-    for cell, _ in steps(case.cells() if study.systems else [], progress):
+    for cell, _ in steps(case.cells() if study.systems and case.exhibits else [], progress):
         if (gap := _of_values(study, cell)) and case.exhibit(gap.exhibit):
             return gap
     return None
@@ -70,4 +70,6 @@ def _of_values(study: Study, cell: Case) -> Gap | None:
     if reason.setting == "band":
         text = "The lab has too few recordings with the case's band."
         return Gap(text, cell.questioned.name, "condition", BAND)
+    if reason.setting == "case":
+        return Gap(str(reason), cell.questioned.name, "any")
     return None

@@ -62,9 +62,11 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
                 return NextStep("Measure the exhibits", "score_case", "The voices are chosen.")
             if reason.setting in ("case_scores", "to_run"):
                 return NextStep("Add case scores…", "add_case_scores", "The case lacks scores.")
-            if case.exhibits or reason.setting == "exhibits":
-                why = gap.text if (gap := first_gap(study, case, progress)) else reason.cause
+            if (gap := first_gap(study, case, progress)) or reason.setting == "exhibits":
+                why = gap.text if gap else "The exhibits are not ready."
                 return NextStep("Prepare the exhibits", "prepare_exhibits", why)
+            if case.exhibits:  # nothing in that view would help, and Compute says what would
+                return NextStep("Compute", "compute", reason.cause)
             return NextStep("Edit the case…", "edit_case", "The case cannot be computed yet.")
         return NextStep("Compute", "compute", "Check the conditions and the foils first.")
     checked_cells = check_cells(document, case.cells(), progress)

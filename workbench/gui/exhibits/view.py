@@ -165,6 +165,7 @@ class ExhibitsView(QWidget):
             "speaker": self.description.speaker.field,
             "channel": self.voices.channel,
             "voice": self.voices.voice,
+            "any": self.list,
         }
         fields[gap.field].setFocus(Qt.FocusReason.ShortcutFocusReason)
 

@@ -20,7 +20,7 @@ Page = TypeVar("Page")
 
 _UNNOTICED_MILLISECONDS = 80
 _NOTHING = object()
-WAIT_FOR_SOUND = "Wait for the work on the sound to finish."
+_SOUND_MAY_SETTLE = ("scores", "unscored", "unmeasured", "case_scores")
 
 
 class Live(QWidget):
@@ -44,9 +44,11 @@ class Live(QWidget):
     ) -> None:
         super().__init__()
         self.is_current = False
+        self._error: BaseException | None = None
         self._session, self._name, self._shows_lrs = session, name, shows_lrs
 
         def show(page: Page) -> None:
+            self._error = None
             present(page)
             self._settle(problem=False)
 
@@ -80,7 +82,6 @@ class Live(QWidget):
         self._veil.hide()
         self._veiling = QTimer(self, singleShot=True, interval=_UNNOTICED_MILLISECONDS)
         self._veiling.timeout.connect(self._veil.show)
-        self._error: BaseException | None = None
         session.changed.connect(self.refresh)
         session.sound_work_changed.connect(self._word_the_problem)
 
@@ -126,8 +127,8 @@ class Live(QWidget):
         remedies: dict[str, Callable[[], object]]
         if (error := self._error) is None:
             return
-        if self._session.sound_work:
-            text, remedies = WAIT_FOR_SOUND, {}
+        if self._session.sound_work and getattr(error, "setting", "") in _SOUND_MAY_SETTLE:
+            text, remedies = "Wait for the work on the sound to finish.", {}
         elif isinstance(error, UserError):
             text, remedies = str(error), remedies_for(error, self._session)
             remedies.pop("Compute", None)  # the window has one such button

@@ -60,7 +60,7 @@ def caption(text: str, field: QWidget) -> QLabel:
 
 
 class Elided(QLabel):
-    """One line that loses its middle when it does not fit. A sentence is better `cut` at its end."""
+    """One line that loses its middle if it does not fit. A sentence is better `cut` at its end."""
 
     def __init__(
         self, text: str = "", cut: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle
