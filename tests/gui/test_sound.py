@@ -113,6 +113,10 @@ def test_a_case_is_scored_heard_and_saved_without_its_sound(scored, tmp_path):
     assert str(tmp_path).encode() not in stored
     assert file.open_study(tmp_path / "a.fvw") == scored.session.document
 
+    scored.drop(save(tmp_path / "later.wav", talk(1)))
+    scored.choose("Role", "Questioned")
+    assert scored.panels.next_step.why.text() == "Say whose voice is compared in later.wav."
+
 
 def test_a_suspect_with_another_bandwidth_fails_a_check(scored, tmp_path):
     muffled = scipy.signal.fftconvolve(talk(5), scipy.signal.firwin(801, 2600, fs=RATE), "same")

@@ -6,8 +6,11 @@ from workbench.core.errors import Undefined, attempt
 from workbench.core.progress import Progress
 from workbench.pages.exhibit_gaps import first_gap
 from workbench.study.casework.setup import require_scores, set_up
+from workbench.study.casework.sound.whose_voice import require_prepared
 from workbench.study.history.entry import subjects_of
 from workbench.study.history.reviews import open_return
+from workbench.study.model.case import Case
+from workbench.study.model.study import Study
 from workbench.study.storage.checked_cells import check_cells
 from workbench.study.storage.document import Document
 from workbench.study.storage.drafts import lacking, lacking_text
@@ -26,6 +29,13 @@ class NextStep:
     text: str
     command: str
     why: str
+
+
+def _require_ready(study: Study, cell: Case) -> None:
+    """An exhibit that was added later comes first too, though it is not in this cell."""
+    for other in cell.cells() if cell.exhibits else ():
+        require_prepared(other)
+    require_scores(set_up(study, cell))
 
 
 def next_step(document: Document, is_saved: bool, progress: Progress) -> NextStep:
@@ -51,10 +61,7 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
             )
         return NextStep("New case…", "new_case", "Check the validation, then take a case.")
     if not any(document.results.of_cells(study, case.cells())):
-        if isinstance(
-            reason := attempt(lambda: require_scores(set_up(study, document.cell or case))),
-            Undefined,
-        ):
+        if isinstance(reason := attempt(_require_ready, study, document.cell or case), Undefined):
             has_model = any(system.model for system in study.systems)
             if reason.setting in ("case_scores", "unmeasured") and has_model:
                 return NextStep("Score the case", "score_case", "The case has no scores yet.")
