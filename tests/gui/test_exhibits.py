@@ -225,7 +225,7 @@ def test_the_choice_to_combine_says_that_it_declares_one_speaker(user, view, tmp
     user.choose("Role", "Questioned")
     user.drop(save(tmp_path / "second.wav", talk(1)))
     user.choose("Role", "Questioned")
-    user.choose("Combine", "Yes, I know it is the same speaker as call.wav")
+    user.choose("Combine", "Yes, same speaker as call.wav")
     assert user.session.case.questioned.names == ("call.wav", "second.wav")
 
 

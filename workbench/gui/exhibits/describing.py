@@ -95,10 +95,7 @@ class DescriptionPanel(QWidget):
         self.role.offer(_ROLES, role)
         blocks = case.all_questioned if role == "questioned" else case.all_suspects
         others = {
-            names[0]: (
-                f"Yes, I know it is the same speaker as {listed(names)}",
-                exhibit.name in block.names,
-            )
+            names[0]: (f"Yes, same speaker as {listed(names)}", exhibit.name in block.names)
             for block in blocks
             if role and (names := [name for name in block.names if name != exhibit.name])
         }
