@@ -84,6 +84,8 @@ def what_comes_next(study: Study, case: Case) -> tuple[str, bool]:
     text = "To change the foils or the method, go to Line-up before you score."
     if is_measured and case.has_scores:
         text = "The case has scores. A change of the compared sound ends them."
+    elif case.has_scores:
+        text = "Not every exhibit is scored yet."
     return (f"{NOT_COMPARED}: {counted(unused, 'exhibit')}. " if unused else "") + text, True
 
 

@@ -64,7 +64,8 @@ def next_step(document: Document, is_saved: bool, progress: Progress) -> NextSte
         if isinstance(reason := attempt(_require_ready, study, document.cell or case), Undefined):
             has_model = any(system.model for system in study.systems)
             if reason.setting in ("case_scores", "unmeasured") and has_model:
-                return NextStep("Score the case", "score_case", "The case has no scores yet.")
+                why = "lacks some scores" if case.has_scores else "has no scores yet"
+                return NextStep("Score the case", "score_case", f"The case {why}.")
             if reason.setting == "unmeasured":
                 return NextStep("Measure the exhibits", "score_case", "The voices are chosen.")
             if reason.setting in ("case_scores", "to_run"):
