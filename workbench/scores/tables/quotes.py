@@ -11,9 +11,8 @@ def lines_with_stray_quotes(text: bytes, layout: Layout) -> list[int]:
         return []
     characters = np.frombuffer(text, np.uint8)
     ends = np.flatnonzero(characters == ord("\n" if b"\n" in text else "\r"))
-    odd = np.flatnonzero(
-        np.bincount(np.searchsorted(ends, np.flatnonzero(characters == ord('"')))) % 2
-    )
+    is_quote = (characters == ord('"')).view(np.uint8)
+    odd = np.flatnonzero(np.bitwise_xor.reduceat(is_quote, np.append(0, ends)))
     if not len(odd):
         return []
     lines, separator = text.splitlines(), layout.separator.encode()
