@@ -66,6 +66,10 @@ class SoundFile:
     def rate(self) -> int:
         return self.original.rate
 
+    @property
+    def samples_held(self) -> int:
+        return _MOST_SAMPLES_HELD // 4 if self._held is None else self._held.size
+
     def read(self, channel: int, start: int, stop: int) -> Iterator[FloatArray]:
         if self._held is not None:
             yield self._held[start:stop, channel]

@@ -4,14 +4,16 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
 
 from workbench.audio.companions import companions_of, kind_of
 from workbench.audio.decoding import SoundFile, open_sound
+from workbench.audio.held_sounds import HeldSounds
 from workbench.audio.marks import read_marks
 from workbench.audio.notices import Notice
 from workbench.audio.phonetics.analysis import Analysis
@@ -36,6 +38,7 @@ class ChosenFile:
     is_exhibit: bool = False
     marked: Stretches | None = None
     analysis: Analysis = Analysis()
+    held: HeldSounds | None = field(default=None, compare=False)
 
     @cached_property
     def hashes(self) -> tuple[str, ...]:
@@ -49,7 +52,14 @@ class ChosenFile:
         if kind_of(self.path) == "tracks":
             silence = Samples(np.zeros((0, 1)), 1)
             return Recording(self.path.name, silence, tracks=self.path, analysis=self.analysis)
-        return self.recording_in(open_sound(self.path, progress))
+        if self.held is None:
+            return self.recording_in(open_sound(self.path, progress))
+
+        def decoded() -> SoundFile:
+            with self.unchanged():
+                return open_sound(self.path, progress)
+
+        return self.recording_in(self.held.recall(self.path, decoded, attrgetter("samples_held")))
 
     def recording_in(self, sound: SoundFile) -> Recording:
         if not self.is_exhibit:

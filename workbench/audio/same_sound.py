@@ -48,7 +48,8 @@ def duplicates_in_lab(
         voice = embedder.embed(recording)
         # Even a known embedding takes the decoding of its file to find.
         embed_all = partial(Run().described, of_lab, embedder.embed, part(progress, 0, 0.9))
-        voices = embedder.network.memory.recall(tuple(of_lab.items()), embed_all, progress)
+        files = tuple((name, file.hashes, file.part) for name, file in of_lab.items())
+        voices = embedder.network.memory.recall(files, embed_all, progress)
         nearest = sorted(voices, key=lambda name: -voices[name] @ voice)[:_NEAREST_VOICES]
         of_lab, progress = {name: of_lab[name] for name in nearest}, part(progress, 0.9, 1)
     outcomes = Run().described(

@@ -10,6 +10,7 @@ import scipy
 
 from workbench.audio.fingerprint import fingerprint
 from workbench.audio.frames import FRAMES_A_SECOND, chunks
+from workbench.audio.held_sounds import HeldSounds
 from workbench.audio.levels import STANDARD_LEVEL, speech_frames
 from workbench.audio.recipes.channels import transmitted
 from workbench.audio.recipes.noise import band_powers, made_noise
@@ -19,16 +20,18 @@ from workbench.core.memory import Memory, remembered
 from workbench.stats.arrays import FloatArray
 
 _SEGMENT_SECONDS, _RUN_IN_SECONDS = 60, 1
+_SEGMENTS_HELD = 2
 _EXCERPT_SECONDS, _EXCERPT_MARGIN_SECONDS = 10, 0.2
 # A recipe may hide much of the speech, but seldom more than this leaves.
 _MOST_SPEECH_NEEDED = 4
 
 
-def copy_of(recording: Recording, recipe: Recipe) -> Recording:
+def copy_of(recording: Recording, recipe: Recipe, held: HeldSounds | None = None) -> Recording:
     """Return the recording as the recipe makes it, with its name, its marks and its times."""
     if recipe == Recipe():
         return recording
-    sound = _Copy(recording, recipe)
+    made = _Copy(recording, recipe)
+    sound = held.recall(made.derivation(), lambda: made, _Copy.most_samples_held) if held else made
     return replace(recording, sound=sound, channel=0, tracks=None)
 
 
@@ -68,7 +71,7 @@ class _Copy:
     source: Recording
     recipe: Recipe
     uncut: int | None = None
-    segments: Memory = field(default_factory=partial(Memory, 2))
+    segments: Memory = field(default_factory=partial(Memory, _SEGMENTS_HELD))
     memory: Memory = field(default_factory=Memory)
 
     @property
@@ -86,6 +89,10 @@ class _Copy:
         enough = _end_of_speech(self.source, _MOST_SPEECH_NEEDED * seconds, self.rate)
         longer = replace(self, uncut=enough, memory=Memory())
         return _end_of_speech(replace(self.source, sound=longer, channel=0), seconds, self.rate)
+
+    def most_samples_held(self) -> int:
+        seconds = min(self.source.seconds, _SEGMENTS_HELD * _SEGMENT_SECONDS)
+        return round(seconds * self.rate)
 
     def derivation(self) -> str:
         return f"{fingerprint(self.source)} {self.source.name} {self.recipe.sha256}"

@@ -61,7 +61,7 @@ def _profiles(
         of_exhibits(material.known, known),
         Run().described(
             possible_foils,
-            lambda one, step: profile_of(treatment.copy(one), analysis, step),
+            lambda one, step: profile_of(treatment.copy(one, material.held), analysis, step),
             progress,
         ),
     )

@@ -2,14 +2,16 @@
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass, field, replace
 from functools import partial
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
+from workbench.audio.held_sounds import HeldSounds
 from workbench.audio.measures import Measures, measure_recording
+from workbench.audio.opening import ChosenFile
 from workbench.audio.phonetics.analysis import Analysis
 from workbench.audio.recipes.copied_scores import CopiedScores, Heard
 from workbench.audio.recipes.copies import copy_of
@@ -31,8 +33,8 @@ class Treatment(NamedTuple):
     recipe: Recipe
     analysis: Analysis
 
-    def copy(self, recording: Recording) -> Recording:
-        return replace(copy_of(recording, self.recipe), analysis=self.analysis)
+    def copy(self, recording: Recording, held: HeldSounds) -> Recording:
+        return replace(copy_of(recording, self.recipe, held), analysis=self.analysis)
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class CaseAndLab:
     """`of_lab` are the recordings to copy, by the table's names.
 
     `recipes` has one for each of the case's recordings, which are scored as they are. The caller
-    keeps the case's speakers out of the background, and its names apart from the lab's.
+    keeps the case's speakers out of the background, and its names apart from the lab's. The copies
+    that are `held` serve every system.
     """
 
     table: Recordings
@@ -48,6 +51,7 @@ class CaseAndLab:
     questioned: Files
     known: Files
     recipes: Mapping[str, Recipe]
+    held: HeldSounds = field(default_factory=HeldSounds)
 
     @property
     def every_recipe(self) -> list[Recipe]:
@@ -76,11 +80,15 @@ class CaseAndLab:
         facts = (
             (recogniser.key, recogniser.revision, recogniser.settings),
             (table.names, table.speakers, table.side.tolist(), table.background.tolist()),
-            [(name, *astuple(file)[1:]) for name, file in sorted(files.items())],
+            [(name, *_reading_of(file)) for name, file in sorted(files.items())],
             [self.recipes[name].sha256 for name in sorted(self.known)],
             list(map(_identity, self.treatments(self.questioned))),
         )
         return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+def _reading_of(file: ChosenFile) -> tuple[object, ...]:
+    return astuple(file.part), file.expected, file.is_exhibit, file.marked, astuple(file.analysis)
 
 
 def _identity(treatment: Treatment) -> str:
@@ -119,7 +127,7 @@ def _of_the_lab(
     """Train one model on the background under all the recipes, and score the copies with it."""
 
     def train(background: Background, step: Progress) -> Parameters:
-        return recogniser.train(_Copied(background, material.every_recipe), step)
+        return recogniser.train(_Copied(background, material.every_recipe, material.held), step)
 
     background, speakers = background_of(material.table, material.of_lab)
     step = part(progress, 0, 0.4, "Copying the background")
@@ -134,7 +142,7 @@ def _of_the_lab(
         progress: Progress,
     ) -> dict[Heard, FloatArray]:
         def copied(how: Treatment, one: Recording, step: Progress) -> tuple[Measures, FloatArray]:
-            copy = how.copy(one)
+            copy = how.copy(one, material.held)
             return measure_recording(copy, part(step, 0, 0)), describe(copy, step)
 
         values = {}
@@ -191,6 +199,7 @@ class _Copied:
 
     originals: Background
     recipes: Sequence[Recipe]
+    held: HeldSounds
 
     def __len__(self) -> int:
         return len(self.originals) * len(self.recipes)
@@ -199,7 +208,10 @@ class _Copied:
         self, describe: Callable[[Recording, Progress], Value], progress: Progress
     ) -> list[tuple[str, Value]]:
         def copied(recording: Recording, step: Progress) -> list[Value]:
-            return [describe(copy_of(recording, one), of) for one, of in steps(self.recipes, step)]
+            return [
+                describe(copy_of(recording, one, self.held), of)
+                for one, of in steps(self.recipes, step)
+            ]
 
         described = self.originals.each(copied, progress)
         return [(speaker, value) for speaker, values in described for value in values]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from workbench.audio.held_sounds import HeldSounds
 from workbench.audio.measures import measure_recording
 from workbench.audio.network.embedder import Embedder
 from workbench.audio.phonetics.voice import settled_analysis
@@ -79,12 +80,17 @@ def with_prepared_case(
     study: Study, library: Library, case: Case, progress: Progress, networks: Networks
 ) -> tuple[Study, list[str]]:
     """Do all that comes before a score, so that the examiner can see and change the recipes."""
-    study, _, remarks = _prepared(study, library, case, progress, networks)
+    study, _, remarks = _prepared(study, library, case, progress, networks, None)
     return study, remarks
 
 
 def _prepared(
-    study: Study, library: Library, case: Case, progress: Progress, networks: Networks
+    study: Study,
+    library: Library,
+    case: Case,
+    progress: Progress,
+    networks: Networks,
+    held: HeldSounds | None,
 ) -> tuple[Study, LabSound, list[str]]:
     """Also return the lab's sound, since finding it takes the hash of every file."""
     if not (models := models_of(study)):
@@ -98,6 +104,7 @@ def _prepared(
     require_unheard(study, case)
     table, of_lab, remarks = lab_recordings(study, library, part(progress, 0.02, 0.05))
     embedders = (_opened(study, model, networks).embedder for model in models.values())
+    of_lab = {name: replace(file, held=held) for name, file in of_lab.items()}
     lab = LabSound(table, of_lab, next(filter(None, embedders), None))
     examined = with_examined_exhibits(study, library, case, lab, part(progress, 0.05, 1))
     background = background_of(table, of_lab)[0]
@@ -142,7 +149,8 @@ def with_scored_case(
     Return the study, and remarks on anything that was amiss.
     """
     share = 0.02 if all(case.examination(one.name) for one in case.every_recording()) else 0.4
-    study, lab, remarks = _prepared(study, library, case, part(progress, 0, share), networks)
+    held, step = HeldSounds(), part(progress, 0, share)
+    study, lab, remarks = _prepared(study, library, case, step, networks, held)
     case, models = study.case(case.name) or case, models_of(study)
     sides: tuple[Files, ...] = tuple(
         {name: library.find(study, case, name)[0] for block in side for name in block.names}
@@ -150,7 +158,7 @@ def with_scored_case(
     )
     has_formants = any(model.recogniser.for_analyses for model in models.values())
     questioned, known = _with_analyses(study, case, *sides) if has_formants else sides
-    material = CaseAndLab(lab.table, lab.files, questioned, known, applied_recipes(case))
+    material = CaseAndLab(lab.table, lab.files, questioned, known, applied_recipes(case), held)
     sources = [(system, source) for system, source in case.sources if system not in models]
     copied = []
     for system, step in steps(list(models), part(progress, share, 0.95)):
