@@ -18,6 +18,8 @@ from workbench.audio.recipes.profiles import read_profiles
 from workbench.audio.recipes.recipe import LARGE_ROOM
 from workbench.core.errors import Undefined, UserError, attempt
 from workbench.core.progress import silent
+from workbench.pages import listening
+from workbench.pages.listening import formants_page
 from workbench.report.case.report import case_report
 from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.scores.source import RecordingsSource
@@ -270,11 +272,17 @@ def test_copies_are_written_for_another_system(folder, tmp_path, command):
     assert "not an empty folder" in command.refusal(*arguments, "-o", folder / "lab")
 
 
-def test_a_ceiling_is_followed_by_the_foils_and_is_a_late_change(folder, tmp_path):
+def test_a_ceiling_is_followed_by_the_foils_and_is_a_late_change(folder, tmp_path, monkeypatch):
     run_case(folder, tmp_path / "a.fvw", systems=["formants"])
     document = file.open_study(tmp_path / "a.fvw")
     (usual,) = read_profiles(document.case.copies.profiles)
     assert usual.analysis == Analysis("male", is_narrow=True)
+    library = Library((folder / "lab", folder / "case"))
+    drawn = formants_page(document.study, document.view, library, silent)[0].chart.sheet().csv()
+    with monkeypatch.context() as patched:
+        patched.setattr(listening, "read_profiles", lambda _: [])
+        measured = formants_page(document.study, document.view, library, silent)[0]
+    assert measured.chart.sheet().csv() == drawn
     document = scored_again(document, folder, with_ceiling(document.study, document.case, 3000))
     (lower,) = read_profiles(document.case.copies.profiles)
     assert lower.analysis.formants.ceiling == 3000

@@ -1,5 +1,6 @@
 """The two recordings that are selected, as pictures and as something to play."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -12,10 +13,12 @@ from workbench.audio.phonetics.voice_tracks import VoiceTracks, voice_tracks
 from workbench.audio.pictures import Picture, picture
 from workbench.audio.playing import equal_gains
 from workbench.audio.recipes.copies import copy_of
+from workbench.audio.recipes.profiles import read_profiles
 from workbench.audio.recipes.recipe import Recipe
 from workbench.audio.recording import Recording, Unusable
 from workbench.charts.formants import formants_chart, pitch_chart
 from workbench.charts.placing import Placed, place
+from workbench.core.cores import long_work_on_two_cores
 from workbench.core.errors import Undefined, UserError, attempt
 from workbench.core.progress import Progress, part, steps
 from workbench.pages.congruence import viewed_congruence
@@ -192,13 +195,25 @@ def formants_page(study: Study, view: View, library: Library, progress: Progress
         return Recipe() if name in recipes else recipes.get(exhibit, Recipe())
 
     exhibits = (cell.questioned.name, cell.suspect.name) if cell else ("", "")
-    others = []
-    for name, step in steps(names[:: len(names) // _MOST_FOILS_DRAWN + 1], part(progress, 0, 0.9)):
+    stored = _stored_profiles(cell, analysis) if cell else {}
+
+    def of_foil(name: str, step: Progress) -> VoiceProfile | None:
         with suppress(Unusable):
-            others.append(profile(name, recipe_for(name, exhibits[1]), step))
+            return stored.get(name) or profile(name, recipe_for(name, exhibits[1]), step)
+        return None
+
+    drawn = names[:: len(names) // _MOST_FOILS_DRAWN + 1]
+    others = list(filter(None, long_work_on_two_cores(of_foil, drawn, part(progress, 0, 0.9))))
     of_pair = {
         name: profile(name, recipe_for(name, exhibit), part(progress, 0.9, 1))
         for name, exhibit in zip(pair, exhibits, strict=True)
     }
     formants = replace(formants_chart(of_pair, others), note=f"With {analysis.text()}.")
     return [place(formants), place(pitch_chart(of_pair, others))]
+
+
+def _stored_profiles(cell: Case, analysis: Analysis) -> Mapping[str, VoiceProfile]:
+    """Scoring with formants has described the foils' copies already."""
+    groups = read_profiles(cell.copies.profiles) if cell.copies.profiles else []
+    fitting = (one for one in groups if one.analysis == analysis and cell.suspect.name in one.known)
+    return next((group.of_lab for group in fitting), {})
