@@ -202,7 +202,8 @@ def _by_position(table: Table, layouts: Sequence[Roles]) -> Roles:
                 *map(vocabulary.says_same, cells - {"0", "1"})
             }:
                 return 1.9
-            return 0.9 if len(table.columns) == 2 or len(distinct_values(table, at)) == 2 else 0
+            has_two = len(cells) <= 2 and len(distinct_values(table, at)) == 2
+            return 0.9 if len(table.columns) == 2 or has_two else 0
         if role == _SEX:
             return 2 if cells <= {"M", "F", "m", "f"} else 0
         if role == _DECISION:

@@ -54,7 +54,8 @@ def parse_table(name: str, text: bytes, layout: Layout) -> Table:
     fractional = _fractional_columns(lines, layout)
     _require_few_enough_rows(name, text, shape, len(fractional))
     if separator == SPACES:
-        text = _without_spaces_beside(_without_spaces_beside(text, 1, b" \r\n"), -1, b"\r\n")
+        text = _without_spaces_beside(text.replace(b"\t", b" "), 1, b" \r\n")
+        text = _without_spaces_beside(text, -1, b"\r\n")
     elif any(f'{separator} "' in line for line in lines):
         text = text.replace(f'{separator} "'.encode(), f'{separator}"'.encode())
 
@@ -133,12 +134,13 @@ def _require_few_enough_rows(name: str, text: bytes, shape: Shape, score_columns
 
 
 def _without_spaces_beside(text: bytes, offset: int, neighbours: bytes) -> bytes:
-    """Turn tabs into spaces, and drop each space that has one of `neighbours` at `offset`."""
-    characters = np.frombuffer(b"\n" + text.replace(b"\t", b" ") + b"\n", np.uint8)
-    beside = characters[1 + offset : len(characters) - 1 + offset]
-    stray = np.logical_or.reduce([beside == neighbour for neighbour in neighbours])
-    stray &= characters[1:-1] == ord(" ")
-    return characters[1:-1][~stray].tobytes()
+    """Drop each space that has one of `neighbours`, or an end of the text, at `offset`."""
+    characters = np.frombuffer(text, np.uint8)
+    spaces = np.flatnonzero(characters == ord(" "))
+    beside = spaces + offset
+    is_stray = np.isin(characters.take(beside, mode="clip"), list(neighbours), kind="table")
+    is_stray |= (beside < 0) | (beside == len(text))
+    return np.delete(characters, spaces[is_stray]).tobytes() if is_stray.any() else text
 
 
 def _parse(
