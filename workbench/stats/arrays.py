@@ -17,6 +17,11 @@ def find(sorted_keys: IntArray, wanted: IntArray) -> IntArray:
     """Return where each of `wanted` (m,) is in `sorted_keys` (n,), or -1 where it is absent."""
     if not len(sorted_keys):
         return np.full(len(wanted), -1)
+    before, span = int(sorted_keys[0]) - 1, int(sorted_keys[-1]) - int(sorted_keys[0]) + 3
+    if span < 4 * len(wanted):  # A table of every key is then several times faster than a search.
+        places = np.full(span, -1)
+        places[sorted_keys[::-1].astype(np.intp) - before] = np.arange(len(sorted_keys))[::-1]
+        return places.take(wanted.astype(np.intp) - before, mode="clip")
     position = np.minimum(np.searchsorted(sorted_keys, wanted), len(sorted_keys) - 1)
     return np.where(sorted_keys[position] == wanted, position, -1)
 

@@ -53,7 +53,7 @@ def _require_enough(rivals: IntArray, used: BoolArray, size: int) -> None:
         if typical < needed:
             raise Undefined(
                 f"Measured ranks need at least {needed:g} foils scored against a typical "
-                f"validation questioned recording, and there are {typical:g}."
+                f"validation questioned recording, which has only {typical:g}."
             )
 
 
