@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.audio.phonetics.voice_tracks import LONGEST_SECONDS
 from workbench.audio.pictures import Picture
 from workbench.core.errors import UserError
-from workbench.gui.audio.track_painting import TRACKS_KEY, paint_tracks
+from workbench.gui.audio.track_painting import TRACKS_KEY, paint_f0_scale, paint_tracks
 from workbench.gui.exhibits.painting import spectrogram_image
 from workbench.gui.theme import theme
 from workbench.gui.widgets.parts import tip
@@ -83,9 +83,9 @@ class SoundStrip(QWidget):
     def _paint_sound(self, painter: QPainter, area: QRectF, drawn: Picture) -> None:
         width, divide = area.width(), _WAVEFORM_SHARE * area.height()
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(QRectF(0, divide, width, area.height() - divide), self._image)
+        band = QRectF(0, divide, width, area.height() - divide)
+        painter.drawImage(band, self._image)
         if self.heard and self.heard.tracks:
-            band = QRectF(0, divide, width, area.height() - divide)
             paint_tracks(painter, band, (drawn.start, drawn.stop), drawn.top, self.heard.tracks)
         painter.strokePath(
             QTransform.fromScale(width, divide).map(self._waveform), QPen(theme().colour("same"))
@@ -101,6 +101,8 @@ class SoundStrip(QWidget):
             )
         x = (self.position - drawn.start) / (drawn.stop - drawn.start) * width
         painter.fillRect(QRectF(x - 1, 0, 2, area.height()), theme().colour("different"))
+        if self.heard and self.heard.tracks:
+            paint_f0_scale(painter, band)
         line, bottom = self.fontMetrics().height(), area.height() - 2
         self._paint_label(painter, f"{drawn.top / 1000:.2g} kHz", 2, divide + line)
         self._paint_label(painter, f"{drawn.start:.1f} s", 2, bottom)

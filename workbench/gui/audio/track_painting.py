@@ -29,6 +29,12 @@ def paint_tracks(
         y = band.bottom() - points[:, 1] / highest * band.height()
         painter.setPen(QPen(colour, size, c=Qt.PenCapStyle.RoundCap))
         painter.drawPoints(pg.functions.arrayToQPolygonF(x, y))
+    painter.restore()
+
+
+def paint_f0_scale(painter: QPainter, band: QRectF) -> None:
+    painter.save()
+    painter.setPen(_F0_COLOUR)
     scale = f"f0 {TOP_OF_F0} Hz"
     metrics = painter.fontMetrics()
     tag = QRectF(0, band.top() + 1, metrics.horizontalAdvance(scale) + 6, metrics.height())

@@ -11,7 +11,7 @@ from workbench.audio.marks import Mark
 from workbench.audio.phonetics.voice_tracks import VoiceTracks
 from workbench.audio.pictures import Picture
 from workbench.audio.recording import Stretches, outside
-from workbench.gui.audio.track_painting import paint_tracks
+from workbench.gui.audio.track_painting import paint_f0_scale, paint_tracks
 from workbench.gui.exhibits.current import CurrentExhibit
 from workbench.gui.exhibits.painting import (
     Geometry,
@@ -134,6 +134,7 @@ class Timeline(QWidget):
                 if self.tracks and self.pictures:
                     band, top = places.spectrogram(current.channel), self.pictures[0].top
                     paint_tracks(painter, band, (places.start, places.stop), top, self.tracks)
+                    paint_f0_scale(painter, band)
                 paint_times(painter, places)
                 self._paint_channels(painter, places, current.exhibit)
                 painter.end()
