@@ -1,4 +1,5 @@
 # PyInstaller's recipe. Run it through bundle.py.
+import os
 import re
 import shutil
 import sys
@@ -36,6 +37,10 @@ UNUSED_FILES = re.compile(
     """,
     re.VERBOSE,
 )
+
+# Conda for Windows keeps Python's own libraries here, and PyInstaller finds them only on the PATH.
+if (conda_libraries := Path(sys.base_prefix, "Library", "bin")).is_dir():
+    os.environ["PATH"] = f"{conda_libraries}{os.pathsep}{os.environ['PATH']}"
 
 icons = draw_icons(ROOT / "resources" / "icon.svg", Path(workpath))
 analysis = Analysis(

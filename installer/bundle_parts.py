@@ -53,11 +53,17 @@ def draw_icons(drawing: Path, folder: Path) -> dict[str, Path]:
     return icons
 
 
+def licence_of_python(standard_library: Path) -> Path:
+    """On Windows it lies above the standard library, and conda gives it another name."""
+    for folder in (standard_library, standard_library.parent):
+        for name in ("LICENSE_PYTHON.txt", "LICENSE.txt"):
+            if (folder / name).exists():
+                return folder / name
+    raise SystemExit(f"Python's licence is neither in {standard_library} nor in the folder above.")
+
+
 def licences(requirements: Path, libraries: list[Path]) -> str:
-    here, standard = Path(__file__).parent, Path(sysconfig.get_path("stdlib"))
-    python = next(
-        path for folder in (standard, standard.parent) if (path := folder / "LICENSE.txt").exists()
-    )
+    here, python = Path(__file__).parent, licence_of_python(Path(sysconfig.get_path("stdlib")))
     sections = [
         ("Qt", _QT_NOTICE),
         ("Icon fonts", _FONTS_NOTICE),

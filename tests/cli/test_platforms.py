@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -96,3 +97,13 @@ def test_the_launcher_offers_the_missing_libraries(monkeypatch, answer, installs
     monkeypatch.setattr("builtins.input", lambda _: answer)
     launch.offer_system_packages()
     assert ("libegl1" in str(launch.subprocess.run.call_args)) == installs
+
+
+@pytest.mark.parametrize("place", ["Lib/LICENSE.txt", "LICENSE.txt", "LICENSE_PYTHON.txt"])
+def test_the_bundle_finds_the_licence_of_each_kind_of_python(tmp_path, place):
+    find = runpy.run_path(str(ROOT / "installer/bundle_parts.py"))["licence_of_python"]
+    (tmp_path / "Lib").mkdir()
+    with pytest.raises(SystemExit, match="Python's licence"):
+        find(tmp_path / "Lib")
+    (tmp_path / place).touch()
+    assert find(tmp_path / "Lib") == tmp_path / place
