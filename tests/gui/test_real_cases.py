@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QLabel, QPlainTextEdit, QTableWidget
 from tests.gui.user import LEFT, cells
 from tests.report.cases import described, finished
 from workbench.core.shipped import shipped
+from workbench.core.wording import lr_text
 from workbench.study.model.choices import Exclusion
 from workbench.study.storage import file
 
@@ -257,3 +258,13 @@ def test_a_changed_report_says_that_an_earlier_one_was_issued(casework, tmp_path
     text = " ".join(write_report(casework, tmp_path / "second.pdf"))
     assert "changed since version 1" in text
     assert "DRAFT" in text
+    document = casework.session.document
+    assert ("· version 2 ·" in text, document.history[-1].issued.version) == (True, "2")
+    casework.click("Details…")
+    assert casework.front.version.text() == "2"
+    casework.click("OK")
+    assert casework.session.document.state == document.state
+    casework.click("Responses…")
+    earlier = next(one.computation.lr for one in document.history if one.computation)
+    assert f"written for the LR of trace.wav: {lr_text(earlier)}." in casework.text()
+    casework.click("Cancel")

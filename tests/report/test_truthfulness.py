@@ -13,6 +13,9 @@ from workbench.report.case.report import case_report
 from workbench.study.casework.case_result import compute_case
 from workbench.study.casework.setup import set_up
 from workbench.study.example.study import example_document
+from workbench.study.history.entry import subjects_of
+from workbench.study.history.events.event import NamedFile
+from workbench.study.history.events.of_the_work import ReportIssued
 from workbench.study.history.older_entry import OlderComputation, OlderEntry
 from workbench.study.history.queries import case_named_in, of_other_cases
 from workbench.study.model.case import Case, CaseRecording, Details
@@ -76,6 +79,27 @@ def test_a_renamed_case_keeps_its_own_entries(three_cases):
     document = three_cases.edited(with_case(three_cases.study, three_cases.case, case))
     others = of_other_cases(document.history, document.study, case)
     assert set(map(case_named_in, others)) == {"B", "Secret"}
+
+
+def issued(document, case, *, is_draft=False):
+    version = document.report_version(case)
+    event = ReportIssued(case.name, version, is_draft, NamedFile("r.pdf", "0"), "")
+    return document.logged(event, subjects_of(case))
+
+
+def test_a_changed_report_takes_the_next_version(three_cases):
+    first = issued(three_cases, three_cases.case)
+    assert first.signed_off("Reviewer", "").report_version(first.case) == "1"
+    changed = edited(first, name="R v Suspect")
+    case = changed.study.case("R v Suspect")
+    assert issued(changed, case, is_draft=True).report_version(case) == "2"
+    second = issued(changed, case)
+    assert second.report_version(case) == "2"
+    assert second.edited(first.study).report_version(first.case) == "3"
+    text = statement_of(second, case)
+    assert "· version 2 ·" in text and "since version 1 was issued" in text
+    other = statement_of(second, second.study.case("B"))
+    assert "· version 1 ·" in other and "was issued" not in other
 
 
 def test_a_format_1_history_is_sorted_by_suspect_too():

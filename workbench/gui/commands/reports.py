@@ -154,7 +154,7 @@ class Reports:
             sha256 = write_report(report, path, part(progress, 0.6, 1))
             issued = ReportIssued(
                 case=wanted.case.name if wanted.case else "",
-                version=wanted.case.details.version if wanted.case else "",
+                version=document.report_version(wanted.case) if wanted.case else "",
                 is_draft=report.is_draft,
                 file=NamedFile(path.name, sha256),
                 fingerprint=document.report_fingerprint,
@@ -192,14 +192,10 @@ def _reminders(document: Document, case: Case, checked_cells: list[CheckedCell])
             f"{returned.user} returned the case with comments. The statement says so until a "
             "reviewer signs it off."
         )
-    if any(
-        (issued.case, issued.version) == (case.name, case.details.version) and not issued.is_draft
-        for entry in document.history
-        if (issued := entry.issued) and entry.state != document.state
-    ):
+    if (version := document.report_version(case)) != case.details.version:
         lines.append(
-            f"Version {case.details.version} was issued before the study last changed. Give this "
-            "report a new version under Details."
+            f"This report will be version {version}, because version {case.details.version} was "
+            "issued before the study last changed."
         )
     given = {
         "the instruction": case.details.instruction,

@@ -63,7 +63,7 @@ def annex(material: Material, progress: Progress) -> Report:
 
 
 def _front(material: Material) -> Front:
-    document, version = material.document, material.case.details.version
+    document, version = material.document, material.version
     return Front(
         title="Annex: technical details for another expert",
         subtitle=f"{material.reference} · version {version} · {sections.subtitle()}",

@@ -50,6 +50,10 @@ class Material:
     def reference(self) -> str:
         return self.case.details.reference or self.names.case(self.case.name)
 
+    @cached_property
+    def version(self) -> str:
+        return self.document.report_version(self.case)
+
     @property
     def is_grid(self) -> bool:
         return len(self.checked_cells) > 1

@@ -23,16 +23,10 @@ def record(writing: Writing) -> Iterator[Block]:
             sentences.append(words(f"record.{name}", count=words.count(len(lrs)), span=span))
     if heard := sum(entry.kind == "listening" for entry in own):
         sentences.append(words("record.listened", count=words.count(heard)))
-    for entry in reversed(own):
-        issued = entry.issued
-        if (
-            issued
-            and issued.case
-            and not issued.is_draft
-            and entry.state != material.document.state
-        ):
-            day = _day(writing, entry)
-            sentences.append(words("record.earlier_version", version=issued.version, date=day))
+    for entry in reversed(material.document.superseded_reports(material.case)):
+        if entry.issued and entry in own:
+            version, day = entry.issued.version, _day(writing, entry)
+            sentences.append(words("record.earlier_version", version=version, date=day))
             break
     if sentences:
         yield Paragraph(" ".join(sentences))

@@ -35,8 +35,8 @@ def statement(material: Material, words: Words) -> Report:
 
 def _written(writing: Writing) -> Report:
     material, words = writing.material, writing.words
-    details, document = material.case.details, material.document
-    case = {"case": material.reference, "version": details.version}
+    document = material.document
+    case = {"case": material.reference, "version": material.version}
     notices = {
         "page.draft": material.lacking,
         "page.altered": document.alterations(),

@@ -34,6 +34,7 @@ from workbench.study.history.queries import (
     lrs_of_other_blocks,
 )
 from workbench.study.history.reviews import editors, require_independent, standing_sign_offs
+from workbench.study.history.versions import superseded, unused_version
 from workbench.study.methods.registry import plottable
 from workbench.study.model.case import Case
 from workbench.study.model.choices import Output
@@ -220,6 +221,13 @@ class Document:
     def _reviewed(self, reviewer: str, review: SignedOff | Returned) -> "Document":
         require_independent(reviewer, self.study, self.history)
         return replace(replace(self, user=reviewer).logged(review), user=self.user)
+
+    def superseded_reports(self, case: Case) -> list[AnyEntry]:
+        return superseded(self.history, self.state, self.study, case)
+
+    def report_version(self, case: Case) -> str:
+        """It follows from the history, since storing it would be an edit and end a sign-off."""
+        return unused_version(case.details.version, self.superseded_reports(case))
 
     def sign_offs(self) -> list[AnyEntry]:
         return standing_sign_offs(self.history)

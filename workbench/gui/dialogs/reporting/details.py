@@ -39,7 +39,8 @@ class DetailsDialog(Dialog):
         self._session, self._details = session, current_details(case)
         self.reference = line_edit("Reference", self._details.reference)
         self.examiner = line_edit("Examiner", self._details.examiner)
-        self.version = line_edit("Report version", self._details.version)
+        self._next_version = session.document.report_version(case)
+        self.version = line_edit("Report version", self._next_version)
         self.version.setMaximumWidth(90)
         self.texts = {name: QPlainTextEdit(tabChangesFocus=True) for name in _TEXTS}
         fields: dict[str, QWidget | QLayout] = {
@@ -122,11 +123,13 @@ class DetailsDialog(Dialog):
                 for notes in (earlier | self._of_suspects).values()
                 if notes != SuspectNotes(notes.recording)
             )
+        # Storing the version that was only shown would itself be a change, and spend it.
+        version = self.version.text().strip() or Details().version
         details = replace(
             self._details,
             reference=self.reference.text().strip(),
             examiner=self.examiner.text().strip(),
-            version=self.version.text().strip() or Details().version,
+            version=self._details.version if version == self._next_version else version,
             **texts,
         )
         self._session.edit_case(details=details)

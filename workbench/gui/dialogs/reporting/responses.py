@@ -13,7 +13,7 @@ from workbench.gui.widgets.layouts import STRETCH, column, holding, row, scrolli
 from workbench.gui.widgets.parts import button, label, text_edit
 from workbench.study.casework.phrasebook import check_title, findings_text
 from workbench.study.casework.responses import alike, answer_to, answers, latest, with_responses
-from workbench.study.model.findings import Response
+from workbench.study.model.findings import CONCLUSION, Response
 from workbench.study.storage.checked_cells import CheckedCell, conclusions_asked, responses_asked
 
 _WIDTH, _ROOM_FOR_BUTTONS = 760, 80
@@ -40,8 +40,7 @@ class ResponsesDialog(Dialog):
             content.addWidget(self._about_a_check(group, f"Response {number}"))
         for asked in conclusions:
             title = f"Conclusion on {asked.suspect}"
-            lrs = "; ".join(findings_text([finding]) for finding in asked.findings)
-            content.addWidget(self._question([asked], title, title, f"LR of {lrs}"))
+            content.addWidget(self._question([asked], title, title, _lrs(asked)))
         content.addStretch(1)
         questions = holding(content)
         height = questions.heightForWidth(_WIDTH - _ROOM_FOR_BUTTONS) + _ROOM_FOR_BUTTONS
@@ -85,6 +84,11 @@ class ResponsesDialog(Dialog):
         answer: QWidget = field
         if earlier and not answers(earlier, group[0]):
             answer = with_offer(field, earlier.text, "an earlier result")
+            if isinstance(earlier, Response) and earlier.check == CONCLUSION:
+                finding += (
+                    f"\nYour earlier conclusion was written for the {_lrs(earlier)}. If you use it "
+                    "again, correct any LR in it."
+                )
         return holding(column(label(title, "strong"), label(finding), answer, spacing=4))
 
     def finish(self) -> None:
@@ -93,6 +97,10 @@ class ResponsesDialog(Dialog):
             for asked, field in self._fields.items()
         ]
         self._session.edit_case(responses=with_responses(self._case, given).responses)
+
+
+def _lrs(conclusion: Response) -> str:
+    return f"LR of {'; '.join(findings_text([finding]) for finding in conclusion.findings)}"
 
 
 def _pair(asked: Response) -> str:
