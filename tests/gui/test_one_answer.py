@@ -57,7 +57,7 @@ def test_the_example_gives_one_answer_on_each_screen(user):
     user.press("F5")
     assert view.heading.text() == "Rank 1 of 57 in the plain line-up of neural"
     assert "weaker than this rank would give" in view.bearing.text()
-    assert card.beside.text().startswith("The score itself supports no more;")
+    assert card.beside.text().startswith("The suspect's score supports less than the rank")
 
     user.choose("Active case", "Case 4")
     user.press("F5")

@@ -21,9 +21,9 @@ from workbench.study.storage.document import Document
 from workbench.study.storage.results import Results
 
 _HELD_BY = {
-    "normalised": "allowing for how both recordings score against others weakens the LR",
-    "linear": "the score itself supports no more",
-    "disagreement": "the calculations do not agree",
+    "normalised": "Allowing for how both recordings score against others weakens the LR.",
+    "linear": "The suspect's score supports less than the rank does, and limits the LR.",
+    "disagreement": "The calculations do not agree.",
 }
 
 
@@ -73,15 +73,17 @@ def needing_attention(checks: tuple[Check, ...]) -> str:
 
 
 def beside_the_paper(result: CaseResult) -> str:
-    """Say in one sentence what held the LR, and what the paper's own line-up gives instead."""
+    """Say what held the LR, and what the paper's own line-up gives instead."""
     held_by = result.reported.held_by
-    clauses = [_HELD_BY[held_by]] if held_by else []
+    sentences = [_HELD_BY[held_by]] if held_by else []
     published = result.outcomes.get(LINEUP_PUBLISHED.output((result.system,)))
     if published and lr_text(published.lr) != lr_text(result.lr):
         whose = f" of {result.system}" if result.method.fuses else ""
-        clauses.append(f"the line-up{whose} as published gives {lr_text(published.lr)}")
-    sentence = "; ".join(clauses)
-    return f"{sentence[:1].upper()}{sentence[1:]}." if clauses else ""
+        sentences.append(
+            f"Without this program's safeguards, the line-up{whose} as published gives "
+            f"{lr_text(published.lr)}."
+        )
+    return " ".join(sentences)
 
 
 def grid_page(
