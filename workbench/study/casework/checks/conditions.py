@@ -12,7 +12,7 @@ from workbench.scores.tables.text import fold
 from workbench.scores.vocabulary import header_word
 from workbench.study.casework.case_recordings import describe
 from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
-from workbench.study.casework.sound.not_imitated import not_imitated
+from workbench.study.casework.checks.not_imitated import not_imitated
 from workbench.study.data.scope import Scope
 from workbench.study.data.sets import sets_of
 from workbench.study.methods.normalised_case import typicality

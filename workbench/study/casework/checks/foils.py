@@ -6,10 +6,10 @@ from workbench.stats.foils import BiasCheck
 from workbench.stats.lineup import lr_at
 from workbench.study.casework.case_recordings import describe_members
 from workbench.study.casework.checks.check import CheckContext, CheckResult, failed, passed
+from workbench.study.casework.checks.not_imitated import not_imitated
 from workbench.study.casework.cohort import foils_differ, in_a_score_file
 from workbench.study.casework.lineup_facts import bias_finding
 from workbench.study.casework.phrasebook import findings_text
-from workbench.study.casework.sound.not_imitated import not_imitated
 from workbench.study.casework.why_held import direction
 from workbench.study.methods.bases import cautious_lr
 from workbench.study.methods.case_lineup import Lineup
