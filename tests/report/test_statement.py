@@ -22,7 +22,7 @@ from workbench.report.blocks import Figure, Subheading, Table
 from workbench.report.case.report import case_report
 from workbench.report.pdf import page_count
 from workbench.report.statement.findings import FOR_THE_ANNEX
-from workbench.report.statement.wording import LANGUAGES, checked_words, shipped_wording
+from workbench.report.statement.wording import LANGUAGES, checked_words, shipped_wording, words_for
 from workbench.scores.tables.files import InputFile
 from workbench.study.casework.checks.check import Check
 from workbench.study.casework.checks.listing import CHECKS
@@ -252,6 +252,16 @@ def wording_with(old, new):
 def test_a_faulty_wording_file_is_refused_by_name(old, new, named):
     with pytest.raises(InputError, match=named):
         checked_words(wording_with(old, new))
+
+
+def test_a_stored_wording_gets_the_texts_and_fields_that_it_lacks():
+    german = checked_words(shipped_wording("de")).texts
+    older = b'''language = "de"
+        results.heading = "Unser Befund"
+        findings.other_blocks_earlier = "Zuvor {lr}."
+        findings.gone = "Entfallen"'''
+    words = words_for("de", Letterhead(wordings=(InputFile.of("de.toml", older),)))
+    assert words.texts == german | {"results.heading": "Unser Befund"}
 
 
 @pytest.mark.parametrize("suffix", ["pdf", "docx"])

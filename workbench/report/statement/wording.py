@@ -78,11 +78,22 @@ def shipped_wording(language: str) -> InputFile:
 
 
 def words_for(language: str, letterhead: Letterhead) -> Words:
-    """Take the lab's own file for this language, if it has one."""
+    """Take the lab's own file for this language, if it has one.
+
+    It was whole when it was loaded. A text that has since been added, or given other fields, is
+    the program's own, so that a signed study still gets its statement.
+    """
+    words = checked_words(shipped_wording(language))
     for file in letterhead.wordings:
         if language_of(file) == language:
-            return checked_words(file)
-    return checked_words(shipped_wording(language))
+            own = Words(_texts_in(file))
+            fitting = {
+                name: text
+                for name, text in own.texts.items()
+                if name in words and own.fields_of(name) == words.fields_of(name)
+            }
+            return Words(words.texts | fitting)
+    return words
 
 
 def language_of(file: InputFile) -> str:
