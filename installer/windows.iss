@@ -1,5 +1,5 @@
 ; Inno Setup 6 recipe for a per-user installer. Build the bundle first, then run:
-;   iscc /DVersion=3.0.0 installer\windows.iss
+;   iscc /DVersion=3.1.0 installer\windows.iss
 #define Name "Forensic Voice Workbench"
 #define Bundle "..\dist\ForensicVoiceWorkbench"
 #define Program "{app}\ForensicVoiceWorkbench.exe"

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "3.0.0"
+__version__ = "3.1.0"
 PRODUCT = "Forensic Voice Workbench"
 
 
