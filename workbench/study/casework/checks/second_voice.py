@@ -32,7 +32,7 @@ def no_second_voice(context: CheckContext) -> CheckResult | None:
         return passed(Finding.of("no_second_voice"))
     outcomes = {
         "Too little speech to test": [name for name in heard if name not in tested],
-        "Not examined with the network": [name for name in sides if name not in heard],
+        "Not examined with the neural network": [name for name in sides if name not in heard],
         "Tested, and no second voice found": tested,
     }
     raise Undefined(
