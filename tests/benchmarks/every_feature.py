@@ -169,6 +169,8 @@ def steps_of(route, lab):
     """Run a route in a process of its own, with settings of its own."""
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
     environment |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(lab))
+    if route == "window":  # as the program does when it starts
+        environment["OPENBLAS_NUM_THREADS"] = "1"
     output = subprocess.check_output(
         [sys.executable, "-c", f"import {__spec__.name} as features; features.{route}()"],
         cwd=lab,

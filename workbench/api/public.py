@@ -33,6 +33,7 @@ from workbench.study.data.scope import study_scope
 from workbench.study.data.sets import system_metrics
 from workbench.study.methods.linear import LINEAR
 from workbench.study.methods.lineup import LINEUP
+from workbench.study.methods.method import Method
 from workbench.study.methods.registry import METHODS
 from workbench.study.model.choices import BASES, DEFAULT_BASIS, Basis, Criterion, as_given
 from workbench.study.model.study import Study
@@ -208,10 +209,11 @@ def validation_plot(
     by: str | None = None,
 ) -> "Figure":
     """Draw one method of every system. `plot` is a name from the window's list."""
+    others = [one for key, one in METHODS.items() if key != _one_of(method, METHODS)]
     rows = [
         row
-        for row in _rows(_study(data), basis, by, True)
-        if row.output.method == _one_of(method, METHODS) and (by or row.group is None)
+        for row in _rows(_study(data), basis, by, True, others)
+        if row.output.method == method and (by or row.group is None)
     ]
     return as_figure(PLOTS[_one_of(plot, PLOTS)](rows))
 
@@ -291,12 +293,15 @@ def _study(data: Data) -> Study:
     return loading.with_study_conditions(data._document.study, data._filters)
 
 
-def _rows(study: Study, basis: Basis, by: str | None, variants: bool) -> list[ValidationRow]:
+def _rows(
+    study: Study, basis: Basis, by: str | None, variants: bool, leaving_out: Collection[Method] = ()
+) -> list[ValidationRow]:
     return validation_table(
         study,
         study_scope(study),
         bases=(_one_of(basis, BASES),),
         variants=variants,
+        leaving_out=leaving_out,
         split=split_of(by),
     )
 
