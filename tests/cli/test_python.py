@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 
 import workbench
@@ -102,3 +103,9 @@ def test_warnings_are_logged_as_warnings(lab, caplog, monkeypatch):
     levels = {record.message[:11]: record.levelname for record in caplog.records}
     assert levels["Conditions:"] == "INFO"
     assert levels["Warning: Th"] == levels["alpha: Warn"] == "WARNING"
+
+
+def test_scores_without_speakers_have_a_plot_of_their_own():
+    scores = pd.DataFrame({"score": [0.1, 0.5, 0.4, 0.9, 0.2, 0.7], "label": [0, 0, 1, 1, 0, 1]})
+    figure = workbench.validation_plot(workbench.load({"raw": scores}), "DET", method="score")
+    assert any("raw" in text.get_text() for text in figure.legends[0].get_texts())

@@ -35,7 +35,7 @@ from workbench.study.methods.linear import LINEAR
 from workbench.study.methods.lineup import LINEUP
 from workbench.study.methods.method import Method
 from workbench.study.methods.registry import METHODS
-from workbench.study.model.choices import BASES, DEFAULT_BASIS, Basis, Criterion, as_given
+from workbench.study.model.choices import AS_GIVEN, BASES, DEFAULT_BASIS, Basis, Criterion, as_given
 from workbench.study.model.study import Study
 from workbench.study.storage import file
 from workbench.study.storage.document import Document
@@ -209,7 +209,9 @@ def validation_plot(
     by: str | None = None,
 ) -> "Figure":
     """Draw one method of every system. `plot` is a name from the window's list."""
-    others = [one for key, one in METHODS.items() if key != _one_of(method, METHODS)]
+    method = _one_of(method, METHODS)
+    # Raw scores get a row only where no other method has one.
+    others = [] if method == AS_GIVEN else [one for key, one in METHODS.items() if key != method]
     rows = [
         row
         for row in _rows(_study(data), basis, by, True, others)
