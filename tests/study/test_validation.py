@@ -66,10 +66,11 @@ def test_a_speakers_scores_change_no_fit_or_roc_used_for_that_speaker(monkeypatc
             used.extend([model.offset, *model.slopes] for model in models)
             return solutions
 
-        def watched_tables(*arguments):
-            per_fold = list(tables(*arguments))
-            used.extend(np.concatenate(table_of(8)) for table_of in compress(per_fold, tests_two))
-            return per_fold
+        def watched_tables(model, methods, counts, batches, progress):
+            per_batch = list(tables(model, methods, counts, batches, progress))
+            for batch, tables_of in zip(batches, per_batch, strict=True):
+                used.extend(np.hstack(tables_of(np.flatnonzero(tests_two[batch]), 8)))
+            return per_batch
 
         with monkeypatch.context() as patch:
             for module in (calibration, lineup_validation):
