@@ -79,10 +79,8 @@ def beside_the_paper(result: CaseResult) -> str:
     published = result.outcomes.get(LINEUP_PUBLISHED.output((result.system,)))
     if published and lr_text(published.lr) != lr_text(result.lr):
         whose = f" of {result.system}" if result.method.fuses else ""
-        sentences.append(
-            f"Without this program's safeguards, the line-up{whose} as published gives "
-            f"{lr_text(published.lr)}."
-        )
+        lead = "Without this program's safeguards, the" if held_by else "The"
+        sentences.append(f"{lead} line-up{whose} as published gives {lr_text(published.lr)}.")
     return " ".join(sentences)
 
 

@@ -18,9 +18,8 @@ class FactList(QWidget):
         labels = []
         for title, text in facts.items():
             if text:
-                finding = label(
-                    text.replace("− ", "−\N{NO-BREAK SPACE}")
-                )  # a sign stays with its number
+                # A sign stays with its number.
+                finding = label(text.replace("− ", "−\N{NO-BREAK SPACE}"))
                 finding.setContentsMargins(0, 0, 0, 8)
                 labels += [label(title, "strong", meaning=self._meanings.get(title, "")), finding]
         refill(self._lines, labels)
