@@ -46,6 +46,7 @@ from workbench.study.model.copies import Copies, Examination
 from workbench.study.model.edits import with_case, with_recordings, with_system
 from workbench.study.model.exhibit_edits import (
     with_ceiling,
+    with_exhibit,
     with_recipes,
     with_recording,
     with_role,
@@ -364,3 +365,18 @@ def test_a_recipe_that_a_further_exhibit_changes_is_the_programs_change(document
 
     assert is_the_programs(Examination(shorter, shorter))
     assert not is_the_programs(Examination(recipe, shorter))
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_other_speech_hides_only_the_recipe_that_it_brings(document, folder, is_edited):
+    case, exhibit = document.case, document.case.exhibit("trace.wav")
+    marked = replace(exhibit, has_one_voice=False, compared="A").with_voice("A", ((0, 3.5),))
+    later = with_exhibit(document.study, case, marked)
+    document = scored_again(document, folder, later)
+    if is_edited:
+        recipe = replace(document.case.examination("suspect.wav").recipe, room=LARGE_ROOM)
+        changed = with_recipes(document.study, document.case, {"suspect.wav": recipe})
+        document = scored_again(document, folder, changed)
+    found = findings(document, "chosen_beforehand")[1]
+    assert {"speech_changed", "other_speech_earlier"} <= found.keys()
+    assert ("scoring_changed" in found) == ("other_scoring_earlier" in found) == is_edited

@@ -1,6 +1,7 @@
 """The check that nothing was chosen after the case's scores could be seen."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -29,6 +30,7 @@ from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import on_side
 from workbench.study.data.sets import class_counts
 from workbench.study.methods.registry import answered
+from workbench.study.model.case import Case
 from workbench.study.model.choices import SIDES, Side
 from workbench.study.model.edits import with_recordings
 from workbench.study.model.exhibit_edits import role_of
@@ -38,12 +40,17 @@ from workbench.study.model.study import Study
 
 def chosen_beforehand(context: CheckContext) -> CheckResult:
     choices = first_choices(context.past.choices_log, context.study, context.case)
-    # Other speech brings another recipe with it, which is then no further change.
-    of_scores = _changes_of_speech(context, choices) or _changes_of_scoring(context, choices)
+    of_speech = _changes_of_speech(context, choices)
+    of_scoring = _changes_of_scoring(context, choices)
+    # Other speech brings another proposal with it, which is then no further change.
+    if any(one.id != "other_exhibit_earlier" for one in of_speech) and _as_proposed(context.case):
+        of_scoring = [one for one in of_scoring if dict(one.values)["what"] != "recipe"]
     of_blocks = dict.fromkeys(
-        _with_its_recordings("other_blocks_earlier", one) for one in context.past.of_other_blocks
+        _with_its_recordings("other_blocks_earlier", one)
+        for one in context.past.of_other_blocks
+        if _with_its_recordings("other_exhibit_earlier", one) not in of_speech
     )
-    if changes := [*_changes_since(context, choices), *of_scores, *of_blocks]:
+    if changes := [*_changes_since(context, choices), *of_speech, *of_scoring, *of_blocks]:
         return failed(*changes)
     # This also finds what came in another way, such as a corrected score file.
     foils = context.lineup().foils if context.result.method.uses_foils else ()
@@ -59,6 +66,15 @@ def chosen_beforehand(context: CheckContext) -> CheckResult:
                 )
             )
     return passed(Finding.of("unchanged" if choices.dated else "nobody_taken_out"))
+
+
+def _as_proposed(case: Case) -> bool:
+    examinations = filter(None, (one.examination for one in case.audio.recordings))
+    return not case.without_copies and all(one.recipe == one.proposed for one in examinations)
+
+
+def _is_of(case: Case, earlier: EarlierLr) -> bool:
+    return (earlier.questioned, earlier.suspect) == (case.questioned.names, case.suspect.names)
 
 
 def _with_its_recordings(finding: str, earlier: EarlierLr) -> Finding:
@@ -81,7 +97,7 @@ def _changes_of_speech(context: CheckContext, choices: ChoicesBeforeScores) -> l
         if then.get(name, hashes) != hashes
     ]
     for earlier in context.past.lrs if now else ():
-        if (earlier.questioned, earlier.suspect) != (case.questioned.names, case.suspect.names):
+        if not _is_of(case, earlier):
             findings.append(_with_its_recordings("other_exhibit_earlier", earlier))
         elif earlier.speech and earlier.speech != now:
             findings.append(Finding.of("other_speech_earlier", earlier.method, lr=earlier.lr))
@@ -101,7 +117,7 @@ def _changes_of_scoring(context: CheckContext, choices: ChoicesBeforeScores) -> 
         else Finding.of("scoring_changed", what=kind)
         for kind in kinds_changed(choices.scoring, now)
     ]
-    for earlier in context.past.lrs:
+    for earlier in filter(partial(_is_of, case), context.past.lrs):
         findings += [
             Finding.of("other_scoring_earlier", earlier.method, what=kind, lr=earlier.lr)
             for kind in kinds_changed(earlier.scoring, now)
