@@ -98,7 +98,7 @@ def test_a_corrected_file_replaces_the_earlier_one_after_asking(grid_case, tmp_p
     grid_case.click("Import")
     (source,) = grid_case.session.case.sources_of("alpha")
     assert source.file.data == path.read_bytes()
-    assert "by the corrected alpha.csv" in grid_case.session.document.history[-1].text
+    assert "…) by alpha.csv" in grid_case.session.document.history[-1].text
     assert "times as probable" not in grid_case.text()
 
 

@@ -83,7 +83,7 @@ def what_comes_next(study: Study, case: Case) -> tuple[str, bool]:
     is_measured = all(case.audio.find(name) for name in names if case.exhibit(name))
     text = "To change the foils or the method, go to Line-up before you score."
     if is_measured and case.has_scores:
-        text = "The case has scores. A change of the compared sound ends them."
+        text = "If you change what is compared, the case must be scored again."
     elif case.has_scores:
         text = "Not every exhibit is scored yet."
     return (f"{NOT_COMPARED}: {counted(unused, 'exhibit')}. " if unused else "") + text, True

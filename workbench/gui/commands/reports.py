@@ -194,8 +194,8 @@ def _reminders(document: Document, case: Case, checked_cells: list[CheckedCell])
         )
     if (version := document.report_version(case)) != case.details.version:
         lines.append(
-            f"This report will be version {version}, because version {case.details.version} was "
-            "issued before the study last changed."
+            f"This report will be version {version}, because the study has changed since the "
+            "last version was issued."
         )
     given = {
         "the instruction": case.details.instruction,
@@ -203,7 +203,7 @@ def _reminders(document: Document, case: Case, checked_cells: list[CheckedCell])
             details_of(cell).questioned_conditions and details_of(cell).suspect_conditions
             for cell in case.cells()
         ),
-        "where the validation data come from": study.validation.data,
+        "where the validation data come from (Edit → Validation details)": study.validation.data,
     }
     if blank := [what for what, is_given in given.items() if not is_given]:
         lines.append(f"Not given yet: {listed(blank)}.")

@@ -160,9 +160,7 @@ class CaseScoring:
 
         def scored(of_the_case: list[str]) -> None:
             self._show_view("Line-up")
-            session.said.emit(
-                "The case is scored. Check the conditions and the foils, and compute."
-            )
+            session.said.emit("The case is scored. Check the conditions and the foils.")
             self._jobs.tell(list(dict.fromkeys(remarks + of_the_case)))
 
         work = partial(

@@ -84,7 +84,7 @@ class ScoresChanged(Event):
                 listed([f"{file.text(names)} (SHA-256 {file.sha256[:12]}…)" for file in files])
                 for files in (gone, come)
             )
-            return f"Replace {scores} in {old} by the corrected {new}"
+            return f"Replace {scores} in {old} by {new}"
         if gone or come:
             return f"{'Add' if come else 'Remove'} {scores} in {files_text(gone or come, names)}"
         unit = f", as {self.meaning.as_chosen}" if self.meaning else ""
