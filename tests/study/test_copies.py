@@ -15,11 +15,12 @@ import workbench
 from tests.voices import RATE, encode, save, talk, write_lab
 from workbench.audio.phonetics.analysis import Analysis
 from workbench.audio.recipes.profiles import read_profiles
-from workbench.audio.recipes.recipe import LARGE_ROOM
+from workbench.audio.recipes.recipe import LARGE_ROOM, Recipe
 from workbench.core.errors import Undefined, UserError, attempt
 from workbench.core.progress import silent
 from workbench.pages import listening
 from workbench.pages.listening import formants_page
+from workbench.pages.recipes import recipe_offers
 from workbench.report.case.report import case_report
 from workbench.report.redaction.pseudonyms import Pseudonyms
 from workbench.scores.source import RecordingsSource
@@ -194,6 +195,16 @@ def test_copies_stand_in_only_for_a_channel_that_their_recipe_adds(document, fol
     assert differ in failed["foils_matched"]
     statement = repr(case_report(document, document.case, part="statement"))
     assert "not altered to imitate it" in statement and "were simulated" not in statement
+
+
+def test_a_channel_that_the_lab_lacks_and_no_proposal_adds_is_named_beforehand(document, folder):
+    study, case = with_channels(document).study, with_channels(document).case
+    linked = case.audio.find("suspect.wav")
+    bare = replace(linked, examination=Examination(Recipe(), Recipe()))
+    case = replace(case, audio=case.audio.replacing(bare))
+    offers = recipe_offers(study, Library((folder / "lab", folder / "case")), case, silent)
+    told = [one.name for one in offers if any("“telephone”" in text for text in one.remarks)]
+    assert told == ["suspect.wav"]
 
 
 def test_an_imported_system_keeps_its_match_and_is_not_fused(document):

@@ -16,9 +16,10 @@ from workbench.audio.recognisers.run import Files
 from workbench.audio.recording import NoSpeech, Recording, Samples, Unusable
 from workbench.core.errors import UserError
 from workbench.core.progress import Progress, silent, steps
+from workbench.core.wording import quoted
 from workbench.scores.recordings import Recordings
 from workbench.study.casework.sound.on_copies import better_than_lab_texts
-from workbench.study.importing.examining import LabSound, recipe_for, sources_for
+from workbench.study.importing.examining import LabSound, channels_lacking, recipe_for, sources_for
 from workbench.study.importing.library import Library
 from workbench.study.importing.scoring_a_study import Networks, lab_recordings, networks_needed
 from workbench.study.model.case import Case
@@ -83,6 +84,12 @@ def _offer(
     side, sources = role_of(case, name), sources_for(study, case, lab, name)
     assert side
     remarks = better_than_lab_texts(study, case, name)
+    remarks += (
+        f"The lab has too few recordings whose {column} is {quoted(value)} on this side. Unless "
+        "the recipe adds a channel like that, a check will fail."
+        for column, value in channels_lacking(study, case, lab, name).items()
+        if examination.proposed.channel is None
+    )
     if examination.has_two_voices:
         remarks.insert(
             0, "Its compared speech seems to be two people's. Listen again before you score."

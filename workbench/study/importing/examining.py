@@ -16,12 +16,13 @@ from workbench.audio.same_sound import duplicates_in_lab
 from workbench.audio.turns import two_voices
 from workbench.core.progress import Progress, part, steps
 from workbench.scores.recordings import Recordings
+from workbench.stats.arrays import BoolArray
 from workbench.study.casework.case_recordings import describe
 from workbench.study.casework.sound.on_copies import FEWEST_REAL_SPEAKERS, is_simulated
 from workbench.study.data.dataset import dataset_of
 from workbench.study.data.scope import meeting
 from workbench.study.importing.library import Library
-from workbench.study.model.audio import Audio
+from workbench.study.model.audio import BAND, Audio
 from workbench.study.model.case import Case
 from workbench.study.model.choices import Criterion, Side
 from workbench.study.model.copies import Examination
@@ -90,16 +91,34 @@ def recipe_for(
 
 
 def sources_for(study: Study, case: Case, lab: LabSound, exhibit: str) -> Files:
+    return sources_like(study, lab, *_matched_values(study, case, exhibit))
+
+
+def channels_lacking(study: Study, case: Case, lab: LabSound, exhibit: str) -> dict[str, str]:
+    """Return the exhibit's values, by column, for which its recipe must add a channel."""
+    values, side = _matched_values(study, case, exhibit)
+    lacking = _real_and_lacking(study, lab.table, values, side)[1]
+    return {column: values[column] for column in lacking if column != BAND and values[column]}
+
+
+def _matched_values(study: Study, case: Case, exhibit: str) -> tuple[dict[str, str], Side]:
     recording, side = case.recording(exhibit), role_of(case, exhibit)
     assert recording and side
     values = describe(dataset_of(study), case, recording).values
-    matched = {column: value for column, value in values.items() if column not in case.unmatched}
-    return sources_like(study, lab, matched, side)
+    return {column: value for column, value in values.items() if column not in case.unmatched}, side
 
 
 def sources_like(study: Study, lab: LabSound, values: Mapping[str, str], side: Side) -> Files:
     """Choose the recordings to copy: those with an exhibit's channel and band, if there are any."""
-    catalogue, table = dataset_of(study).catalogue, lab.table
+    chosen = compress(lab.table.names, _real_and_lacking(study, lab.table, values, side)[0])
+    return {name: lab.files[name] for name in chosen if name in lab.files}
+
+
+def _real_and_lacking(
+    study: Study, table: Recordings, values: Mapping[str, str], side: Side
+) -> tuple[BoolArray, list[str]]:
+    """Mark the recordings with those values that enough speakers have, and name the others."""
+    catalogue, lacking = dataset_of(study).catalogue, []
     numbers = np.array([catalogue.numbers[name] for name in table.names])
     on_the_side = ~table.background & (table.side != (-1 if side == "questioned" else 1))
     chosen = np.ones(len(numbers), dtype=bool)
@@ -107,4 +126,6 @@ def sources_like(study: Study, lab: LabSound, values: Mapping[str, str], side: S
         real = chosen & meeting(catalogue, [Criterion(column, (values[column],))])[numbers]
         if len(set(compress(table.speakers, real & on_the_side))) >= FEWEST_REAL_SPEAKERS:
             chosen = real
-    return {name: lab.files[name] for name in compress(table.names, chosen) if name in lab.files}
+        else:
+            lacking.append(column)
+    return chosen, lacking
