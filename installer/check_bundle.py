@@ -11,12 +11,9 @@ import time
 import wave
 from pathlib import Path
 
-import av
-from PIL import Image
-from PySide6.QtCore import QCoreApplication, QSize
-from PySide6.QtGui import QImageReader
+from launch import ENVIRONMENT, PYTHON, ROOT
 
-BUNDLE = Path(__file__).resolve().parent.parent / "dist" / "ForensicVoiceWorkbench"
+BUNDLE = ROOT / "dist" / "ForensicVoiceWorkbench"
 RATE = 8000
 SECONDS_OPEN = 20
 
@@ -71,6 +68,8 @@ def check_a_case(folder: Path) -> None:
 
 
 def check_an_m4a(folder: Path) -> None:
+    import av
+
     write_buzz(folder / "buzz.wav", 110)
     with av.open(folder / "buzz.wav") as source, av.open(folder / "buzz.m4a", "w") as m4a:
         stream = m4a.add_stream("aac", rate=RATE, layout="mono")
@@ -86,6 +85,10 @@ def check_an_m4a(folder: Path) -> None:
 
 def check_a_jpeg_logo(folder: Path) -> None:
     """Only the window reads a logo, so this reads one as it does, with the bundle's plug-ins."""
+    from PIL import Image
+    from PySide6.QtCore import QCoreApplication, QSize
+    from PySide6.QtGui import QImageReader
+
     plugins = next(BUNDLE.rglob("imageformats")).parent
     QCoreApplication.setLibraryPaths([str(plugins)])
     Image.new("RGB", (40, 20), "navy").save(folder / "logo.jpg")
@@ -106,6 +109,9 @@ def check_window() -> None:
 
 
 if __name__ == "__main__":
+    # The libraries that write its inputs are only in the environment that built the bundle.
+    if Path(sys.prefix).resolve() != ENVIRONMENT.resolve():
+        sys.exit(subprocess.call([PYTHON, __file__]))
     subprocess.run(
         [BUNDLE / "workbench", "selfcheck", "-o", BUNDLE.parent / "selfcheck.pdf"], check=True
     )
