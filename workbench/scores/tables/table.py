@@ -134,13 +134,15 @@ def _require_few_enough_rows(name: str, text: bytes, shape: Shape, score_columns
 
 
 def _without_spaces_beside(text: bytes, offset: int, neighbours: bytes) -> bytes:
-    """Drop each space that has one of `neighbours`, or an end of the text, at `offset`."""
+    """Drop each space that has one of `neighbours`, or an end of the text, at `offset`: 1 or -1."""
     characters = np.frombuffer(text, np.uint8)
-    spaces = np.flatnonzero(characters == ord(" "))
-    beside = spaces + offset
-    is_stray = np.isin(characters.take(beside, mode="clip"), list(neighbours), kind="table")
-    is_stray |= (beside < 0) | (beside == len(text))
-    return np.delete(characters, spaces[is_stray]).tobytes() if is_stray.any() else text
+    here, beside = (slice(None, -1), slice(1, None))[::offset]
+    is_neighbour = np.zeros(len(characters[beside]), dtype=bool)
+    for neighbour in neighbours:
+        is_neighbour |= characters[beside] == neighbour
+    is_stray = characters == ord(" ")
+    is_stray[here] &= is_neighbour
+    return characters[~is_stray].tobytes() if is_stray.any() else text
 
 
 def _parse(
