@@ -68,6 +68,7 @@ class SoundFile:
 
     @property
     def samples_held(self) -> int:
+        """A long file holds none, but what is remembered of its frames takes room too."""
         return _MOST_SAMPLES_HELD // 4 if self._held is None else self._held.size
 
     def read(self, channel: int, start: int, stop: int) -> Iterator[FloatArray]:
